@@ -47,7 +47,7 @@ export async function answerTo<Answer extends object>(
     const { statusCode: status = 0 } = error as { statusCode?: number };
     const code = codeOf(error);
     if (status >= 400 && status < 500 && !PASSING.includes(status) && !UNSETTLED.test(code)) return { refused: code };
-    // oxlint-disable-next-line preserve-caught-error
+    // oxlint-disable-next-line preserve-caught-error -- Temporal would store the cause in the history
     throw new Error(`EasyPost gave no clear answer (${code})`);
   }
 }
