@@ -11,8 +11,9 @@ export const habitFor = (run, approval) => dice(run.options.seed, 'habit', appro
 
 /** The card that Slack shows for an approval, as it stood when first seen: a stale card keeps its buttons. */
 export function cardOf({ slack }, approval_id) {
-  const hasButtons = (message) => message.blocks && buttonsOf(message).some(({ value }) => value === approval_id);
-  const card = slack.messages.slice(-500).findLast(hasButtons);
+  // An escalation names the approval too, on its Review button.
+  const approves = ({ value, text }) => value === approval_id && text.text.startsWith('Approve');
+  const card = slack.messages.slice(-500).findLast((message) => message.blocks && buttonsOf(message).some(approves));
   return card && { ...card };
 }
 
