@@ -2,6 +2,7 @@ import { DateTime } from 'luxon';
 import { describe, expect, test } from 'vitest';
 import { saveCreditNoteLine } from '../../../activities/db/retail/credit-notes.ts';
 import { unique } from '../../support/database.ts';
+import { uploadPhotos } from '../../support/shoes.ts';
 import { daysAgo, pendingApproval, settledMinor } from '../../support/shop.ts';
 import { useStack } from '../../support/stack.ts';
 
@@ -112,6 +113,21 @@ describe.concurrent('automatic authority', () => {
     const order = await shop.sell({ lines: [{ qty: 4, unit_price_minor: 6000 }] });
     const cases = await Promise.all([1, 2, 3, 4].map(() => shop.bringBack(order)));
     expect(cases.map(settledMinor).toSorted((a, b) => a - b)).toEqual([0, 0, 6000, 6000]);
+  });
+
+  test.each([
+    ['spares an earlier return while it waits for a supervisor', false, { outcome: 'refunded' }],
+    ['counts against an earlier return once it is approved', true, { approvals: [{}, { reasons: ['over_cap'] }] }],
+  ])('a return above the cap %s', async (_, approved, expected) => {
+    const order = await shop.sell({ lines: [{ qty: 3, unit_price_minor: 6000 }] });
+    const photo_file_ids = await uploadPhotos(shop, 0, 1, 2);
+    const at_inspection = await shop.bringBack(order, { reason: 'defect', photo_file_ids });
+    expect(pendingApproval(await shop.bringBack(order, { condition: 'worn' })).reasons).toEqual(['worn']);
+    const above = await shop.bringBack(order);
+    expect(pendingApproval(above).reasons).toEqual(['over_cap']);
+    if (approved) await shop.decide(above);
+
+    expect(await shop.decide(at_inspection)).toMatchObject(expected);
   });
 
   test('with a cap of zero a person approves all money', async () => {
