@@ -29,6 +29,7 @@ export function decisionActivities({ db }: Dependencies) {
         const facts = await returnFacts(trx, tenant, {
           order,
           remedy,
+          began_as_exchange: requestOf(scope).resolution === 'exchange',
           claim: remedy.claim,
           resolution: remedy.kind === 'goodwill' ? 'store_credit' : remedy.kind,
           goods: {

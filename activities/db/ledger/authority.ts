@@ -87,21 +87,23 @@ interface Proposal {
   customer_id: string | null;
   /** Absent for a quote. */
   remedy?: RemedyRow;
+  began_as_exchange?: boolean;
 }
 
 /** For a decision, as opposed to a quote, the caller holds the order's lock. */
 export async function moneyFacts(trx: Db, tenant: Tenant, proposal: Proposal): Promise<MoneyFacts> {
-  const { order_id, amount_minor, remedy } = proposal;
-  // A later proposal counts this one. While it is undecided, or the cap has sent it to a person, it is not counted in
-  // turn, so the first to arrive pass in whatever order they are decided.
+  const { order_id, amount_minor, remedy, began_as_exchange = false } = proposal;
+  // A later proposal counts this one, so it is not counted in turn while it is undecided or waits as `over_cap`. It
+  // may have missed one that began as an exchange, which therefore counts every proposal that waits for a person.
   const [others] = await rowsOf<{ total: number }>(
     trx,
     `select coalesce(sum(amount_minor), 0) as total from remedies
       where tenant_id = :tenant_id and order_id = :order_id and kind in ('refund', 'store_credit') and status <> 'released'
         and position <> :position and (position < :position or authorised_at is not null
              or exists (select from approvals
-                         where remedy_id = remedies.id and status = 'pending' and 'over_cap' <> all (reasons)))`,
-    { tenant_id: tenant.id, order_id, position: remedy?.position ?? Number.MAX_SAFE_INTEGER },
+                         where remedy_id = remedies.id and status = 'pending'
+                           and (:began_as_exchange or 'over_cap' <> all (reasons))))`,
+    { tenant_id: tenant.id, order_id, position: remedy?.position ?? Number.MAX_SAFE_INTEGER, began_as_exchange },
   );
   return {
     amount_minor,

@@ -19,11 +19,12 @@ interface ProposedReturn extends Pick<QuoteRequest, 'resolution'> {
   zone: string;
   staff_id: string | null;
   remedy?: RemedyRow;
+  began_as_exchange?: boolean;
 }
 
 /** The quote and the workflow both decide on what this gathers, so they cannot disagree. */
 export async function returnFacts(db: Db, tenant: Tenant, proposed: ProposedReturn): Promise<ReturnFacts> {
-  const { order, claim, zone, goods, resolution, staff_id, remedy } = proposed;
+  const { order, claim, zone, goods, resolution, staff_id, remedy, began_as_exchange } = proposed;
   const skus = [...new Set(claim.lines.map((line) => line.sku))];
   const money = {
     order_id: order.id,
@@ -31,6 +32,7 @@ export async function returnFacts(db: Db, tenant: Tenant, proposed: ProposedRetu
     amount_minor: claim.amount_minor,
     staff_id,
     remedy,
+    began_as_exchange,
   };
   const [drawn, products, credit_note_ids] = await Promise.all([
     moneyFacts(db, tenant, money),

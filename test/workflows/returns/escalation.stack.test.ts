@@ -2,7 +2,7 @@ import { DateTime } from 'luxon';
 import { describe, expect, test } from 'vitest';
 import { saveCreditNoteLine } from '../../../activities/db/retail/credit-notes.ts';
 import { unique } from '../../support/database.ts';
-import { uploadPhotos } from '../../support/shoes.ts';
+import { stockProduct, uploadPhotos } from '../../support/shoes.ts';
 import { daysAgo, pendingApproval, settledMinor } from '../../support/shop.ts';
 import { useStack } from '../../support/stack.ts';
 
@@ -128,6 +128,19 @@ describe.concurrent('automatic authority', () => {
     if (approved) await shop.decide(above);
 
     expect(await shop.decide(at_inspection)).toMatchObject(expected);
+  });
+
+  test('an exchange that becomes a refund counts a later return, which did not count it', async () => {
+    const sku = await stockProduct(shop, { amsterdam: 1 }, { price_minor: 14_000 });
+    const order = await shop.sell({ lines: [{ sku, unit_price_minor: 14_000 }, { unit_price_minor: 16_000 }] });
+    const [defective, unwanted] = order.lines.map((line) => [{ sku: line.sku, qty: 1 }]);
+    const photo_file_ids = await uploadPhotos(shop, 0, 1, 2);
+    const exchange = { reason: 'defect', resolution: 'exchange', items: defective, photo_file_ids };
+    const at_inspection = await shop.bringBack(order, exchange);
+    expect(pendingApproval(await shop.bringBack(order, { items: unwanted })).reasons).toEqual(['over_cap']);
+
+    const confirmed = await shop.decide(at_inspection, 'approve', { resolution: 'refund' });
+    expect(confirmed.approvals).toMatchObject([{ subject: 'defect' }, { reasons: ['over_cap'] }]);
   });
 
   test('with a cap of zero a person approves all money', async () => {
