@@ -198,6 +198,6 @@ test('the checker imports nothing of the product', async () => {
 
 test('every planted fault still fits the build', async () => {
   const files = await edited([...Object.values(PLANTS).flatMap(({ edits }) => edits), ...SHORT_TIMEOUTS]);
-  expect(files.size).toBe(5);
+  expect(files.size).toBe(6);
   await expect(edited([['workers/log.js', 'no such code', '']])).rejects.toThrow('no longer has');
 });

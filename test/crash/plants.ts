@@ -41,7 +41,11 @@ export const PLANTS: Record<string, Plant> = {
     also_removed: "the database's constraint against overdrawing an account",
     breaks: 'overpaid',
     shows_as: /were made good/,
-    edits: [['activities/db/retail/orders.js', '.forNoKeyUpdate()', '']],
+    edits: [
+      ['activities/db/retail/orders.js', '.forNoKeyUpdate()', ''],
+      // Rivals must both read before either commits. Unaided, that is a few milliseconds, which a short run can miss.
+      ['activities/db/ledger/accounts.js', 'return { order, drawn };', "await trx.raw('select pg_sleep(1)'); $&"],
+    ],
     sql: 'alter table ledger_accounts drop constraint never_overdrawn',
   },
   'dropped-signal': {
