@@ -1,5 +1,6 @@
-import { STATUS_CODES } from 'node:http';
-import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
+import { maxHeaderSize, STATUS_CODES } from 'node:http';
+import type { Socket } from 'node:net';
+import type { ConnectionError, FastifyError, FastifyReply, FastifyRequest } from 'fastify';
 import { isOutdatedStatement } from '../../activities/db/connection.ts';
 import { type FieldProblem, Refusal, type RefusalKind } from '../../policy/refusal.ts';
 
@@ -14,6 +15,14 @@ const STATUS: Record<RefusalKind, number> = {
   unavailable: 503,
 };
 
+const UNREADABLE: Record<string, [status: number, detail: string]> = {
+  HPE_HEADER_OVERFLOW: [431, `The URL and headers are larger than ${maxHeaderSize} bytes`],
+  ERR_HTTP_REQUEST_TIMEOUT: [408, 'The request took too long to arrive'],
+};
+
+const problemJson = (status: number, detail: string, errors: FieldProblem[] = []) =>
+  JSON.stringify({ type: 'about:blank', title: STATUS_CODES[status], status, detail, errors });
+
 export function sendProblem(
   reply: FastifyReply,
   status: number,
@@ -21,8 +30,24 @@ export function sendProblem(
   errors: FieldProblem[] = [],
 ): FastifyReply {
   if (status === 401) void reply.header('www-authenticate', 'Bearer');
-  const problem = { type: 'about:blank', title: STATUS_CODES[status], status, detail, errors };
-  return reply.code(status).type('application/problem+json').send(JSON.stringify(problem));
+  return reply
+    .code(status)
+    .type('application/problem+json')
+    .send(problemJson(status, detail, errors));
+}
+
+/** Fastify's own answer omits `Connection: close`, so a client would send its next request down the dropped socket. */
+export function refuseUnreadable(error: ConnectionError, socket: Socket): void {
+  const [status, detail] = UNREADABLE[error.code] ?? [400, 'The request is not valid HTTP'];
+  const body = problemJson(status, detail);
+  const head = [
+    `HTTP/1.1 ${status} ${STATUS_CODES[status]}`,
+    'Connection: close',
+    'Content-Type: application/problem+json',
+    `Content-Length: ${Buffer.byteLength(body)}`,
+  ];
+  if (socket.writable) socket.write([...head, '', body].join('\r\n'));
+  socket.destroy();
 }
 
 export function handleError(error: FastifyError | Refusal, request: FastifyRequest, reply: FastifyReply): FastifyReply {

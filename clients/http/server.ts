@@ -14,7 +14,7 @@ import { guardRoutes } from './access.ts';
 import type { HttpServices } from './api.ts';
 import { serveConsole } from './console.ts';
 import { type MonitoringSettings, serveMonitoring } from './monitoring.ts';
-import { handleError, sendProblem } from './problems.ts';
+import { handleError, refuseUnreadable, sendProblem } from './problems.ts';
 import { adminRoutes } from './routes/admin.ts';
 import { backtestRoutes } from './routes/backtest.ts';
 import { caseRoutes } from './routes/cases.ts';
@@ -84,6 +84,7 @@ export async function createServer(services: Services, settings: HttpSettings): 
     trustProxy: settings.TRUST_PROXY,
     bodyLimit: LIMITS.body_bytes,
     routerOptions: { maxParamLength: 16_384 },
+    clientErrorHandler: refuseUnreadable,
     frameworkErrors: (error, request, reply) => void handleError(error, request, reply),
   });
   app.setValidatorCompiler(validate);

@@ -85,6 +85,16 @@ test.each([
   expect(response.statusCode).toBe(413);
 });
 
+test('an overlong URL is refused as a problem, and the client is told not to reuse the connection', async () => {
+  const response = await fetch(`${stack.url}/v1/cases?q=${'x'.repeat(20_000)}`);
+  expect(Object.fromEntries(response.headers)).toMatchObject({
+    connection: 'close',
+    'content-type': 'application/problem+json',
+  });
+  expect(response.status).toBe(431);
+  expect(await response.json()).toMatchObject({ status: 431, detail: expect.stringContaining('16384 bytes') });
+});
+
 test('an order with as many lines as are allowed can come back whole', async () => {
   const large = await shop.sell({ lines: manyLines(LIMITS.lines_per_order), discount_minor: 7001 });
   const done = await shop.bringBack(large, { items: large.lines.map(({ sku, qty }) => ({ sku, qty })) });
