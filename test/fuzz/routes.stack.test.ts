@@ -21,6 +21,8 @@ async function knownIds(shop) {
   const rows = await tenantRows(stack.db, shop.id);
   const lines = [{ sku: 'SKU-1', line_id: '1', tenant: shop.id }];
   const tables = { conversations: 'cases', sweeps: 'cases', shops: 'tenants', chat: 'tenants' };
+  // The admin must stay one, and keep their key, to send the rest.
+  const spared = new Set(['admin', ...rows.api_keys.filter((key) => key.staff_id === 'admin').map(({ id }) => id)]);
   return (url) => (field) => {
     const name = field.replace(/^photo_|s$/g, '');
     if (!/^(id|sku|tenant)$|_id$/.test(name)) return [];
@@ -29,8 +31,7 @@ async function knownIds(shop) {
     const values = table
       ? table.map(({ id }) => id)
       : [...Object.values(rows).flat(), ...lines].map((row) => row[name]);
-    // The admin must stay one, to send the rest.
-    return [...new Set(values)].filter((value) => typeof value === 'string' && value !== 'admin').slice(0, 30);
+    return [...new Set(values)].filter((value) => typeof value === 'string' && !spared.has(value)).slice(0, 30);
   };
 }
 
