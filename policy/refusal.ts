@@ -34,6 +34,9 @@ export function refuseFields(problems: FieldProblem[], kind: RefusalKind = 'inva
 export const refuseField = (field: string, cause: string, kind?: RefusalKind): Refusal =>
   refuseFields([{ field, cause }], kind);
 
+/** The conflict that proves an earlier request with the same id to have been carried out. */
+export const ID_ALREADY_USED = 'This id was already used with a different body';
+
 export const notFound = (what: string): Refusal => new Refusal('not_found', `There is no such ${what}`);
 export const conflict = (why: string): Refusal => new Refusal('conflict', why);
 export const forbidden = (why: string): Refusal => new Refusal('forbidden', why);

@@ -34,7 +34,7 @@ export const unsettledPayments = countBy(
   't.status',
   't.created_at',
   `cases c join payment_attempts t on t.case_id = c.id
-   where c.status <> 'closed' and t.status <> 'settled' and not exists (
+   where c.status <> 'closed' and t.status <> 'settled' and t.status <> 'withdrawn' and not exists (
      select from payment_attempts later
       where later.case_id = t.case_id and (later.remedy_id, later.account) = (t.remedy_id, t.account)
         and later.position > t.position)`,

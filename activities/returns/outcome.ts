@@ -10,6 +10,7 @@ import { getRemedy, type RemedyRow } from '../db/ledger/remedies.ts';
 import { tellStaff } from '../db/outbox/queue.ts';
 import { exchangeParams } from '../db/returns/exchange.ts';
 import { noteOnReturn, requestOf, stateOf } from '../db/returns/record.ts';
+import { askToHandBack, askToPassOnApproval } from '../db/returns/store-task.ts';
 import { restock } from '../db/shop/stock.ts';
 import { takerOf } from '../db/shop/systems.ts';
 import type { Dependencies } from '../dependencies.ts';
@@ -35,6 +36,7 @@ export function outcomeActivities({ db }: Dependencies) {
           ? tendersOf(paid, await currentAttempts(scope.trx, { remedy_id: paid.id })).map(tenderPhrase)
           : [];
         await restockReturned(scope, paid);
+        await askToPassOnApproval(scope);
 
         if (stateOf(scope).exchange?.collected_at) {
           const { goods } = await exchangeParams(scope);
@@ -53,6 +55,7 @@ export function outcomeActivities({ db }: Dependencies) {
     declineReturn: (case_id: string, outcome: 'rejected' | 'expired' | 'refused'): Promise<void> =>
       step(db, case_id, 'conclude', async (scope) => {
         await undoCase(scope);
+        askToHandBack(scope);
         await tellStaff(scope, phrase('return_goods_to_hand_back', { outcome }), { role: 'associate' });
         await concludeCase(scope, outcome, phrase(`return_${outcome}`, {}));
       }),

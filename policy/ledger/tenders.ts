@@ -2,8 +2,24 @@ import type { RemedyKind, RemedyStatus, TenderView } from '../contracts/cases.ts
 import type { PaymentMethod } from '../contracts/retail.ts';
 import type { Claim, Source } from './claims.ts';
 
-/** `held`: stopped before it left, because the order turned out to have been refunded elsewhere. */
-export type AttemptStatus = 'created' | 'awaiting_person' | 'held' | 'pending' | 'unknown' | 'settled' | 'failed';
+/**
+ * `held`: stopped before it left, because the order turned out to have been refunded elsewhere. `withdrawn`: its case
+ * was cancelled before anyone had handed it over.
+ */
+export type AttemptStatus =
+  | 'created'
+  | 'awaiting_person'
+  | 'held'
+  | 'pending'
+  | 'unknown'
+  | 'settled'
+  | 'failed'
+  | 'withdrawn';
+
+/** Whether all of a payment is still for a person to hand over, so that no money has moved and none can by itself. */
+export const onlyAwaitsPayout = (tenders: readonly Pick<TenderView, 'paid_by' | 'status'>[]): boolean =>
+  tenders.length > 0 &&
+  tenders.every(({ paid_by, status }) => paid_by === 'person' && (status === 'awaiting_person' || status === 'held'));
 
 /** A refund goes back the way it came; anything else is store credit. */
 export const payoutMethod = (kind: RemedyKind, source: Source): PaymentMethod =>

@@ -4,9 +4,11 @@ import { withdrawApprovals } from '../approvals/requests.ts';
 import { withdrawEntries } from '../batches/approvals.ts';
 import { advanceClaim } from '../claims/record.ts';
 import { releaseRemedy, remediesOfCase } from '../ledger/remedies.ts';
+import { withdrawPayout } from '../ledger/withdraw-payout.ts';
 import { tellStaff } from '../outbox/queue.ts';
 import { withdrawQuestion } from '../inbound/questions.ts';
 import { releaseHolds } from '../returns/release.ts';
+import { askToHandBack } from '../returns/store-task.ts';
 import { awaitsAnswer } from '../shop/queue.ts';
 import { concludeCase } from './conclude.ts';
 import type { CaseScope } from './scope.ts';
@@ -24,9 +26,15 @@ export async function undoCase(scope: CaseScope): Promise<void> {
 }
 
 export async function cancelCase(scope: CaseScope, actor: string): Promise<void> {
-  for (const { kind, status, owed } of await remediesOfCase(scope.trx, scope.case.id)) {
+  // The customer can leave with their goods instead. Any other case's payout makes good something that has happened.
+  const is_return = scope.case.kind === 'return';
+  let news = phrase('case_cancelled', {});
+  for (const remedy of await remediesOfCase(scope.trx, scope.case.id)) {
+    const { kind, status, owed, amount_minor } = remedy;
     if (status === 'released') continue;
-    if (status !== 'reserved')
+    if (status === 'submitted' && is_return && (await withdrawPayout(scope, remedy)))
+      news = phrase('payout_withdrawn', { amount: { minor: amount_minor } });
+    else if (status !== 'reserved')
       throw conflict(`This case cannot be cancelled, because its ${kind} is already ${status}`);
     if (owed) throw conflict(`This case cannot be cancelled, because its ${kind} is owed to the customer`);
   }
@@ -36,6 +44,7 @@ export async function cancelCase(scope: CaseScope, actor: string): Promise<void>
   if (scope.case.kind === 'supplier_claim') await advanceClaim(scope, 'cancelled');
   await withdrawEntries(scope);
   await undoCase(scope);
+  if (is_return) askToHandBack(scope);
   const has_customer = ['return', 'conversation', 'late_order', 'substitution'].includes(scope.case.kind);
-  await concludeCase(scope, 'cancelled', has_customer ? phrase('case_cancelled', {}) : null, actor);
+  await concludeCase(scope, 'cancelled', has_customer ? news : null, actor);
 }

@@ -1,6 +1,6 @@
 import type { EventNotice } from '../../../policy/case-protocol.ts';
 import { ERASED } from '../../../policy/privacy/redact.ts';
-import { conflict } from '../../../policy/refusal.ts';
+import { conflict, ID_ALREADY_USED } from '../../../policy/refusal.ts';
 import { after } from '../../../policy/time.ts';
 import { type Db, writeBehind } from '../database.ts';
 import { hashOfBody } from '../hashes.ts';
@@ -44,7 +44,7 @@ export async function recordEvent(
   if (aCase.last_seq > 0) {
     const earlier = await trx<EventRow>('case_events').where({ case_id: aCase.id, key }).first('body_hash');
     if (earlier && [body_hash, ERASED].includes(earlier.body_hash)) return null;
-    if (earlier) throw conflict('This id was already used with a different body');
+    if (earlier) throw conflict(ID_ALREADY_USED);
   }
   await effect?.();
 

@@ -3,6 +3,7 @@ import type { Page } from '../../../policy/contracts/common.ts';
 import type { Staff } from '../../../policy/contracts/staff.ts';
 import { notFound } from '../../../policy/refusal.ts';
 import { type Db, readPage, rowsOf } from '../database.ts';
+import { caseIdFor } from './open.ts';
 import type { CaseRow } from './scope.ts';
 import { quotedBy } from './search.ts';
 import { casesSeenBy } from './visibility.ts';
@@ -22,16 +23,23 @@ export async function casesById(db: Db, tenant_id: string, ids: string[]): Promi
   return new Map(rows.map((row) => [row.id, row]));
 }
 
+const WITH_STORE_TASK = `
+  select id from cases where tenant_id = :tenant_id and state ->> 'store_task' is not null
+  union select case_id from payment_attempts where tenant_id = :tenant_id and status = 'awaiting_person'`;
+
 export async function listCases(db: Db, staff: Staff, filter: CaseFilter): Promise<Page<CaseRow>> {
-  const { limit, cursor, needs_attention, reference, search, ...columns } = filter;
+  const { limit, cursor, needs_attention, has_store_task, return_id, reference, search, ...columns } = filter;
   const query = casesSeenBy(db, staff).where(columns);
   if (filter.waiting_for) void query.where({ status: 'waiting' });
   if (reference) void query.whereRaw('upper(right(id, 8)) = upper(?)', [reference]);
+  if (return_id) void query.where({ id: caseIdFor(staff.tenant_id, 'return', return_id) });
   if (search) {
     const { sql, bindings } = await quotedBy(db, staff.tenant_id, search);
     void query.whereRaw(sql, bindings);
   }
   if (needs_attention !== undefined) void query.whereRaw(needs_attention ? "attention <> '{}'" : "attention = '{}'");
+  if (has_store_task !== undefined)
+    void query.whereRaw(`id ${has_store_task ? 'in' : 'not in'} (${WITH_STORE_TASK})`, { tenant_id: staff.tenant_id });
   return readPage(query, { limit, cursor }, 'desc');
 }
 

@@ -1,5 +1,6 @@
 import type { Amendment, Payment, SuppliedLine } from '../../../policy/contracts/retail.ts';
 import { phrase } from '../../../policy/messages/render.ts';
+import { formatMoney } from '../../../policy/money.ts';
 import { amountDue } from '../../../policy/orders/paid-lines.ts';
 import { audit, type CaseScope } from '../cases/scope.ts';
 import { findOrder } from '../retail/orders.ts';
@@ -40,7 +41,8 @@ export async function settleWithGoods(
 ): Promise<SuppliedLine[]> {
   const { trx } = scope;
   const { tenant_id, order_id } = remedy;
-  await refreshRemedy(scope, await lowerRemedy(scope, remedy, 0));
+  const carried = `${formatMoney(remedy.amount_minor, remedy.currency)} of returned goods goes towards the new ones`;
+  await refreshRemedy(scope, await lowerRemedy(scope, remedy, 0, carried));
 
   const lines = linesFor(remedy, goods);
   await amendOrder(scope, order_id, { lines, payment });

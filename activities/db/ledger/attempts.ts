@@ -79,12 +79,12 @@ export async function currentAttempts(db: Db, of: { case_id: string } | { remedy
 export const failedAttemptIds = async (db: Db, remedy_id: string): Promise<string[]> =>
   db<AttemptRow>('payment_attempts').where({ remedy_id, status: 'failed' }).pluck('id');
 
-/** The current attempts that have not settled. A batch's thousands of others are not read. */
+/** The current attempts that are still to settle. A batch's thousands of others are not read. */
 export async function unsettledAttempts(db: Db, case_id: string): Promise<AttemptRow[]> {
   return db<AttemptRow>('payment_attempts as a')
     .where({ case_id })
     .whereRaw(
-      `status <> 'settled' and not exists (select from payment_attempts later
+      `status <> 'settled' and status <> 'withdrawn' and not exists (select from payment_attempts later
         where (later.remedy_id, later.account) = (a.remedy_id, a.account) and later.position > a.position)`,
     );
 }

@@ -43,7 +43,7 @@ export async function recordDecision(
   const { tenant_id, id: case_id, policy_version } = scope.case;
   const position = await appendDecision(
     scope.trx,
-    { tenant_id, case_id, policy_version },
+    { tenant_id, case_id, policy_version, at: scope.now },
     {
       action,
       actor: 'policy',

@@ -32,7 +32,9 @@ export interface RemedyRow {
 }
 
 export const describeRemedy = (remedy: RemedyRow): string =>
-  `${formatMoney(remedy.amount_minor, remedy.currency)} ${remedy.kind.replace('_', ' ')}`;
+  remedy.kind === 'exchange' && remedy.amount_minor === 0
+    ? 'Exchange'
+    : `${formatMoney(remedy.amount_minor, remedy.currency)} ${remedy.kind.replace('_', ' ')}`;
 
 export async function getRemedy(db: Db, id: string): Promise<RemedyRow> {
   const remedy = await db<RemedyRow>('remedies').where({ id }).first();
@@ -84,21 +86,32 @@ export async function reserveRemedy(
   return remedy;
 }
 
-export async function lowerRemedy(scope: CaseScope, remedy: RemedyRow, amount_minor: number): Promise<RemedyRow> {
-  return amount_minor >= remedy.amount_minor
-    ? remedy
-    : narrowRemedy(scope, remedy, lowered(remedy.claim, amount_minor));
+/** `summary` is for the history, where it was not a person who lowered it. */
+export async function lowerRemedy(
+  scope: CaseScope,
+  remedy: RemedyRow,
+  amount_minor: number,
+  summary?: string,
+): Promise<RemedyRow> {
+  if (amount_minor >= remedy.amount_minor) return remedy;
+  const what = `${describeRemedy(remedy)} lowered to ${formatMoney(amount_minor, remedy.currency)}`;
+  return narrowRemedy(scope, remedy, lowered(remedy.claim, amount_minor), summary ?? what);
 }
 
 /** Keeps `claim`, which must be a part of the remedy's own, and gives the rest back. */
-export async function narrowRemedy(scope: CaseScope, remedy: RemedyRow, claim: Claim): Promise<RemedyRow> {
+export async function narrowRemedy(
+  scope: CaseScope,
+  remedy: RemedyRow,
+  claim: Claim,
+  summary = `${describeRemedy(remedy)} becomes ${formatMoney(claim.amount_minor, remedy.currency)}, for fewer goods`,
+): Promise<RemedyRow> {
   const kept = drawsOf(claim);
   const freed = [...drawsOf(remedy.claim)].map(([name, amount]): [string, number] => [
     name,
     amount - (kept.get(name) ?? 0),
   ]);
   const changed = await unreserve(scope, remedy, freed, { claim });
-  await auditRemedy(scope, changed, 'lowered');
+  await auditRemedy(scope, changed, 'lowered', summary);
   return changed;
 }
 
@@ -121,9 +134,13 @@ async function unreserve(
   return updateRemedy(trx, remedy, changes);
 }
 
-export async function auditRemedy(scope: CaseScope, remedy: RemedyRow, what: RemedyStatus | 'lowered'): Promise<void> {
+export async function auditRemedy(
+  scope: CaseScope,
+  remedy: RemedyRow,
+  what: RemedyStatus | 'lowered',
+  summary = `${describeRemedy(remedy)} ${what}`,
+): Promise<void> {
   const { id: remedy_id, order_id, kind, amount_minor } = remedy;
-  const summary = `${describeRemedy(remedy)} ${what === 'lowered' ? 'remains after lowering' : what}`;
   await audit(scope, { action: `remedy.${what}`, summary, result: { remedy_id, order_id, kind, amount_minor } });
   await publish(scope, `remedy.${what}`, { ...remedy.claim, remedy_id, order_id, kind, currency: remedy.currency });
 }

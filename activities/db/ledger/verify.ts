@@ -8,7 +8,7 @@ export interface Finding {
   id: string;
 }
 
-const PAID = "p.tenant_id = :tenant_id and p.status not in ('failed', 'created')";
+const PAID = "p.tenant_id = :tenant_id and p.status not in ('failed', 'created', 'withdrawn')";
 
 /** The sum of those payments of the order `o`, at the sale or by an amendment, of which `condition` is true. */
 const paymentsWhere = (condition: string) => `

@@ -13,6 +13,7 @@ import { markToldInPerson, retell } from '../../../activities/db/outbox/telling.
 import { receiveReply } from '../../../activities/db/inbound/replies.ts';
 import { extendHold, markArrived, markCollected, markNotFound } from '../../../activities/db/returns/exchange.ts';
 import { receivePhotos } from '../../../activities/db/returns/photos.ts';
+import { finishStoreTask, notePassedOn } from '../../../activities/db/returns/store-task.ts';
 import { settleByHand } from '../../../activities/db/shop/outcomes.ts';
 import type { CaseKind } from '../../../policy/contracts/cases.ts';
 import type { CaseEvent, CaseEventOf } from '../../../policy/contracts/events.ts';
@@ -25,6 +26,11 @@ import { requireFiles } from './files.ts';
 type Effect<Event> = (scope: CaseScope, event: Event, actor: string, staff?: Staff) => Promise<string>;
 type Effects = { [Type in CaseEvent['type']]?: Effect<CaseEventOf<Type>> };
 
+async function toldInPerson(scope: CaseScope): Promise<string> {
+  await markToldInPerson(scope);
+  return 'Told the customer in person';
+}
+
 const ON_ANY_CASE: Effects = {
   async paid_out(scope, { told_in_person, amount_minor: handed_minor }) {
     const amount_minor = await confirmPaidOut(scope, handed_minor);
@@ -32,10 +38,7 @@ const ON_ANY_CASE: Effects = {
     return `Paid out ${formatMoney(amount_minor, scope.tenant.policy.currency)}`;
   },
   pay_another_way: (scope, choice) => payAnotherWay(scope, choice),
-  async told_in_person(scope) {
-    await markToldInPerson(scope);
-    return 'Told the customer in person';
-  },
+  told_in_person: toldInPerson,
   async contact(scope, { contact }) {
     scope.case.contact = contact;
     replaceLink(scope);
@@ -62,6 +65,11 @@ const BY_KIND: Partial<Record<CaseKind, Effects>> = {
     not_found: (scope, { sku }) => markNotFound(scope, sku),
     extend_hold: (scope, { by }) => extendHold(scope, by),
     collected: (scope, { payment }, _actor, staff) => markCollected(scope, staff, payment),
+    store_task_done: finishStoreTask,
+    told_in_person(scope) {
+      notePassedOn(scope);
+      return toldInPerson(scope);
+    },
   },
   supplier_claim: {
     acknowledged: (scope) => advanceClaim(scope, 'acknowledged'),

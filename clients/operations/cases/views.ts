@@ -11,20 +11,14 @@ import { questionsOfCase } from '../../../activities/db/inbound/questions.ts';
 import { viewUnconfirmed } from '../../../activities/db/shop/describe.ts';
 import { isBatch, referenceOf } from '../../../policy/case-protocol.ts';
 import type { ApprovalFilter, QueuedApproval } from '../../../policy/contracts/approvals.ts';
-import type {
-  ApprovalView,
-  CaseSummary,
-  CaseView,
-  MessageView,
-  RemedyView,
-  TimelineEntry,
-} from '../../../policy/contracts/cases.ts';
+import type { ApprovalView, CaseSummary, CaseView, MessageView, RemedyView } from '../../../policy/contracts/cases.ts';
 import type { Page } from '../../../policy/contracts/common.ts';
 import type { Staff } from '../../../policy/contracts/staff.ts';
 import { LIMITS } from '../../../policy/limits.ts';
 import { mayWork } from '../../../policy/staff/permissions.ts';
 import type { Services } from '../services.ts';
 import { temporalUrl } from '../temporal/client.ts';
+import { timelineOf } from './timeline.ts';
 
 export function summariseCase(services: Services, row: CaseRow): CaseSummary {
   const { id, kind, status, outcome, order_id, customer_id, location_id, attention, policy_version, state } = row;
@@ -67,15 +61,6 @@ export const viewCase = (services: Services, staff: Staff, id: string): Promise<
       for (const attempt of tried)
         attempts.set(attempt.remedy_id, [...(attempts.get(attempt.remedy_id) ?? []), attempt]);
       const question = questions.find(({ status }) => status === 'open');
-      const timeline: TimelineEntry[] = [
-        ...steps.map(({ at, action, actor, summary }) => ({
-          at: at.toISOString(),
-          type: action,
-          actor,
-          summary,
-        })),
-        ...messages.filter(({ audience }) => audience !== 'customer').map(messageEntry),
-      ];
       return {
         ...summariseCase(services, row),
         approvals: approvals.map(viewApproval),
@@ -85,7 +70,10 @@ export const viewCase = (services: Services, staff: Staff, id: string): Promise<
         customer_url: may_link ? customerUrl(services.connectors.publicUrl(), row) : null,
         unconfirmed_operations: await viewUnconfirmed(trx, row),
         model_calls,
-        timeline: timeline.toSorted((a, b) => a.at.localeCompare(b.at)),
+        timeline: timelineOf(
+          steps,
+          messages.filter(({ audience }) => audience !== 'customer'),
+        ),
         abridged: steps.length === latest || messages.length === latest,
       };
     },
@@ -168,19 +156,4 @@ function viewMessage({
   created_at,
 }: MessageRow): MessageView {
   return { id, direction, channel, transport, language, text, status, at: created_at.toISOString() };
-}
-
-function messageEntry(message: MessageRow): TimelineEntry {
-  const to =
-    message.audience === 'staff'
-      ? [message.recipient.role, message.recipient.location_id].filter(Boolean).join(' at ')
-      : message.audience;
-  const how = [message.status, message.transport].filter(Boolean).join(', ');
-  return {
-    at: message.created_at.toISOString(),
-    type: `message.${message.audience}`,
-    actor: 'system',
-    status: message.status,
-    summary: `To ${to} (${how}): ${message.text}`,
-  };
 }

@@ -15,6 +15,11 @@ export const caseTemplates = {
     nl: '{{shop}}: {{amount}} is goedgekeurd en wordt door onze medewerkers aan u uitbetaald. Uw kenmerk is {{reference}}.',
     hi: '{{shop}}: {{amount}} मंज़ूर हो गए हैं और हमारे कर्मचारी आपको इसका भुगतान करेंगे। आपका संदर्भ {{reference}} है।',
   },
+  payout_withdrawn: {
+    en: '{{shop}}: your return {{reference}} has been cancelled, so the refund of {{amount}} will not be paid. The goods remain yours.',
+    nl: '{{shop}}: uw retour {{reference}} is geannuleerd, dus de {{amount}} wordt niet uitbetaald. De artikelen blijven van u.',
+    hi: '{{shop}}: आपकी वापसी {{reference}} रद्द कर दी गई है, इसलिए {{amount}} का रिफ़ंड नहीं दिया जाएगा। सामान आपका ही रहेगा।',
+  },
   payment_pending: {
     en: '{{shop}}: we have asked your bank to refund {{amount}}. We will tell you when it has gone through.',
     nl: '{{shop}}: we hebben uw bank gevraagd {{amount}} terug te storten. U hoort van ons zodra dat is gelukt.',
@@ -58,6 +63,7 @@ export const caseTemplates = {
   payout_needed: {
     en: 'Case {{reference}}: pay the customer {{amount}}, then confirm it as paid out. The order is {{order}}.',
   },
+  payout_called_off: { en: 'Case {{reference}} is cancelled. Do not pay the customer {{amount}}.' },
   attention_customer_untold: {
     en: 'Case {{reference}}: the customer could not be reached. Tell them in person, or add a way to reach them.',
   },

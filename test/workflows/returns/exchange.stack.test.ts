@@ -46,6 +46,12 @@ describe.concurrent('sourcing', () => {
     const done = await shop.event(aCase, 'collected');
     expect(done).toMatchObject({ status: 'closed', outcome: 'exchanged' });
     expect(settledMinor(done)).toBe(0);
+    const story = done.timeline.map(({ summary }) => summary);
+    expect(story.slice(story.indexOf('Collected'), story.indexOf('Collected') + 3)).toEqual([
+      'Collected',
+      '€100.00 of returned goods goes towards the new ones',
+      'Exchange settled',
+    ]);
     expect(await stockOf(shop, sku)).toEqual({ amsterdam: [0, 0], rotterdam: [9, 0] });
   });
 

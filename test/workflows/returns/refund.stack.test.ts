@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { verifyLedger } from '../../../activities/db/ledger/verify.ts';
 import { pendingApproval, settledMinor } from '../../support/shop.ts';
 import { useStack } from '../../support/stack.ts';
 import { tenantRows } from '../../support/tenant-rows.ts';
@@ -272,8 +273,95 @@ describe.concurrent('the till', () => {
     expect(await shop.balance(order)).toMatchObject({ reserved_minor: 0, refundable_minor: 18_000 });
   });
 
-  test.each(['card', 'cash'])('cancelling is a conflict once a %s refund has begun', async (method) => {
-    expect((await shop.tryEvent(await shop.bringBack(await shop.sell(paidBy(method))), 'cancel')).status).toBe(409);
+  test.each([[['card']], [['card', 'cash']], [['gift_card', 'cash']]])(
+    'cancelling is a conflict once money has moved: %j',
+    async (methods) => {
+      const payments = methods.map((method) => ({ method, amount_minor: 10_000 / methods.length }));
+      expect((await shop.tryEvent(await shop.bringBack(await shop.sell({ payments })), 'cancel')).status).toBe(409);
+    },
+  );
+
+  test('a cash refund is cancelled until it is handed over, and the goods can then come back again', async () => {
+    const own = await stack.shop();
+    const order = await own.sell(paidBy('cash'));
+    const mistaken = await own.bringBack(order);
+    expect(mistaken.messages.at(-1).text).toContain('our staff will pay it');
+    const cancelled = await own.event(mistaken, 'cancel', {}, 'associate');
+    expect(cancelled).toMatchObject({ status: 'closed', outcome: 'cancelled', remedies: [{ status: 'released' }] });
+    expect(cancelled.messages.at(-1)).toMatchObject({
+      status: 'sent',
+      text: expect.stringMatching(/refund of €.?100.00 will not be paid/),
+    });
+    expect(cancelled.timeline.map(({ summary }) => summary).join()).toContain('Do not pay the customer');
+    expect((await own.tryEvent(mistaken, 'paid_out')).status).toBe(409);
+    expect(await own.balance(order)).toMatchObject({ refunded_minor: 0, reserved_minor: 0, refundable_minor: 10_000 });
+
+    const paid = await own.event(await own.bringBack(order), 'paid_out');
+    expect((await own.tryEvent(paid, 'cancel')).status).toBe(409);
+    expect(await own.balance(order)).toMatchObject({ refunded_minor: 10_000, refundable_minor: 0 });
+    expect(await verifyLedger(stack.db, own.id)).toEqual({ payments: 1, findings: [] });
+  });
+
+  test('of a payout and a cancellation at the same moment, exactly one counts', async () => {
+    const order = await shop.sell(paidBy('cash'));
+    const waiting = await shop.bringBack(order);
+    const [paid, cancelled] = await Promise.all(['paid_out', 'cancel'].map((type) => shop.tryEvent(waiting, type)));
+    expect(new Set([paid.status, cancelled.status])).toEqual(new Set([200, 409]));
+    expect(await shop.balance(order)).toMatchObject({
+      refunded_minor: paid.status === 200 ? 10_000 : 0,
+      reserved_minor: 0,
+    });
+  });
+
+  test('what the store has to do after a late decision stays listed until it is done', async () => {
+    const own = await stack.shop();
+    const listed = async () =>
+      (await own.get('/v1/cases?has_store_task=true')).items.map(({ id, state }) => [id, state.store_task]);
+    const ask = async (method) =>
+      own.bringBack(await own.sell({ ...OVER_CAP, payments: [{ method, amount_minor: 18_000 }] }), {
+        told_in_person: true,
+      });
+    const [rejected, approved, in_cash] = [await ask('card'), await ask('card'), await ask('cash')];
+    await own.bringBack(await own.sell(), { told_in_person: true });
+    expect(await listed()).toEqual([]);
+
+    expect(await own.decide(rejected, 'reject')).toMatchObject({ status: 'closed' });
+    for (const aCase of [approved, in_cash]) await own.decide(aCase);
+    expect(await listed()).toEqual([
+      [in_cash.id, null],
+      [approved.id, 'pass_on_approval'],
+      [rejected.id, 'hand_back'],
+    ]);
+
+    await own.event(rejected, 'told_in_person');
+    await own.event(approved, 'told_in_person');
+    await own.event(in_cash, 'paid_out', { told_in_person: true });
+    expect(await listed()).toEqual([[rejected.id, 'hand_back']]);
+    expect(await own.event(rejected, 'store_task_done', {}, 'associate')).toMatchObject({ status: 'closed' });
+    expect(await listed()).toEqual([]);
+  });
+
+  test('a return is found by the id that opened it', async () => {
+    const { id } = await shop.bringBack(await shop.sell(), { return_id: 'till 7/41' });
+    expect((await shop.get('/v1/cases?return_id=till+7/41')).items).toMatchObject([{ id }]);
+    expect((await shop.get('/v1/cases?return_id=never-sent')).items).toEqual([]);
+  });
+
+  test('the timeline puts each cause before what it brought about', async () => {
+    const { timeline } = await shop.event(await shop.bringBack(await shop.sell(paidBy('cash'))), 'paid_out');
+    const types = timeline.map(({ type }) => type);
+    const story = [
+      'case.opened',
+      'remedy.reserved',
+      'return.decided',
+      'remedy.submitted',
+      'message.staff',
+      'event.paid_out',
+      'remedy.settled',
+      'case.concluded',
+      'case.closed',
+    ];
+    expect(types.filter((type) => story.includes(type))).toEqual(story);
   });
 
   test('once an order has remedies, what they rest on cannot change', async () => {
