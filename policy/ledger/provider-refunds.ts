@@ -31,6 +31,7 @@ const PROGRESS: Record<AttemptStatus, number> = {
   pending: 2,
   settled: 3,
   failed: 4,
+  withdrawn: 4,
 };
 
 /** A refund only moves forward, and even a settled one can fail. So news in any order ends at the same status. */
