@@ -48,6 +48,8 @@ export function lifecycleActivities({ db, connectors }: Dependencies) {
     pauseCase: (case_id: string, { waiting_for, alarm }: Waiting, seen: number): Promise<Paused> =>
       withCase(db, case_id, async (scope) => {
         const { case: aCase, now } = scope;
+        // Before the flush, which may find that nobody can be told of the new wait.
+        if (aCase.last_seq <= seen && aCase.waiting_for !== waiting_for) unflag(scope, 'staff_untold');
         const { to_deliver, to_operate, first_attempts_due } = await takeStock(scope);
         if (aCase.last_seq <= seen) {
           if (aCase.waiting_for !== waiting_for) await beginWait(scope, waiting_for);
@@ -109,7 +111,7 @@ async function beginWait(scope: CaseScope, waiting_for: WaitingFor): Promise<voi
     await audit(scope, { action: 'case.reopened', summary: `Reopened for ${waiting_for}` });
   }
   Object.assign(scope.case, { waiting_for, waiting_since: scope.now, chases: 0 });
-  unflag(scope, 'overdue', 'staff_untold');
+  unflag(scope, 'overdue');
 }
 
 function markHandled(scope: CaseScope): void {

@@ -41,7 +41,7 @@ export async function flushOutbox(scope: CaseScope, transports: Transports): Pro
   let alerted = false;
   for (const message of messages.filter(({ status, attempted }) => status === 'queued' && !attempted)) {
     await triage(scope, message, transports);
-    alerted ||= message.audience === 'supplier' && message.status === 'failed';
+    alerted ||= message.audience !== 'customer' && message.status === 'failed';
   }
   if (await refreshTelling(scope, messages)) alerted = true;
   return alerted ? flushOutbox(scope, transports) : messages;

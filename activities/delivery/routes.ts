@@ -1,8 +1,8 @@
 import type { Contact } from '../../policy/contracts/cases.ts';
 import type { Channel, Transport, Transports } from '../connectors/capabilities/messaging.ts';
 import type { Db } from '../db/database.ts';
-import { findLocation } from '../db/retail/locations.ts';
 import type { MessageRow, StaffRecipient } from '../db/outbox/rows.ts';
+import { staffAddresses } from '../db/outbox/staff-addresses.ts';
 import type { Tenant } from '../db/policies.ts';
 
 export interface Route {
@@ -11,20 +11,19 @@ export interface Route {
   transport: Transport;
 }
 
-/** `local` is the channel that the local transport stands in for: the message then only shows on its case. */
+/** `local` is the channel that the local transport stands in for. It reaches nobody, so only a demo tenant has it. */
 export type Routing = { routes: Route[] } | { local: string };
 
 export async function routingOf(db: Db, tenant: Tenant, message: MessageRow, transports: Transports): Promise<Routing> {
   if (message.audience === 'staff') {
     const routes = await staffRoutes(db, tenant, message, transports);
-    return routes.length > 0 ? { routes } : { local: 'staff' };
+    return routes.length === 0 && tenant.demo ? { local: 'staff' } : { routes };
   }
   const channels: Channel[] = message.audience === 'supplier' ? ['email'] : customerChannels(tenant, message);
   const addresses = channels.flatMap((channel) => {
     const address = addressOn(channel, message.recipient);
     return address ? [{ channel, address }] : [];
   });
-  // The local transport reaches nobody, so it counts only in a demo tenant that has no real one.
   const [first] = addresses;
   if (first && tenant.demo && !channels.some((channel) => transports[channel])) return { local: first.channel };
   return {
@@ -51,20 +50,14 @@ function addressOn(channel: Channel, { email, phone }: Contact) {
 async function staffRoutes(
   db: Db,
   tenant: Tenant,
-  { recipient: { role, location_id }, preferred_channel, approval_id }: MessageRow & { recipient: StaffRecipient },
+  { recipient, preferred_channel, approval_id }: MessageRow & { recipient: StaffRecipient },
   transports: Transports,
 ): Promise<Route[]> {
-  const channels = (['slack', 'telegram', 'email'] as const).filter((channel) => transports[channel]);
-  const location =
-    channels.length > 0 && location_id !== null ? await findLocation(db, tenant.id, location_id) : undefined;
-  const named: Partial<Record<Channel, string>> = location?.staff_channels[role] ?? {};
-  const routes = channels.flatMap((channel) => {
+  const routes = (await staffAddresses(db, tenant.id, recipient, transports)).flatMap(({ channel, address }) => {
     const transport = transports[channel];
-    const address = named[channel] ?? transport?.default_address;
-    return transport && address ? [{ channel, address, transport }] : [];
+    return transport ? [{ channel, address, transport }] : [];
   });
-  // What the location names comes before a default, but only Slack has buttons to decide an approval with.
+  // Only Slack has buttons to decide an approval with.
   const first = preferred_channel ?? (approval_id === null ? null : 'slack');
-  const rank = ({ channel }: Route) => (channel === first ? 0 : named[channel] ? 1 : 2);
-  return routes.toSorted((a, b) => rank(a) - rank(b));
+  return routes.toSorted((a, b) => Number(b.channel === first) - Number(a.channel === first));
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { duration, id, language, pageQuery, text } from './common.ts';
+import { staffChannels } from './retail.ts';
 
 export const customerChannel = z.enum(['whatsapp', 'sms', 'email']);
 export type CustomerChannel = z.infer<typeof customerChannel>;
@@ -34,6 +35,9 @@ export const messagesPolicy = z.strictObject({
     .record(language, z.record(id, whatsappTemplate))
     .default({})
     .describe('Approved templates by language, then by message; `default` serves any message'),
+  staff_channels: staffChannels
+    .optional()
+    .describe('By role, for work without a location or where it names no channel, such as admin: { email: … }'),
   unprompted: unpromptedHandling.default('staff').describe('What becomes of a message that answers no question'),
 });
 

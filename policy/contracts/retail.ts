@@ -50,6 +50,12 @@ export type StockView = z.infer<typeof stockView>;
 export const staffAudience = z.enum([...role.options, 'floor']);
 export type StaffAudience = z.infer<typeof staffAudience>;
 
+export const staffChannels = z.partialRecord(
+  staffAudience,
+  z.strictObject({ slack: id.optional(), telegram: id.optional(), email: common.email.optional() }),
+);
+export type StaffChannels = z.infer<typeof staffChannels>;
+
 export const locationInput = z.object({
   name: name.nullish(),
   kind: z.enum(['store', 'warehouse', 'online']).default('store'),
@@ -57,12 +63,7 @@ export const locationInput = z.object({
   address: address.nullish(),
   transfer_days: z.int().min(0).max(60).default(2).describe('Days for goods sent from here to reach another location'),
   transfer_days_to: z.record(id, z.int().min(0).max(60)).default({}).describe('Exceptions, by destination'),
-  staff_channels: z
-    .partialRecord(
-      staffAudience,
-      z.object({ slack: id.optional(), telegram: id.optional(), email: common.email.optional() }),
-    )
-    .default({}),
+  staff_channels: staffChannels.default({}),
 });
 export type LocationInput = z.infer<typeof locationInput>;
 

@@ -1,7 +1,9 @@
-import { type Db, rowsOf } from '../../db/database.ts';
+import type { Db } from '../../db/database.ts';
+import { namedAddresses } from '../../db/outbox/staff-addresses.ts';
 import type { Tenant } from '../../db/policies.ts';
 import type { Finding, Translator } from '../capabilities/messaging.ts';
 import { sarvamTranslator } from '../sarvam/translator.ts';
+import { slackSettings } from '../slack/settings.ts';
 import { checkSmtp } from '../smtp/check.ts';
 import { smtpSettings } from '../smtp/transport.ts';
 import { checkTelegram } from '../telegram/check.ts';
@@ -9,6 +11,7 @@ import { telegramBot } from '../telegram/transport.ts';
 import { twilioAccount } from '../twilio/account.ts';
 import { checkTwilio } from '../twilio/check.ts';
 import type { ConnectorSettings } from '../variables.ts';
+import { checkStaff } from './staff.ts';
 
 /** Findings by connector, for those that the tenant has. Nobody is sent anything. */
 export async function checkMessaging(
@@ -19,15 +22,21 @@ export async function checkMessaging(
   const given = settings.ofTenant(tenant.id);
   const twilio = twilioAccount(tenant.id, given, () => settings.PUBLIC_URL);
   const [smtp, bot, translator] = [smtpSettings(given), telegramBot(given), sarvamTranslator(given)];
-  const [Twilio, Email, Telegram, Sarvam] = await Promise.all([
+  const slack = slackSettings(given, given);
+  const [Staff, Twilio, Email, Telegram, Sarvam] = await Promise.all([
+    checkStaff(db, tenant, {
+      slack: slack && { default_address: slack.channel },
+      telegram: bot && {},
+      email: smtp && {},
+    }),
     twilio && checkTwilio(twilio, tenant),
     smtp && checkSmtp(smtp),
-    bot && telegramChats(db, tenant).then((chats) => checkTelegram(bot, chats)),
+    bot && namedAddresses(db, tenant.id, 'telegram').then((chats) => checkTelegram(bot, chats)),
     translator && checkSarvam(translator),
   ]);
   const senders = { ...twilio?.senders, email: smtp };
   const usable = tenant.policy.messages.channels.filter((channel) => senders[channel]);
-  return { Customers: [reachOf(tenant, usable)], Twilio, Email, Telegram, Sarvam };
+  return { Customers: [reachOf(tenant, usable)], Staff, Twilio, Email, Telegram, Sarvam };
 }
 
 function reachOf({ demo, policy }: Tenant, usable: string[]): Finding {
@@ -38,16 +47,6 @@ function reachOf({ demo, policy }: Tenant, usable: string[]): Finding {
     says: `None of the policy's channels (${policy.messages.channels.join(', ')}) is set up, so staff must tell everyone`,
     fix: 'Set the TWILIO_ or the SMTP_ variables',
   };
-}
-
-async function telegramChats(db: Db, { id }: Tenant): Promise<string[]> {
-  const rows = await rowsOf<{ chat: string }>(
-    db,
-    `select distinct named.value ->> 'telegram' as chat from locations, jsonb_each(staff_channels) named
-      where tenant_id = :id and named.value ->> 'telegram' is not null order by 1`,
-    { id },
-  );
-  return rows.map(({ chat }) => chat);
 }
 
 /** Sarvam has no call that only checks a key, so this translates one word. */

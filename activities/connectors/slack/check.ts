@@ -1,8 +1,8 @@
 import type { WebClient } from '@slack/web-api';
 import type { Db } from '../../db/database.ts';
 import { claimantOf } from '../../db/outbox/claims.ts';
+import { namedAddresses } from '../../db/outbox/staff-addresses.ts';
 import type { Tenant } from '../../db/policies.ts';
-import { channelsOfLocations } from '../../db/slack/posts.ts';
 import { hasSlackApprover } from '../../db/slack/lookups.ts';
 import { troubleOf, webClient } from './api.ts';
 import { channelClaim } from './poster.ts';
@@ -36,7 +36,7 @@ export async function checkSlack(
   if (!token[0]?.ok) return token;
 
   const channels = [
-    ...new Set([...(settings.channel ? [settings.channel] : []), ...(await channelsOfLocations(db, tenant.id))]),
+    ...new Set([...(settings.channel ? [settings.channel] : []), ...(await namedAddresses(db, tenant.id, 'slack'))]),
   ];
   const findings = [...token, await checkClicks(client, settings)];
   if (channels.length === 0) {

@@ -60,13 +60,3 @@ export async function adoptCard(db: Db, approval_id: string, post: Post): Promis
   if ((await cardsOf(db, approval_id)).some((card) => card.post.ts === post.ts)) return;
   await savePost(db, { about: approval_id, part: `card ${post.ts}` }, post);
 }
-
-export async function channelsOfLocations(db: Db, tenant_id: string): Promise<string[]> {
-  const rows = await rowsOf<{ channel: string }>(
-    db,
-    `select distinct value ->> 'slack' as channel from locations, jsonb_each(staff_channels)
-      where tenant_id = :tenant_id and value ->> 'slack' is not null order by 1`,
-    { tenant_id },
-  );
-  return rows.map(({ channel }) => channel);
-}

@@ -15,3 +15,7 @@ returns:
 payments:
   # The most goodwill that one order may get, in minor units.
   goodwill_limit_minor: 0
+
+# Where staff are alerted, by role. The admin's address serves every role that has none.
+# messages:
+#   staff_channels: { admin: { email: you@shop.example } }

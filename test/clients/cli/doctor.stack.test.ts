@@ -31,6 +31,9 @@ const folder = await mkdtemp(join(tmpdir(), 'doctor-'));
 afterAll(() => rm(folder, { recursive: true }));
 
 const tenant = await newTenant(db, 'zipcart', { demo: false });
+const nameStaff = (staff_channels) =>
+  patchPolicy(db, { tenant_id: tenant.id, id: 'admin' }, { messages: { staff_channels } });
+await nameStaff({ admin: { email: 'owner@shop.example' } });
 const prefix = ({ id }) => `${id.toUpperCase().replace('-', '_')}_`;
 const healthy = {
   ...twilio.env,
@@ -87,6 +90,16 @@ test.for<[object, string, string]>([
   const { said, exit_code } = await run(changes);
   expect(said).toMatch(new RegExp(`FAULT +${connector}.*\\n +Fix: .*${fix}[^]*\\n1 fault\\.$`));
   expect([exit_code, said.includes('secret-')]).toEqual([1, false]);
+});
+
+test('staff whom no alert reaches are a fault that names them', async () => {
+  await nameStaff({ admin: null, floor: { email: 'floor@shop.example' } });
+  const { said, exit_code } = await run();
+  await nameStaff({ admin: { email: 'owner@shop.example' } });
+  expect(said).toMatch(
+    /FAULT +Staff +No alert reaches admin, associate, supervisor, specialist, purchasing for: work without a location, .*\n +Fix: Set messages.staff_channels/,
+  );
+  expect(exit_code).toBe(1);
 });
 
 test('a template that is not approved and a chat without the bot are faults', async () => {

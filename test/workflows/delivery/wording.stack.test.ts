@@ -155,7 +155,9 @@ describe.concurrent('staff', () => {
     );
     await shop.until(aCase, ({ attention }) => attention.includes('staff_untold'));
     await step(stack, shop, aCase, async () => {});
-    const [{ text }] = await atLeast(1, () => smtp.to('admins@example.com'));
+    const [{ text }] = await atLeast(1, () =>
+      smtp.to('admins@example.com').filter((mail) => mail.text.includes('No channel took')),
+    );
     expect(text).toMatch(/for floor at five.*\nSend the pair/);
     expect(await shop.event(aCase, 'cancel')).toMatchObject({ attention: [] });
   });

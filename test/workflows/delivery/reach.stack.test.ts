@@ -1,0 +1,44 @@
+import { describe, expect, test } from 'vitest';
+import { unique } from '../../support/database.ts';
+import { useSmtp } from '../../support/smtp-server.ts';
+import { useStack } from '../../support/stack.ts';
+import { openDesk } from '../conversations/desk.ts';
+import { atLeast, openReturn } from './helpers.ts';
+
+const smtp = await useSmtp();
+const stack = await useStack({ env: smtp.env });
+
+const address = (name) => `${unique(name)}@example.com`;
+const firstMail = async (email) => (await atLeast(1, () => smtp.to(email)))[0].text;
+
+describe.concurrent('staff of a real tenant that has only email', () => {
+  const askForPerson = async (desk) => desk.chat(await desk.order(), 'I want to talk to a human');
+
+  test('work without a location goes to the address that a location names for the role', async () => {
+    const [desk, email] = [await openDesk(stack, { demo: false }), address('care')];
+    await desk.put('/v1/locations/boston', { staff_channels: { specialist: { email } } });
+    expect(await askForPerson(desk)).toMatchObject({ location_id: null, attention: [] });
+    expect(await firstMail(email)).toContain('needs a specialist');
+  });
+
+  test('or to an admin who signs in with their address', async () => {
+    const [desk, email] = [await openDesk(stack, { demo: false }), address('owner')];
+    await desk.hire(email, { role: 'admin' });
+    await askForPerson(desk);
+    expect(await firstMail(email)).toContain('needs a specialist');
+  });
+
+  test('with no address nothing counts as sent, and a tenant-wide one then serves the case that waits', async () => {
+    const policy = { approvals: { remind_after: '3s' } };
+    const [shop, elsewhere, email] = [await stack.shop('sallie', { demo: false, policy }), address('a'), address('b')];
+    await shop.put('/v1/locations/elsewhere', { staff_channels: { supervisor: { email: elsewhere } } });
+    const aCase = await openReturn(shop);
+    expect(aCase.attention).toEqual(['staff_untold']);
+    const alerts = await stack.db('messages').where({ case_id: aCase.id, audience: 'staff' });
+    expect(new Set(alerts.map(({ status }) => status))).toEqual(new Set(['failed']));
+
+    await shop.patchPolicy({ messages: { staff_channels: { admin: { email } } } });
+    expect(await firstMail(email)).toContain('has waited for a decision');
+    expect(smtp.to(elsewhere)).toEqual([]);
+  });
+});
