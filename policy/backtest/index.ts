@@ -1,7 +1,7 @@
 import type { MoneyFacts } from '../approvals/automatic-authority.ts';
 import type { Outcome } from '../contracts/backtest.ts';
 import type { Policy } from '../contracts/policy.ts';
-import { categoryKey } from '../sweeps/lines.ts';
+import { listedIn } from '../names.ts';
 import { durationMs } from '../time.ts';
 import { policyAt } from '../versions/at-location.ts';
 import { type Course, courseOf } from './cost.ts';
@@ -148,8 +148,6 @@ export class Backtest {
 }
 
 function sweepsMore({ sweep: draft }: Policy, { sweep: in_force }: Policy): boolean {
-  const swept = new Set(in_force.categories.map(categoryKey));
-  return (
-    swept.size > 0 && (draft.categories.length === 0 || draft.categories.some((one) => !swept.has(categoryKey(one))))
-  );
+  if (in_force.categories.length === 0) return false;
+  return draft.categories.length === 0 || !draft.categories.every(listedIn(in_force.categories));
 }

@@ -4,6 +4,7 @@ import type { Policy } from '../contracts/policy.ts';
 import type { Order } from '../contracts/retail.ts';
 import type { Resolution } from '../contracts/returns.ts';
 import type { Claim } from '../ledger/claims.ts';
+import { listedIn } from '../names.ts';
 import { paidLines } from '../orders/paid-lines.ts';
 import { daysBetween, localDate } from '../time.ts';
 
@@ -69,7 +70,7 @@ export function decideReturn(facts: ReturnFacts, policy: Policy): Decision {
     if (require_unworn && condition === 'worn') because('worn', 'Only unworn goods are accepted.');
   }
 
-  const ineligible = facts.categories.filter((category) => isListed(category, ineligible_categories));
+  const ineligible = facts.categories.filter(listedIn(ineligible_categories));
   if (ineligible.length > 0) because('ineligible_category', `Goods in ${ineligible.join(', ')} cannot be returned.`);
   if (!resolutions.includes(facts.resolution))
     because('resolution_not_offered', `Policy offers only: ${resolutions.join(', ')}.`);
@@ -80,9 +81,6 @@ export function decideReturn(facts: ReturnFacts, policy: Policy): Decision {
     because('photos_received', 'A supervisor asked for these photos.');
   return decisionFrom(reasons);
 }
-
-const folded = (category: string) => category.trim().toLowerCase();
-const isListed = (category: string, list: string[]) => list.some((listed) => folded(listed) === folded(category));
 
 /** The sale's date, or the delivery's for an online order. With goods of several dates, the oldest counts. */
 export function windowStartsOn(order: Order, claim: Claim, zone: string): string {

@@ -11,7 +11,7 @@ const METHODS = ['contains', 'startsWith', 'endsWith', 'lowerAscii', 'upperAscii
 export function compile(name: RuleName, source: string): ParseResult {
   const cel = languageOf(name);
   const program = cel.parse(source);
-  refuseCostlyCalls(program.ast);
+  nodesOf(program.ast).forEach(refuseCostlyCall);
   const { error } = program.check();
   if (error?.code === 'unknown_variable') {
     const inputs = inputsOf(name).map(([input]) => input);
@@ -32,14 +32,16 @@ export function describeFault(error: unknown, source: string): string {
 
 const isNode = (value: unknown): value is ASTNode => typeof value === 'object' && value !== null && 'op' in value;
 
-function refuseCostlyCalls(node: ASTNode): void {
-  if (node.op === 'call' || node.op === 'rcall') {
-    const allowed = node.op === 'call' ? FUNCTIONS : METHODS;
-    const [called] = node.args;
-    if (!allowed.includes(called)) throw new ParseError(`${called}() is not one of ${allowed.join(', ')}`, node);
-  }
+export function nodesOf(node: ASTNode): ASTNode[] {
   const parts: unknown[] = [node.args].flat(3);
-  for (const part of parts) if (isNode(part)) refuseCostlyCalls(part);
+  return [node, ...parts.filter(isNode).flatMap(nodesOf)];
+}
+
+function refuseCostlyCall(node: ASTNode): void {
+  if (node.op !== 'call' && node.op !== 'rcall') return;
+  const allowed = node.op === 'call' ? FUNCTIONS : METHODS;
+  const [called] = node.args;
+  if (!allowed.includes(called)) throw new ParseError(`${called}() is not one of ${allowed.join(', ')}`, node);
 }
 
 /** CEL knows only that a rule gives "a map". This follows every branch, and checks each field that it writes out. */

@@ -2,6 +2,7 @@ import { LRUCache } from 'lru-cache';
 import { problemsOf } from '../contracts/parse.ts';
 import type { Policy } from '../contracts/policy.ts';
 import type { FieldProblem } from '../refusal.ts';
+import { sourceByCategory } from './categories.ts';
 import { compile, describeFault } from './compile.ts';
 import { inputsOf } from './language.ts';
 import { RULE_NAMES, RULE_TOOLS, type RuleFacts, type RuleName, type RuleResult } from './tools.ts';
@@ -11,7 +12,10 @@ export type { RuleFacts, RuleName, RuleResult };
 /** A failure is never guessed at: the caller hands the matter to a person, with the cause. */
 export type RuleOutcome<Name extends RuleName> = { ok: true; result: RuleResult<Name> } | { ok: false; cause: string };
 
-type Program = (facts: Record<string, unknown>) => unknown;
+interface Program {
+  run(facts: Record<string, unknown>): unknown;
+  sourceFor(category: string): string;
+}
 
 const programs = new LRUCache<string, Program>({ max: 500 });
 
@@ -20,11 +24,16 @@ function programOf(name: RuleName, source: string): Program {
   let program = programs.get(key);
   if (!program) {
     const [run, inputs] = [compile(name, source), inputsOf(name)];
-    // Only the declared inputs are handed over, and CEL's whole numbers are BigInts.
-    program = (facts) =>
-      run(
-        new Map(inputs.map(([input, type]) => [input, type === 'int' ? BigInt(facts[input] as number) : facts[input]])),
-      );
+    program = {
+      // Only the declared inputs are handed over, and CEL's whole numbers are BigInts.
+      run: (facts) =>
+        run(
+          new Map(
+            inputs.map(([input, type]) => [input, type === 'int' ? BigInt(facts[input] as number) : facts[input]]),
+          ),
+        ) as unknown,
+      sourceFor: sourceByCategory(run.ast),
+    };
     programs.set(key, program);
   }
   return program;
@@ -42,15 +51,17 @@ export function evaluateRule<Name extends RuleName>(
   name: Name,
   facts: RuleFacts<Name>,
 ): RuleOutcome<Name> {
+  let source = rules[name];
   try {
-    const answer = RULE_TOOLS[name].result.safeParse(plainNumbers(programOf(name, rules[name])(facts)));
+    if ('category' in facts) source = programOf(name, source).sourceFor(facts.category);
+    const answer = RULE_TOOLS[name].result.safeParse(plainNumbers(programOf(name, source).run(facts)));
     if (answer.success) return { ok: true, result: answer.data as RuleResult<Name> };
     const faults = problemsOf(answer.error.issues).map(
       ({ field, cause }) => `${field === 'body' ? 'result' : field}: ${cause}`,
     );
     return { ok: false, cause: faults.join('; ') };
   } catch (error) {
-    return { ok: false, cause: describeFault(error, rules[name]) };
+    return { ok: false, cause: describeFault(error, source) };
   }
 }
 

@@ -1,5 +1,6 @@
 import type { OrderInput, ProductInput } from '../contracts/retail.ts';
 import type { NotSubstitutable, SubstitutionPolicy } from '../contracts/substitutions.ts';
+import { listedIn } from '../names.ts';
 import { MEATS, wordsOf } from './names.ts';
 import { packRatio } from './pack-size.ts';
 
@@ -7,7 +8,7 @@ export type Product = Pick<ProductInput, 'name' | 'price_minor' | 'category' | '
   sku: string;
 };
 
-/** "Infant Formula", "infant_formula" and "infant-formulas" are one tag. */
+/** "Tree Nut", "tree_nut" and "tree-nuts" are one tag. */
 const tagOf = (text: string): string => wordsOf(text).join('-');
 
 export interface Circumstances {
@@ -17,8 +18,8 @@ export interface Circumstances {
 }
 
 export function whyNotSubstitutable(facts: Circumstances, policy: SubstitutionPolicy): NotSubstitutable | null {
-  const category = tagOf(facts.category ?? '');
-  if (policy.blocked_categories.some((blocked) => tagOf(blocked) === category)) return 'blocked_category';
+  const category = facts.category?.trim() ?? '';
+  if (listedIn(policy.blocked_categories)(category)) return 'blocked_category';
   if (facts.never_substitute) return 'never_substitute';
   if (facts.order_status !== 'placed') return 'order_has_left';
   return category === '' ? 'unknown_product' : null;

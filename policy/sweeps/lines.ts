@@ -1,6 +1,7 @@
 import type { ExportLine } from '../contracts/sweeps.ts';
 import { LIMITS } from '../limits.ts';
 import { fromThousandths, sum, toThousandths } from '../money.ts';
+import { listedIn } from '../names.ts';
 
 export const MOST_LINES = 50_000;
 
@@ -13,12 +14,12 @@ type Batch = { sku: string | null; batch_id: string | null; name?: string | null
 export const batchOf = ({ sku, batch_id, name }: Batch) => ({ sku: sku ?? name ?? '', batch_id: batch_id ?? '' });
 export const batchKey = (batch: Batch): string => JSON.stringify(batchOf(batch));
 
-export const categoryKey = (category: string): string => category.toLowerCase().replaceAll(/[\s_-]+/g, ' ');
+export { categoryKey } from '../names.ts';
 
 /** A line that names no category stays in, since it may be perishable. */
 export function scopeOf(categories: string[]): (line: ExportLine) => boolean {
-  const wanted = new Set(categories.map((category) => categoryKey(category.trim())));
-  return ({ category }) => wanted.size === 0 || category === null || wanted.has(categoryKey(category));
+  const isWanted = listedIn(categories);
+  return ({ category }) => categories.length === 0 || category === null || isWanted(category);
 }
 
 export const withFault = (line: ExportLine, fault: string): ExportLine => ({

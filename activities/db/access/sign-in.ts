@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import type { Staff } from '../../../policy/contracts/staff.ts';
+import { findByName, spellingOf } from '../../../policy/names.ts';
 import { after } from '../../../policy/time.ts';
 import { type Db, rowsOf } from '../database.ts';
 import { hashOf } from '../hashes.ts';
@@ -61,7 +62,16 @@ export async function setPasswordHash(db: Db, { tenant_id, id: staff_id }: Perso
   else await db('passwords').insert({ tenant_id, staff_id, hash }).onConflict(['tenant_id', 'staff_id']).merge();
 }
 
-const attemptKey = ({ tenant_id, id }: Person) => hashOf([tenant_id, id]);
+/** Whom someone means who types "Harborline" and "Eva". A name that fits nobody stays as it was typed. */
+export async function personNamed(db: Db, typed: Person): Promise<Person> {
+  const tenant_id =
+    findByName(await db<{ id: string }>('tenants').select('id'), typed.tenant_id)?.id ?? typed.tenant_id;
+  const staff = await db('passwords').where({ tenant_id }).select<{ id: string }[]>('staff_id as id');
+  return { tenant_id, id: findByName(staff, typed.id)?.id ?? typed.id };
+}
+
+/** Another spelling gives no more attempts, whether or not the name exists. */
+const attemptKey = ({ tenant_id, id }: Person) => hashOf([tenant_id, id].map(spellingOf));
 
 /** Counts before the password is checked, so that attempts made all at once are counted too. */
 export async function countAttempt(db: Db, person: Person, period: string): Promise<number> {

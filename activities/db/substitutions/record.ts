@@ -4,7 +4,7 @@ import { nameWithPack } from '../../../policy/substitutions/options.ts';
 import { type CaseRow, type CaseScope, patchState } from '../cases/scope.ts';
 import type { Db } from '../database.ts';
 import { lockLedger } from '../ledger/accounts.ts';
-import type { ProductRow } from '../retail/products.ts';
+import { type ProductRow, spellingsOfCategory } from '../retail/products.ts';
 
 const MOST_COMPARED = 5000;
 
@@ -39,7 +39,7 @@ export async function productsInCategory(
 ): Promise<ProductRow[]> {
   return db<ProductRow>('products')
     .where({ tenant_id })
-    .whereRaw('lower(btrim(category)) = lower(btrim(?))', [category ?? ''])
+    .whereIn('category', await spellingsOfCategory(db, tenant_id, category))
     .orderByRaw('abs(price_minor - ?), sku', [price_minor])
     .limit(MOST_COMPARED);
 }

@@ -11,6 +11,7 @@ import {
   type IssuedToken,
   issueToken,
   passwordHashOf,
+  personNamed,
   setPasswordHash,
 } from '../../../activities/db/access/sign-in.ts';
 import { requireStaff } from '../../../activities/db/access/staff.ts';
@@ -67,7 +68,7 @@ export async function acceptInvitation(db: Db, { token, password }: AcceptInvita
 }
 
 export async function signIn(db: Db, { tenant_id, staff_id, password }: SignInInput): Promise<IssuedToken> {
-  const person = { tenant_id, id: staff_id };
+  const person = await personNamed(db, { tenant_id, id: staff_id });
   if ((await countAttempt(db, person, ATTEMPTS.period)) > ATTEMPTS.most) {
     throw new Refusal('too_many', 'Too many attempts. Wait 15 minutes, or ask an admin for a new invitation.');
   }

@@ -1,6 +1,7 @@
 import { allLocations } from '../../../activities/db/retail/imports.ts';
 import type { LocationRow } from '../../../activities/db/retail/locations.ts';
 import { quoted } from '../../../activities/files/table/index.ts';
+import { findByName } from '../../../policy/names.ts';
 import { refuseField } from '../../../policy/refusal.ts';
 import type { ImportContext } from './importer.ts';
 
@@ -11,22 +12,18 @@ export interface Locations {
   require(text: string): LocationRow;
 }
 
-const spelling = (text: string): string => text.toLowerCase().replace(/[\s_-]/g, '');
-
 /** Finds a location by its id or name as people type it: `Den Haag` is `den-haag`. */
 export async function loadLocations({ db, tenant, options }: ImportContext): Promise<Locations> {
   const all = await allLocations(db, tenant.id);
-  const byId = new Map(all.map((location) => [location.id, location]));
-  const bySpelling = new Map<string, LocationRow | undefined>();
-  for (const location of all) {
-    for (const key of new Set([location.id, location.name ?? location.id].map(spelling))) {
-      // A spelling that fits two locations names neither.
-      bySpelling.set(key, bySpelling.has(key) ? undefined : location);
-    }
-  }
-  const examples = [...byId.keys()].slice(0, 10).join(', ') + (all.length > 10 ? ', …' : '');
+  const ids = all.map(({ id }) => id);
+  const examples = ids.slice(0, 10).join(', ') + (all.length > 10 ? ', …' : '');
 
-  const find = (text: string) => byId.get(text) ?? bySpelling.get(spelling(text));
+  const found = new Map<string, LocationRow>();
+  function find(text: string): LocationRow | undefined {
+    const location = found.get(text) ?? findByName(all, text);
+    if (location) found.set(text, location);
+    return location;
+  }
   function require(text: string): LocationRow {
     const location = find(text);
     if (!location)

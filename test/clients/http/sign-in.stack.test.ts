@@ -78,6 +78,15 @@ describe.concurrent('signing in', () => {
     expect(await status('PATCH', '/v1/policy', {})).toBe(403);
   });
 
+  test('the shop and the name may be typed in any case, which gives no more attempts', async () => {
+    const { staff_id, signIn } = await joined();
+    const typed = { tenant_id: shop.id.replace('sallie-', 'Sallie '), staff_id: staff_id.toUpperCase() };
+    const signInAsTyped = (password) => browser().send('POST', '/v1/sign-in', { ...typed, password });
+    expect(await signInAsTyped(PASSWORD)).toMatchObject({ status: 200, body: { tenant: { id: shop.id } } });
+    await Promise.all(Array.from({ length: 5 }, () => signInAsTyped('a wrong password')));
+    expect(await signIn(PASSWORD)).toBe(429);
+  });
+
   test('five attempts are all that anyone gets, even at once, until a new invitation', async () => {
     const { staff_id, signIn } = await joined();
     const statuses = await Promise.all(Array.from({ length: 8 }, () => signIn('a wrong guess')));
