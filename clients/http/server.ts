@@ -40,7 +40,7 @@ import { tillRoutes } from './routes/till.ts';
 import { webhookDeliveryRoutes } from './routes/webhook-deliveries.ts';
 import { webhookRoutes } from './routes/webhooks.ts';
 import { sweepRoutes } from './routes/sweeps.ts';
-import { validate } from './validation.ts';
+import { refuseUnknownFields, validate } from './validation.ts';
 
 const ROUTES = [
   returnRoutes,
@@ -88,6 +88,7 @@ export async function createServer(services: Services, settings: HttpSettings): 
     frameworkErrors: (error, request, reply) => void handleError(error, request, reply),
   });
   app.setValidatorCompiler(validate);
+  app.addHook('onRoute', refuseUnknownFields);
   app.setSerializerCompiler(serializerCompiler);
   app.setErrorHandler(handleError);
   app.setNotFoundHandler((_request, reply) => sendProblem(reply, 404, 'There is no such route; see /docs'));

@@ -19,7 +19,7 @@ export const OPENING_TOOLS = [
       'Repeating a return_id gives the same case.',
     permission: 'open_returns',
     opens: true,
-    input: returnRequest.omit({ told_in_person: true }).extend({ wait }).strict(),
+    input: returnRequest.omit({ told_in_person: true }).extend({ wait }),
     output: agentsCaseView,
     run: async (services, staff, { wait: seconds, ...request }) =>
       caseAfter(services, staff, await openReturn(services, staff, { ...request, told_in_person: false }), seconds),
@@ -31,7 +31,7 @@ export const OPENING_TOOLS = [
       'and a person approves any money. Repeating a conversation_id gives the same case.',
     permission: 'open_conversations',
     opens: true,
-    input: conversationRequest.omit({ mode: true }).extend({ wait }).strict(),
+    input: conversationRequest.omit({ mode: true }).extend({ wait }),
     output: agentsCaseView,
     run: async (services, staff, { wait: seconds, ...request }) =>
       caseAfter(services, staff, await openConversation(services, staff, request), seconds),
@@ -43,7 +43,7 @@ export const OPENING_TOOLS = [
       'A person approves any money. An order and SKU have one case.',
     permission: 'report_pick_fails',
     opens: true,
-    input: pickFail.extend({ wait }).strict(),
+    input: pickFail.extend({ wait }),
     output: agentsCaseView,
     run: async (services, staff, { wait: seconds, ...request }) =>
       caseAfter(services, staff, await reportPickFail(services, staff, request), seconds),
@@ -55,7 +55,7 @@ export const OPENING_TOOLS = [
       'Repeating an issue_id gives the same issue.',
     permission: 'report_issues',
     opens: true,
-    input: issueRequest.strict(),
+    input: issueRequest,
     output: issueView,
     run: reportIssue,
   }),

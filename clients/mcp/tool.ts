@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import { caseView, waitQuery } from '../../policy/contracts/cases.ts';
 import type { Staff } from '../../policy/contracts/staff.ts';
+import { strictly } from '../../policy/contracts/strict.ts';
 import type { Permission } from '../../policy/staff/permissions.ts';
 import { awaitCase, type HttpServices } from '../http/api.ts';
 
@@ -17,8 +18,8 @@ export interface Tool<Input = unknown> {
   run(services: HttpServices, staff: Staff, input: Input): Promise<object>;
 }
 
-/** Only infers a tool's input from its schema. */
-export const tool = <Input>(described: Tool<Input>): Tool => described;
+/** An unknown argument is refused by name, as in the API. */
+export const tool = <Input>(described: Tool<Input>): Tool => ({ ...described, input: strictly(described.input) });
 
 /** Whoever has the customer's link can answer for them, so no agent gets it. */
 export const agentsCaseView = caseView.omit({ customer_url: true });

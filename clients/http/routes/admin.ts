@@ -8,6 +8,7 @@ import { staffInput, staffView } from '../../../policy/contracts/staff.ts';
 import { patchPolicy, viewPolicy } from '../../operations/admin/policies.ts';
 import { putStaff } from '../../operations/admin/staff.ts';
 import { type Api, type HttpServices, idParams } from '../api.ts';
+import { puttable } from '../validation.ts';
 
 const tags = ['Policy and staff'];
 
@@ -53,7 +54,7 @@ export function adminRoutes(api: Api, { db }: HttpServices): void {
         tags,
         summary: 'Create or replace a staff member',
         params: idParams,
-        body: staffInput,
+        body: puttable(staffInput, staffView),
         response: { 200: staffView },
       },
     },

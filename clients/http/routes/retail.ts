@@ -12,15 +12,16 @@ import * as retail from '../../../policy/contracts/retail.ts';
 import { notFound } from '../../../policy/refusal.ts';
 import { viewOrder } from '../../operations/orders.ts';
 import { type Api, type HttpServices, idParams } from '../api.ts';
+import { puttable } from '../validation.ts';
 
 const tags = ['Retail data'];
 const reading = { permission: 'read' } as const;
 const writing = { permission: 'write_retail_data' } as const;
 
-interface Resource<Input extends z.ZodType> {
+interface Resource<Input extends z.ZodObject> {
   noun: string;
   input: Input;
-  view: z.ZodType;
+  view: z.ZodObject;
   save(trx: Db, tenant_id: string, id: string, input: z.output<Input>): Promise<unknown>;
   find(db: Db, tenant_id: string, id: string): Promise<object | undefined>;
   /** The answer to a PUT that rightly stored nothing. */
@@ -29,13 +30,17 @@ interface Resource<Input extends z.ZodType> {
 
 export function retailRoutes(api: Api, { db }: HttpServices): void {
   /** A record that is replaced whole by PUT and read by GET. */
-  function resource<Input extends z.ZodType>(url: string, record: Resource<Input>): void {
-    const schema = { tags, params: idParams, response: { 200: record.view } };
+  function resource<Input extends z.ZodObject>(url: string, record: Resource<Input>): void {
+    const schema = { tags, params: idParams, response: { 200: record.view as z.ZodType } };
     api.put(
       url,
       {
         config: writing,
-        schema: { ...schema, summary: `Create or replace: ${record.noun}`, body: record.input as z.ZodType },
+        schema: {
+          ...schema,
+          summary: `Create or replace: ${record.noun}`,
+          body: puttable<z.ZodObject>(record.input, record.view),
+        },
       },
       ({ staff, params, body }) =>
         db.transaction(async (trx) => {
@@ -115,7 +120,7 @@ export function retailRoutes(api: Api, { db }: HttpServices): void {
         ...stock,
         summary: 'Set what is on hand; holds are untouched',
         params: z.object({ location_id: id, sku: id }),
-        body: retail.stockInput,
+        body: puttable(retail.stockInput, retail.stockView.shape.locations.element),
       },
     },
     async ({ staff: { tenant_id }, params: { location_id, sku }, body }) => {

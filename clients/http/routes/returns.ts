@@ -1,4 +1,5 @@
 import { quoteRequest, quoteView, returnRequest } from '../../../policy/contracts/returns.ts';
+import { ignoring } from '../../../policy/contracts/strict.ts';
 import { openReturn, quoteReturn } from '../../operations/kinds/returns.ts';
 import { type Api, type HttpServices, replyWithCase, returnsCase } from '../api.ts';
 
@@ -21,7 +22,7 @@ export function returnRoutes(api: Api, services: HttpServices): void {
       schema: {
         tags,
         summary: 'The amount and the route, without opening a case',
-        body: quoteRequest,
+        body: ignoring(quoteRequest, returnRequest, 'it is taken so that a return can be quoted as it will be sent'),
         response: { 200: quoteView },
       },
     },

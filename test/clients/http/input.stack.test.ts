@@ -27,6 +27,9 @@ describe('bad input gets a 422 that names the field, and stores nothing', () => 
     ['more than was sold', 'items.0.qty', anItem({ qty: 2 })],
     ['a SKU that is not on the order', 'items.0.sku', anItem({ sku: 'OTHER' })],
     ['a line that is not on the order', 'items.0.line_id', anItem({ line_id: '9' })],
+    ['a condition on an item', 'items.0.condition', anItem({ condition: 'worn' })],
+    ['a fee that we do not know', 'fee_minor', aReturn({ fee_minor: 500 })],
+    ['a mistyped filter', 'state', ['GET', '/v1/cases?state=waiting']],
     ['no items', 'items', aReturn({ items: [] })],
     ['a NUL byte', 'fault_description', aReturn({ fault_description: 'a\0b' })],
     ['half a character', 'return_id', aReturn({ return_id: '\ud83d' })],
@@ -126,9 +129,83 @@ function* spoilt(value) {
   }
 }
 
-describe('no odd value in a path, a query or a body gives a 500', async () => {
-  const records = await furnish(await stack.shop());
+const records = await furnish(await stack.shop());
 
+/** Each object in `value` with one more field, and that field's path. */
+function* widened(value, path = []) {
+  if (typeof value !== 'object' || value === null || Buffer.isBuffer(value)) return;
+  if (!Array.isArray(value)) yield [[...path, 'surprise'].join('.'), { ...value, surprise: true }];
+  for (const [key, inner] of Object.entries(value)) {
+    for (const [field, wider] of widened(inner, [...path, key]))
+      yield [field, Object.assign(structuredClone(value), { [key]: wider })];
+  }
+}
+
+describe('an unknown field is refused by name', () => {
+  test.each(Object.keys(SAMPLES))('%s', async (route) => {
+    const good = { query: {}, ...(!route.startsWith('GET') && { body: {} }), ...SAMPLES[route][2](records) };
+    for (const part of ['query', 'body']) {
+      for (const [field, wider] of widened(good[part])) {
+        const { status, body } = await sendSample(records.shop, 'admin', route, { ...good, [part]: wider });
+        // A check answers with what is wrong, and a patch or a rule's facts are named from their own root.
+        const expected = route === 'POST /v1/policy/check' && part === 'body' ? 200 : 422;
+        expect({ field, status, errors: body.errors }).toMatchObject({
+          status: expected,
+          errors: [{ field: field.replace(/^(patch|facts)\./, '') }],
+        });
+      }
+    }
+  });
+
+  test('on the routes that take no key', async () => {
+    const body = JSON.stringify({ tenant_id: shop.id, staff_id: 'admin', password: 'x', surprise: true });
+    const headers = { 'content-type': 'application/json' };
+    const replies = [
+      await fetch(`${stack.url}/v1/sign-in`, { method: 'POST', headers, body }),
+      await fetch(`${stack.url}/v1/customer/shops/${shop.id}?surprise=1`),
+    ];
+    for (const reply of replies)
+      expect(await reply.json()).toMatchObject({ status: 422, errors: [{ field: 'surprise' }] });
+  });
+
+  test('and OpenAPI says so of every object in every body', async () => {
+    const { paths } = await (await fetch(`${stack.url}/openapi.json`)).json();
+    const open = [];
+    for (const [path, methods] of Object.entries(paths)) {
+      JSON.stringify(
+        Object.values(methods).map(({ requestBody }) => requestBody),
+        (_, schema) => {
+          if (schema?.type === 'object' && schema.additionalProperties === undefined) open.push(path);
+          return schema;
+        },
+      );
+    }
+    expect(open).toEqual([]);
+    const { properties } = paths['/v1/returns'].post.requestBody.content['application/json'].schema;
+    expect(properties.items).toMatchObject({ minItems: 1, items: { additionalProperties: false } });
+    expect(paths['/v1/cases/{id}/events'].post.requestBody.content['application/json'].schema.oneOf[0]).toHaveProperty(
+      'description',
+    );
+  });
+});
+
+test('a record that was read can be put back, and stays as it was', async () => {
+  const at = records.shop;
+  for (const kind of ['orders', 'customers', 'products', 'locations', 'suppliers']) {
+    const read = await at.get(`/v1/${kind}/own`);
+    expect(await at.put(`/v1/${kind}/own`, read)).toEqual(read);
+  }
+  const person = (await at.get('/v1/staff')).items.find(({ id }) => id === 'own');
+  expect(await at.put('/v1/staff/own', person)).toEqual(person);
+  const stock = await at.get('/v1/stock/own');
+  expect(await at.put('/v1/stock/own/own', stock.locations[0])).toEqual(stock);
+});
+
+test('a list that comes in one page takes a limit like any other', async () => {
+  expect(await shop.get('/v1/keys?limit=1000')).toEqual(await shop.get('/v1/keys'));
+});
+
+describe('no odd value in a path, a query or a body gives a 500', () => {
   test.concurrent.each(Object.keys(SAMPLES))('%s', async (route) => {
     const sample = () => SAMPLES[route][2](records);
     const failures = [];

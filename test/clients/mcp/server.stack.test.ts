@@ -120,6 +120,14 @@ describe.concurrent('what an agent may do', () => {
     await expect(open({ return_id: 'r', condition: 'worn' })).rejects.toThrow('conflict');
   });
 
+  test('an unknown argument is refused by name, by every tool and at any depth', async () => {
+    const shop = await stack.shop();
+    const [agent, order] = await Promise.all([agentOf(shop, 'admin'), shop.sell()]);
+    for (const name of agent.names) await expect(agent.call(name, { surprise: 1 })).rejects.toThrow(/surprise/);
+    const items = [{ sku: 'SKU-1', qty: 1, condition: 'worn' }];
+    await expect(agent.call('open_return', shop.returnBody(order, { items }))).rejects.toThrow(/items\.0.*condition/);
+  });
+
   test("the API's keys and limits hold", async () => {
     const shop = await stack.shop();
     const statusOf = async (...request) => (await post(shop, ...request)).status;

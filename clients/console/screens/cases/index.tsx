@@ -54,12 +54,25 @@ export default function Cases() {
   );
 }
 
+/** A link may carry other parameters, which the API would refuse. */
+const FILTERS = new Set([
+  'search',
+  'kind',
+  'status',
+  'location_id',
+  'waiting_for',
+  'order_id',
+  'customer_id',
+  'reference',
+  'needs_attention',
+]);
+
 function AllCases() {
   const { dateTime } = useFormat();
   const locations = useLocations();
   // The filters live in the address, so that Back and a shared link keep them.
   const [params, setParams] = useSearchParams();
-  const filters = Object.fromEntries(params);
+  const filters = Object.fromEntries([...params].filter(([name]) => FILTERS.has(name)));
   const filter = (name: string) => ({
     value: filters[name] ?? '',
     onChange: ({ target }: { target: { value: string } }) =>
