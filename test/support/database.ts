@@ -1,17 +1,16 @@
 import { randomUUID } from 'node:crypto';
 import { afterAll, inject } from 'vitest';
 import { openDatabase } from '../../activities/db/database.ts';
-import { migrate } from '../../activities/db/migrate.ts';
 import { loadTenant } from '../../activities/db/policies.ts';
 import { seedTenant } from '../../clients/operations/admin/tenants.ts';
 
 export const unique = (prefix) => `${prefix}-${randomUUID().slice(0, 8)}`;
 
-/** An empty database on the run's shared Postgres. */
-export async function createDatabase() {
+/** A database on the run's shared Postgres: an empty one, or a copy of `template`. */
+export async function createDatabase(template = 'template1') {
   const name = unique('test').replace('-', '_');
   const admin = openDatabase(inject('postgres_url'));
-  await admin.raw('create database ??', [name]);
+  await admin.raw('create database ?? template ??', [name, template]);
   await admin.destroy();
   const url = new URL(inject('postgres_url'));
   url.pathname = name;
@@ -20,9 +19,8 @@ export async function createDatabase() {
 
 /** A migrated database for this test file. Call it at the top level: `const { db, url } = await useDatabase()`. */
 export async function useDatabase() {
-  const url = await createDatabase();
+  const url = await createDatabase(inject('migrated_template'));
   const db = openDatabase(url, { pool_size: 20 });
-  await migrate(db);
   afterAll(() => db.destroy());
   return { db, url };
 }
