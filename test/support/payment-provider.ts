@@ -46,6 +46,8 @@ export async function useProvider() {
       scripts.set(provider_ref, behaviours);
       return { method: 'card', amount_minor, provider_ref };
     },
+    /** Enters a refund that was sent before this server started, and is still pending. */
+    remember: (refund) => refunds.push({ ...refund, status: 'pending', provider_ref: 're_0' }),
     callsAbout: (card) => of(calls, card),
     /** The amounts that have left, or may yet leave, the provider for this payment. */
     paid: (card) => of(refunds, card).flatMap(({ status, amount_minor }) => (status === 'failed' ? [] : amount_minor)),

@@ -16,14 +16,20 @@ export const settledMinor = (aCase) =>
     .filter(({ status }) => status === 'settled')
     .reduce((total, { amount_minor }) => total + amount_minor, 0);
 
-/** One tenant, driven over HTTP. `who` is a role, or the id of someone hired. */
+/** A new tenant like one of the demo's. `policy` is a merge patch. */
 export async function openShop(stack, like, { id = unique(like), demo = true, policy } = {}) {
   await seedTenant(stack.db, like, { id, demo });
   const { currency } = { ...(await loadTenant(stack.db, id)).policy, ...policy };
   const [location_id] = Object.keys(DEMO_TENANTS[like]);
   const keys = {};
   for (const name of role.options) keys[name] = (await createKey(stack.db, id, name)).key;
+  const shop = driveShop(stack, { id, keys, currency, location_id });
+  if (policy) await shop.patchPolicy(policy);
+  return shop;
+}
 
+/** One tenant, driven over HTTP. `who` is a role, or the id of someone hired. */
+export function driveShop(stack, { id, keys, currency, location_id }) {
   /** Returns the status and the body, whatever they are. */
   async function send(who, method, path, body, content_type = 'application/json') {
     const response = await fetch(stack.url + path, {
@@ -137,6 +143,5 @@ export async function openShop(stack, like, { id = unique(like), demo = true, po
     until: (aCase, accept) => eventually(() => shop.get(`/v1/cases/${aCase.id}`), accept),
     balance: async (order) => (await shop.get(`/v1/orders/${order.id}`)).balance,
   };
-  if (policy) await shop.patchPolicy(policy);
   return shop;
 }

@@ -34,13 +34,13 @@ export async function useStack({
   adjust = (dependencies) => dependencies,
   address = inject('temporal_address'),
   database = null,
+  task_queues = taskQueues(unique('test')),
   atEnd = afterAll,
 } = {}) {
   const { db, url: database_url } = database ?? (await useDatabase());
   const settings = readSettings(env);
   const temporal = await connectTemporal(address, 'default');
   await registerSearchAttributes(temporal);
-  const task_queues = taskQueues(unique('test'));
   const dependencies = adjust(wire(settings, db, log));
   const services = {
     db,
