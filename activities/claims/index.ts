@@ -14,6 +14,7 @@ import { findSupplier, type SupplierRow } from '../db/retail/suppliers.ts';
 import { flushOutbox } from '../delivery/flush.ts';
 import type { Dependencies } from '../dependencies.ts';
 import { fileEvidence } from './evidence.ts';
+import { assignTask } from '../db/cases/tasks.ts';
 
 /** The first silence earns a reminder; from the second on, the claim is on the "needs attention" list too. */
 const REMINDERS_BEFORE_FLAG = 1;
@@ -43,7 +44,7 @@ async function handToPurchasing(scope: CaseScope): Promise<void> {
   const { claimed_minor, evidence_ref } = claimStateOf(scope);
   noteOnClaim(scope, { submitted_to: 'purchasing' });
   const file_ids = evidence_ref === null ? [] : [evidence_ref];
-  await tellStaff(scope, phrase('claim_to_pass_on', { amount: { minor: claimed_minor } }), {
+  await assignTask(scope, phrase('claim_to_pass_on', { amount: { minor: claimed_minor } }), {
     role: 'purchasing',
     file_ids,
   });

@@ -9,10 +9,10 @@ import { lockLedger } from '../db/ledger/accounts.ts';
 import { linesFor } from '../db/ledger/amendments.ts';
 import { getRemedy, releaseRemedy, type RemedyRow } from '../db/ledger/remedies.ts';
 import { reshipment } from '../db/ledger/reship.ts';
-import { tellStaff } from '../db/outbox/queue.ts';
 import { type Answer, answerTo, recordOperations } from '../db/shop/queue.ts';
 import { unitsOf } from '../db/shop/stock.ts';
 import type { Operation } from '../db/shop/systems.ts';
+import { assignTask } from '../db/cases/tasks.ts';
 
 export const supplyRequest = ({ id }: WriteRow): string => `supply ${id}`;
 
@@ -49,5 +49,5 @@ export async function takeBack(talk: Talk, { remedy_id, order_id }: WriteRow, ho
   await endHolds(talk, holds, 'released');
   const about = { order: order_id ?? '' };
   announce(talk, phrase('write_refused_by_shop', about));
-  await tellStaff(talk, phrase('shop_declined_wish', about), { role: 'specialist' });
+  await assignTask(talk, phrase('shop_declined_wish', about), { role: 'specialist' });
 }

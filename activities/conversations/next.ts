@@ -9,6 +9,7 @@ import { handOverSupplied } from '../db/conversations/changed-goods.ts';
 import { refreshPacket } from '../db/conversations/handoff.ts';
 import { saidSince, stateOf, type Talk, withSpecialist } from '../db/conversations/record.ts';
 import { withdrawProposal, writesOf } from '../db/conversations/writes.ts';
+import { stopWaitingForProgram } from '../db/outbox/chat.ts';
 import { type Errand, followThrough } from './follow-through.ts';
 import { beginTurn } from './turns.ts';
 
@@ -87,6 +88,7 @@ async function conclude(talk: Talk): Promise<Look<Next>> {
   const { handoff, mode, writes } = stateOf(talk);
   const helped = talk.memory.helped || writes.some(({ status }) => status === 'done');
   await handOverSupplied(talk);
+  await stopWaitingForProgram(talk);
   await concludeCase(
     talk,
     helped ? (handoff || mode === 'copilot' ? 'resolved_by_specialist' : 'resolved') : 'abandoned',

@@ -57,6 +57,7 @@ export async function beginTurn(talk: Talk, message: Said): Promise<void> {
 
 async function passToSpecialist(talk: Talk, angry: boolean): Promise<void> {
   const { claimed_by, mode } = stateOf(talk);
+  talk.memory.unanswered_from ??= talk.memory.heard_position;
   if (claimed_by !== null) {
     await tellStaff(talk, phrase('customer_wrote', {}), { role: 'specialist', staff_ids: [claimed_by] });
   } else if (mode === 'agent') {

@@ -30,7 +30,8 @@ async function forQuiet({ trx, tenant, time_zone, now }: MessageScope, message: 
 /** The one ahead wakes this one when it leaves, so `due_at` matters only if that signal is lost. */
 async function forEarlier({ trx, now }: MessageScope, message: MessageRow): Promise<Held | null> {
   const ahead = (await unsentBeside(trx, message)).findLast(
-    ({ position, held_for, due_at }) => position < message.position && !(held_for === 'quiet_hours' && due_at > now),
+    ({ position, held_for, due_at }) =>
+      position < message.position && !((held_for === 'quiet_hours' || held_for === 'chat') && due_at > now),
   );
   if (!ahead) return null;
   const due_at = after(ahead.due_at > now ? ahead.due_at : now, ahead.attempted ? '5s' : '1s');

@@ -15,6 +15,7 @@ import { tellStaff } from '../db/outbox/queue.ts';
 import type { Dependencies } from '../dependencies.ts';
 import { explainClusters } from './tasks/explain-clusters.ts';
 import type { ModelAnswer } from '../model/gateway.ts';
+import { assignTask } from '../db/cases/tasks.ts';
 
 const STEP = 'fix list';
 
@@ -67,7 +68,7 @@ async function tellManager(
 ): Promise<void> {
   const { trx, tenant, time_zone, case: aCase } = scope;
   const { flagged } = await countByStatus(trx, aCase.id);
-  if (flagged) await tellStaff(scope, phrase('issue_entries_flagged', { count: flagged }), { role: 'supervisor' });
+  if (flagged) await assignTask(scope, phrase('issue_entries_flagged', { count: flagged }), { role: 'supervisor' });
   if (issues === 0) return;
 
   const location = await findLocation(trx, tenant.id, aCase.location_id ?? '');

@@ -9,6 +9,7 @@ import { tellCustomer, tellStaff } from '../db/outbox/queue.ts';
 import { exchangeOf, exchangeParams, noteOnExchange } from '../db/returns/exchange.ts';
 import { releaseHolds } from '../db/returns/release.ts';
 import type { Dependencies } from '../dependencies.ts';
+import { assignTask } from '../db/cases/tasks.ts';
 
 /** The reminder goes out when this share of the hold's time is left: 12 hours of 48. */
 const REMIND_WITH_SHARE_LEFT = 1 / 4;
@@ -69,8 +70,9 @@ export function collectionActivities({ db }: Dependencies) {
         if (hold_expires_at === null) {
           noteOnExchange(scope, { hold_expires_at: expires_at, reminded: false });
           const params = await exchangeParams(scope);
-          await tellStaff(scope, phrase('hold_set_aside', params), {
+          await assignTask(scope, phrase('hold_set_aside', params), {
             role: 'associate',
+            about: holds.find(isLive)?.id,
             location_id: collect_location_id,
           });
           await tellCustomer(scope, phrase('exchange_ready', params));

@@ -14,7 +14,7 @@ import { type HoldRow, holdsOfCase, isLive, lockStock, takeHold } from '../db/re
 import { getRemedy } from '../db/ledger/remedies.ts';
 import { allLocations, type LocationRow } from '../db/retail/locations.ts';
 import { findOrder } from '../db/retail/orders.ts';
-import { tellCustomer, tellStaff } from '../db/outbox/queue.ts';
+import { tellCustomer } from '../db/outbox/queue.ts';
 import { productsBySku } from '../db/retail/products.ts';
 import { exchangeOf, exchangeParams, noteOnExchange } from '../db/returns/exchange.ts';
 import { noteOnReturn, noteTried, requestOf } from '../db/returns/record.ts';
@@ -22,6 +22,7 @@ import { releaseHolds } from '../db/returns/release.ts';
 import { awaitsAnswer } from '../db/shop/queue.ts';
 import type { Dependencies } from '../dependencies.ts';
 import { escalate } from './escalate.ts';
+import { assignTask } from '../db/cases/tasks.ts';
 
 /** What the goods named in `swaps` would cost, against the value of those brought back. */
 export async function priceExchange({ trx, tenant }: CaseScope, remedy_id: string, swaps: ReturnItem[]) {
@@ -206,7 +207,12 @@ async function requestTransfers(scope: CaseScope, locations: LocationRow[], hold
     });
     if (sender === senders[0]) noteOnReturn(scope, { transfer_manifest_ref: manifest_id });
     const news = phrase('transfer_requested', { ...params, goods: goodsInWords(goods) });
-    await tellStaff(scope, news, { role: 'associate', location_id: sender.id, file_ids: [manifest_id] });
+    await assignTask(scope, news, {
+      role: 'associate',
+      location_id: sender.id,
+      about: own[0]?.id,
+      file_ids: [manifest_id],
+    });
   }
   await tellCustomer(scope, phrase('exchange_on_its_way', params));
 }

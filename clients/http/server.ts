@@ -36,6 +36,7 @@ import { returnRoutes } from './routes/returns.ts';
 import { sessionRoutes, signInRoutes } from './routes/sessions.ts';
 import { settingsRoutes } from './routes/settings.ts';
 import { substitutionRoutes } from './routes/substitutions.ts';
+import { taskRoutes } from './routes/tasks.ts';
 import { tillRoutes } from './routes/till.ts';
 import { webhookDeliveryRoutes } from './routes/webhook-deliveries.ts';
 import { webhookRoutes } from './routes/webhooks.ts';
@@ -51,6 +52,7 @@ const ROUTES = [
   sweepRoutes,
   caseRoutes,
   messageRoutes,
+  taskRoutes,
   issueRoutes,
   entryRoutes,
   reportRoutes,

@@ -84,7 +84,8 @@ export const specialistAction = z.discriminatedUnion('type', [
     write_id: id,
     decision: z.enum(['go_ahead', 'release']).describe('`go_ahead` does without the parcel'),
   }),
-  action('hand_back', 'The agent answers the next message', {}),
+  action('hand_back', 'The agent carries on, from the first message that nobody has answered', {}),
+  action('reopen', 'Take up a conversation that has ended', {}),
   action('close', 'End the conversation; confirmed refunds are still seen through', {}),
 ]);
 export type SpecialistAction = z.infer<typeof specialistAction>;

@@ -26,6 +26,7 @@ export const customerStage = z.enum([
   'photos',
   'transfer',
   'collection',
+  'difference',
   'parcel',
   'delivery',
   'payment',
@@ -93,6 +94,10 @@ export const customerEvent = z.discriminatedUnion('type', [
   }),
 ]);
 export type CustomerEvent = z.infer<typeof customerEvent>;
+
+export const messagesShown = z.strictObject({
+  until: z.iso.datetime().describe('The `at` of the last message that the customer has had before them'),
+});
 
 /** Strict, so a visitor who names a `customer_id` is refused. */
 export const chatOpening = z.strictObject({

@@ -28,10 +28,14 @@ export const caseEvent = z.discriminatedUnion('type', [
   event('told_in_person', 'Staff have told the customer where the case stands', { entry_id }),
   event('contact', 'A way to reach the customer; what they have not heard is sent again', { contact, entry_id }),
   event('reply', 'What the customer said, such as their choice', { text: text().min(1) }),
+  event('shown', "The customer has had a conversation's messages before them, so no answer need follow them", {
+    until: z.iso.datetime().nullish().describe('The `at` of the last one shown; all so far, if absent'),
+  }),
   event('photos', 'More photos, which join the earlier ones', {
     photo_file_ids: z.array(id).min(1).max(LIMITS.files_per_request),
   }),
   event('arrived', 'A transfer has reached the collection store, or a return parcel has reached us', {
+    order_id: id.nullish().describe('Whose return it is, where a conversation expects parcels for several orders'),
     sku: id.nullish(),
     items: z
       .array(z.object({ sku: id, qty: stockLevel }))

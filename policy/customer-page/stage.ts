@@ -28,5 +28,6 @@ export function stageOf({ kind, status, waiting_for, outcome }: Standing): Custo
   // Goodwill that a person is still weighing has not been promised.
   if (kind === 'late_order') return 'delivery';
   if (kind === 'conversation' && (waiting_for === 'customer' || waiting_for === null)) return 'chat';
+  if (kind === 'conversation' && waiting_for === 'collection') return 'difference';
   return (waiting_for && WHILE_WAITING[waiting_for]) ?? 'working';
 }

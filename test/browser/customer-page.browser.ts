@@ -96,6 +96,15 @@ test("the chat works in a listed shop's site, follows the visitor, and is refuse
   await click(page, 'Chat');
   await chat.getByText('Hello, how can I help?').waitFor();
   await chat.getByText(MARKUP).waitFor();
+
+  const notified = async () => (await desk.read(items[0].case)).state.customer_notified;
+  await expect.poll(notified).toBe(true);
+  await click(page, 'Chat');
+  await desk.act(items[0].case, 'reply', { text: 'Are you still there?' });
+  await chat.getByText('Are you still there?').waitFor({ state: 'attached' });
+  expect(await notified()).toBe(false);
+  await click(page, 'Chat');
+  await expect.poll(notified).toBe(true);
   if (process.env.SCREENSHOTS) await page.screenshot({ path: `${process.env.SCREENSHOTS}/embed-phone.png` });
   await page.goto(`/chat/${desk.id}`);
   await page.getByLabel('Your message').waitFor();

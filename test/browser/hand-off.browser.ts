@@ -30,6 +30,7 @@ test('a specialist claims a hand-off, replies, makes one exception within their 
   await page.getByLabel('Order', { exact: true }).fill(MARKUP);
   await page.getByLabel('Order', { exact: true }).fill(order.id);
   await page.getByLabel(KETTLE.name).fill('1');
+  await page.getByLabel('When').selectOption('Now');
   await page.getByLabel('Note for the record').fill(MARKUP);
   await click(page, 'Grant the exception');
   await page.getByRole('dialog').getByRole('alert').getByText('limit').waitFor();
@@ -87,4 +88,33 @@ test('a text message that no case has taken up is answered from the inbox', asyn
   await click(page, 'Send the answer');
   await page.getByText('No SMS or WhatsApp message is waiting').waitFor();
   expect((await desk.get(`/v1/messages/${desk.id}`)).answer.text).toContain(MARKUP);
+});
+
+test('a message after the end stands under To do, where it is answered, and a late parcel is made good', async () => {
+  const shop = await openDesk(stack);
+  const order = await shop.order({ lines: [{ sku: 'MUG', name: 'Mug', qty: 4, unit_price_minor: 2500 }] });
+  const chat = await shop.say(await shop.chat(order, 'I changed my mind and want to return all 4 mugs'), 'yes');
+  await shop.act(await shop.event(chat, 'arrived', { items: [{ sku: 'MUG', qty: 3 }] }), 'close');
+  await shop.say(chat, `The last mug follows ${MARKUP}`);
+  await shop.event(chat, 'arrived', { items: [{ sku: 'MUG', qty: 1 }] });
+
+  const page = await visitAs(shop, 'specialist', '/tasks');
+  await page.getByText(`The last mug follows ${MARKUP}`).waitFor();
+  await inspect(page, 'tasks');
+  await page.getByLabel('Answer, in English').fill('It has come');
+  await click(page, 'Send the answer');
+  await page.getByLabel('Answer, in English').waitFor({ state: 'detached' });
+  expect(lastAnswer(await shop.read(chat))).toBe('It has come');
+
+  await page.getByRole('link', { name: 'Open the conversation' }).click();
+  await click(page, 'Reopen');
+  await click(page, 'Make an exception');
+  await page.getByRole('dialog').getByLabel('Mug').fill('1');
+  await page.getByLabel('When').selectOption('Now');
+  await click(page, 'Grant the exception');
+  await page.getByText('Refund of $25.00').waitFor();
+  await inspect(page, 'inbox-reopened', ['desktop']);
+  await click(page, 'Mark as done');
+  await page.getByRole('link', { name: 'To do' }).click();
+  await page.getByText('Nothing to do').waitFor();
 });

@@ -5,7 +5,7 @@ import { freeText, type Phrase, phrase, type Reader, render } from '../../../pol
 import { after } from '../../../policy/time.ts';
 import type { CaseScope } from '../cases/scope.ts';
 import { derivedId } from '../hashes.ts';
-import { contactOf, type Options, tellCustomer, tellStaff } from '../outbox/queue.ts';
+import { channelWrittenOn, contactOf, tellCustomer, tellStaff } from '../outbox/queue.ts';
 import { getMessage, type MessageRow } from '../outbox/rows.ts';
 import { noteOnConversation, nothingUnsent, stateOf, type Talk, withSpecialist } from './record.ts';
 import { updateWrite, type WriteRow, writesOf } from './writes.ts';
@@ -56,18 +56,28 @@ async function compose(talk: Talk, reader: Reader): Promise<Reply> {
 
 const OUTCOME = /^(?:write|parcel|return)_/;
 
-/** Whoever has just written is answered at once. Whoever has left the chat gets what matters at their contact on file. */
-async function routeFor(talk: Talk, matters: boolean): Promise<Pick<Options, 'urgent' | 'channel'>> {
-  const { conversations, messages } = talk.tenant.policy;
+/** Whoever has just written is answered at once, even at night. */
+async function hasJustWritten(talk: Talk): Promise<boolean> {
   const last = await talk
     .trx('messages')
     .where({ case_id: talk.case.id, direction: 'in' })
     .orderBy('position', 'desc')
-    .first<Pick<MessageRow, 'channel' | 'created_at'>>('channel', 'created_at');
-  if (after(last.created_at, conversations.idle_after) > talk.now) return { urgent: true };
-  const { email, phone } = await contactOf(talk);
-  const on_file = messages.channels.find((channel) => (channel === 'email' ? email : phone));
-  return { channel: matters && last.channel === 'api' ? on_file : undefined };
+    .first<Pick<MessageRow, 'created_at'>>('created_at');
+  return after(last.created_at, talk.tenant.policy.conversations.idle_after) > talk.now;
+}
+
+/** Whether the chat is the only way to this customer. An address that they merely typed is never used. */
+export async function isOnlyInChat(scope: CaseScope): Promise<boolean> {
+  const { email, phone } = await contactOf(scope);
+  return !email && !phone;
+}
+
+/** The answer as it reads in an email or a text. It leaves out the questions that only the chat can take an answer to. */
+function outsideChat(talk: Talk, reader: Reader, { confirm }: Reply): string {
+  const { text, news } = talk.memory.unsent;
+  const say = (words: Phrase) => render(words, reader).text;
+  const unconfirmed = confirm.length > 0 && say(phrase('chat_unconfirmed', {}));
+  return say(phrase('chat_copy', { said: [text, ...news.map(say), unconfirmed].filter(Boolean).join('\n') }));
 }
 
 /** The message that asked about the write, unless it is known not to have reached the customer. */
@@ -76,17 +86,31 @@ export async function questionOf({ trx }: CaseScope, { question_id }: WriteRow):
   return question?.status === 'failed' || question?.status === 'dropped' ? null : question;
 }
 
-export async function sendAnswer(talk: Talk): Promise<void> {
+/** A message with a topic keeps the case open until the customer has heard it, and follows them out of the chat. */
+export async function sendAnswer(talk: Talk, { by_staff = false } = {}): Promise<void> {
   const { memory, now } = talk;
+  const { text, news, file_ids } = memory.unsent;
   const reader = await readerOf(talk);
+  const channel = await channelWrittenOn(talk);
+  const only_in_chat = await isOnlyInChat(talk);
+  const has_outcome = news.some(({ template }) => OUTCOME.test(template));
+  if (only_in_chat && (file_ids.length > 0 || news.some(({ params }) => 'tenders' in params)))
+    announce(talk, phrase('chat_save_this', {}));
+
   const reply = await compose(talk, reader);
   const { language } = render(phrase('apology', {}), reader);
-  // Each outcome has a topic of its own, so that the case stays open until the customer has heard it.
-  const has_outcome = memory.unsent.news.some(({ template }) => OUTCOME.test(template));
+  const answers = text !== null || reply.confirm.length > 0;
+  const must_hear = has_outcome || (answers && (by_staff || (channel === 'api' && !only_in_chat)));
   const question_id = await tellCustomer(talk, freeText(reply.text, language), {
-    topic: has_outcome ? derivedId(reply.text) : null,
-    file_ids: reply.file_ids,
-    ...(await routeFor(talk, has_outcome || memory.unsent.text !== null)),
+    topic: must_hear ? derivedId(now.toISOString(), reply.text) : null,
+    file_ids,
+    channel,
+    urgent: await hasJustWritten(talk),
+    chat: {
+      copy: freeText(outsideChat(talk, reader, reply), language),
+      unless_shown: !has_outcome,
+      by_staff: by_staff || stateOf(talk).claimed_by !== null,
+    },
   });
   for (const write of await writesOf(talk, 'proposed')) {
     if (!(await questionOf(talk, write))) await updateWrite(talk, write, { question_id });

@@ -1,7 +1,7 @@
 import type { Order } from '../../../policy/contracts/retail.ts';
 import type { Phrase } from '../../../policy/messages/render.ts';
 import type { CaseScope } from '../cases/scope.ts';
-import { tellStaff } from '../outbox/queue.ts';
+import { assignTask } from '../cases/tasks.ts';
 import { endHolds, liveHolds, lockStock } from '../retail/holds.ts';
 import { findOrder } from '../retail/orders.ts';
 import { type WriteRow, writesOf } from './writes.ts';
@@ -14,7 +14,7 @@ export async function tellSenders(scope: CaseScope, order: Order, news: Phrase):
   const writes = await scope.trx<WriteRow>('writes').whereIn('case_id', case_ids).where({ order_id: order.id });
   const others = writes.flatMap(({ progress }) => progress.sent_from ?? []);
   for (const location_id of new Set([order.location_id, ...others]))
-    await tellStaff(scope, news, { role: 'floor', location_id });
+    await assignTask(scope, news, { role: 'floor', location_id });
 }
 
 /** For the end of a conversation: what it supplied leaves the stock, unless its order was cancelled before it shipped. */

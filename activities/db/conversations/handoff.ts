@@ -10,9 +10,10 @@ import { daysBetween, localDate } from '../../../policy/time.ts';
 import { returnsPolicyText } from '../../../policy/versions/prose.ts';
 import { audit, type CaseScope } from '../cases/scope.ts';
 import { readLedger } from '../ledger/accounts.ts';
+import { getRemedy } from '../ledger/remedies.ts';
 import { findOrder, searchOrders } from '../retail/orders.ts';
 import { tellStaff } from '../outbox/queue.ts';
-import { announce, readerOf } from './answers.ts';
+import { announce, isOnlyInChat, readerOf } from './answers.ts';
 import { type HandoffCause, noteOnConversation, saidSince, stateOf, type Talk } from './record.ts';
 import { withdrawProposal, writesOf } from './writes.ts';
 
@@ -32,6 +33,9 @@ const RECOMMENDATIONS: Record<HandoffReason, string> = {
   label_needed: 'Send the customer what they need to post their return; no label could be made.',
   taken_over: 'Carry on from the last message.',
 };
+
+/** The agent never got to answer the message that it was on, and may do better after a hand-back. */
+const CUT_SHORT: HandoffReason[] = ['model_outage', 'taken_over'];
 
 export type AgentsPart = Pick<HandoffPacket, 'summary' | 'agent_facts' | 'policy_citations' | 'recommendation'>;
 
@@ -62,7 +66,12 @@ async function recordedFacts(talk: Talk, { lines = [] }: HandoffCause): Promise<
   const facts = [`Verified as customer ${customer_id}.`, ...lines];
   for (const order of discussed ? [discussed] : recent) facts.push(await orderFact(talk, order));
   const reader = { ...(await readerOf(talk)), language: 'en' };
-  for (const { status, plan } of await writesOf(talk)) facts.push(`${status}: ${render(plan.question, reader).text}`);
+  for (const { status, plan, remedy_id } of await writesOf(talk)) {
+    const remedy = remedy_id === null ? null : await getRemedy(trx, remedy_id);
+    const amount = remedy && formatMoney(remedy.amount_minor, remedy.currency, tenant.policy.locale);
+    const result = remedy ? `${status}, with ${amount} ${remedy.status}` : status;
+    facts.push(`Proposed: ${render(plan.question, reader).text} Now ${result}.`);
+  }
   return facts;
 }
 
@@ -90,6 +99,9 @@ export async function handOff(talk: Talk, cause: HandoffCause, agents?: AgentsPa
     ended_at: null,
   };
   noteOnConversation(talk, { handoff: packet, claimed_by: null });
+  memory.handoff_lines = cause.lines ?? [];
+  if (CUT_SHORT.includes(reason) && memory.turn && !memory.turn.answered && memory.turn.consent !== 'yes')
+    memory.unanswered_from ??= memory.heard_position;
   memory.failures = 0;
   memory.unsent.asks_rating = false;
   await audit(talk, {
@@ -100,6 +112,7 @@ export async function handOff(talk: Talk, cause: HandoffCause, agents?: AgentsPa
   if (reason === 'taken_over') return;
 
   announce(talk, phrase('handed_off', {}));
+  if (await isOnlyInChat(talk)) announce(talk, phrase('chat_keep_open', {}));
   const alert = phrase('handoff_packet', {
     reason: reason.replaceAll('_', ' '),
     summary: packet.summary,
@@ -114,9 +127,11 @@ export async function handOff(talk: Talk, cause: HandoffCause, agents?: AgentsPa
   await tellStaff(talk, alert, { role: 'specialist' });
 }
 
-/** Keeps an open packet's transcript whole. */
-export async function refreshPacket(scope: CaseScope): Promise<void> {
-  const { handoff } = stateOf(scope);
+/** Keeps an open packet's transcript whole and its facts true. One that was stored without its lines keeps its facts. */
+export async function refreshPacket(talk: Talk): Promise<void> {
+  const { handoff } = stateOf(talk);
   if (handoff?.ended_at !== null) return;
-  noteOnConversation(scope, { handoff: { ...handoff, transcript: await transcriptOf(scope) } });
+  const lines = talk.memory.handoff_lines;
+  const facts = lines ? await recordedFacts(talk, { reason: handoff.reason, lines }) : handoff.facts;
+  noteOnConversation(talk, { handoff: { ...handoff, facts, transcript: await transcriptOf(talk) } });
 }

@@ -3,13 +3,15 @@ import { readRating } from '../../../policy/conversations/digits.ts';
 import { phrase } from '../../../policy/messages/render.ts';
 import { openCase, type Recorded } from '../cases/open.ts';
 import { audit, type CaseScope } from '../cases/scope.ts';
+import { askStaffToAnswer } from '../cases/tasks.ts';
 import type { Db } from '../database.ts';
 import type { InboxRow } from '../inbound/inbox.ts';
 import { requireLocation } from '../retail/locations.ts';
-import { tellCustomer, tellStaff } from '../outbox/queue.ts';
+import { tellCustomer } from '../outbox/queue.ts';
 import type { Tenant } from '../policies.ts';
 import { type Reply, storeInbound } from '../inbound/replies.ts';
 import { insertConversation, noteOnConversation, openingState, stateOf } from './record.ts';
+import { markShown } from './shown.ts';
 
 interface Origin extends Omit<Reply, 'text'> {
   opened_by: string | null;
@@ -48,10 +50,11 @@ export async function takeRating(scope: CaseScope, text: string): Promise<boolea
 /** The message waits its turn. After the end there are no more turns, so it is a rating or goes to staff. */
 export async function receiveInConversation(scope: CaseScope, reply: Reply): Promise<string> {
   await storeInbound(scope, reply);
+  if (reply.channel === 'api') await markShown(scope);
   if (scope.case.outcome === null) return 'The customer wrote';
 
   const rated = await takeRating(scope, reply.text);
-  if (!rated) await tellStaff(scope, phrase('customer_wrote', {}), { role: 'specialist' });
+  if (!rated) await askStaffToAnswer(scope, 'specialist');
   if (stateOf(scope).mode === 'agent')
     await tellCustomer(scope, phrase(rated ? 'rating_thanks' : 'conversation_over', {}), { topic: null });
   return 'The customer wrote after the end';

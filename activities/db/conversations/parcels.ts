@@ -3,47 +3,67 @@ import { arrivedPart, type Parcel, parcelOf } from '../../../policy/conversation
 import { everyItem, namedLines } from '../../../policy/conversations/wording.ts';
 import type { ClaimedLine } from '../../../policy/ledger/claims.ts';
 import { phrase } from '../../../policy/messages/render.ts';
-import { formatMoney } from '../../../policy/money.ts';
+import { formatMoney, fromThousandths } from '../../../policy/money.ts';
 import { conflict, refuseField } from '../../../policy/refusal.ts';
 import { requestApproval } from '../approvals/requests.ts';
 import { approvalsOfCase } from '../approvals/rows.ts';
 import type { CaseScope } from '../cases/scope.ts';
+import { assignTask } from '../cases/tasks.ts';
 import { lockLedger } from '../ledger/accounts.ts';
 import { getRemedy, narrowRemedy, type RemedyRow, updateRemedy } from '../ledger/remedies.ts';
-import { tellStaff } from '../outbox/queue.ts';
 import { announce } from './answers.ts';
 import { stateOf, type Talk, talking } from './record.ts';
 import { noteProgress, type WriteRow, writesOf } from './writes.ts';
 
 // What staff report about a conversation's returns. Each takes effect as it is recorded.
 
+type Contents = Pick<CaseEventOf<'arrived'>, 'items' | 'sku'>;
+
 export const awaitsParcel = ({ plan, progress }: WriteRow): boolean =>
   Boolean(plan.awaits_parcel && !progress.arrived && !progress.waived_by);
 export const awaitsDifference = ({ plan, progress }: WriteRow): boolean =>
   (plan.supplies?.difference_minor ?? 0) > 0 && !progress.difference_paid;
 
-export const receiveParcel = (scope: CaseScope, { items, sku }: CaseEventOf<'arrived'>): Promise<string> =>
+export const receiveParcel = (scope: CaseScope, { items, sku, order_id }: CaseEventOf<'arrived'>): Promise<string> =>
   talking(async (talk) => {
     const underway = talk.case.outcome === null ? await writesOf(talk, 'underway') : [];
     const expected: [WriteRow, RemedyRow][] = [];
     for (const write of underway.filter(awaitsParcel)) {
       const remedy = write.remedy_id === null ? null : await getRemedy(talk.trx, write.remedy_id);
-      if (remedy?.status === 'reserved') expected.push([write, remedy]);
+      if (remedy?.status === 'reserved' && (order_id ?? remedy.order_id) === remedy.order_id)
+        expected.push([write, remedy]);
     }
     if (expected.length === 0) return receiveUnawaited(talk, { items, sku });
-    if (!items && !sku && new Set(expected.map(([write]) => write.order_id)).size > 1)
-      throw refuseField('items', 'parcels are expected for several orders, so say what is in this one');
+    refuseIfAmbiguous(expected, { items, sku });
 
     const announced = expected.flatMap(([, remedy]) => remedy.claim.lines);
     let parcel = parcelOf(items ?? announced.filter((line) => !sku || line.sku === sku));
-    const was_empty = isEmpty(parcel);
+    const [was_empty, goods] = [isEmpty(parcel), inWords(parcel)];
     for (const [write, remedy] of expected) parcel = await unpack(talk, write, remedy, parcel);
-    if (was_empty || !isEmpty(parcel)) await tellStaff(talk, phrase('parcel_differs', {}), { role: 'specialist' });
+    const incomplete = expected.some(([{ progress }]) => progress.received && !progress.arrived);
+    if (was_empty || incomplete || !isEmpty(parcel))
+      await assignTask(talk, phrase('parcel_differs', { goods }), { role: 'specialist' });
     return 'A parcel arrived';
   })(scope);
 
+/** One parcel must never pay for the goods of another that is still to come. */
+function refuseIfAmbiguous(expected: [WriteRow, RemedyRow][], { items, sku }: Contents): void {
+  const holding = (wanted?: string | null) =>
+    expected.filter(([, { claim }]) => !wanted || claim.lines.some((line) => line.sku === wanted));
+  // Goods of one order that were agreed to in one yes travel together.
+  const parcels = new Set(holding(sku).map(([write]) => `${write.order_id} ${write.consent_id ?? write.id}`));
+  if (!items && parcels.size > 1)
+    throw refuseField('items', 'several parcels are expected, so say what is in this one');
+  for (const [found, units] of parcelOf(items ?? [])) {
+    const remedies = holding(found).map(([, remedy]) => remedy);
+    const announced = parcelOf(remedies.flatMap(({ claim }) => claim.lines)).get(found) ?? 0;
+    if (units > 0 && units < announced && new Set(remedies.map(({ order_id }) => order_id)).size > 1)
+      throw refuseField('order_id', `${found} is expected for several orders, so say which this parcel is for`);
+  }
+}
+
 /** Only goods that were made good ahead of their parcel need nobody. The rest of a split return is not among them. */
-async function receiveUnawaited(talk: Talk, { items, sku }: Pick<CaseEventOf<'arrived'>, 'items' | 'sku'>) {
+async function receiveUnawaited(talk: Talk, { items, sku }: Contents) {
   const writes = (await writesOf(talk)).filter(({ status }) => status !== 'proposed' && status !== 'withdrawn');
   if (stateOf(talk).labels.length === 0 && !writes.some(({ progress }) => progress.arrived))
     throw conflict('No parcel is expected for this case');
@@ -59,11 +79,17 @@ async function receiveUnawaited(talk: Talk, { items, sku }: Pick<CaseEventOf<'ar
   const parcel = parcelOf(items ?? announced.filter((line) => !sku || line.sku === sku));
   const covered = parcelOf(made_good);
   if (isEmpty(parcel) || [...parcel].some(([found, units]) => units > (covered.get(found) ?? 0)))
-    await tellStaff(talk, phrase('parcel_not_covered', {}), { role: 'specialist' });
+    await assignTask(talk, phrase('parcel_not_covered', { goods: items || sku ? inWords(parcel) : 'not counted' }), {
+      role: 'specialist',
+    });
   return 'A parcel arrived, and no refund was waiting for it';
 }
 
 const isEmpty = (parcel: Parcel) => [...parcel.values()].every((units) => units === 0);
+
+const inWords = (parcel: Parcel) =>
+  [...parcel].flatMap(([sku, units]) => (units > 0 ? `${fromThousandths(units)} × ${sku}` : [])).join(', ') ||
+  'nothing';
 
 /** Takes the write's goods out of the parcel. A refund shrinks to what is there; an exchange waits for the rest. */
 async function unpack(talk: Talk, write: WriteRow, remedy: RemedyRow, parcel: Parcel): Promise<Parcel> {
@@ -76,7 +102,6 @@ async function unpack(talk: Talk, write: WriteRow, remedy: RemedyRow, parcel: Pa
     const arrived = arrivedPart(remedy.claim, parcelOf(received)).complete;
     await noteProgress(talk, write, { received, arrived });
     await updateRemedy(talk.trx, remedy, { owed: true });
-    if (!arrived) await tellStaff(talk, phrase('parcel_differs', {}), { role: 'specialist' });
     return rest;
   }
 

@@ -66,6 +66,12 @@ export interface Memory {
   heard_position: number;
   briefed_position: number;
   request_position: number;
+  /** In a hand-off, the position of the first of the customer's messages that nobody has answered. */
+  unanswered_from?: number | null;
+  /** Whether a person has said or done anything for the customer in the open hand-off. */
+  staff_answered?: boolean;
+  /** What the latest hand-off's cause adds to the facts in its packet. */
+  handoff_lines?: string[];
   prompt_hash: string | null;
   /** Where the transcript that the model reads begins. */
   first_entry: number;
@@ -179,7 +185,7 @@ export interface Said {
 /** What was said to and by the customer after `position`, oldest first. */
 export const saidSince = ({ trx, case: { id } }: CaseScope, position: number): Promise<Said[]> =>
   trx('messages')
-    .where({ case_id: id, audience: 'customer' })
+    .where({ case_id: id, audience: 'customer', copy_of: null })
     .where('position', '>', position)
     .orderBy('position')
     .select<Said[]>('id', 'position', 'direction', 'text', 'created_at');

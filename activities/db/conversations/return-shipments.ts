@@ -3,9 +3,10 @@ import type { ReturnScan } from '../../connectors/capabilities/carrier.ts';
 import { recordEvent } from '../cases/events.ts';
 import type { Recorded } from '../cases/open.ts';
 import { audit, withCase } from '../cases/scope.ts';
+import { assignTask } from '../cases/tasks.ts';
 import { type Db, rowsOf } from '../database.ts';
 import { tellStaff } from '../outbox/queue.ts';
-import type { WriteRow } from './writes.ts';
+import { type WriteRow, writesOf } from './writes.ts';
 
 interface ReturnShipmentRow {
   write_id: string;
@@ -52,7 +53,15 @@ export async function recordScan(db: Db, tenant_id: string, scan: ReturnScan): P
     const notice = await recordEvent(scope, { key: `${type}:${ours.write_id}`, type, actor: 'carrier' }, async () => {
       const summary = `The carrier reports the return as ${status}`;
       await audit(scope, { action: `event.${type}`, actor: 'carrier', summary, result: { write_id: ours.write_id } });
-      await tellStaff(scope, phrase(type, { tracking_number }), { role: 'specialist' });
+      const writes = await writesOf(scope);
+      const { order_id } = writes.find(({ id }) => id === ours.write_id) ?? {};
+      const returns = writes.filter((write) => write.order_id === order_id);
+      const awaited = returns.find(({ waiting_for }) => waiting_for === 'delivery');
+      const work = phrase(type, { tracking_number });
+      // A scan can come after the parcel has been counted in.
+      if (!awaited && returns.some(({ progress }) => progress.arrived))
+        await tellStaff(scope, work, { role: 'specialist' });
+      else await assignTask(scope, work, { role: 'specialist', about: awaited?.id });
     });
     return { case: scope.case, notice };
   });

@@ -1,6 +1,7 @@
 import { whyOverLimit } from '../../../policy/approvals/who-decides.ts';
 import type { SpecialistAction } from '../../../policy/contracts/conversations.ts';
 import type { Staff } from '../../../policy/contracts/staff.ts';
+import { readRating } from '../../../policy/conversations/digits.ts';
 import { everyItem, namedLines, plannedTenderPhrase } from '../../../policy/conversations/wording.ts';
 import { claimItems, lowered } from '../../../policy/ledger/claims.ts';
 import { plannedTenders } from '../../../policy/ledger/tenders.ts';
@@ -10,13 +11,15 @@ import { conflict, forbidden, refuseField, refuseFields } from '../../../policy/
 import { requestApproval } from '../approvals/requests.ts';
 import { updatePendingApproval } from '../approvals/rows.ts';
 import { staffActor } from '../audit.ts';
+import { reopenCase } from '../cases/conclude.ts';
 import { audit } from '../cases/scope.ts';
+import { endTasks } from '../cases/tasks.ts';
 import { findCustomer } from '../retail/customers.ts';
 import { rowsOf } from '../database.ts';
 import { lockLedger, readLedger } from '../ledger/accounts.ts';
 import { getRemedy, releaseRemedy, reserveRemedy } from '../ledger/remedies.ts';
 import { lockOrder } from '../retail/orders.ts';
-import { askRating, noteHandled, sendAnswer } from './answers.ts';
+import { announce, askRating, noteHandled, sendAnswer } from './answers.ts';
 import { handOff } from './handoff.ts';
 import { awaitsParcel } from './parcels.ts';
 import { noteOnConversation, saidSince, stateOf, type Talk, withSpecialist } from './record.ts';
@@ -27,6 +30,7 @@ type Action<Type> = Extract<SpecialistAction, { type: Type }>;
 
 /** Applies a specialist's action, or refuses it. Returns what to note about it. */
 export async function actAsSpecialist(talk: Talk, staff: Staff, action: SpecialistAction): Promise<string> {
+  if (action.type === 'reopen') return reopen(talk, staff);
   if (talk.case.outcome !== null) throw conflict(`This conversation has already ended as ${talk.case.outcome}`);
   if (action.type === 'decide_return') return decideReturn(talk, staff, action);
   if (action.type === 'hand_back' && !withSpecialist(talk)) throw conflict('The agent already has this conversation');
@@ -46,7 +50,7 @@ export async function actAsSpecialist(talk: Talk, staff: Staff, action: Speciali
     case 'exception':
       return makeException(talk, staff, action);
     case 'hand_back':
-      endHandoff(talk);
+      await handBack(talk);
       return 'Handed the conversation back to the agent';
     case 'close':
       await withdrawProposal(talk);
@@ -55,7 +59,8 @@ export async function actAsSpecialist(talk: Talk, staff: Staff, action: Speciali
       Object.assign(talk.memory, { over: true, helped: true });
       talk.memory.unsent.text = null;
       askRating(talk);
-      if (talk.memory.unsent.asks_rating || talk.memory.unsent.news.length > 0) await sendAnswer(talk);
+      if (talk.memory.unsent.asks_rating || talk.memory.unsent.news.length > 0)
+        await sendAnswer(talk, { by_staff: true });
       noteOnConversation(talk, { draft: null });
       return 'Closed the conversation';
   }
@@ -76,6 +81,45 @@ async function claim(talk: Talk, staff: Staff, take_over: boolean): Promise<void
   });
 }
 
+/** For what turns up after the end, such as a message or a second parcel. The specialist then has it, as in a hand-off. */
+async function reopen(talk: Talk, staff: Staff): Promise<string> {
+  if (talk.case.outcome === null) throw conflict('This conversation has not ended');
+  if (await talk.trx('cases').where({ id: talk.case.id }).whereNotNull('erased_at').first<object | undefined>('id'))
+    throw conflict('This conversation has been erased');
+  reopenCase(talk);
+  const { memory } = talk;
+  const since = await saidSince(talk, memory.heard_position);
+  const unanswered = since.find(({ direction, text }) => direction === 'in' && readRating(text) === null);
+  await handOff(talk, { reason: 'taken_over' });
+  noteOnConversation(talk, { claimed_by: staff.id });
+  memory.over = false;
+  memory.heard_position = since.at(-1)?.position ?? memory.heard_position;
+  memory.unanswered_from = unanswered?.position ?? null;
+  await endTasks(talk, 'customer_wrote', { done_by: staff.id });
+  return 'Reopened the conversation';
+}
+
+/** The agent takes up what nobody has answered. A customer who was promised a person, and met none, is told so. */
+async function handBack(talk: Talk): Promise<void> {
+  const { memory } = talk;
+  const { unanswered_from } = memory;
+  if (unanswered_from) {
+    memory.heard_position = unanswered_from - 1;
+    memory.briefed_position = Math.min(memory.briefed_position, memory.heard_position);
+  } else if (stateOf(talk).handoff?.reason !== 'taken_over' && !memory.staff_answered) {
+    announce(talk, phrase('handed_back', {}));
+  }
+  endHandoff(talk);
+}
+
+/** The specialist has answered all that was said so far, so the agent must not after a hand-back. */
+async function noteAnswered(talk: Talk): Promise<void> {
+  const { memory } = talk;
+  memory.heard_position = (await saidSince(talk, memory.heard_position)).at(-1)?.position ?? memory.heard_position;
+  memory.unanswered_from = null;
+  memory.staff_answered = true;
+}
+
 function endHandoff(talk: Talk): void {
   const { handoff } = stateOf(talk);
   const ended_at = talk.now.toISOString();
@@ -83,7 +127,7 @@ function endHandoff(talk: Talk): void {
     claimed_by: null,
     handoff: handoff && { ...handoff, ended_at: handoff.ended_at ?? ended_at },
   });
-  talk.memory.last_activity_at = ended_at;
+  Object.assign(talk.memory, { last_activity_at: ended_at, unanswered_from: null, staff_answered: false });
 }
 
 /** A person's words replace the agent's. What code has to say, such as a confirmation question, still follows them. */
@@ -93,13 +137,9 @@ async function reply(talk: Talk, { text, draft_id }: Action<'reply'>): Promise<s
   if (text === undefined && !draft) throw refuseField('text', 'there is no draft to send');
   if (talk.memory.turn && !withSpecialist(talk)) throw conflict('The agent is still drafting an answer');
   if (text !== undefined) Object.assign(talk.memory.unsent, { text, apology: false, citations: [] });
-  if (withSpecialist(talk)) {
-    // The specialist has answered these, so the agent must not after a hand-back.
-    talk.memory.heard_position =
-      (await saidSince(talk, talk.memory.heard_position)).at(-1)?.position ?? talk.memory.heard_position;
-  }
+  if (withSpecialist(talk)) await noteAnswered(talk);
   talk.memory.helped = true;
-  await sendAnswer(talk);
+  await sendAnswer(talk, { by_staff: true });
   noteHandled(talk);
   return text === undefined ? "Sent the agent's draft" : 'Wrote to the customer';
 }
@@ -187,6 +227,7 @@ async function makeException(talk: Talk, staff: Staff, exception: Action<'except
     excepted_by: staff.id,
   });
   await auditWrite(talk, write, 'executed', { approval_id });
+  if (withSpecialist(talk)) await noteAnswered(talk);
   return `Made an exception of ${amount}`;
 }
 

@@ -1,8 +1,9 @@
 import { readChoice } from '../../../policy/messages/choices.ts';
 import { phrase } from '../../../policy/messages/render.ts';
 import { type CaseScope, nextId } from '../cases/scope.ts';
+import { askStaffToAnswer } from '../cases/tasks.ts';
 import { hearLateOrderReply } from '../late-orders/cancel.ts';
-import { contactOf, recipientKey, tellCustomer, tellStaff } from '../outbox/queue.ts';
+import { contactOf, recipientKey, tellCustomer } from '../outbox/queue.ts';
 import { expireQuestion, numbered, questionsOfCase, updateOpenQuestion } from './questions.ts';
 
 export interface Reply {
@@ -53,12 +54,11 @@ export async function receiveReply(scope: CaseScope, reply: Reply): Promise<stri
   const overdue = question?.status === 'open' && question.expires_at < (reply.received_at ?? scope.now);
   if (overdue) await expireQuestion(scope, question);
   const choice = question && readChoice(reply.read_as ?? reply.text, question.options);
-  const showStaff = () => tellStaff(scope, phrase('customer_wrote', {}), { role: 'supervisor' });
 
   if (question?.status !== 'open' || overdue) {
     const too_late = choice && choice.value !== question.answer;
     if (too_late) await tellCustomer(scope, phrase('answer_too_late', {}), { topic: null });
-    if (!choice || too_late) await showStaff();
+    if (!choice || too_late) await askStaffToAnswer(scope);
     return too_late ? 'The customer answered after the choice was made' : 'The customer wrote';
   }
   if (choice) {
@@ -67,7 +67,7 @@ export async function receiveReply(scope: CaseScope, reply: Reply): Promise<stri
   }
 
   await updateOpenQuestion(scope.trx, { id: question.id }, { unclear_replies: question.unclear_replies + 1 });
-  if (question.unclear_replies > 0) await showStaff();
+  if (question.unclear_replies > 0) await askStaffToAnswer(scope);
   else
     await tellCustomer(scope, phrase('answer_unclear', { options: numbered(question.options) }), {
       topic: null,

@@ -9,6 +9,7 @@ import { amendOrder } from './amendments.ts';
 import { type AttemptRow, refreshRemedy, updateAttempt } from './attempts.ts';
 import { addCredit } from './credit-accounts.ts';
 import type { RemedyRow } from './remedies.ts';
+import { assignTask } from '../cases/tasks.ts';
 
 /** Of these new attempts, settles those that stay in our own books, and asks staff for those that a person pays. */
 export async function payWithoutProvider(scope: CaseScope, remedy: RemedyRow, attempts: AttemptRow[]): Promise<void> {
@@ -36,8 +37,10 @@ export async function payWithoutProvider(scope: CaseScope, remedy: RemedyRow, at
 
   const minor = sum(paidBy('person').map((attempt) => attempt.amount_minor));
   if (minor === 0) return;
-  await tellStaff(scope, phrase('payout_needed', { amount: { minor }, order: remedy.order_id }), { role: 'associate' });
-  if (!customerIsPresent(scope)) await tellPayee(scope, remedy, phrase('payout_ready', { amount: { minor } }));
+  const payout = phrase('payout_needed', { amount: { minor }, order: remedy.order_id });
+  if (customerIsPresent(scope)) return void (await tellStaff(scope, payout, { role: 'associate' }));
+  await assignTask(scope, payout, { role: 'associate', about: paidBy('person')[0]?.id, done_on_case: true });
+  await tellPayee(scope, remedy, phrase('payout_ready', { amount: { minor } }));
 }
 
 /** An account's code spends all of its balance, so anyone but the buyer who is to be told it gets a voucher instead. */

@@ -11,6 +11,8 @@ import { tellStaff } from '../outbox/queue.ts';
 import type { Operation } from '../shop/systems.ts';
 import { settleWithGoods } from './amendments.ts';
 import type { RemedyRow } from './remedies.ts';
+import { assignTask } from '../cases/tasks.ts';
+import { takerOf } from '../shop/systems.ts';
 
 type Goods = Pick<WantedGoods, 'sku' | 'qty'>;
 
@@ -93,6 +95,7 @@ export async function dispatchGoods(
   for (const location_id of new Set(holds.map((hold) => hold.location_id))) {
     const here = holds.filter((hold) => hold.location_id === location_id).map(({ qty, sku }) => `${qty} × ${sku}`);
     const instruction = phrase('dispatch_goods', { goods: here.join(', '), order: order_id });
-    await tellStaff(scope, instruction, { role: 'floor', location_id });
+    // A connected system that takes the shipment puts it in its own queue.
+    await (takerOf(scope, 'reship') ? tellStaff : assignTask)(scope, instruction, { role: 'floor', location_id });
   }
 }

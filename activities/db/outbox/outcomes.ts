@@ -1,9 +1,12 @@
 import { phrase } from '../../../policy/messages/render.ts';
+import { assignTask, endTasks } from '../cases/tasks.ts';
 import type { Db } from '../database.ts';
+import { IN_CHAT } from './chat.ts';
 import { setOptedOut } from './opt-outs.ts';
 import { tellStaff } from './queue.ts';
 import {
   attemptsOfMessage,
+  isBeyondReach,
   isSuperseded,
   type MessageAttemptRow,
   type MessageRow,
@@ -65,11 +68,18 @@ async function followAttempts(scope: MessageScope, message: MessageRow, attempts
 
 /** Ends a message that no channel has carried. A customer's then keeps its case open, and the case asks staff. */
 export async function giveUp(scope: MessageScope, message: MessageRow): Promise<void> {
-  const status = (await attemptsOfMessage(scope.trx, message.id)).some(mayHaveArrived) ? 'unknown' : 'failed';
+  const attempts = await attemptsOfMessage(scope.trx, message.id);
+  if (message.shown_at && attempts.length === 0)
+    return updateMessage(scope.trx, message, { ...IN_CHAT, sent_at: message.shown_at });
+  const status = attempts.some(mayHaveArrived) ? 'unknown' : 'failed';
   const ending = message.told_in_person_at ? IN_PERSON : ({ status } as const);
   await updateMessage(scope.trx, message, { ...ending, attempted: true, held_for: null });
   if (message.audience === 'supplier' && 'case' in scope) {
-    await tellStaff(scope, phrase('supplier_unreached', {}), { role: 'purchasing', file_ids: message.file_ids });
+    await assignTask(scope, phrase('supplier_unreached', {}), { role: 'purchasing', file_ids: message.file_ids });
+  }
+  if (isBeyondReach(message) && 'case' in scope) {
+    await endTasks(scope, 'answer_unseen');
+    await assignTask(scope, phrase('answer_unseen', {}), { role: 'specialist' });
   }
   if (message.audience === 'staff' && status === 'failed') await passToAdmins(scope, message);
 }

@@ -9,6 +9,7 @@ import { type CaseScope, nextId } from '../cases/scope.ts';
 import { findCustomer } from '../retail/customers.ts';
 import { writeBehind } from '../database.ts';
 import { derivedId, hashOf } from '../hashes.ts';
+import { type ChatOptions, termsOfCopy } from './chat.ts';
 import { type Addressed, IS_RECEIPT, type MessageChanges, type MessageRow, type StaffRecipient } from './rows.ts';
 
 // Queuing is part of the transaction that has something to say, so a message is neither lost nor said in vain.
@@ -44,7 +45,7 @@ export const customerIsPresent = ({ case: { present_until }, now }: CaseScope): 
 export async function tellCustomer(
   scope: CaseScope,
   news: Phrase,
-  { to, ...options }: Options & { to?: Contact } = {},
+  { to, chat = {}, ...options }: Options & { to?: Contact; chat?: ChatOptions } = {},
 ): Promise<string> {
   const { topic = 'status' } = options;
   if (topic !== null) {
@@ -55,13 +56,15 @@ export async function tellCustomer(
     to ? normalised(to, scope) : contactOf(scope),
     options.channel ?? (to ? null : channelWrittenOn(scope)),
   ]);
-  return queue(scope, { audience: 'customer', recipient }, news, {
-    ...options,
-    topic,
-    channel,
-    own_recipient: to !== undefined,
-    told_in_person_at: customerIsPresent(scope) ? scope.now : null,
-  });
+  const customer = { audience: 'customer', recipient } as const;
+  const told_in_person_at = customerIsPresent(scope) ? scope.now : null;
+  const terms = { ...options, topic, own_recipient: to !== undefined, told_in_person_at };
+  if (channel !== 'api' || topic === null) return queue(scope, customer, news, { ...terms, channel });
+
+  const id = await queue(scope, customer, news, { ...terms, channel, topic: null });
+  const copy = await termsOfCopy(scope, chat);
+  if (copy) await queue(scope, customer, chat.copy ?? news, { ...terms, ...copy, channel: null, copy_of: id });
+  return id;
 }
 
 /** Nothing waits for the customer to hear this, and nobody is asked to step in if they do not. */
@@ -112,7 +115,7 @@ export const normalised = (
 });
 
 /** Only in a conversation is the customer at the other end of the API. Elsewhere, staff have passed their words on. */
-async function channelWrittenOn({ trx, case: { id, kind } }: CaseScope): Promise<Options['channel']> {
+export async function channelWrittenOn({ trx, case: { id, kind } }: CaseScope): Promise<Options['channel']> {
   const written = trx('messages').where({ case_id: id, direction: 'in' });
   void written.whereIn('channel', ['whatsapp', 'sms', 'email', ...(kind === 'conversation' ? ['api'] : [])]);
   return (await written.orderBy('position', 'desc').first<Pick<Options, 'channel'> | undefined>('channel'))?.channel;
@@ -125,7 +128,7 @@ async function queue(
   scope: CaseScope | WithoutCase,
   to: Addressed,
   news: Phrase,
-  { channel, ...options }: Options & Pick<MessageChanges, 'own_recipient'>,
+  { channel, ...options }: Options & Omit<MessageChanges, 'channel'>,
 ): Promise<string> {
   const { tenant, now, time_zone } = scope;
   const { policy } = tenant;

@@ -20,8 +20,11 @@ export type MessageStatus = 'queued' | 'sent' | 'delivered' | 'unknown' | 'faile
 
 export type Channel = CustomerChannel | 'slack' | 'telegram';
 
-/** Why a queued message waits. `outage`: every channel has been tried several times, and staff have been asked. */
-export type Hold = 'quiet_hours' | 'rate' | 'earlier_message' | 'provider' | 'outage';
+/**
+ * Why a queued message waits. `chat`: the chat may yet show it. `outage`: every channel has been tried several times,
+ * and staff have been asked.
+ */
+export type Hold = 'chat' | 'quiet_hours' | 'rate' | 'earlier_message' | 'provider' | 'outage';
 
 interface MessageFields {
   id: string;
@@ -64,6 +67,11 @@ interface MessageFields {
   attempted: boolean;
   sent_at: Date | null;
   told_in_person_at: Date | null;
+  /** The chat message that this one carries to the customer's contact. */
+  copy_of: string | null;
+  /** Of a copy: it holds nothing to keep, so it is not sent once the chat has shown it. */
+  unless_shown: boolean;
+  shown_at: Date | null;
 }
 
 export type MessageRow = MessageFields & Addressed;
@@ -94,13 +102,21 @@ export async function getMessage(db: Db, id: string): Promise<MessageRow> {
   return message;
 }
 
-export const messagesOfCase = (db: Db, case_id: string, latest: number | null = null): Promise<MessageRow[]> =>
-  rowsOf(
+/** A chat message is listed once, with the fate of its copy. */
+export async function messagesOfCase(db: Db, case_id: string, latest: number | null = null): Promise<MessageRow[]> {
+  const rows = await rowsOf<MessageRow>(
     db,
     `select * from (select * from messages where case_id = :case_id order by position desc limit :latest) said
       order by position`,
     { case_id, latest },
   );
+  const fates = new Map(
+    rows
+      .filter(({ copy_of, status }) => copy_of !== null && status !== 'dropped')
+      .map(({ copy_of, status, channel, transport }) => [copy_of, { status, channel, transport }]),
+  );
+  return rows.filter(({ copy_of }) => copy_of === null).map((row) => ({ ...row, ...fates.get(row.id) }));
+}
 
 /** Enough of a case's messages to say what is still to send or to tell, and what was told last. A batch has thousands. */
 export const messagesInPlay = (db: Db, case_id: string): Promise<MessageRow[]> =>
@@ -132,6 +148,14 @@ export const unsentBeside = (db: Db, { id, case_id, recipient_key, approval_id }
 /** A receipt says what was paid, and may hold a credit code that no later message repeats. So nothing replaces it. */
 export const isReceipt = ({ params }: MessageRow): boolean => 'tenders' in params;
 export const IS_RECEIPT = "params -> 'tenders' is not null";
+
+/** An answer that the chat has not shown, for someone who has no address. Nobody can pass it on. */
+export const isBeyondReach = (message: MessageRow): boolean =>
+  message.unless_shown &&
+  message.status === 'failed' &&
+  message.audience === 'customer' &&
+  !message.recipient.email &&
+  !message.recipient.phone;
 
 /** Whether the case has since said something in the message's place. */
 export async function isSuperseded(db: Db, message: MessageRow): Promise<boolean> {

@@ -3,8 +3,9 @@ import { conflict } from '../../../policy/refusal.ts';
 import { after } from '../../../policy/time.ts';
 import { flag, unflag } from '../cases/attention.ts';
 import { type CaseScope, patchState } from '../cases/scope.ts';
+import { endTasks } from '../cases/tasks.ts';
 import { contactOf, recipientKey } from './queue.ts';
-import { isReceipt, type MessageRow, messagesInPlay, updateMessage } from './rows.ts';
+import { isBeyondReach, isReceipt, type MessageRow, messagesInPlay, updateMessage } from './rows.ts';
 
 const wasSent = ({ status }: MessageRow) => status === 'sent' || status === 'delivered';
 const wasHeard = (message: MessageRow) => wasSent(message) || message.told_in_person_at !== null;
@@ -16,20 +17,21 @@ function mustHear(messages: MessageRow[]): MessageRow[] {
   return news.filter((message) => message === latest.get(message.topic) || isReceipt(message));
 }
 
-/** What the customer must hear and has not. */
+const unheard = (messages: MessageRow[]) => mustHear(messages).filter((message) => !wasHeard(message));
+
+/** What the customer must hear before the case can close, and has not. */
 export const untold = (messages: MessageRow[]): MessageRow[] =>
-  mustHear(messages).filter((message) => !wasHeard(message));
+  unheard(messages).filter((message) => !isBeyondReach(message));
 
 /** Brings the case's state and flags in line with its messages. Returns whether that queued an alert to staff. */
 export async function refreshTelling(scope: CaseScope, messages: MessageRow[]): Promise<boolean> {
-  const unheard = untold(messages);
-  const latest = unheard.length === 0 ? mustHear(messages).at(-1) : undefined;
+  const latest = unheard(messages).length === 0 ? mustHear(messages).at(-1) : undefined;
   patchState(scope, {
     customer_notified: latest !== undefined,
     notification_channel: latest ? (wasSent(latest) ? latest.channel : 'in_person') : null,
     notified_at: (latest?.told_in_person_at ?? latest?.sent_at)?.toISOString() ?? null,
   });
-  if (unheard.some(({ status, held_for }) => status !== 'queued' || held_for === 'outage'))
+  if (untold(messages).some(({ status, held_for }) => status !== 'queued' || held_for === 'outage'))
     return flag(scope, 'customer_untold');
   unflag(scope, 'customer_untold');
   return false;
@@ -39,11 +41,12 @@ export const IN_PERSON = { status: 'sent', channel: 'in_person', transport: null
 
 /** `topic` picks out one customer of a case that serves many. */
 const untoldOn = async ({ trx, case: { id } }: CaseScope, topic?: string): Promise<MessageRow[]> =>
-  untold(await messagesInPlay(trx, id)).filter((message) => topic === undefined || message.topic === topic);
+  unheard(await messagesInPlay(trx, id)).filter((message) => topic === undefined || message.topic === topic);
 
 /** Covers what the case has said so far, and nothing that it says later. */
 export async function markToldInPerson(scope: CaseScope, topic?: string): Promise<void> {
   for (const message of await untoldOn(scope, topic)) {
+    if (isBeyondReach(message)) await endTasks(scope, 'answer_unseen');
     await updateMessage(scope.trx, message, {
       told_in_person_at: scope.now,
       ...(message.status === 'failed' && IN_PERSON),
@@ -57,6 +60,7 @@ export async function retell(scope: CaseScope, only?: { topic: string; recipient
   if (!recipient.email && !recipient.phone) throw conflict('This gives no usable email address or phone number');
   for (const message of await untoldOn(scope, only?.topic)) {
     if ((message.own_recipient && !only) || message.audience !== 'customer') continue;
+    if (isBeyondReach(message)) await endTasks(scope, 'answer_unseen');
     // The same addresses again can only mean "try once more", say because a password has been put right.
     if (message.recipient.email === recipient.email && message.recipient.phone === recipient.phone) {
       await scope

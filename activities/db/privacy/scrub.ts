@@ -23,9 +23,9 @@ export async function scrubCases(trx: Db, case_ids: string[]): Promise<void> {
   await scrubApprovals(trx, await ofCases('approvals').pluck<string[]>('id'));
   await scrubMessages(trx, await ofCases('messages').pluck<string[]>('id'));
 
-  for (const table of ['transcript_entries', 'tool_results', 'verification_codes', 'return_shipments'])
+  for (const table of ['transcript_entries', 'tool_results', 'verification_codes', 'return_shipments', 'tasks'])
     await ofCases(table).delete();
-  const forgotten: Partial<Memory> = { shown: nothingShown(), unsent: nothingUnsent(), turn: null };
+  const forgotten: Partial<Memory> = { shown: nothingShown(), unsent: nothingUnsent(), turn: null, handoff_lines: [] };
   await ofCases('conversations').update({ memory: trx.raw('memory || ?', [jsonb(trx, forgotten)]) });
   await ofCases('writes').update({
     input: {},

@@ -1,7 +1,7 @@
 import { phrase } from '../../../policy/messages/render.ts';
 import type { CaseScope } from '../cases/scope.ts';
 import { endHolds, type HoldRow, liveHolds } from '../retail/holds.ts';
-import { tellStaff } from '../outbox/queue.ts';
+import { assignTask } from '../cases/tasks.ts';
 
 /** Ends the case's holds and tells the stores that keep the goods, except for holds that they have not heard of. */
 export async function releaseHolds(
@@ -12,6 +12,6 @@ export async function releaseHolds(
   const holds = await liveHolds(scope.trx, scope.case.id);
   await endHolds(scope, holds, status);
   for (const { sku, qty, location_id } of holds.filter(({ id }) => !untold.some((hold) => hold.id === id))) {
-    await tellStaff(scope, phrase('hold_ended', { goods: `${qty} × ${sku}` }), { role: 'associate', location_id });
+    await assignTask(scope, phrase('hold_ended', { goods: `${qty} × ${sku}` }), { role: 'associate', location_id });
   }
 }

@@ -20,6 +20,8 @@ export const InboxCount = () => (
   <Count count={useCount('/v1/handoffs') + useCount('/v1/messages', { status: 'for_staff' })} />
 );
 
+export const TaskCount = () => <Count count={useCount('/v1/tasks')} />;
+
 export const AttentionCount = () => <Count color="red" count={useCount('/v1/cases', { needs_attention: true })} />;
 
 export const DifferenceCount = () => (

@@ -2,6 +2,7 @@ import {
   ChartColumn,
   ClipboardCheck,
   FolderSearch,
+  ListTodo,
   MessagesSquare,
   Scale,
   ScanBarcode,
@@ -13,7 +14,7 @@ import {
 import { type ComponentType, lazy } from 'react';
 import type { Role } from '../../../policy/contracts/staff.ts';
 import { PendingCount } from '../screens/queue/pending.tsx';
-import { AttentionCount, DifferenceCount, InboxCount } from './counts.tsx';
+import { AttentionCount, DifferenceCount, InboxCount, TaskCount } from './counts.tsx';
 
 export interface Screen {
   /** The screen also gets every path below this one, and routes those itself. */
@@ -36,6 +37,7 @@ export const SCREENS: Screen[] = [
   { path: '/till', label: 'Till', icon: ScanBarcode, roles: ['associate', 'supervisor'], page: lazy(() => import('../screens/till/index.tsx')) },
   { path: '/purchasing', label: 'Purchasing', icon: Truck, roles: ['purchasing'], home: 'purchasing', page: lazy(() => import('../screens/purchasing/index.tsx')) },
   { path: '/inbox', label: 'Inbox', icon: MessagesSquare, roles: ['specialist', 'supervisor'], home: 'specialist', page: lazy(() => import('../screens/inbox/index.tsx')), badge: InboxCount },
+  { path: '/tasks', label: 'To do', icon: ListTodo, roles: ['associate', 'supervisor', 'specialist', 'purchasing'], page: lazy(() => import('../screens/tasks/index.tsx')), badge: TaskCount },
   { path: '/cases', label: 'Cases', icon: FolderSearch, roles: ['associate', 'supervisor', 'specialist', 'purchasing'], page: lazy(() => import('../screens/cases/index.tsx')), badge: AttentionCount },
   { path: '/store', label: 'Store', icon: Store, roles: ['supervisor'], page: lazy(() => import('../screens/store/index.tsx')) },
   { path: '/payments', label: 'Payments', icon: Scale, roles: ['supervisor'], page: lazy(() => import('../screens/payments/index.tsx')), badge: DifferenceCount },

@@ -25,6 +25,7 @@ export function CasePage({ token }: { token: string }) {
 function Case({ token, aCase }: { token: string; aCase: CustomerCase }) {
   const { words } = useReader();
   const { question, photos, reference } = aCase;
+  const is_chat = aCase.kind === 'conversation';
   return (
     <>
       <Status aCase={aCase}>
@@ -34,7 +35,7 @@ function Case({ token, aCase }: { token: string; aCase: CustomerCase }) {
       {photos && <Photos token={token} reference={reference} request={photos} />}
       <section className="card" aria-labelledby="messages">
         <h2 id="messages">{words.messages}</h2>
-        <Messages messages={aCase.messages} busy={aCase.busy && aCase.kind === 'conversation'} />
+        <Messages messages={aCase.messages} busy={aCase.busy && is_chat} token={is_chat ? token : undefined} />
         <Composer name={reference} send={(text, event_id) => sendEvent(token, { event_id, type: 'reply', text })} />
       </section>
     </>

@@ -4,10 +4,18 @@ import { LIMITS } from '../../../policy/limits.ts';
 import { useAction } from '../lib/action.ts';
 import { useDraft } from '../lib/drafts.ts';
 import { Trouble, useReader } from './frame.tsx';
+import { useReportShown } from './shown.ts';
 
-export function Messages({ messages, busy, intro }: Pick<CustomerCase, 'messages' | 'busy'> & { intro?: string }) {
+interface Props extends Pick<CustomerCase, 'messages' | 'busy'> {
+  intro?: string;
+  /** Given for a conversation, whose answers follow the customer unless they were shown. */
+  token?: string;
+}
+
+export function Messages({ messages, busy, intro, token = '' }: Props) {
   const { words, format } = useReader();
   const log = useRef<HTMLDivElement>(null);
+  useReportShown(log, token, messages);
   useEffect(() => {
     log.current?.scrollTo(0, log.current.scrollHeight);
   }, [messages.length, busy]);

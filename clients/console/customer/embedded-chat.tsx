@@ -35,7 +35,7 @@ function Chat({ shop_url }: { shop_url: string }) {
   }
   return (
     <>
-      <Messages intro={words.welcome} messages={aCase?.messages ?? []} busy={aCase?.busy ?? false} />
+      <Messages token={token} intro={words.welcome} messages={aCase?.messages ?? []} busy={aCase?.busy ?? false} />
       {aCase?.stage === 'specialist' && <p className="quiet">{words.stages.specialist[0]}</p>}
       {aCase && <Documents token={token} aCase={aCase} />}
       <Trouble error={error} />

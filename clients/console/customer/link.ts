@@ -24,6 +24,8 @@ export const useCase = (token: string | null) =>
 export const sendEvent = (token: string, event: CustomerEvent) =>
   clientFor(token).post<CustomerCase>(`${CASE}/events`, event, event.type === 'reply' ? {} : WAIT);
 
+export const sendShown = (token: string, until: string) => clientFor(token).post(`${CASE}/shown`, { until });
+
 export const uploadPhoto = async (token: string, photo: File): Promise<string> =>
   (await clientFor(token).post<{ id: string }>(`${CASE}/photos`, photo)).id;
 

@@ -9,10 +9,21 @@ import { readFiles } from '../../../activities/db/files.ts';
 import { packagePath } from '../../../activities/files/package-root.ts';
 import { MAX_UPLOAD_BYTES } from '../../../activities/files/uploads.ts';
 import { waitQuery } from '../../../policy/contracts/cases.ts';
-import { chatOpening, customerCase, customerEvent, shopFront } from '../../../policy/contracts/customer-page.ts';
+import {
+  chatOpening,
+  customerCase,
+  customerEvent,
+  messagesShown,
+  shopFront,
+} from '../../../policy/contracts/customer-page.ts';
 import { conflict, notFound, Refusal } from '../../../policy/refusal.ts';
 import { documentsOf, viewForCustomer, viewShop, wantsPhotos } from '../../operations/cases/customer-view.ts';
-import { openVisitorChat, requireEmbeddingTenant, sendCustomerEvent } from '../../operations/cases/customer.ts';
+import {
+  noteShown,
+  openVisitorChat,
+  requireEmbeddingTenant,
+  sendCustomerEvent,
+} from '../../operations/cases/customer.ts';
 import { uploadFile } from '../../operations/cases/files.ts';
 import { type Api, type HttpServices, idParams } from '../api.ts';
 import { sendConsolePage } from '../console.ts';
@@ -112,6 +123,23 @@ async function linkRoutes(api: Api, services: HttpServices): Promise<void> {
       await sendCustomerEvent(services, link.case.id, request.body);
       if (request.query.wait) await waiter.atRest(link.case.id, request.query.wait);
       return view(link);
+    },
+  );
+  api.post(
+    '/v1/customer/case/shown',
+    {
+      config: perMinute(60),
+      schema: {
+        tags,
+        description,
+        summary: 'Say how far the messages have been shown, so that no answer follows by email or text',
+        body: messagesShown,
+        response: { 200: z.object({}) },
+      },
+    },
+    async (request) => {
+      await noteShown(services, requireLink(request).case.id, new Date(request.body.until));
+      return {};
     },
   );
   api.get(

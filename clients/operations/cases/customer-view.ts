@@ -3,7 +3,7 @@ import type { CaseRow } from '../../../activities/db/cases/scope.ts';
 import { isWithItsCustomer, type LinkedCase } from '../../../activities/db/access/customer-links.ts';
 import { findCustomer } from '../../../activities/db/retail/customers.ts';
 import type { Db } from '../../../activities/db/database.ts';
-import { remediesOfCase } from '../../../activities/db/ledger/remedies.ts';
+import { remediesOfCase, type RemedyRow } from '../../../activities/db/ledger/remedies.ts';
 import { findLocation } from '../../../activities/db/retail/locations.ts';
 import { messagesOfCase } from '../../../activities/db/outbox/rows.ts';
 import type { Tenant } from '../../../activities/db/policies.ts';
@@ -31,6 +31,19 @@ export function documentsOf(row: CaseRow): CustomerCase['documents'] {
   ];
 }
 
+/** Labels of returns that were called off. Whoever still used one would get nothing for their goods. */
+function voidLabels(row: CaseRow, remedies: RemedyRow[]): string[] {
+  const { labels = [] } = stateOf(row);
+  return labels.flatMap(({ file_id, order_id, items }) => {
+    const own = remedies.filter(
+      (remedy) =>
+        remedy.order_id === order_id && remedy.claim.lines.some(({ sku }) => items.some((item) => item.sku === sku)),
+    );
+    const called_off = own.length > 0 && own.every(({ status }) => status === 'released');
+    return called_off ? file_id : [];
+  });
+}
+
 export const wantsPhotos = (row: CaseRow): boolean => row.outcome === null && Boolean(stateOf(row).photo_request);
 
 async function collectionOf(db: Db, row: CaseRow): Promise<CustomerCase['collection']> {
@@ -54,6 +67,7 @@ export const viewForCustomer = (db: Db, { case: { id, kind }, tenant }: LinkedCa
       const messages = (await messagesOfCase(trx, id)).filter(
         (message) => isWithItsCustomer(message) && message.status !== 'dropped',
       );
+      const remedies = await remediesOfCase(trx, id);
       const question = (await questionsOfCase(trx, id)).find(({ status }) => status === 'open');
       const request = wantsPhotos(row) && stateOf(row).photo_request;
       const needs = messages.findLast(({ template }) => template === 'photos_needed')?.params['needs'] ?? '';
@@ -64,9 +78,9 @@ export const viewForCustomer = (db: Db, { case: { id, kind }, tenant }: LinkedCa
         stage: stageOf({ ...row, kind }),
         busy: row.status === 'running' || row.handled_seq < row.last_seq,
         closed: row.outcome !== null,
-        paid: (await remediesOfCase(trx, id)).filter((paid) => paid.status === 'settled' && paid.kind !== 'exchange'),
+        paid: remedies.filter((paid) => paid.status === 'settled' && paid.kind !== 'exchange' && paid.amount_minor > 0),
         collection: await collectionOf(trx, row),
-        documents: documentsOf(row),
+        documents: documentsOf(row).filter((document) => !voidLabels(row, remedies).includes(document.id)),
         question: question ? { ...question, expires_at: question.expires_at.toISOString() } : null,
         photos: request ? { needs, retakes: request.retakes, deadline: request.deadline } : null,
         messages: messages.map((message) => ({ ...message, at: message.created_at.toISOString() })),

@@ -1,6 +1,7 @@
 import { recordEvent } from '../../../activities/db/cases/events.ts';
 import { audit, type CaseScope, withCase } from '../../../activities/db/cases/scope.ts';
 import { insertConversationCase } from '../../../activities/db/conversations/incoming.ts';
+import { markShown } from '../../../activities/db/conversations/shown.ts';
 import type { Db } from '../../../activities/db/database.ts';
 import { hashOf } from '../../../activities/db/hashes.ts';
 import { loadTenant, type Tenant } from '../../../activities/db/policies.ts';
@@ -26,6 +27,16 @@ export async function sendCustomerEvent(services: Services, case_id: string, eve
       await audit(scope, { action: `event.${type}`, actor, summary });
     });
     return { case: scope.case, notice };
+  });
+  signalRecorded(services, recorded);
+}
+
+/** An open conversation needs no waking for this. One that has ended may be waiting for nothing else. */
+export async function noteShown(services: Services, case_id: string, until: Date): Promise<void> {
+  const recorded = await withCase(services.db, case_id, async (scope) => {
+    const wakes = (await markShown(scope, until)) && scope.case.outcome !== null;
+    const event = { key: `shown:${scope.case.last_seq}`, type: 'shown', actor };
+    return { case: scope.case, notice: wakes ? await recordEvent(scope, event) : null };
   });
   signalRecorded(services, recorded);
 }

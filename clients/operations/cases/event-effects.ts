@@ -3,6 +3,7 @@ import type { CaseScope } from '../../../activities/db/cases/scope.ts';
 import { advanceClaim } from '../../../activities/db/claims/record.ts';
 import { receiveInConversation } from '../../../activities/db/conversations/incoming.ts';
 import { receiveDifference, receiveParcel } from '../../../activities/db/conversations/parcels.ts';
+import { markShown } from '../../../activities/db/conversations/shown.ts';
 import { replaceLink } from '../../../activities/db/access/customer-links.ts';
 import { applyToIssue } from '../../../activities/db/issues/events.ts';
 import { cancelForCustomer } from '../../../activities/db/late-orders/cancel.ts';
@@ -79,6 +80,10 @@ const BY_KIND: Partial<Record<CaseKind, Effects>> = {
   },
   conversation: {
     reply: (scope, { text }) => receiveInConversation(scope, { text, channel: 'api' }),
+    async shown(scope, { until }) {
+      await markShown(scope, until ? new Date(until) : scope.now);
+      return 'The customer has been shown the messages';
+    },
     arrived: receiveParcel,
     collected: receiveDifference,
   },

@@ -1,10 +1,11 @@
 import { awaitedFrom, type AwaitedRow, type Context, contextOf } from '../../../activities/db/awaited.ts';
 import { recordEvent } from '../../../activities/db/cases/events.ts';
 import { audit, type CaseScope, enterCase } from '../../../activities/db/cases/scope.ts';
+import { askStaffToAnswer } from '../../../activities/db/cases/tasks.ts';
 import { inboxOfSender, type InboxRow, updateInbound } from '../../../activities/db/inbound/inbox.ts';
 import { lateOrderToCancel } from '../../../activities/db/late-orders/inbound.ts';
 import { findAttempt } from '../../../activities/db/outbox/outcomes.ts';
-import { tellCustomer, tellCustomerWithoutCase, tellStaff } from '../../../activities/db/outbox/queue.ts';
+import { tellCustomer, tellCustomerWithoutCase } from '../../../activities/db/outbox/queue.ts';
 import { receiveReply, storeInbound } from '../../../activities/db/inbound/replies.ts';
 import { receivePhotos } from '../../../activities/db/returns/photos.ts';
 import { referenceOf } from '../../../policy/case-protocol.ts';
@@ -115,7 +116,7 @@ const refuseOutdated: Take = {
   async effect(scope, written) {
     await storeInbound(scope, written);
     await tellCustomer(scope, phrase('answer_outdated', {}), { topic: null });
-    await tellStaff(scope, phrase('customer_wrote', {}), { role: 'supervisor' });
+    await askStaffToAnswer(scope);
     return 'The customer answered a question that has been replaced';
   },
 };

@@ -190,6 +190,31 @@ export const conversationTemplates = {
     nl: 'Ik heb dit toegevoegd voor de specialist, die u hier antwoordt.',
     hi: 'मैंने यह विशेषज्ञ के लिए जोड़ दिया है, वे आपको यहीं जवाब देंगे।',
   },
+  handed_back: {
+    en: 'The specialist has passed this conversation back to me, the automated assistant. How can I help?',
+    nl: 'De specialist heeft dit gesprek teruggegeven aan mij, de automatische assistent. Waarmee kan ik u helpen?',
+    hi: 'विशेषज्ञ ने यह बातचीत मुझे, यानी स्वचालित सहायक को, वापस सौंप दी है। मैं आपकी क्या मदद करूँ?',
+  },
+  chat_keep_open: {
+    en: 'We can reach you only in this chat. Please keep it open, or write where the specialist can reach you.',
+    nl: 'We kunnen u alleen in deze chat bereiken. Houd de chat open, of schrijf waar de specialist u kan bereiken.',
+    hi: 'हम आपसे केवल इसी चैट में संपर्क कर सकते हैं। कृपया इसे खुला रखें, या लिखें कि विशेषज्ञ आपसे कहाँ संपर्क करें।',
+  },
+  chat_save_this: {
+    en: 'We have no email address or phone number for you, so please save this before you leave.',
+    nl: 'We hebben geen e-mailadres of telefoonnummer van u, dus bewaar dit voordat u weggaat.',
+    hi: 'हमारे पास आपका ईमेल या फ़ोन नंबर नहीं है, इसलिए जाने से पहले इसे सहेज लें।',
+  },
+  chat_copy: {
+    en: '{{shop}}, from your chat {{reference}}:\n{{said}}\nIf you need more, please write to us in the chat.',
+    nl: '{{shop}}, uit uw chat {{reference}}:\n{{said}}\nHebt u meer nodig, schrijf ons dan in de chat.',
+    hi: '{{shop}}, आपकी चैट {{reference}} से:\n{{said}}\nऔर मदद चाहिए तो हमें चैट में लिखें।',
+  },
+  chat_unconfirmed: {
+    en: 'We have asked you there to confirm your request. Without that, it is not carried out.',
+    nl: 'We hebben u daar gevraagd uw verzoek te bevestigen. Zonder bevestiging voeren we het niet uit.',
+    hi: 'हमने वहाँ आपसे अपने अनुरोध की पुष्टि माँगी है। पुष्टि के बिना यह पूरा नहीं किया जाएगा।',
+  },
   conversation_idle: {
     en: 'We have not heard from you, so I am ending this conversation. Anything that you did not confirm has not been done.',
     nl: 'We hebben niets meer van u gehoord, dus ik sluit dit gesprek. Wat u niet hebt bevestigd, is niet uitgevoerd.',
@@ -211,6 +236,9 @@ export const conversationTemplates = {
     en: 'Conversation {{reference}} needs a specialist ({{reason}}).\n{{summary}}\nRecommendation: {{recommendation}}\nFacts:\n{{facts}}\nPolicy: {{citations}}\nTranscript:\n{{transcript}}',
   },
   draft_ready: { en: 'Conversation {{reference}}: a draft reply waits for someone to send it.' },
+  answer_unseen: {
+    en: 'Conversation {{reference}}: the customer left before our answer was shown, and we have no address for them. If they wrote one in the chat, send it there.',
+  },
   dispatch_goods: { en: 'Case {{reference}}: send {{goods}} to the address of order {{order}}. The stock is held.' },
   dispatch_instead: {
     en: 'Case {{reference}}: do not ship {{goods}} with order {{order}}. The customer changed them.',
@@ -227,8 +255,10 @@ export const conversationTemplates = {
   parcel_undeliverable: {
     en: 'Case {{reference}}: the carrier could not deliver return {{tracking_number}}. Ask them where it is, and tell the customer.',
   },
-  parcel_differs: { en: 'Case {{reference}}: a parcel does not hold what was announced. Please look at it.' },
+  parcel_differs: {
+    en: 'Case {{reference}}: a parcel does not hold what was announced. It has {{goods}}. Please look at it.',
+  },
   parcel_not_covered: {
-    en: 'Case {{reference}}: a parcel has arrived that no refund or exchange covers. Make its goods good, or send them back.',
+    en: 'Case {{reference}}: a parcel has arrived that no refund or exchange covers ({{goods}}). Refund its goods as an exception, or send them back.',
   },
 } as const;

@@ -73,8 +73,10 @@ export async function furnish(shop) {
     currency: 'EUR',
     order_id: 'own',
   });
+  await shop.event(credited, 'reply', { text: PRIVATE });
   return {
     shop,
+    task: (await shop.get(`/v1/tasks?case_id=${credited.id}`)).items[0].id,
     erasure: (await shop.call('admin', 'DELETE', '/v1/customers/left')).id,
     difference: (await shop.get('/v1/payment-differences')).items[0].id,
     delivery: (await shop.call('admin', 'POST', '/v1/webhook-endpoints/own/test')).id,
@@ -121,6 +123,8 @@ export const SAMPLES = {
   'GET /v1/issue-reports': [EVERYONE, ITS_OWN, () => ({ query: { location_id: 'own' } })],
   'POST /v1/conversations': [['integration', 'supervisor', 'specialist'], ITS_OWN, () => ({ query: { wait: 30 }, body: { conversation_id: unique('chat'), text: 'Hello', customer_id: 'own', language: 'nl' } })],
   'POST /v1/conversations/{id}/actions': [['supervisor', 'specialist'], HIDDEN, (it) => ({ ids: [it.conversation], query: { wait: 30 }, body: { event_id: unique('event'), type: 'reply', text: 'Hello' } })],
+  'GET /v1/tasks': [EVERYONE, ITS_OWN, () => ({ query: { limit: 5 } })],
+  'POST /v1/tasks/{id}/done': [['integration', 'supervisor'], HIDDEN, (it) => ({ ids: [it.task], body: {} })],
   'GET /v1/handoffs': [EVERYONE, ITS_OWN, () => ({ query: { limit: 5 } })],
   'GET /v1/reports/support': [EVERYONE, ITS_OWN, () => ({ query: { from: '2020-01-01', to: '2120-01-01' } })],
   'GET /v1/cases': [EVERYONE, ITS_OWN, () => ({ query: { order_id: 'own', limit: 5, cursor: 999_999 } })],

@@ -20,6 +20,10 @@ export const nl: Words = {
     photos: ['We hebben foto’s nodig', 'Voeg ze hieronder toe, scherp en goed belicht.'],
     transfer: ['Uw artikel is onderweg naar de winkel', 'U hoort van ons wanneer u het kunt ophalen.'],
     collection: ['Klaar om op te halen', 'Laat deze pagina zien in de winkel.'],
+    difference: [
+      'Er is een prijsverschil te betalen',
+      'Een collega neemt contact op. Daarna versturen we uw artikelen.',
+    ],
     parcel: ['We wachten op uw pakket', 'U hoort van ons zodra het binnen is.'],
     delivery: ['We volgen uw bestelling', 'Nieuws over de bezorging verschijnt hier.'],
     payment: ['We regelen uw betaling', 'U hoort van ons zodra die is gedaan.'],

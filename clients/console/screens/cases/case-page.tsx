@@ -14,6 +14,7 @@ import { Loaded } from '../../ui/states.tsx';
 import { ClaimSteps } from '../purchasing/claim-steps.tsx';
 import { ApprovalBrief, questionOf, Verdict } from '../queue/brief.tsx';
 import { Decision } from '../queue/decision.tsx';
+import { TasksOfCase } from '../tasks/task.tsx';
 import { Details } from './details.tsx';
 import { CaseLink, CaseStatus } from './labels.tsx';
 import { CancelCase, NextSteps } from './next-steps.tsx';
@@ -85,6 +86,7 @@ function Story({ of }: { of: CaseView }) {
         <Grid.Col span={{ base: 12, md: 7 }}>
           <Stack gap="lg">
             <Work of={of} />
+            <TasksOfCase id={of.id} />
             <Section title="What happened">
               {of.abridged && <Quiet>This batch is large, so only its latest steps are shown.</Quiet>}
               <History of={of} />

@@ -26,10 +26,14 @@ const isUntold = ({ attention, waiting_for }: CaseView) =>
 /** Paying and telling a customer by hand, where no provider could. */
 export function CustomerSteps({ of, at_till }: Props) {
   if (of.kind === 'issue_batch') return <EachCustomer of={of} />;
+  const said = of.messages.filter(({ direction }) => direction === 'out');
+  const failed = said.findLast(({ status }) => status === 'failed');
+  // An answer that missed someone with no address keeps no case open, but can still be sent on.
+  const missed = failed !== undefined && of.state.customer_notified === false && of.kind === 'conversation';
   return (
     <>
       <PaymentSteps of={of} remedies={of.remedies} at_till={at_till} />
-      {isUntold(of) && <Tell of={of} text={of.messages.findLast(({ direction }) => direction === 'out')?.text} />}
+      {(isUntold(of) || missed) && <Tell of={of} text={(missed ? failed : said.at(-1))?.text} />}
     </>
   );
 }

@@ -61,7 +61,10 @@ function Parcel({ chat, write }: Props) {
         />
       ))}
       <Group gap="xs">
-        <Button loading={send.pending} onClick={({ detail }) => detail < 2 && send.run({ type: 'arrived', items })}>
+        <Button
+          loading={send.pending}
+          onClick={({ detail }) => detail < 2 && send.run({ type: 'arrived', order_id: write.order_id, items })}
+        >
           Mark as arrived
         </Button>
         <EndTheWait chat={chat} write={write} decision="go_ahead" />

@@ -5,8 +5,10 @@ import { useGet } from '../../lib/queries.ts';
 import { useStaff } from '../../lib/session.ts';
 import { Section } from '../../ui/page.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
+import { CustomerSteps } from '../cases/customer-steps.tsx';
 import { CaseLink, CaseStatus } from '../cases/labels.tsx';
 import { ParcelSteps } from '../cases/parcel-steps.tsx';
+import { TasksOfCase } from '../tasks/task.tsx';
 import { type Chat, useSpecialistAction } from './act.ts';
 import { Customer } from './customer.tsx';
 import { Packet } from './packet.tsx';
@@ -32,9 +34,11 @@ function Desk({ chat }: { chat: Chat }) {
           <Text size="sm" c="dimmed" mr="auto">
             {claimed_by && `Claimed by ${claimed_by === me.id ? 'you' : claimed_by}`}
           </Text>
-          {chat.outcome === null && <Ownership chat={chat} may_act={may_act} />}
+          {chat.outcome === null ? <Ownership chat={chat} may_act={may_act} /> : <Reopen chat={chat} />}
         </Group>
       </Card>
+      <CustomerSteps of={chat} />
+      <TasksOfCase id={chat.id} />
       <Grid>
         <Grid.Col span={{ base: 12, sm: 7 }}>
           <Section title="Transcript">
@@ -54,10 +58,19 @@ function Desk({ chat }: { chat: Chat }) {
   );
 }
 
+function Reopen({ chat }: { chat: Chat }) {
+  const reopen = useSpecialistAction(chat, 'reopen');
+  return (
+    <Button variant="default" loading={reopen.pending} onClick={() => reopen.run({})}>
+      Reopen
+    </Button>
+  );
+}
+
 function Ownership({ chat, may_act }: { chat: Chat; may_act: boolean }) {
   const [closing, setClosing] = useState(false);
   const claim = useSpecialistAction(chat, 'claim');
-  const handBack = useSpecialistAction(chat, 'hand_back', { done: 'The agent answers the next message' });
+  const handBack = useSpecialistAction(chat, 'hand_back', { done: 'The agent carries on' });
   const close = useSpecialistAction(chat, 'close', { done: 'Conversation closed', onDone: () => setClosing(false) });
   if (!may_act)
     return (

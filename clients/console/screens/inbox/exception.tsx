@@ -18,7 +18,8 @@ interface Terms {
   quantities: Record<string, number | string>;
   amount_minor: number | null;
   resolution: 'refund' | 'store_credit';
-  refund_on: 'confirmation' | 'arrival';
+  /** Unchosen at first, so that nobody pays for goods that are to come back by leaving a field alone. */
+  refund_on: 'confirmation' | 'arrival' | '';
   note: string;
 }
 
@@ -30,7 +31,7 @@ export function Exception({ chat, onDone }: { chat: Chat; onDone: () => void }) 
     quantities: {},
     amount_minor: null,
     resolution: 'refund',
-    refund_on: 'confirmation',
+    refund_on: '',
     note: '',
   });
   const change = (changes: Partial<Terms>) => setTerms({ ...terms, ...changes });
@@ -52,6 +53,7 @@ export function Exception({ chat, onDone }: { chat: Chat; onDone: () => void }) 
   return (
     <Form
       onSubmit={() =>
+        refund_on &&
         exception.run({ order_id, items, amount_minor: amount_minor ?? undefined, resolution, refund_on, note })
       }
     >
@@ -106,7 +108,10 @@ export function Exception({ chat, onDone }: { chat: Chat; onDone: () => void }) 
         />
         <NativeSelect
           label="When"
+          required
+          withAsterisk={false}
           data={[
+            { value: '', label: 'Choose' },
             { value: 'confirmation', label: 'Now' },
             { value: 'arrival', label: 'Once it is back' },
           ]}

@@ -3,6 +3,12 @@ import { useEffect, useRef } from 'react';
 import type { MessageView } from '../../../../policy/contracts/cases.ts';
 import { useFormat } from '../../lib/format.ts';
 
+function fateOf({ status, channel }: Pick<MessageView, 'status' | 'channel'>): string {
+  if (status === 'queued') return 'not seen yet';
+  if (status === 'failed') return 'did not reach them';
+  return channel === 'api' ? 'in the chat' : [status, channel].filter(Boolean).join(' by ');
+}
+
 export function Transcript({ messages }: { messages: MessageView[] }) {
   const format = useFormat();
   const log = useRef<HTMLDivElement>(null);
@@ -11,7 +17,7 @@ export function Transcript({ messages }: { messages: MessageView[] }) {
   }, [messages.length]);
   return (
     <Stack ref={log} role="log" aria-label="Messages" tabIndex={0} gap="xs" mah="45vh" style={{ overflowY: 'auto' }}>
-      {messages.map(({ id, direction, text, language, status, at }) => (
+      {messages.map(({ id, direction, text, language, at, ...fate }) => (
         <Paper
           key={id}
           px="sm"
@@ -23,8 +29,8 @@ export function Transcript({ messages }: { messages: MessageView[] }) {
           <Text size="sm" className="typed" lang={language} dir="auto">
             {text}
           </Text>
-          <Text size="xs" c={status === 'failed' ? 'red' : 'dimmed'}>
-            {direction === 'in' ? 'Customer' : `Shop · ${status}`} · {format.dateTime(at)}
+          <Text size="xs" c={fate.status === 'failed' ? 'red' : 'dimmed'}>
+            {direction === 'in' ? 'Customer' : `Shop · ${fateOf(fate)}`} · {format.dateTime(at)}
           </Text>
         </Paper>
       ))}

@@ -1,0 +1,103 @@
+import { Anchor, Button, Card, Group, Paper, Stack, Text, Textarea } from '@mantine/core';
+import { Link } from 'wouter';
+import type { TaskCompletion, TaskView } from '../../../../policy/contracts/tasks.ts';
+import { permissionsOf } from '../../../../policy/staff/permissions.ts';
+import { useAction } from '../../lib/action.ts';
+import { api, fileUrl, path } from '../../lib/api.ts';
+import { useDraft } from '../../lib/drafts.ts';
+import { useLocations } from '../../lib/locations.ts';
+import { useGet } from '../../lib/queries.ts';
+import { useStaff } from '../../lib/session.ts';
+import { duration, secondsSince, words } from '../../lib/words.ts';
+import type { Page } from '../../../../policy/contracts/common.ts';
+import { Form } from '../../ui/form.tsx';
+import { Problem } from '../../ui/states.tsx';
+import { CaseLink } from '../cases/labels.tsx';
+
+/** On the case's own page, where its steps already cover the tasks that end with one. */
+export function TasksOfCase({ id }: { id: string }) {
+  const tasks = useGet<Page<TaskView>>('/v1/tasks', { case_id: id }, { live: true }).data?.items ?? [];
+  return tasks.map((task) => !task.done_on_case && <Task key={task.id} task={task} on_case />);
+}
+
+export function Task({ task, on_case = false }: { task: TaskView; on_case?: boolean }) {
+  const { id, case: aCase, said, text, file_ids, role, location_id, assigned_at } = task;
+  const { nameOf } = useLocations();
+  const may = permissionsOf(useStaff());
+  const [answer, setAnswer, clear] = useDraft(`answer ${id}`, '');
+  const done = useAction(
+    `complete ${id}`,
+    (completion: Partial<TaskCompletion>) => api.post(path`/v1/tasks/${id}/done`, completion),
+    { inline: true, onDone: clear },
+  );
+  const answers = said !== null && may.includes('answer_messages');
+  const in_inbox = aCase.kind === 'conversation' && role === 'specialist' && may.includes('work_handoffs');
+  const about = [
+    words(aCase.kind),
+    aCase.order_id,
+    nameOf(location_id),
+    `for ${role}`,
+    `${duration(secondsSince(assigned_at))} ago`,
+  ];
+  return (
+    <Card component="article" aria-label={`${words(task.subject)}, ${aCase.reference}`} padding="md">
+      <Form onSubmit={() => done.run({ text: answer })} gap="xs">
+        <Group gap="xs">
+          {!on_case && <CaseLink of={aCase} />}
+          <Text size="sm" c="dimmed">
+            {about.filter(Boolean).join(' · ')}
+          </Text>
+        </Group>
+        <Stack gap="xs">
+          <Text className="typed">{said === null ? text : 'The customer wrote:'}</Text>
+          {said !== null && (
+            <Paper px="sm" py={8} bg="gray.1" className="typed" dir="auto">
+              {said}
+            </Paper>
+          )}
+          {file_ids.map((file_id) => (
+            <Anchor key={file_id} href={fileUrl(file_id)} target="_blank" rel="noreferrer" size="sm" underline="always">
+              Open the attachment
+            </Anchor>
+          ))}
+        </Stack>
+        {answers && (
+          <Textarea
+            label="Answer, in English"
+            autosize
+            maxLength={1500}
+            value={answer}
+            onChange={({ target }) => setAnswer(target.value)}
+          />
+        )}
+        <Problem error={done.error} />
+        <Group justify="flex-end" gap="xs">
+          {!on_case && (
+            <Button
+              component={Link}
+              href={in_inbox ? path`/inbox/${aCase.id}` : path`/cases/${aCase.id}`}
+              variant="default"
+            >
+              {in_inbox ? 'Open the conversation' : 'Open the case'}
+            </Button>
+          )}
+          {/* The next task moves up into this one's place, so the second half of a double click never counts. */}
+          {!task.done_on_case && (
+            <Button
+              variant={answers ? 'default' : 'filled'}
+              disabled={done.pending}
+              onClick={({ detail }) => detail < 2 && done.run({})}
+            >
+              {said === null ? 'Mark as done' : 'Needs no answer'}
+            </Button>
+          )}
+          {answers && (
+            <Button type="submit" loading={done.pending} disabled={!answer.trim()}>
+              Send the answer
+            </Button>
+          )}
+        </Group>
+      </Form>
+    </Card>
+  );
+}

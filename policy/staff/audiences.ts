@@ -1,0 +1,11 @@
+import type { StaffAudience } from '../contracts/retail.ts';
+import type { Role, Staff } from '../contracts/staff.ts';
+
+const OWN_WORK: Partial<Record<Role, StaffAudience[]>> = {
+  associate: ['associate', 'floor'],
+  specialist: ['specialist'],
+  purchasing: ['purchasing'],
+};
+
+/** Whose tasks this person sees. Undefined for those who see everyone's. */
+export const audiencesOf = ({ role }: Staff): StaffAudience[] | undefined => OWN_WORK[role];
