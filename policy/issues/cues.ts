@@ -1,7 +1,7 @@
 import type { IssueType } from '../contracts/issues.ts';
 import { isTypoOf, phrases, wordsOf } from '../conversations/language/words.ts';
 
-// The words in which people complain, in English, in Hinglish and in Hindi.
+// The words in which people complain, in English, Dutch, Hinglish and Hindi.
 
 /** Romanised Hindi has no fixed spelling, so each word is brought to one. */
 const SPELLINGS = Object.entries({
@@ -34,7 +34,7 @@ const KEY_WORDS = wordsOf(`missing received receive delivered arrived forgot dam
 /** Real words that lie one slip from a key word. */
 const LOOKALIKES = new Set(
   wordsOf(`messing mixing deliver delivery receiver arrive forget broker cracker crackers crashed leaving leading
-    leaning spelled squash state stole scale style staple stable smell expert delays tale wring`),
+    leaning spelled staal squash state stole scale style staple stable smell expert delays tale wring`),
 );
 
 function respell(typed: string): string {
@@ -56,6 +56,7 @@ const CUES: [Exclude<IssueType, 'OTHER'>, RegExp][] = [
       'wrong|galat|incorrect|instead|different|dusra|doosra|alag|k[ei] (?:jagah|badle|bajaye?)|की जगह',
       'not (?:what|the one) (?:i|we)|(?:never|not) order(?:ed)?|(?:order|mangaya) nahi kiya|nahi mangaya|someone elses',
       '(?:ordered|asked for) ... (?:got|received|sent) (?!only|just|nothing|no |\\d)\\S+',
+      'verkeerde?|in plaats van|ipv|niet besteld',
     ),
   ],
   [
@@ -65,6 +66,7 @@ const CUES: [Exclude<IssueType, 'OTHER'>, RegExp][] = [
       'worms?|insects?|melted|overripe|unripe|wilted|soggy|mushy|slimy|rancid|quality|(?:gone|went|tastes?|was|were|is|are) (?:bad|off)',
       'not fresh|out of date|past ... date|kharab|sada|baasi|badb(?:u|oo)|बदबू|keed[ae]|kid[ae]|khatt[ai]|pighal\\S*',
       '(?:fresh|taza|taaza|theek|ach+h?[aei]) nahi|not (?:good|edible)|(?:milk|d(?:oo|u)dh|दूध) ... (?:phata|phat|fat) ga?ya',
+      'bedorven|(?:be)?schimmeld?e?|(?:ver)?rot(?:te)?|zuur|zure|stinkt|stonk|gesmolten|verlept|over (?:de )?datum|verlopen|niet (?:meer )?(?:vers|goed)',
     ),
   ],
   [
@@ -73,6 +75,7 @@ const CUES: [Exclude<IssueType, 'OTHER'>, RegExp][] = [
       'damaged?|broken?|cracked|crushed|smashed|squashed|dented|torn|ripped|burst|punctured|holes?|shattered',
       'leak(?:s|ed|ing|age|y)?|spil(?:led|t|lage)|(?:seal|packet|pack|box) (?:was )?open(?:ed)?',
       'toota|phata|pichk[aei]|dab ga?y[aei]|khul[aei]',
+      'kapot(?:te)?|gebroken|beschadigde?|gescheurde?|gebarsten|geplet|gedeukt|lek(?:t|te|ten|ken)?|gelekt',
     ),
   ],
   [
@@ -85,6 +88,9 @@ const CUES: [Exclude<IssueType, 'OTHER'>, RegExp][] = [
       '(?:bag|order|parcel) (?:me|mein|mai) ... nahi|nahi hai (?:bag|order|parcel|packet|thaili)|kam (?:mila|aaya|hai|tha|the|nikl[aei])',
       '(?:got|received|sent|delivered) (?:only|just)|only (?:got|received)|(?:only|sirf) ... (?:came|arrived|delivered|mila|aaya)',
       'no sign of|(?:\\d+|ek|do|teen) (?:\\S+ )?hi (?:mila|aaya|nikl[aei])',
+      'underweight|(?:weighs?|weighed|weegt|woog) (?:\\S+ )?\\d\\S*',
+      'ontbre(?:ekt|ken)|ontbrak(?:en)?|mis|mist(?:e|en)?|vergeten|te weinig|(?:niet|nooit|geen \\S+) (?:ontvangen|gekregen|geleverd|bezorgd|meegeleverd|aangekomen)',
+      '(?:zat|zit|zaten|zitten) (?:er )?(?:niet|geen)|(?:slechts|maar) \\d+ ... (?:ontvangen|gekregen|geleverd)',
     ),
   ],
   [
@@ -93,6 +99,7 @@ const CUES: [Exclude<IssueType, 'OTHER'>, RegExp][] = [
       'late|delay(?:ed)?|der|too long|(?:too|so|very) slow|took ... (?:hours?|hrs?|mins?|minutes|forever|ages)',
       'not ... on time|time (?:pe|par) nahi|(?:waited|waiting) ... (?:hours?|hrs?|mins?|minutes)',
       '(?:ghant[ae]|minute|min) (?:baad|bad|lag\\S*)|(?:bahut|bohot|bht|itna) time',
+      'te laat|vertraagd|vertraging|niet op tijd',
     ),
   ],
   // Turns of phrase that name no fault, and so count only where nothing above does.
@@ -103,21 +110,24 @@ const CUES: [Exclude<IssueType, 'OTHER'>, RegExp][] = [
   ],
 ];
 
-const FAULT = '(?:missing|damaged?|broken|leak\\S*|wrong|late|delay|expired|rotten|stale|kharab|toota|galat|der)';
+const FAULT =
+  '(?:missing|damaged?|broken|leak\\S*|wrong|late|delay|expired|rotten|stale|kharab|toota|galat|der|kapot|beschadigd|bedorven|te laat)';
 const DENIED = new RegExp(
   phrases(
-    `(?:not|nothing|no|none|never) (?:(?:is|was|were|are|really|even) )?${FAULT}`,
+    `(?:not|nothing|no|none|never|niet|niets|niks) (?:(?:is|was|were|are|really|even) )?${FAULT}`,
     `${FAULT} (?:to )?nahi(?: tha| hai| the)?`,
   ),
   'gu',
 );
 const ALL_WELL = phrases(
   'fine|ok|okay|good|great|fresh|perfect|intact|alright|theek|ach+h?[aei]|got|received|came|arrived|mila|aaya|(?:mil|aaya|aa) ga?y[aei]',
+  'goed|prima|in orde|ontvangen|gekregen',
 );
 /** "Wrong address" is not a wrong item, nor "missed call" a missing one. */
 const NOT_GOODS = new RegExp(
   phrases(
     '(?:wrong|galat|incorrect|different) (?:address|location|number|house|door|amount|price|bill|otp)',
+    'verkeerde? (?:adres|huisnummer|bedrag|prijs)|(?:ging|gaat|iets) (?:\\S+ )?(?:mis|verkeerd)',
     '(?:went|something is) wrong|missed (?:\\S+ )?calls?|(?:service|app|behaviou?r|rider) (?:\\S+ )?(?:bad|kharab)',
     '(?:refund|cashback|otp|invoice|coupon) ... (?:received|missing|mila|aaya)|not (?:get|receive|received) ... (?:refund|cashback|otp|invoice)',
   ),
@@ -141,9 +151,9 @@ export const DESCRIBING = new Set(
   wordsOf('fresh taza taaza good broken sour crushed whole full bag box packet bottle delivery'),
 );
 
-export const HEDGED = phrases('maybe|perhaps|i think|not sure|might|shayad|lagta|शायद');
+export const HEDGED = phrases('maybe|perhaps|i think|not sure|might|shayad|lagta|शायद|misschien|volgens mij');
 export const WHOLE_ORDER = phrases(
-  '(?:whole|entire|full|p(?:oo|u)ra) order|everything|all (?:the )?items|sab kuch|sa+ra sama+n',
+  '(?:whole|entire|full|p(?:oo|u)ra) order|everything|all (?:the )?items|sab kuch|sa+ra sama+n|alles|hele bestelling',
 );
 export const SOME_ITEM = phrases('items?|products?|it|packet|pack|package|bottle|box|sama+n|सामान');
 
@@ -154,39 +164,3 @@ const PLEASANTRY = phrases(
 
 export const isPleasantry = (text: string): boolean =>
   plainWords(text).replace(new RegExp(PLEASANTRY, 'gu'), '').trim() === '';
-
-/** Everyday groceries, by their English name and then their Hindi ones. */
-const GROCERIES = [
-  'milk doodh dudh दूध',
-  'egg eggs anda ande anday अंडा अंडे',
-  'curd yogurt yoghurt dahi दही',
-  'butter makhan makkhan मक्खन',
-  'bread ब्रेड',
-  'paneer panir पनीर',
-  'flour atta aata आटा',
-  'rice chawal chaval चावल',
-  'lentil lentils dal daal दाल',
-  'sugar cheeni chini shakkar चीनी',
-  'salt namak नमक',
-  'oil tel तेल',
-  'tea chai चाय',
-  'water pani paani पानी',
-  'potato potatoes aloo alu आलू',
-  'onion onions pyaz pyaaz pyaj kanda प्याज',
-  'tomato tomatoes tamatar टमाटर',
-  'banana bananas kela kele केला केले',
-  'apple apples seb सेब',
-  'mango mangoes aam आम',
-  'spinach palak पालक',
-  'coriander dhaniya dhania धनिया',
-  'chilli chillies mirch mirchi मिर्च',
-  'ginger adrak अदरक',
-  'garlic lahsun lehsun लहसुन',
-  'lemon lemons nimbu नींबू',
-  'okra bhindi भिंडी',
-  'soap sabun साबुन',
-].map(wordsOf);
-
-/** The other words for whatever groceries these words name. */
-export const groceryWords = (words: readonly string[]): string[] =>
-  GROCERIES.filter((names) => names.some((name) => words.includes(name))).flat();

@@ -1,7 +1,7 @@
 import type { Order } from '../contracts/retail.ts';
 import { wordsOf } from '../conversations/language/words.ts';
 import { goodsOf } from './facts.ts';
-import { goodsNamed } from './read-complaint.ts';
+import { goodsNamed } from './parts.ts';
 
 /** Of a customer's recent orders, newest first: the one named, else the latest with the goods named, else the latest. */
 export function orderMeant(text: string, orders: Order[]): Order | undefined {
