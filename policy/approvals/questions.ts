@@ -9,4 +9,5 @@ export const APPROVAL_QUESTIONS: Record<ApprovalSubject, string> = {
   stock_source: 'Where should the goods come from?',
   surcharge: 'May this price difference be booked?',
   pick_report: "Has the picker's report been seen to?",
+  reading: 'What is this complaint about?',
 };

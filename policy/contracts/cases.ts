@@ -100,7 +100,7 @@ export const approvalStatus = z.enum([
 export type ApprovalStatus = z.infer<typeof approvalStatus>;
 
 export const approvalSubject = z
-  .enum(['sale', 'remedy', 'entries', 'defect', 'stock_source', 'surcharge', 'pick_report'])
+  .enum(['sale', 'remedy', 'entries', 'defect', 'stock_source', 'surcharge', 'pick_report', 'reading'])
   .describe(
     "Which sale it was, whether a remedy may be paid, which entries go ahead, whether goods are defective, where stock is, who bears the cost of a dearer substitute, or whether a picker's report was seen to",
   );
