@@ -88,3 +88,7 @@ export async function inspect(page, name, sizes = ['desktop', 'tablet']) {
   const injected = await page.locator('[data-injected]').count();
   expect.soft({ name, serious, too_wide, injected }).toEqual({ name, serious: [], too_wide: false, injected: 0 });
 }
+
+/** The next request to `url` is carried out, but the page never hears. */
+export const loseNextAnswer = (page, url) =>
+  page.route(url, (route) => route.fetch().then(() => route.abort()), { times: 1 });

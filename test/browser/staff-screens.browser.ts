@@ -4,7 +4,7 @@ import { settledMinor } from '../support/shop.ts';
 import { stockOf, stockProduct, uploadPhotos } from '../support/shoes.ts';
 import { useStack } from '../support/stack.ts';
 import { line, openStore } from '../workflows/sweeps/exports.ts';
-import { inspect, MARKUP, useBrowser } from './browser.ts';
+import { inspect, loseNextAnswer, MARKUP, useBrowser } from './browser.ts';
 
 const stack = await useStack({ batches: true });
 const { visitAs } = await useBrowser(stack);
@@ -19,6 +19,17 @@ const caseOf = async (order) => shop.read((await casesOf(order))[0]);
 async function scan(page, code) {
   await page.keyboard.type(code);
   await page.keyboard.press('Enter');
+}
+
+const inCash = (minor) => ({
+  lines: [{ unit_price_minor: minor }],
+  payments: [{ method: 'cash', amount_minor: minor }],
+});
+
+async function typeWithCorrection(page, typed, instead) {
+  await page.keyboard.type(typed);
+  await page.keyboard.press('Backspace');
+  await page.keyboard.type(instead);
 }
 
 async function atTill(order) {
@@ -66,7 +77,7 @@ describe('the till', () => {
     await inspect(page, 'till-done');
   });
 
-  test('a lost answer, a reload and a double click refund once', async () => {
+  test('a request that never arrived, a reload and a double click refund once', async () => {
     const order = await shop.sell({ lines: [{ name: MARKUP, qty: 3, unit_price_minor: 2000 }] });
     const page = await atTill(order);
     await scan(page, MARKUP);
@@ -76,9 +87,9 @@ describe('the till', () => {
     await button(page, /^Refund/).click();
     await sees(page, 'must be one email address');
     await page.getByLabel('Email or phone for updates').fill('ada@example.com');
-    await page.route('**/v1/returns?*', (route) => route.fetch().then(() => route.abort()), { times: 1 });
+    await page.route('**/v1/returns?*', (route) => route.abort(), { times: 1 });
     await button(page, /^Refund/).click();
-    await sees(page, 'could not be reached');
+    await sees(page, 'did not reach Makegood, and nothing was paid');
 
     await page.reload();
     expect(await page.getByLabel('Email or phone for updates').inputValue()).toBe('ada@example.com');
@@ -86,6 +97,143 @@ describe('the till', () => {
     await sees(page, 'sandbox: no real money');
     expect(await casesOf(order)).toHaveLength(1);
     expect((await shop.balance(order)).refunded_minor).toBe(2000);
+  });
+
+  test('after a lost answer it allows nothing, across a reload too, until it knows what happened', async () => {
+    const order = await shop.sell({
+      lines: [
+        { name: 'Laces', qty: 3, unit_price_minor: 500 },
+        { name: 'Polish', unit_price_minor: 700 },
+      ],
+    });
+    const page = await atTill(order);
+    await scan(page, 'SKU-1');
+    await page.route('**/v1/cases?return_id=*', (route) => route.abort());
+    await loseNextAnswer(page, '**/v1/returns?*');
+    await button(page, /^Refund €\s5,00/).click();
+    await sees(page, 'Finding out whether that return went through');
+    await page.reload();
+    await sees(page, 'Finding out whether that return went through');
+    expect(await page.getByRole('main').locator('input, button').count()).toBe(0);
+    await inspect(page, 'till-in-doubt');
+
+    await page.unrouteAll();
+    await sees(page, 'had gone through');
+    await sees(page, 'Settled');
+    await scan(page, order.id);
+    await page.getByRole('checkbox', { name: 'Polish' }).check();
+    await button(page, /^Refund €\s7,00/).click();
+    await sees(page, 'Settled');
+    expect((await shop.balance(order)).refunded_minor).toBe(1200);
+  });
+
+  test('a return that arrives after the till has given up on it is not paid again with the next', async () => {
+    const order = await shop.sell({ lines: [{ qty: 3, unit_price_minor: 500 }, { unit_price_minor: 700 }] });
+    const page = await atTill(order);
+    await scan(page, 'SKU-1');
+    let delayed;
+    await page.route('**/v1/returns?*', (route) => ((delayed = route.request().postDataJSON()), route.abort()), {
+      times: 1,
+    });
+    await button(page, /^Refund/).click();
+    await sees(page, 'did not reach Makegood');
+    await page.route('**/v1/cases?return_id=*', (route) => route.abort());
+    await shop.call('noor', 'POST', '/v1/returns?wait=45', delayed);
+    await scan(page, 'SKU-2');
+    await button(page, /^Refund €\s12,00/).click();
+    await sees(page, 'Finding out');
+    await page.unrouteAll();
+    await sees(page, 'had gone through');
+    expect((await shop.balance(order)).refunded_minor).toBe(500);
+  });
+
+  test.each([
+    ['already returned', 2, 'SKU-1', 'No more of SKU-1'],
+    ['not on the receipt', 1, 'ELSE', 'ELSE is not on this receipt'],
+  ])('an item that is %s leaves nothing ticked', async (_, lines, code, refusal) => {
+    const order = await shop.sell({ lines: Array.from({ length: lines }, () => ({ unit_price_minor: 2000 })) });
+    if (lines > 1) await shop.bringBack(order);
+    const page = await atTill(order);
+    await scan(page, code);
+    await sees(page, refusal);
+    await page.keyboard.press('Enter');
+    await page.keyboard.press('Enter');
+    expect(await page.getByRole('checkbox', { checked: true }).count()).toBe(0);
+    await sees(page, 'Pick an item');
+    expect(await casesOf(order)).toHaveLength(lines - 1);
+  });
+
+  test('a quantity is what was typed, and a barcode in its field returns nothing', async () => {
+    const page = await atTill(await shop.sell({ lines: [{ name: 'Leather', qty: 20.5, unit_price_minor: 100 }] }));
+    await page.getByLabel('Quantity of Leather').selectText();
+    await scan(page, '871234567890');
+    await page.getByLabel('Scan an item').focus();
+    await sees(page, 'At most 20.5');
+    await page.getByLabel('Quantity of Leather').selectText();
+    await typeWithCorrection(page, '1,05', '9');
+    await button(page, /^Refund €\s1,09/).waitFor();
+  });
+
+  test('an Enter that is held down does not go on to hand over the cash', async () => {
+    const order = await shop.sell(inCash(4000));
+    const page = await atTill(order);
+    await button(page, /^Refund/).waitFor();
+    await page.keyboard.press('Enter');
+    await page.keyboard.down('Enter');
+    await sees(page, 'Pay out');
+    await page.keyboard.down('Enter');
+    await page.keyboard.up('Enter');
+
+    await button(page, 'Cancel the refund').click();
+    await button(page.getByRole('dialog'), 'Cancel the refund').click();
+    await sees(page, /refund of €\s?40.00 will not be paid/);
+    expect(await shop.balance(order)).toMatchObject({ refunded_minor: 0, reserved_minor: 0 });
+  });
+
+  test('an approval that arrives leaves the focus in the scan field, and a mistaken cash refund is cancelled', async () => {
+    const order = await shop.sell({ ...inCash(21_900), customer: null });
+    const page = await atTill(order);
+    await button(page, 'Ask a supervisor').click();
+    await sees(page, 'A supervisor has been asked');
+    await shop.decide(await caseOf(order));
+    await sees(page, /Pay out €\s219,00/);
+    expect(await page.getByLabel('Next receipt or ticket').evaluate((field) => field.matches(':focus'))).toBe(true);
+    await page.keyboard.press('Enter');
+
+    await button(page, 'Cancel the refund').click();
+    await button(page.getByRole('dialog'), 'Cancel the refund').click();
+    await sees(page.getByRole('group', { name: 'The customer has not been told' }), 'will not be paid');
+    await inspect(page, 'till-cancelled');
+    await button(page, 'I have told them').click();
+    await button(page, 'The customer has them').click();
+    await button(page, 'The customer has them').waitFor({ state: 'detached' });
+    expect(await caseOf(order)).toMatchObject({ status: 'closed', outcome: 'cancelled', state: { store_task: null } });
+    expect(await shop.balance(order)).toMatchObject({ refunded_minor: 0, refundable_minor: 21_900 });
+  });
+
+  test('answers that come after it has moved on stay listed until someone has acted', async () => {
+    const own = await stack.shop();
+    await own.hire('noor', { role: 'associate', location_ids: ['amsterdam'] });
+    const ask = async (sale) => own.bringBack(await own.sell(sale), { told_in_person: true });
+    const dear = { lines: [{ unit_price_minor: 21_900 }] };
+    const [rejected, approved, in_cash, next] = await Promise.all([dear, dear, inCash(21_900), {}].map(ask));
+    const page = await visitAs(own, 'noor', `/till/${next.id}`);
+    await own.decide(rejected, 'reject');
+    await Promise.all([approved, in_cash].map((aCase) => own.decide(aCase)));
+    await sees(page, '3 to do here');
+    await inspect(page, 'till-tasks');
+
+    for (const [{ reference }, task, action] of [
+      [rejected, 'Give the goods back', 'The customer has them'],
+      [approved, 'Approved', 'Done'],
+      [in_cash, 'Pay out', 'Mark as paid'],
+    ]) {
+      await page.getByRole('link', { name: new RegExp(`${reference}.*${task}`) }).click();
+      await button(page, action).click();
+      await button(page, action).waitFor({ state: 'detached' });
+    }
+    await page.getByText('to do here').waitFor({ state: 'detached' });
+    await sees(page, 'No return is waiting for anything');
   });
 
   test('a search by card alone goes to a supervisor, whose answer reaches the till', async () => {
@@ -155,15 +303,15 @@ describe('the till', () => {
   test('an exchange is held in another store, arrives, and is collected by its ticket', async () => {
     const style = { style_id: 'canal', price_minor: 10_000 };
     const sku = await stockProduct(shop, { amsterdam: 2 }, { ...style, name: 'Canal Loafer 42' });
-    const larger = await stockProduct(shop, { rotterdam: 1 }, { ...style, name: 'Canal Loafer 43' });
+    const larger = await stockProduct(shop, { rotterdam: 1 }, { name: 'Canal Loafer 43', price_minor: 11_000 });
     const order = await shop.sell({ lines: [{ sku, name: 'Canal Loafer 42' }] });
     const page = await atTill(order);
     await page.getByText('Exchange', { exact: true }).click();
     await page.getByLabel('Another product').fill(MARKUP);
     await sees(page, 'No such product');
-    await page.getByLabel('Another product').clear();
+    await page.getByLabel('Another product').fill('Loafer 43');
     await page.getByRole('radio', { name: /Loafer 43.*Rotterdam 1/ }).click();
-    await sees(page, 'Nothing more to pay');
+    await sees(page, 'The customer pays on collection');
     await inspect(page, 'till-exchange');
     await button(page, 'Hold and exchange').click();
     await sees(page, 'On its way from Rotterdam');
@@ -180,6 +328,14 @@ describe('the till', () => {
     await button(page, 'Mark as collected').click();
     await sees(page, 'Settled');
     expect((await caseOf(order)).status).toBe('closed');
+    await page.emulateMedia({ media: 'print' });
+    await expect.poll(() => page.locator('body').innerText()).toMatch(/Collected.*You paid €\s10,00, card/s);
+    await page.emulateMedia({ media: 'screen' });
+
+    await page.getByRole('link', { name: 'Open the case' }).click();
+    await sees(page, 'goes towards the new ones');
+    expect(await page.getByRole('main').innerText()).toMatch(/Paid by the customer\s+€\s10,00\s+Card/);
+    await inspect(page, 'case-exchange');
   });
 });
 
@@ -192,7 +348,12 @@ describe('the approval queue', () => {
     await page.getByRole('link', { name: `Return ${mine.reference}` }).click();
     await page.getByRole('heading', { name: /Approve €\s180,00/ }).waitFor();
     await inspect(page, 'queue');
-    await page.getByLabel('Lower the amount to').pressSequentially('120,05');
+    await page.getByLabel('Lower the amount to').focus();
+    await typeWithCorrection(page, '18,05', '9');
+    await button(page, /^Approve €\s18,09/).waitFor();
+    await page.keyboard.type('5');
+    await sees(page, 'Type a number such as');
+    await page.getByLabel('Lower the amount to').fill('120,05');
     await page.getByLabel('Note').fill(MARKUP);
     await page.reload();
     await button(page, /^Approve €\s120,05/).dblclick();
@@ -210,6 +371,16 @@ describe('the approval queue', () => {
     await page.goto(`/cases/${mine.id}`);
     await sees(page, 'Nothing else has been done for this order');
     await inspect(page, 'case');
+  });
+
+  test('a key press decides nothing when the list shifts under it', async () => {
+    const [open, next] = [await overCap('Quay Boot 40'), await overCap('Quay Boot 42')];
+    const page = await visitAs(shop, 'supervisor', `/queue/${open.id}/${open.approvals[0].id}`);
+    await button(page, /^Approve/).focus();
+    await shop.decide(open, 'reject', {}, 'admin');
+    await sees(page, 'Rejected by admin');
+    for (const key of ['Enter', 'Enter', 'Space']) await page.keyboard.press(key);
+    expect((await shop.decide(next, 'reject')).outcome).toBe('rejected');
   });
 
   test('a bulk approval is given for only some of its entries', async () => {
@@ -273,6 +444,23 @@ test('a case is found by its receipt, and an untold customer is mended from the 
   await button(page, 'I have told them').click();
   await sees(page, 'Nothing needs attention');
   expect((await shop.read(aCase)).status).toBe('closed');
+});
+
+test('a click does not count for a case that has just slid under the mouse', async () => {
+  const own = await stack.shop();
+  const untold = async () => own.bringBack(await own.sell({ customer: null }));
+  const [below, aimed_at] = [await untold(), await untold()];
+  const page = await visitAs(own, 'supervisor', '/cases/attention');
+  await button(page, 'I have told them').nth(1).waitFor();
+  await button(page, 'I have told them').first().hover();
+  await own.event(aimed_at, 'told_in_person');
+  await page.waitForFunction(
+    `document.querySelectorAll('[role=group]').length === 1 && document.querySelector('button:hover')`,
+  );
+  await page.mouse.down();
+  await page.mouse.up();
+  await sees(page, 'that click was not counted');
+  expect((await own.read(below)).attention).toEqual(['customer_untold']);
 });
 
 describe('settings', () => {

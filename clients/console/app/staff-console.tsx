@@ -1,6 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { Redirect, Route, Switch, useLocation } from 'wouter';
 import { SessionContext, sessionQuery } from '../lib/session.ts';
+import { useStrayInputGuard } from '../lib/stray-input.ts';
 import { SignIn } from '../screens/sign-in/sign-in.tsx';
 import { Boundary } from '../ui/boundary.tsx';
 import { Empty, Loaded } from '../ui/states.tsx';
@@ -10,6 +11,7 @@ import { Shell } from './shell.tsx';
 /** Whatever the address, someone without a session is asked to sign in, and then finds that page. */
 export default function StaffConsole() {
   const [location] = useLocation();
+  useStrayInputGuard();
   return (
     <Loaded query={useQuery(sessionQuery)} quiet>
       {(session) => {

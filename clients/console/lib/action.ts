@@ -1,12 +1,15 @@
 import { notifications } from '@mantine/notifications';
 import { useMutation } from '@tanstack/react-query';
 import { useRef } from 'react';
+import { ID_ALREADY_USED } from '../../../policy/refusal.ts';
 import { ApiError } from './api.ts';
 import { useStorageKey } from './drafts.ts';
 import { queryClient } from './queries.ts';
 
 interface Options<Input, Result> {
   onDone?: (result: Result, input: Input) => void;
+  /** A try whose answer was lost turns out to have been carried out, so what it was made from must not be sent again. */
+  onDoneBefore?: () => void;
   /** Shown briefly on success. */
   done?: string;
   /** The screen shows `error` itself, with `<Problem>`. Otherwise it appears as a notification. */
@@ -14,7 +17,11 @@ interface Options<Input, Result> {
 }
 
 // `crypto.randomUUID` is missing on a shop's own network without TLS.
-const newId = () => crypto.getRandomValues(new BigUint64Array(2)).reduce((id, part) => id + part.toString(36), 'web-');
+export const newId = () =>
+  crypto.getRandomValues(new BigUint64Array(2)).reduce((id, part) => id + part.toString(36), 'web-');
+
+export const wasCarriedOutBefore = ({ status, message }: ApiError): boolean =>
+  status === 409 && message === ID_ALREADY_USED;
 
 /**
  * Something that changes the record. `send` gets an id to use as the request's idempotency key. It stays the same, across
@@ -23,7 +30,7 @@ const newId = () => crypto.getRandomValues(new BigUint64Array(2)).reduce((id, pa
 export function useAction<Input = void, Result = unknown>(
   name: string,
   send: (input: Input, id: string) => Promise<Result>,
-  { onDone, done, inline }: Options<Input, Result> = {},
+  { onDone, onDoneBefore, done, inline }: Options<Input, Result> = {},
 ) {
   const key = useStorageKey(`action ${name}`);
   const busy = useRef(false);
@@ -42,7 +49,12 @@ export function useAction<Input = void, Result = unknown>(
     onError(error) {
       // Only a conflict uses the id up. Any other refusal says nothing of an earlier try whose answer was lost.
       if (error.status === 409) sessionStorage.removeItem(key);
-      if (!inline) notifications.show({ color: 'red', message: error.message, autoClose: 10_000 });
+      if (onDoneBefore && wasCarriedOutBefore(error)) {
+        const message =
+          'Your earlier try had gone through, although its answer was lost. This one was not carried out.';
+        notifications.show({ color: 'yellow', message, autoClose: false });
+        onDoneBefore();
+      } else if (!inline) notifications.show({ color: 'red', message: error.message, autoClose: 10_000 });
     },
     async onSettled(_result, error) {
       // The button stays busy until the screen shows what it did.

@@ -9,7 +9,7 @@ import { duration, words } from '../../lib/words.ts';
 import { Facts } from '../../ui/page.tsx';
 import { Photos } from '../../ui/photos.tsx';
 import { CaseLink } from './labels.tsx';
-import { returnState, useCaseRequest, useReturnedGoods } from './state.ts';
+import { exchangeOf, returnState, useCaseRequest, useReturnedGoods } from './state.ts';
 
 /** What a workflow keeps to find its own way. */
 const PLUMBING =
@@ -44,6 +44,7 @@ export function Details({ of, cols = 2, photos = true }: { of: CaseSummary; cols
   const state = returnState(of);
   const { defect_classification: defect, condition_verdict: verdict } = state;
   const photo_ids = state.photo_file_ids ?? request.photo_file_ids ?? [];
+  const came_to_nothing = ['rejected', 'expired', 'refused', 'cancelled'].includes(of.outcome ?? '');
   const sure = (confidence: number) => `${format.percent(confidence)} sure`;
 
   const own =
@@ -51,12 +52,14 @@ export function Details({ of, cols = 2, photos = true }: { of: CaseSummary; cols
       ? {
           Goods: goods.join('\n'),
           Reason: request.reason && words(request.reason),
-          Resolution: state.resolution_type && words(state.resolution_type),
+          [came_to_nothing ? 'Asked for' : 'Resolution']: state.resolution_type && words(state.resolution_type),
           Condition: request.condition && words(request.condition),
           'Proof of purchase': state.proof_verified ? 'Verified' : 'Not verified',
-          'Authorised by': state.cap_authorization && words(state.cap_authorization),
-          'In exchange': state.exchange?.wanted.map(({ qty, name }) => `${qty} × ${name}`).join('\n'),
-          'Stock from': nameOf(state.stock_source_store_id ?? null),
+          'Authorised by': !came_to_nothing && state.cap_authorization && words(state.cap_authorization),
+          'In exchange': exchangeOf(of)
+            ?.wanted.map(({ qty, name }) => `${qty} × ${name}`)
+            .join('\n'),
+          'Stock from': exchangeOf(of) && nameOf(state.stock_source_store_id ?? null),
           'Model on the condition': verdict && `${verdict.is_worn ? 'Worn' : 'Unworn'}, ${sure(verdict.confidence)}`,
           'Model on the fault':
             defect && `${words(defect.fault_type)}, ${sure(defect.confidence)}. ${defect.explanation}`,

@@ -3,6 +3,7 @@ import { useState } from 'react';
 import { Link } from 'wouter';
 import type { CaseView } from '../../../../policy/contracts/cases.ts';
 import type { PaymentMethod } from '../../../../policy/contracts/retail.ts';
+import { onlyAwaitsPayout } from '../../../../policy/ledger/tenders.ts';
 import { path } from '../../lib/api.ts';
 import { useDraft } from '../../lib/drafts.ts';
 import { useFormat } from '../../lib/format.ts';
@@ -32,6 +33,7 @@ export function NextSteps({ of, at_till = false }: Props & { at_till?: boolean }
   return (
     <>
       <CustomerSteps of={of} at_till={at_till} />
+      <StoreTask of={of} />
       {attention.includes('shop_failed') && <ShopOperations of={of} />}
       {waiting_for === 'photos' && <MorePhotos of={of} />}
       {waiting_for === 'transfer' && <Arrival of={of} />}
@@ -87,6 +89,29 @@ export function NextSteps({ of, at_till = false }: Props & { at_till?: boolean }
         </Step>
       )}
     </>
+  );
+}
+
+function StoreTask({ of }: Props) {
+  const { store_task } = returnState(of);
+  // Telling a customer who could not be reached passes the approval on as well.
+  if (!store_task || (store_task === 'pass_on_approval' && of.attention.includes('customer_untold'))) return null;
+  const [title, says, label] =
+    store_task === 'hand_back'
+      ? [
+          'Give the goods back',
+          'Nothing is paid for this return, so the goods remain the customer’s.',
+          'The customer has them',
+        ]
+      : ['This return was approved', 'Keep the goods, and tell the customer if they are still waiting.', 'Done'];
+  return (
+    <Step title={title} says={says}>
+      <Group>
+        <EventButton of={of} event={{ type: 'store_task_done' }}>
+          {label}
+        </EventButton>
+      </Group>
+    </Step>
   );
 }
 
@@ -191,12 +216,20 @@ function Collection({ of }: Props) {
 export function CancelCase({ of }: Props) {
   const staff = useStaff();
   const send = useCaseEvent(of, 'cancel');
-  const undoable = of.remedies.every(({ status, owed }) => status === 'released' || (status === 'reserved' && !owed));
+  const unpaid = of.kind === 'return' ? of.remedies.find(({ tenders }) => onlyAwaitsPayout(tenders)) : undefined;
+  const undoable = of.remedies.every(
+    (remedy) => remedy.status === 'released' || (!remedy.owed && (remedy.status === 'reserved' || remedy === unpaid)),
+  );
   if (of.status === 'closed' || of.outcome !== null || !undoable || !mayWork(staff, of)) return null;
   const [label, warning] =
     of.kind === 'late_order'
       ? ['Stop the order', "Do this only at the customer's wish. The order is cancelled if it can still be stopped."]
-      : ['Cancel the case', 'Reserved money and held goods are released, and any customer is told.'];
+      : unpaid
+        ? [
+            'Cancel the refund',
+            'Do this only if no money has been handed over. The customer is told, and gets their goods back.',
+          ]
+        : ['Cancel the case', 'Reserved money and held goods are released, and any customer is told.'];
   return (
     <ConfirmButton
       label={label}

@@ -70,7 +70,7 @@ export function PaymentSteps({ of, remedies, entry, at_till = false }: Props) {
                 told_in_person: at_till,
                 entry_id,
               }}
-              autoFocus={at_till && !failed}
+              data-hands-over-cash={!failed || undefined}
             >
               Mark as paid
             </EventButton>

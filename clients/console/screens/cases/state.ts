@@ -2,8 +2,8 @@ import { useQuery } from '@tanstack/react-query';
 import type { CaseSummary, CaseView } from '../../../../policy/contracts/cases.ts';
 import type { ClaimRequest, ClaimState } from '../../../../policy/contracts/claims.ts';
 import type { CaseEvent } from '../../../../policy/contracts/events.ts';
-import type { OrderView } from '../../../../policy/contracts/retail.ts';
-import type { ReturnRequest, ReturnState } from '../../../../policy/contracts/returns.ts';
+import type { OrderView, Payment } from '../../../../policy/contracts/retail.ts';
+import type { Exchange, ReturnRequest, ReturnState } from '../../../../policy/contracts/returns.ts';
 import type { Staff } from '../../../../policy/contracts/staff.ts';
 import { requireMayWork } from '../../../../policy/staff/permissions.ts';
 import { useAction } from '../../lib/action.ts';
@@ -28,6 +28,18 @@ export function useReturnedGoods({ id, order_id }: CaseSummary): string[] {
   return items.map(({ qty, sku }) => `${qty} × ${order?.lines.find((line) => line.sku === sku)?.name || sku}`);
 }
 
+/** What the customer paid on top in this case, such as an exchange's price difference. */
+export function usePaidOnTop({ id, order_id }: CaseSummary): Payment[] {
+  const order = useGet<OrderView>(order_id === null ? null : path`/v1/orders/${order_id}`, {}, { live: 'slowly' }).data;
+  return order?.amendments.flatMap(({ case_id, payment }) => (case_id === id && payment) || []) ?? [];
+}
+
+/** The exchange, unless it ended in money or in nothing. */
+export function exchangeOf(of: CaseSummary): Exchange | null {
+  const { exchange = null, resolution_type } = returnState(of);
+  return resolution_type === 'exchange' && (of.outcome === null || exchange?.collected_at) ? exchange : null;
+}
+
 export const returnState = (of: CaseSummary): Partial<ReturnState> => (of.kind === 'return' ? of.state : {});
 export const claimState = (of: CaseSummary) => of.state as unknown as ClaimState;
 
@@ -48,5 +60,5 @@ export const useCaseEvent = ({ id }: CaseSummary, purpose: string, onDone?: () =
   useAction(
     `${purpose} ${id}`,
     (event: EventFields, event_id) => api.post<CaseView>(path`/v1/cases/${id}/events`, { ...event, event_id }, WAIT),
-    { onDone },
+    { onDone, onDoneBefore: () => onDone?.() },
   );

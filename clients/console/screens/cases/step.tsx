@@ -1,5 +1,5 @@
 import { Alert, Button, type ButtonProps, NativeSelect, Stack, Text } from '@mantine/core';
-import type { ComponentProps, ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import type { CaseView } from '../../../../policy/contracts/cases.ts';
 import type { PaymentMethod } from '../../../../policy/contracts/retail.ts';
 import { useFormat } from '../../lib/format.ts';
@@ -29,11 +29,7 @@ export const Step = ({
   </Alert>
 );
 
-export function EventButton({
-  of,
-  event,
-  ...props
-}: ButtonProps & Pick<ComponentProps<'button'>, 'autoFocus'> & { of: CaseView; event: EventFields }) {
+export function EventButton({ of, event, ...props }: ButtonProps & { of: CaseView; event: EventFields }) {
   const send = useCaseEvent(of, 'entry_id' in event ? `${event.type} ${event.entry_id}` : event.type);
   // The next step's button may take this one's place, so the second half of a double click never counts.
   return <Button {...props} loading={send.pending} onClick={({ detail }) => detail < 2 && send.run(event)} />;

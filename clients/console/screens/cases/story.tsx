@@ -3,6 +3,7 @@ import { useState } from 'react';
 import type { CaseView, RemedyStatus, RemedyView, TenderView } from '../../../../policy/contracts/cases.ts';
 import { useFormat } from '../../lib/format.ts';
 import { count, words } from '../../lib/words.ts';
+import { usePaidOnTop } from './state.ts';
 
 const REMEDY: Record<RemedyStatus, [label: string, color: string]> = {
   reserved: ['Reserved', 'yellow'],
@@ -10,7 +11,7 @@ const REMEDY: Record<RemedyStatus, [label: string, color: string]> = {
   unknown: ['Awaiting the provider', 'orange'],
   settled: ['Settled', 'green'],
   failed: ['Failed, still owed', 'red'],
-  released: ['Released', 'gray'],
+  released: ['Not paid', 'gray'],
 };
 
 export const tenderName = ({ method, paid_by }: TenderView): string =>
@@ -31,31 +32,61 @@ function totalsOf(remedies: RemedyView[]): RemedyView[] {
   return [...totals.values()];
 }
 
-export function Money({ of: { remedies } }: { of: CaseView }) {
+/** Where the remedy's own status would mislead, its tenders say more. */
+function standingOf({ status, tenders }: RemedyView): [label: string, color: string] {
+  if (tenders.some((tender) => tender.status === 'held')) return ['Held', 'red'];
+  if (status === 'submitted' && tenders.some((tender) => tender.status === 'awaiting_person'))
+    return ['To pay out', 'yellow'];
+  return REMEDY[status] ?? [words(status), 'gray'];
+}
+
+function Remedy({ remedy }: { remedy: RemedyView }) {
   const { money } = useFormat();
-  if (remedies.length === 0) return <Quiet>No money is reserved or paid on this case.</Quiet>;
-  const shown = remedies.length > MOST_REMEDIES ? totalsOf(remedies) : remedies;
-  return shown.map(({ id, kind, status, amount_minor, currency, tenders }) => {
-    const held = tenders.some((tender) => tender.status === 'held');
-    const [label, color] = held ? ['Held', 'red'] : (REMEDY[status] ?? [words(status), 'gray']);
-    return (
-      <Box key={id}>
-        <Group gap="xs">
-          <Text fw={600}>{words(kind)}</Text>
-          <Badge color={color}>{label}</Badge>
-          <Text fw={650} size="lg" ml="auto">
-            {kind === 'exchange' && amount_minor === 0 ? 'Goods only' : money(amount_minor, currency)}
-          </Text>
+  const { kind, status, amount_minor, currency } = remedy;
+  const [label, color] = standingOf(remedy);
+  const released = status === 'released';
+  const tenders = released ? [] : remedy.tenders;
+  return (
+    <Box>
+      <Group gap="xs">
+        <Text fw={600}>{words(kind)}</Text>
+        <Badge color={color}>{label}</Badge>
+        <Text fw={650} size="lg" ml="auto" {...(released && { td: 'line-through', c: 'dimmed' })}>
+          {kind === 'exchange' && amount_minor === 0 ? 'In goods' : money(amount_minor, currency)}
+        </Text>
+      </Group>
+      {tenders.map((tender, index) => (
+        <Group key={index} justify="space-between" wrap="nowrap">
+          <Quiet>{[tenderName(tender), tender.credit_account_id].filter(Boolean).join(' · ')}</Quiet>
+          {tenders.length > 1 && <Quiet>{money(tender.amount_minor, currency)}</Quiet>}
         </Group>
-        {tenders.map((tender, index) => (
-          <Group key={index} justify="space-between" wrap="nowrap">
-            <Quiet>{[tenderName(tender), tender.credit_account_id].filter(Boolean).join(' · ')}</Quiet>
-            {tenders.length > 1 && <Quiet>{money(tender.amount_minor, currency)}</Quiet>}
+      ))}
+    </Box>
+  );
+}
+
+export function Money({ of }: { of: CaseView }) {
+  const { money } = useFormat();
+  const [{ remedies }, on_top] = [of, usePaidOnTop(of)];
+  if (remedies.length + on_top.length === 0) return <Quiet>No money is reserved or paid on this case.</Quiet>;
+  return (
+    <>
+      {(remedies.length > MOST_REMEDIES ? totalsOf(remedies) : remedies).map((remedy) => (
+        <Remedy key={remedy.id} remedy={remedy} />
+      ))}
+      {on_top.map(({ method, amount_minor }, index) => (
+        <Box key={index}>
+          <Group gap="xs" justify="space-between">
+            <Text fw={600}>{method === 'cash_on_delivery' ? 'Added to the amount due' : 'Paid by the customer'}</Text>
+            <Text fw={650} size="lg">
+              {money(amount_minor)}
+            </Text>
           </Group>
-        ))}
-      </Box>
-    );
-  });
+          <Quiet>{words(method)}</Quiet>
+        </Box>
+      ))}
+    </>
+  );
 }
 
 export const Quiet = ({ children }: { children: string }) => (

@@ -53,6 +53,8 @@ function Resolve({ of: { id, resolutions } }: { of: DifferenceView }) {
           flex="1 1 16rem"
           value={note}
           onChange={({ target }) => setNote(target.value)}
+          // With two ways to resolve it, Enter must not choose the one that leaves the customer unpaid.
+          onKeyDown={(event) => event.key === 'Enter' && resolutions.length > 1 && event.preventDefault()}
         />
         <Button type="submit" loading={resolve.pending}>
           Mark as resolved

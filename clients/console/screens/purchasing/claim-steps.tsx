@@ -2,6 +2,7 @@ import { Button, Group, TextInput } from '@mantine/core';
 import { NEXT_STATUSES } from '../../../../policy/claims/transitions.ts';
 import type { CaseSummary } from '../../../../policy/contracts/cases.ts';
 import type { ClaimState } from '../../../../policy/contracts/claims.ts';
+import { UNREADABLE } from '../../lib/decimals.ts';
 import { useDraft } from '../../lib/drafts.ts';
 import { useFormat } from '../../lib/format.ts';
 import { useStaff } from '../../lib/session.ts';
@@ -51,7 +52,7 @@ export function ClaimSteps({ of }: { of: CaseSummary }) {
           <Button
             key={type}
             variant="default"
-            disabled={!next.includes(type)}
+            disabled={!next.includes(type) || draft.amount_minor === UNREADABLE}
             loading={send.pending && send.input?.type === type}
             onClick={() =>
               send.run({ type, note, ...(type !== 'acknowledged' && { amount_minor: draft.amount_minor }) })

@@ -102,7 +102,8 @@ function Claims({ claims, onOpen }: { claims: CaseSummary[]; onOpen: (id: string
         <Table.Tbody>
           {claims.map((row) => {
             const claim = claimState(row);
-            const agreed = claim.credited_minor ?? claim.accepted_minor;
+            const came_to_nothing = claim.rma_status === 'rejected' || claim.rma_status === 'cancelled';
+            const agreed = came_to_nothing ? null : (claim.credited_minor ?? claim.accepted_minor);
             return (
               <Table.Tr key={row.id}>
                 <Table.Td>

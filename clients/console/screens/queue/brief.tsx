@@ -83,10 +83,11 @@ export function Verdict({ approval }: { approval: ApprovalView }) {
     note,
   } = approval;
   const [label, color] = VERDICTS[status] ?? [words(status), 'gray'];
-  const lowered = approved && asked && approved < asked ? ` of the ${money(asked, currency)} asked` : '';
+  const lowered =
+    approved !== null && asked !== null && approved < asked ? ` of the ${money(asked, currency)} asked` : '';
   const terms = [
     words(approval.reason),
-    approved && money(approved, currency) + lowered,
+    approved !== null && money(approved, currency) + lowered,
     decided_at && dateTime(decided_at),
   ];
   return (

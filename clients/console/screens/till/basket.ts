@@ -15,8 +15,8 @@ export interface Goods {
 }
 
 export const EMPTY_BASKET = {
-  /** By the key of the goods. Null until someone has chosen. */
-  picked: null as Record<string, number> | null,
+  /** By the key of the goods. Null until someone has scanned or chosen. */
+  picked: null as Record<string, number | undefined> | null,
   swaps: {} as Record<string, string>,
   extra: [] as Goods[],
   reason: 'changed_mind',
@@ -53,8 +53,9 @@ export function goodsOf(search: SaleSearch, sales: SaleView[]): Goods[] {
   return [...goods.values()];
 }
 
-export function pickedOf({ picked }: Basket, goods: Goods[]): Record<string, number> {
-  const [only, another] = goods.filter(({ returnable_qty }) => returnable_qty !== 0);
+/** Until someone has scanned or chosen, a sale's only item is picked. The last one left of several is not. */
+export function pickedOf({ picked }: Basket, goods: Goods[]): Record<string, number | undefined> {
+  const [only, another] = goods;
   return picked ?? (only?.returnable_qty === 1 && !another ? { [only.key]: 1 } : {});
 }
 

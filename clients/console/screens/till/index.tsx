@@ -1,22 +1,20 @@
-import { Button, Card, Grid, Group, NativeSelect, Stack, Text, UnstyledButton } from '@mantine/core';
+import { Button, Card, Grid, Group, NativeSelect, Stack } from '@mantine/core';
 import { useLocalStorage } from '@mantine/hooks';
-import { MapPin } from 'lucide-react';
-import { Link, useLocation, useRoute } from 'wouter';
-import type { CaseSummary } from '../../../../policy/contracts/cases.ts';
+import { CloudOff, MapPin } from 'lucide-react';
+import { useState } from 'react';
+import { useLocation, useRoute } from 'wouter';
 import type { SaleSearch } from '../../../../policy/contracts/till.ts';
 import { path } from '../../lib/api.ts';
 import { useDraft } from '../../lib/drafts.ts';
 import { useLocations } from '../../lib/locations.ts';
-import { useAll } from '../../lib/queries.ts';
 import { useSession } from '../../lib/session.ts';
-import { duration, secondsSince } from '../../lib/words.ts';
-import { Page, Section } from '../../ui/page.tsx';
+import { Page } from '../../ui/page.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
-import { CaseStatus } from '../cases/labels.tsx';
-import { returnState } from '../cases/state.ts';
-import { Quiet } from '../cases/story.tsx';
+import { EMPTY_BASKET } from './basket.ts';
 import { FindByCustomer, ScanReceipt } from './find.tsx';
 import { NewReturn } from './new-return.tsx';
+import { useOpenReturn } from './open-return.ts';
+import { OpenReturns, TaskCount } from './open-returns.tsx';
 import { Outcome } from './outcome.tsx';
 import { StockLookup } from './stock.tsx';
 
@@ -29,14 +27,19 @@ export default function Till() {
   const [kept, keep] = useLocalStorage({ key: `till ${tenant.id}`, defaultValue: '', getInitialValueInEffect: false });
   const location_id = mine.length === 1 ? mine[0]?.value : mine.find(({ value }) => value === kept)?.value;
   const [search, setSearch] = useDraft<SaleSearch | null>('till search', null);
-  const begin = (next: SaleSearch | null) => {
+  const [basket, setBasket, emptyBasket] = useDraft('till basket', EMPTY_BASKET);
+  /** The return that has only just been confirmed at this till. */
+  const [fresh_id, setFreshId] = useState<string | null>(null);
+  const begin = (next: SaleSearch | null, address = '/till') => {
+    emptyBasket();
     setSearch(next);
-    navigate('/till');
+    navigate(address);
   };
-  const show = (id: string) => {
-    setSearch(null);
-    navigate(path`/till/${id}`);
-  };
+  const show = (id: string) => begin(null, path`/till/${id}`);
+  const open = useOpenReturn((id, how) => {
+    setFreshId(how === 'answered' ? id : null);
+    show(id);
+  });
 
   function content() {
     if (!location_id) {
@@ -53,14 +56,28 @@ export default function Till() {
         </Card>
       );
     }
+    if (open.in_doubt) {
+      return (
+        <Card role="alert">
+          <Empty icon={CloudOff} title="Finding out whether that return went through">
+            Its answer was lost. Hand nothing over yet: the till goes on as soon as Makegood can be reached.
+          </Empty>
+        </Card>
+      );
+    }
     if (search && !case_id) {
       return (
         <NewReturn
           key={JSON.stringify(search)}
           search={search}
           location_id={location_id}
-          onOpened={show}
-          onLeave={() => begin(null)}
+          basket={basket}
+          setBasket={setBasket}
+          open={open}
+          onLeave={() => {
+            open.reset();
+            begin(null);
+          }}
         />
       );
     }
@@ -73,7 +90,13 @@ export default function Till() {
           onCase={show}
         />
         {case_id ? (
-          <Outcome key={`outcome ${case_id}`} id={case_id} />
+          <Outcome
+            key={`outcome ${case_id}`}
+            id={case_id}
+            location_id={location_id}
+            is_fresh={case_id === fresh_id}
+            onShown={() => setFreshId(null)}
+          />
         ) : (
           <Grid gap="lg">
             <Grid.Col span={{ base: 12, sm: 6 }}>
@@ -96,13 +119,16 @@ export default function Till() {
       title="Till"
       actions={
         location_id && (
-          <NativeSelect
-            aria-label="This till's location"
-            leftSection={<MapPin size={16} />}
-            data={mine}
-            value={location_id}
-            onChange={({ target }) => keep(target.value)}
-          />
+          <>
+            <TaskCount location_id={location_id} />
+            <NativeSelect
+              aria-label="This till's location"
+              leftSection={<MapPin size={16} />}
+              data={mine}
+              value={location_id}
+              onChange={({ target }) => keep(target.value)}
+            />
+          </>
         )
       }
     >
@@ -110,44 +136,5 @@ export default function Till() {
         {content}
       </Loaded>
     </Page>
-  );
-}
-
-function OpenReturns({ location_id }: { location_id: string }) {
-  const waiting = useAll<CaseSummary>('/v1/cases', { kind: 'return', status: 'waiting' }, { live: true });
-  const here = waiting.data?.filter((item) => {
-    const { exchange, stock_source_store_id } = returnState(item);
-    return [
-      item.location_id,
-      exchange?.collect_location_id,
-      item.waiting_for === 'transfer' && stock_source_store_id,
-    ].includes(location_id);
-  });
-  return (
-    <Section title="Open returns here">
-      <Loaded query={{ ...waiting, data: here }} empty={<Quiet>No return is waiting for anything.</Quiet>}>
-        {(items) => (
-          <Card.Section>
-            {items.map((item) => (
-              <UnstyledButton key={item.id} component={Link} href={path`/till/${item.id}`} className="pick-row" px="lg">
-                <Group justify="space-between" gap={4}>
-                  <div>
-                    <Text size="sm" fw={600}>
-                      {item.reference}
-                    </Text>
-                    <Text size="xs" c="dimmed">
-                      {[returnState(item).exchange?.wanted[0]?.name, `${duration(secondsSince(item.opened_at))} ago`]
-                        .filter(Boolean)
-                        .join(' · ')}
-                    </Text>
-                  </div>
-                  <CaseStatus of={item} />
-                </Group>
-              </UnstyledButton>
-            ))}
-          </Card.Section>
-        )}
-      </Loaded>
-    </Section>
   );
 }

@@ -1,11 +1,14 @@
-import { Checkbox, Group, NumberInput, Stack, Text, TextInput } from '@mantine/core';
+import { Checkbox, Group, Stack, Text, TextInput } from '@mantine/core';
 import { useInputState } from '@mantine/hooks';
 import { ScanBarcode } from 'lucide-react';
-import { useState } from 'react';
+import { useRef, useState } from 'react';
 import type { Page } from '../../../../policy/contracts/common.ts';
 import type { StockedProduct } from '../../../../policy/contracts/till.ts';
+import { fromThousandths, toThousandths } from '../../../../policy/money.ts';
 import { api } from '../../lib/api.ts';
+import { UNREADABLE } from '../../lib/decimals.ts';
 import { useFormat } from '../../lib/format.ts';
+import { DecimalInput } from '../../ui/decimal-input.tsx';
 import { Form } from '../../ui/form.tsx';
 import { type Basket, type Goods, pickedOf } from './basket.ts';
 import { useScanField } from './scanner.ts';
@@ -13,47 +16,56 @@ import { useScanField } from './scanner.ts';
 interface Props {
   goods: Goods[];
   basket: Basket;
-  change: (changes: Partial<Basket>) => void;
+  setBasket: (update: (now: Basket) => Basket) => void;
   /** Without a receipt, anything in the catalogue may be brought back. */
   any_product: boolean;
   onFinished: () => void;
 }
 
-export function Items({ goods, basket, change, any_product, onFinished }: Props) {
+export function Items({ goods, basket, setBasket, any_product, onFinished }: Props) {
   const { money } = useFormat();
   const field = useScanField();
   const [typed, setTyped] = useInputState('');
   const [trouble, setTrouble] = useState<string | null>(null);
   const picked = pickedOf(basket, goods);
-  const pick = (key: string, qty: number) => change({ picked: { ...picked, [key]: qty } });
+  const scans_underway = useRef(0);
+  const pick = (key: string, qty: number | undefined) =>
+    setBasket((now) => ({ ...now, picked: { ...picked, [key]: qty } }));
+  const addOne = ({ key, returnable_qty }: Goods) =>
+    setBasket((now) => {
+      const qty = Math.min(Math.max(now.picked?.[key] ?? 0, 0) + 1, returnable_qty ?? Infinity);
+      return { ...now, picked: { ...now.picked, [key]: qty } };
+    });
 
   async function scan(code: string) {
     const isIt = ({ sku, barcode }: Pick<Goods, 'sku' | 'barcode'>) =>
       barcode === code || sku.toLowerCase() === code.toLowerCase();
-    // What was only suggested has not been scanned yet.
+    // The scan says what was brought back, so a mere suggestion goes, even if the scan is refused.
     const scanned = basket.picked ?? {};
+    setBasket((now) => ({ ...now, picked: now.picked ?? {} }));
     const matches = goods.filter(isIt);
     const free = matches.find(({ key, returnable_qty }) => (scanned[key] ?? 0) < (returnable_qty ?? Infinity));
-    if (free) return pick(free.key, Math.min((scanned[free.key] ?? 0) + 1, free.returnable_qty ?? Infinity));
+    if (free) return addOne(free);
     if (matches.length > 0) throw new Error(`No more of ${code} can be returned`);
     if (!any_product) throw new Error(`${code} is not on this receipt`);
 
     const product = (await api.get<Page<StockedProduct>>('/v1/products', { search: code })).items.find(isIt);
     if (!product) throw new Error(`${code} is not in the catalogue`);
     const { sku, name, barcode, price_minor: each_minor } = product;
-    const key = `sku ${sku}`;
-    change({
-      extra: [...basket.extra, { key, sku, name, barcode, each_minor, returnable_qty: null }],
-      picked: { ...scanned, [key]: 1 },
-    });
+    const found = { key: `sku ${sku}`, sku, name, barcode, each_minor, returnable_qty: null };
+    setBasket((now) => ({ ...now, extra: [...now.extra.filter(({ key }) => key !== found.key), found] }));
+    addOne(found);
   }
 
   function submit() {
     const code = typed.trim();
-    if (!code) return onFinished();
+    if (!code) return scans_underway.current === 0 && onFinished();
     setTyped('');
     setTrouble(null);
-    scan(code).catch((error: Error) => setTrouble(error.message));
+    scans_underway.current++;
+    void scan(code)
+      .catch((error: Error) => setTrouble(error.message))
+      .finally(() => scans_underway.current--);
   }
 
   return (
@@ -83,21 +95,10 @@ export function Items({ goods, basket, change, any_product, onFinished }: Props)
             description={`${sku} · ${left === null ? 'no sale found' : left === 0 ? 'already returned' : `${left} can be returned`}`}
             disabled={left === 0 && !picked[key]}
             checked={Boolean(picked[key])}
-            onChange={({ target }) => pick(key, target.checked ? Math.min(1, left ?? 1) : 0)}
+            onChange={({ target }) => pick(key, target.checked ? Math.min(1, left ?? 1) : undefined)}
           />
           {left !== 0 && left !== 1 && (
-            <NumberInput
-              aria-label={`Quantity of ${name}`}
-              w={84}
-              min={0}
-              max={left ?? undefined}
-              decimalScale={3}
-              allowNegative={false}
-              value={picked[key] ?? 0}
-              onValueChange={({ floatValue }, { source }) =>
-                (source as string) !== 'prop' && pick(key, floatValue ?? 0)
-              }
-            />
+            <Quantity name={name} most={left} value={picked[key]} onChange={(qty) => pick(key, qty)} />
           )}
           <Text fw={500} miw={72} ta="right">
             {money(each_minor)}
@@ -105,5 +106,27 @@ export function Items({ goods, basket, change, any_product, onFinished }: Props)
         </Group>
       ))}
     </Stack>
+  );
+}
+
+interface QuantityProps {
+  name: string;
+  most: number | null;
+  value: number | undefined;
+  onChange: (qty: number | undefined) => void;
+}
+
+/** Too many is left as typed, and gets no quote. A barcode that lands here must not become "all of them". */
+function Quantity({ name, most, value, onChange }: QuantityProps) {
+  return (
+    <DecimalInput
+      aria-label={`Quantity of ${name}`}
+      w={84}
+      digits={3}
+      placeholder="0"
+      value={value === undefined ? null : Math.max(toThousandths(value), UNREADABLE)}
+      onChange={(thousandths) => onChange(thousandths === null ? undefined : fromThousandths(thousandths))}
+      error={most !== null && (value ?? 0) > most && `At most ${most}`}
+    />
   );
 }

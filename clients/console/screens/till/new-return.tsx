@@ -11,12 +11,9 @@ import {
 } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { useRef } from 'react';
-import type { CaseView } from '../../../../policy/contracts/cases.ts';
 import type { QuoteView, Resolution } from '../../../../policy/contracts/returns.ts';
 import type { SaleSearch, SaleView } from '../../../../policy/contracts/till.ts';
-import { useAction } from '../../lib/action.ts';
-import { api, WAIT } from '../../lib/api.ts';
-import { useDraft } from '../../lib/drafts.ts';
+import { api } from '../../lib/api.ts';
 import { useFormat } from '../../lib/format.ts';
 import { useLocations } from '../../lib/locations.ts';
 import { useAll } from '../../lib/queries.ts';
@@ -26,8 +23,9 @@ import { PhotoPicker } from '../../ui/photos.tsx';
 import { Loaded, Problem } from '../../ui/states.tsx';
 import { contactFrom } from '../cases/customer-steps.tsx';
 import { Quiet } from '../cases/story.tsx';
-import { type Basket, EMPTY_BASKET, goodsOf, namedSale, pickedOf, quoteRequestOf } from './basket.ts';
+import { type Basket, goodsOf, namedSale, pickedOf, quoteRequestOf } from './basket.ts';
 import { Items } from './items.tsx';
+import type { OpenReturn } from './open-return.ts';
 import { Quote } from './quote.tsx';
 import { SwapPicker } from './stock.tsx';
 
@@ -38,7 +36,9 @@ const RESOLUTIONS = choices('refund', 'exchange', 'store_credit');
 interface Props {
   search: SaleSearch;
   location_id: string;
-  onOpened: (case_id: string) => void;
+  basket: Basket;
+  setBasket: (update: (now: Basket) => Basket) => void;
+  open: OpenReturn;
   onLeave: () => void;
 }
 
@@ -60,11 +60,9 @@ export function NewReturn(props: Props) {
   );
 }
 
-function Counter({ search, sales, location_id, onOpened, onLeave }: Props & { sales: SaleView[] }) {
+function Counter({ search, sales, location_id, basket, setBasket, open, onLeave }: Props & { sales: SaleView[] }) {
   const { date, money } = useFormat();
   const locations = useLocations();
-  const name = `return ${JSON.stringify(search)}`;
-  const [basket, setBasket, clear] = useDraft(name, EMPTY_BASKET);
   const change = (changes: Partial<Basket>) => setBasket((now) => ({ ...now, ...changes }));
   const field = (key: 'fault_description' | 'contact' | 'collect_location_id') => ({
     value: basket[key],
@@ -87,35 +85,18 @@ function Counter({ search, sales, location_id, onOpened, onLeave }: Props & { sa
     gcTime: 0,
   });
 
-  const open = useAction(
-    name,
-    (_: void, return_id) =>
-      api.post<CaseView>(
-        '/v1/returns',
-        {
-          ...request,
-          return_id,
-          told_in_person: true,
-          photo_file_ids: basket.photo_file_ids,
-          receipt_file_ids: basket.receipt_file_ids,
-          fault_description: (is_defect && basket.fault_description.trim()) || null,
-          collect_location_id: (is_exchange && basket.collect_location_id) || null,
-          contact: basket.contact.trim() ? contactFrom(basket.contact) : null,
-        },
-        WAIT,
-      ),
-    {
-      inline: true,
-      onDone({ id }) {
-        clear();
-        onOpened(id);
-      },
-    },
-  );
+  const send = () =>
+    open.run({
+      ...request,
+      told_in_person: true,
+      photo_file_ids: basket.photo_file_ids,
+      receipt_file_ids: basket.receipt_file_ids,
+      fault_description: (is_defect && basket.fault_description.trim()) || null,
+      collect_location_id: (is_exchange && basket.collect_location_id) || null,
+      contact: basket.contact.trim() ? contactFrom(basket.contact) : null,
+    });
   const confirm = useRef<HTMLButtonElement>(null);
-  // After a lost answer the goods may already count as returned, and sending again is how to find out.
-  const ready =
-    has_items && (by_receipt ? basket.receipt_file_ids.length > 0 : quote.isSuccess || open.error?.uncertain);
+  const ready = has_items && (by_receipt ? basket.receipt_file_ids.length > 0 : quote.isSuccess);
 
   function verb({ route, amount_minor }: QuoteView): string {
     if (is_defect) return 'Report the defect';
@@ -127,7 +108,7 @@ function Counter({ search, sales, location_id, onOpened, onLeave }: Props & { sa
   return (
     <Grid gap="lg">
       <Grid.Col span={{ base: 12, sm: 7.5 }}>
-        <Stack gap="lg">
+        <Stack gap="lg" inert={open.pending}>
           <Section
             title={
               sale
@@ -142,14 +123,7 @@ function Counter({ search, sales, location_id, onOpened, onLeave }: Props & { sa
                 : 'Pick or scan what was brought back. If the sale stays in doubt, a supervisor decides.'
             }
             actions={
-              <Button
-                variant="subtle"
-                color="gray"
-                onClick={() => {
-                  clear();
-                  onLeave();
-                }}
-              >
+              <Button variant="subtle" color="gray" onClick={onLeave}>
                 Start again
               </Button>
             }
@@ -157,7 +131,7 @@ function Counter({ search, sales, location_id, onOpened, onLeave }: Props & { sa
             <Items
               goods={goods}
               basket={basket}
-              change={change}
+              setBasket={setBasket}
               any_product={!search.number}
               onFinished={() => confirm.current?.focus()}
             />
@@ -258,7 +232,7 @@ function Counter({ search, sales, location_id, onOpened, onLeave }: Props & { sa
               aria-disabled={!ready}
               data-disabled={!ready || undefined}
               loading={open.pending}
-              onClick={() => ready && open.run()}
+              onClick={() => ready && send()}
             >
               {by_receipt ? 'Send the receipt' : quote.data && has_items ? verb(quote.data) : 'Confirm'}
             </Button>

@@ -1,5 +1,6 @@
 import { Alert, Button, Grid, Group, Stack } from '@mantine/core';
 import { Printer } from 'lucide-react';
+import { useEffect } from 'react';
 import { Link } from 'wouter';
 import type { CaseView } from '../../../../policy/contracts/cases.ts';
 import { path } from '../../lib/api.ts';
@@ -8,17 +9,31 @@ import { Loaded } from '../../ui/states.tsx';
 import { Details } from '../cases/details.tsx';
 import { CaseStatus } from '../cases/labels.tsx';
 import { CancelCase, NextSteps } from '../cases/next-steps.tsx';
-import { returnState, useCase } from '../cases/state.ts';
+import { exchangeOf, useCase } from '../cases/state.ts';
 import { Messages, Money } from '../cases/story.tsx';
 import { Verdict } from '../queue/brief.tsx';
+import { OpenReturns } from './open-returns.tsx';
 import { Slip } from './slip.tsx';
 
-export const Outcome = ({ id }: { id: string }) => (
-  <Loaded query={useCase(id)}>{(aCase) => <Progress of={aCase} />}</Loaded>
+interface Props {
+  location_id: string;
+  /** It has only just been confirmed at this till. */
+  is_fresh: boolean;
+  onShown: () => void;
+}
+
+export const Outcome = ({ id, ...props }: Props & { id: string }) => (
+  <Loaded query={useCase(id)}>{(aCase) => <Progress of={aCase} {...props} />}</Loaded>
 );
 
-function Progress({ of }: { of: CaseView }) {
-  const approval = of.approvals.at(-1);
+function Progress({ of, location_id, is_fresh, onShown }: Props & { of: CaseView }) {
+  const approval = of.outcome === 'cancelled' ? undefined : of.approvals.at(-1);
+  // Only the answer to the associate's own Enter moves the focus. Cash that falls due later leaves it where it is.
+  useEffect(() => {
+    if (!is_fresh) return;
+    document.querySelector<HTMLElement>('[data-hands-over-cash]')?.focus();
+    onShown();
+  }, [is_fresh, onShown]);
   return (
     <Grid gap="lg">
       <Grid.Col span={{ base: 12, sm: 7.5 }}>
@@ -42,7 +57,7 @@ function Progress({ of }: { of: CaseView }) {
             <NextSteps of={of} at_till />
             <Group gap="xs">
               <Button variant="default" leftSection={<Printer size={16} />} onClick={() => print()}>
-                {returnState(of).exchange ? 'Print the exchange ticket' : 'Print the slip'}
+                {exchangeOf(of) ? 'Print the exchange ticket' : 'Print the slip'}
               </Button>
               <Button component={Link} href={path`/cases/${of.id}`} variant="subtle">
                 Open the case
@@ -56,9 +71,12 @@ function Progress({ of }: { of: CaseView }) {
         </Stack>
       </Grid.Col>
       <Grid.Col span={{ base: 12, sm: 4.5 }}>
-        <Section title="Details">
-          <Details of={of} />
-        </Section>
+        <Stack gap="lg">
+          <OpenReturns location_id={location_id} but={of.id} />
+          <Section title="Details">
+            <Details of={of} />
+          </Section>
+        </Stack>
       </Grid.Col>
       <Slip of={of} />
     </Grid>

@@ -6,7 +6,7 @@ import { useFormat } from '../../lib/format.ts';
 import { useLocations } from '../../lib/locations.ts';
 import { useSession } from '../../lib/session.ts';
 import { words } from '../../lib/words.ts';
-import { returnState, useReturnedGoods } from '../cases/state.ts';
+import { exchangeOf, usePaidOnTop, useReturnedGoods } from '../cases/state.ts';
 import { tenderName } from '../cases/story.tsx';
 
 /** All that is printed from the till, at a receipt printer's width. Scanning its barcode there opens the return again. */
@@ -15,7 +15,8 @@ export function Slip({ of }: { of: CaseView }) {
   const { money, date, dateTime } = useFormat();
   const { nameOf } = useLocations();
   const goods = useReturnedGoods(of);
-  const { exchange } = returnState(of);
+  const [exchange, on_top] = [exchangeOf(of), usePaidOnTop(of)];
+  const undecided = of.approvals.some(({ status }) => status === 'pending') || of.waiting_for === 'photos';
   const barcode = useMemo(
     () => code128({ bcid: 'code128', text: of.reference, height: 10 }, drawingSVG()),
     [of.reference],
@@ -36,10 +37,20 @@ export function Slip({ of }: { of: CaseView }) {
         <p>
           {[
             ...exchange.wanted.map(({ qty, name }) => `In exchange: ${qty} × ${name}`),
-            `Collect at ${nameOf(exchange.collect_location_id)}`,
-            exchange.collection_date && `From ${date(exchange.collection_date)}`,
-            exchange.hold_expires_at && `Held until ${dateTime(exchange.hold_expires_at)}`,
-            exchange.price_difference_minor > 0 && `Price difference: ${money(exchange.price_difference_minor)}`,
+            ...(exchange.collected_at
+              ? [
+                  `Collected ${dateTime(exchange.collected_at)}`,
+                  ...on_top.map(
+                    ({ method, amount_minor }) => `You paid ${money(amount_minor)}, ${words(method).toLowerCase()}`,
+                  ),
+                ]
+              : [
+                  `Collect at ${nameOf(exchange.collect_location_id)}`,
+                  exchange.collection_date && `From ${date(exchange.collection_date)}`,
+                  exchange.hold_expires_at && `Held until ${dateTime(exchange.hold_expires_at)}`,
+                  exchange.price_difference_minor > 0 &&
+                    `To pay on collection: ${money(exchange.price_difference_minor)}`,
+                ]),
           ]
             .filter(Boolean)
             .join('\n')}
@@ -49,7 +60,7 @@ export function Slip({ of }: { of: CaseView }) {
         <p key={id}>
           <b>
             {words(kind)} {money(amount_minor)}
-            {status !== 'settled' && ', not yet paid'}
+            {status !== 'settled' && (undecided ? ', asked for and not yet decided' : ', not yet paid')}
           </b>
           {tenders.map(
             (tender) => `\n${tenderName(tender)} ${money(tender.amount_minor)} ${tender.credit_account_id ?? ''}`,
