@@ -303,21 +303,25 @@ describe('the till', () => {
   test('an exchange is held in another store, arrives, and is collected by its ticket', async () => {
     const style = { style_id: 'canal', price_minor: 10_000 };
     const sku = await stockProduct(shop, { amsterdam: 2 }, { ...style, name: 'Canal Loafer 42' });
-    const larger = await stockProduct(shop, { rotterdam: 1 }, { name: 'Canal Loafer 43', price_minor: 11_000 });
+    await stockProduct(shop, { rotterdam: 1 }, { ...style, name: 'Canal Loafer 43' });
+    const dearer = await stockProduct(shop, { rotterdam: 1 }, { name: 'Dike Brogue 43', price_minor: 11_000 });
     const order = await shop.sell({ lines: [{ sku, name: 'Canal Loafer 42' }] });
     const page = await atTill(order);
     await page.getByText('Exchange', { exact: true }).click();
     await page.getByLabel('Another product').fill(MARKUP);
     await sees(page, 'No such product');
-    await page.getByLabel('Another product').fill('Loafer 43');
+    await page.getByLabel('Another product').clear();
     await page.getByRole('radio', { name: /Loafer 43.*Rotterdam 1/ }).click();
+    await sees(page, 'Nothing more to pay');
+    await page.getByLabel('Another product').fill('Brogue');
+    await page.getByRole('radio', { name: /Brogue 43/ }).click();
     await sees(page, 'The customer pays on collection');
     await inspect(page, 'till-exchange');
     await button(page, 'Hold and exchange').click();
     await sees(page, 'On its way from Rotterdam');
-    expect((await stockOf(shop, larger)).rotterdam).toEqual([1, 1]);
+    expect((await stockOf(shop, dearer)).rotterdam).toEqual([1, 1]);
     await page.emulateMedia({ media: 'print' });
-    expect(await page.locator('body').innerText()).toMatch(/^Sallie.*In exchange: 1 × Canal Loafer 43/s);
+    expect(await page.locator('body').innerText()).toMatch(/^Sallie.*In exchange: 1 × Dike Brogue 43/s);
     await page.emulateMedia({ media: 'screen' });
 
     await page.goto('/till');
@@ -454,9 +458,8 @@ test('a click does not count for a case that has just slid under the mouse', asy
   await button(page, 'I have told them').nth(1).waitFor();
   await button(page, 'I have told them').first().hover();
   await own.event(aimed_at, 'told_in_person');
-  await page.waitForFunction(
-    `document.querySelectorAll('[role=group]').length === 1 && document.querySelector('button:hover')`,
-  );
+  await page.getByRole('link', { name: aimed_at.reference }).waitFor({ state: 'detached' });
+  await page.locator('button:hover').waitFor();
   await page.mouse.down();
   await page.mouse.up();
   await sees(page, 'that click was not counted');
