@@ -8,12 +8,24 @@ import { checkShop } from '../activities/connectors/checks/shop.ts';
 import { checkShopify } from '../activities/connectors/shopify/check.ts';
 import { checkSlack } from '../activities/connectors/slack/index.ts';
 import type { Db } from '../activities/db/database.ts';
+import { spentToday } from '../activities/db/model-calls.ts';
 import { loadTenant, type Tenant, tenantIds } from '../activities/db/policies.ts';
 import { checkAnthropic } from '../activities/model/check.ts';
 import { modelSettings } from '../activities/model/settings.ts';
 import type { Settings } from './settings.ts';
 
 export type Findings = Record<string, Finding[] | undefined>;
+
+async function checkBudget(db: Db, tenant: Tenant): Promise<Finding> {
+  const [spent, budget] = [await spentToday(db, tenant), tenant.policy.models.daily_budget_usd];
+  const says = `$${spent.toFixed(2)} of today's budget of $${budget.toFixed(2)} is spent`;
+  if (spent < budget || budget === 0) return { status: 'ok', says };
+  return {
+    status: 'fault',
+    says: `${says}, so no model is asked until midnight`,
+    fix: 'Raise models.daily_budget_usd',
+  };
+}
 
 /** Asks every outside system that `wire` would give this tenant whether it will work. */
 async function checkConnectors(db: Db, settings: Settings, tenant: Tenant): Promise<Findings> {
@@ -31,7 +43,7 @@ async function checkConnectors(db: Db, settings: Settings, tenant: Tenant): Prom
   return {
     ...messaging,
     Slack,
-    Anthropic,
+    Anthropic: own.ANTHROPIC_API_KEY ? [...Anthropic, await checkBudget(db, tenant)] : Anthropic,
     ...payments,
     EasyPost,
     Shopify,

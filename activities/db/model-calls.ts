@@ -1,7 +1,23 @@
 import type { ModelCall } from '../../policy/contracts/model.ts';
 import { boundOf, localDate } from '../../policy/time.ts';
 import { type Db, rowsOf } from './database.ts';
-import { loadTenant } from './policies.ts';
+import { loadTenant, type Tenant } from './policies.ts';
+
+/** Anyone can start a chat, so those that nobody answers for must leave the rest of the budget to the shop's own work. */
+const STRANGERS_SHARE = 1 / 2;
+const STRANGERS_CHATS = `select id from cases where kind = 'conversation' and opened_by is null and customer_id is null`;
+
+/** In the tenant's day, in US dollars. */
+export async function spentToday(db: Db, { id, policy: { time_zone } }: Tenant, { by_strangers = false } = {}) {
+  const [today] = await rowsOf<{ spent: number }>(
+    db,
+    `select coalesce(sum(cost_micro_usd), 0) as spent from model_calls
+      where tenant_id = :id and at >= :midnight and cost_micro_usd > 0
+            ${by_strangers ? `and case_id in (${STRANGERS_CHATS})` : ''}`,
+    { id, midnight: boundOf(localDate(new Date(), time_zone), time_zone, 'start') },
+  );
+  return (today?.spent ?? 0) / 1_000_000;
+}
 
 export const modelUsage = (db: Db) => ({
   async record(call: ModelCall): Promise<void> {
@@ -9,16 +25,14 @@ export const modelUsage = (db: Db) => ({
   },
 
   /** By the policy in force, not a case's pinned one, so that a lowered budget binds at once. */
-  async withinBudget(tenant_id: string): Promise<boolean> {
-    const { models, time_zone } = (await loadTenant(db, tenant_id)).policy;
-    if (models.daily_budget_usd === undefined) return true;
-    const [today] = await rowsOf<{ spent: number }>(
-      db,
-      `select coalesce(sum(cost_micro_usd), 0) as spent from model_calls
-        where tenant_id = :tenant_id and at >= :midnight and cost_micro_usd > 0`,
-      { tenant_id, midnight: boundOf(localDate(new Date(), time_zone), time_zone, 'start') },
-    );
-    return (today?.spent ?? 0) < models.daily_budget_usd * 1_000_000;
+  async withinBudget(tenant_id: string, case_id: string): Promise<boolean> {
+    const tenant = await loadTenant(db, tenant_id);
+    const budget = tenant.policy.models.daily_budget_usd;
+    const spent = await spentToday(db, tenant);
+    if (spent >= budget) return false;
+    if (spent < budget * STRANGERS_SHARE) return true;
+    const [stranger] = await rowsOf(db, `${STRANGERS_CHATS} and id = :case_id`, { case_id });
+    return !stranger || (await spentToday(db, tenant, { by_strangers: true })) < budget * STRANGERS_SHARE;
   },
 });
 

@@ -12,7 +12,7 @@ import type { ModelTask } from './task.ts';
 
 export interface ModelUsage {
   record(call: ModelCall): Promise<void>;
-  withinBudget(tenant_id: string): Promise<boolean>;
+  withinBudget(tenant_id: string, case_id: string): Promise<boolean>;
 }
 
 export interface AskContext {
@@ -95,7 +95,8 @@ export function createModelGateway({ settings, usage, log }: ModelGatewayDepende
     const tier = own.tiers[question.tier];
     const failures: Failure[] = [];
     for (const model of new Set([tier.model, tier.fallback])) {
-      if (!(await usage.withinBudget(context.tenant_id))) return { answered: false, cause: 'over_budget' };
+      if (!(await usage.withinBudget(context.tenant_id, context.case_id)))
+        return { answered: false, cause: 'over_budget' };
 
       const end = begin(question, context, model);
       const sent = await send(client, question.request(model), context.signal);

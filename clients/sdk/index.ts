@@ -98,8 +98,8 @@ export function createMakegood({ url, key }: { url: string; key: string }) {
     },
     files: { upload: (file: Blob, name?: string) => http.post<{ id: string }>('/v1/files', file, { name }) },
     staff: {
-      put: (id: string, body: In<typeof staff.staffInput>) =>
-        http.put<Out<typeof staff.staffView>>(path`/v1/staff/${id}`, body),
+      put: (id: string, body: In<typeof staff.staffEdit>) =>
+        http.put<Out<typeof staff.staffRecord>>(path`/v1/staff/${id}`, body),
     },
     policy: {
       get: () => http.get<PolicyView>('/v1/policy'),

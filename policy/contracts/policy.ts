@@ -61,7 +61,14 @@ const approvals = z.strictObject({
 /** For every wait without a timer of its own, such as cash not yet paid out or a customer not yet told. */
 const overdue = z.strictObject({ after: duration.default('4h'), repeat_every: duration.default('24h') });
 
-const models = z.strictObject({ daily_budget_usd: z.number().min(0).max(1_000_000).optional() });
+const models = z.strictObject({
+  daily_budget_usd: z
+    .number()
+    .min(0)
+    .max(1_000_000)
+    .default(50)
+    .describe('Past it, people and templates take over. Chats with unverified strangers get at most half'),
+});
 
 const locationOverrides = z.strictObject({
   ...lateOrderOverrides,
@@ -114,3 +121,12 @@ export const policyView = z.object({
   returns_policy_text: z.string().describe('The prose with its placeholders filled'),
 });
 export type PolicyView = z.infer<typeof policyView>;
+
+export const policyPatch = z.looseObject({
+  version: z
+    .int32()
+    .min(1)
+    .optional()
+    .describe('The version that was edited; a 409 if the patch would undo a change that was made since'),
+});
+export type PolicyPatch = z.infer<typeof policyPatch>;

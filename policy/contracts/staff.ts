@@ -4,8 +4,7 @@ import { id, minor, name } from './common.ts';
 export const role = z.enum(['admin', 'integration', 'associate', 'supervisor', 'specialist', 'purchasing']);
 export type Role = z.infer<typeof role>;
 
-// Strict, because a mistyped restriction would otherwise mean none.
-export const staffInput = z.strictObject({
+export const staffInput = z.object({
   role,
   name: name.nullish(),
   slack_user_id: id.nullish(),
@@ -16,6 +15,15 @@ export const staffInput = z.strictObject({
 export type StaffInput = z.infer<typeof staffInput>;
 
 export const staffView = z.object({ id: z.string(), ...staffInput.shape });
+
+export const staffRecord = staffView.extend({ version: z.string().describe('Changes whenever the rest does') });
+
+export const staffEdit = staffInput.extend({
+  version: id
+    .nullish()
+    .describe('That of the record that was edited, or null for someone new; a 409 if it is not so now'),
+});
+export type StaffEdit = z.infer<typeof staffEdit>;
 
 export interface Staff extends StaffInput {
   tenant_id: string;

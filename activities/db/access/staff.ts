@@ -28,5 +28,16 @@ export async function staffWithRoles(db: Db, tenant_id: string, roles: Role[]): 
   return db<Staff>('staff').where({ tenant_id }).whereIn('role', roles).orderBy('id');
 }
 
+/** A session or an invitation is no way in, because it runs out. */
+export async function adminsWithAWayIn(db: Db, tenant_id: string): Promise<Staff[]> {
+  return db<Staff>('staff')
+    .where({ tenant_id, role: 'admin' })
+    .whereRaw(
+      `(exists (select from passwords p where (p.tenant_id, p.staff_id) = (staff.tenant_id, staff.id)) or
+        exists (select from api_keys k where (k.tenant_id, k.staff_id) = (staff.tenant_id, staff.id) and revoked_at is null))`,
+    )
+    .orderBy('id');
+}
+
 export const listStaff = (db: Db, tenant_id: string, page: PageQuery): Promise<Page<Staff & { position: number }>> =>
   readPage(db('staff').where({ tenant_id }), page, 'asc');

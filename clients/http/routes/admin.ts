@@ -3,10 +3,10 @@ import { staffActor } from '../../../activities/db/audit.ts';
 import { loadTenant } from '../../../activities/db/policies.ts';
 import { listStaff } from '../../../activities/db/access/staff.ts';
 import { pageOf, pageQuery } from '../../../policy/contracts/common.ts';
-import { policyView } from '../../../policy/contracts/policy.ts';
-import { staffInput, staffView } from '../../../policy/contracts/staff.ts';
+import { policyPatch, policyView } from '../../../policy/contracts/policy.ts';
+import { staffEdit, staffRecord } from '../../../policy/contracts/staff.ts';
 import { patchPolicy, viewPolicy } from '../../operations/admin/policies.ts';
-import { putStaff } from '../../operations/admin/staff.ts';
+import { putStaff, versionOf } from '../../operations/admin/staff.ts';
 import { type Api, type HttpServices, idParams } from '../api.ts';
 import { puttable } from '../validation.ts';
 
@@ -32,7 +32,7 @@ export function adminRoutes(api: Api, { db }: HttpServices): void {
       schema: {
         ...policy,
         summary: 'Make a new version by a JSON merge patch',
-        body: z.record(z.string(), z.unknown()),
+        body: policyPatch,
       },
     },
     ({ staff, body }) => patchPolicy(db, staff, body),
@@ -42,9 +42,12 @@ export function adminRoutes(api: Api, { db }: HttpServices): void {
     '/v1/staff',
     {
       config: { permission: 'read_staff' },
-      schema: { tags, summary: 'List staff', querystring: pageQuery, response: { 200: pageOf(staffView) } },
+      schema: { tags, summary: 'List staff', querystring: pageQuery, response: { 200: pageOf(staffRecord) } },
     },
-    ({ staff, query }) => listStaff(db, staff.tenant_id, query),
+    async ({ staff, query }) => {
+      const page = await listStaff(db, staff.tenant_id, query);
+      return { ...page, items: page.items.map((each) => ({ ...each, version: versionOf(each) })) };
+    },
   );
   api.put(
     '/v1/staff/:id',
@@ -54,13 +57,13 @@ export function adminRoutes(api: Api, { db }: HttpServices): void {
         tags,
         summary: 'Create or replace a staff member',
         params: idParams,
-        body: puttable(staffInput, staffView),
-        response: { 200: staffView },
+        body: puttable(staffEdit, staffRecord),
+        response: { 200: staffRecord },
       },
     },
     async ({ staff, params, body }) => {
       await putStaff(db, staff.tenant_id, params.id, body, staffActor(staff));
-      return { id: params.id, ...body };
+      return { id: params.id, ...body, version: versionOf(body) };
     },
   );
 }

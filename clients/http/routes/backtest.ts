@@ -2,7 +2,7 @@ import { Readable } from 'node:stream';
 import { loadTenant } from '../../../activities/db/policies.ts';
 import { type BacktestEvent, backtestReport, backtestRequest } from '../../../policy/contracts/backtest.ts';
 import { backtest } from '../../operations/admin/backtest.ts';
-import { patched } from '../../operations/admin/settings.ts';
+import { patched } from '../../../policy/versions/patch.ts';
 import type { Api, HttpServices } from '../api.ts';
 
 const LINES = 'application/x-ndjson';

@@ -1,4 +1,3 @@
-import mergePatch from 'json-merge-patch';
 import { appendAudit, staffActor } from '../../../activities/db/audit.ts';
 import { type Db, lockName } from '../../../activities/db/database.ts';
 import { hashOf } from '../../../activities/db/hashes.ts';
@@ -9,10 +8,11 @@ import {
   type PolicyRow,
   type Tenant,
 } from '../../../activities/db/policies.ts';
-import { type Policy, policyDocument, type PolicyView } from '../../../policy/contracts/policy.ts';
+import { type Policy, policyDocument, type PolicyPatch, type PolicyView } from '../../../policy/contracts/policy.ts';
 import type { Staff } from '../../../policy/contracts/staff.ts';
-import { conflict, refuseField } from '../../../policy/refusal.ts';
+import { conflict, refuseField, refuseFields } from '../../../policy/refusal.ts';
 import { checkPolicy } from '../../../policy/versions/check.ts';
+import { overwrittenSettings, patched } from '../../../policy/versions/patch.ts';
 import { returnsPolicyText } from '../../../policy/versions/prose.ts';
 
 export const viewPolicy = ({ policy, policy_version }: Tenant): PolicyView => ({
@@ -48,13 +48,24 @@ export function applyPolicy(
   });
 }
 
-export const patchPolicy = (db: Db, staff: Staff, patch: Record<string, unknown>): Promise<PolicyView> =>
+/** With `version`, the one that its author read, a patch changes no setting that someone else has changed since. */
+export const patchPolicy = (db: Db, staff: Staff, patch: PolicyPatch): Promise<PolicyView> =>
   db.transaction(async (trx) => {
     const { tenant_id } = staff;
     const latest = await lockPolicy(trx, tenant_id);
-    // A client may send back what it read, and these two are only ever shown.
-    const { version: _version, returns_policy_text: _text, ...changes } = patch;
-    const policy = checkPolicy(mergePatch.apply(policyDocument.parse(latest?.document), changes));
+    const current = await loadTenant(trx, tenant_id);
+    const policy = patched(current.policy, patch);
+
+    const { version: read_version = current.policy_version } = patch;
+    if (read_version > current.policy_version) throw refuseField('version', 'there is no such version');
+    if (read_version < current.policy_version) {
+      // A repeat of a patch whose answer was lost.
+      if (hashOf(policy) === hashOf(current.policy)) return viewPolicy(current);
+      const read = await loadTenant(trx, tenant_id, read_version);
+      const cause = `has been changed since version ${read_version}, which you edited`;
+      const problems = overwrittenSettings(read.policy, current.policy, policy).map((field) => ({ field, cause }));
+      if (problems.length > 0) throw refuseFields(problems, 'conflict');
+    }
     await appendVersion(trx, { tenant_id, source: 'api', created_by: staffActor(staff) }, latest, policy);
     return viewPolicy(await loadTenant(trx, tenant_id));
   });

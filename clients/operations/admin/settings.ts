@@ -1,15 +1,14 @@
-import mergePatch from 'json-merge-patch';
 import { z } from 'zod';
 import { loadTenant, type PolicyRow } from '../../../activities/db/policies.ts';
 import { type Db, readPage } from '../../../activities/db/database.ts';
 import type { Page, PageQuery } from '../../../policy/contracts/common.ts';
 import { parseOrRefuse } from '../../../policy/contracts/parse.ts';
-import { type Policy, policyDocument } from '../../../policy/contracts/policy.ts';
+import { policyDocument } from '../../../policy/contracts/policy.ts';
 import type { ConnectorHealth, PolicyCheck, PolicyVersion, RuleTrial } from '../../../policy/contracts/settings.ts';
 import { Refusal, refuseField } from '../../../policy/refusal.ts';
 import { evaluateRule } from '../../../policy/rules/index.ts';
 import { RULE_NAMES, RULE_TOOLS } from '../../../policy/rules/tools.ts';
-import { checkPolicy } from '../../../policy/versions/check.ts';
+import { patched } from '../../../policy/versions/patch.ts';
 import type { Services } from '../services.ts';
 import { briefly } from '../temporal/client.ts';
 
@@ -31,10 +30,6 @@ export async function listPolicyVersions(db: Db, tenant_id: string, page: PageQu
   );
   return { items: items.map((row) => ({ ...row, created_at: row.created_at.toISOString() })), next_cursor };
 }
-
-/** A merge patch is applied in place, and a loaded policy is shared, so this works on a copy. */
-export const patched = (policy: Policy, patch: Record<string, unknown>): Policy =>
-  checkPolicy(mergePatch.apply(structuredClone(policy), patch));
 
 export async function checkPolicyPatch(
   db: Db,

@@ -18,6 +18,7 @@ import { requireStaff } from '../../../activities/db/access/staff.ts';
 import type { AcceptInvitationInput, InvitationView, SignInInput } from '../../../policy/contracts/sessions.ts';
 import type { Staff } from '../../../policy/contracts/staff.ts';
 import { forbidden, Refusal } from '../../../policy/refusal.ts';
+import { keepingAnAdmin } from './last-admin.ts';
 
 /** A shift, with some to spare. */
 const SESSION_LIFETIME = '12h';
@@ -84,7 +85,7 @@ export async function signIn(db: Db, { tenant_id, staff_id, password }: SignInIn
 
 /** For someone who leaves: their password, sessions and links stop working. Their keys are revoked one by one. */
 export const revokeSignIn = (db: Db, admin: Staff, staff_id: string): Promise<void> =>
-  db.transaction(async (trx) => {
+  keepingAnAdmin(db, admin.tenant_id, async (trx) => {
     const staff = await requireStaff(trx, admin.tenant_id, staff_id);
     await setPasswordHash(trx, staff, null);
     await dropTokensOf(trx, staff);

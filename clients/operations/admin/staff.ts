@@ -1,15 +1,23 @@
 import { appendAudit, staffActor } from '../../../activities/db/audit.ts';
-import { type Db, lockName } from '../../../activities/db/database.ts';
+import type { Db } from '../../../activities/db/database.ts';
+import { hashOf } from '../../../activities/db/hashes.ts';
 import { insertKey, type KeyRow, markKeyRevoked } from '../../../activities/db/access/keys.ts';
 import { findStaff, requireStaff, saveStaff } from '../../../activities/db/access/staff.ts';
-import type { Staff, StaffInput } from '../../../policy/contracts/staff.ts';
-import { notFound, refuseField } from '../../../policy/refusal.ts';
+import type { Staff, StaffEdit, StaffInput } from '../../../policy/contracts/staff.ts';
+import { conflict, notFound, refuseField } from '../../../policy/refusal.ts';
+import { keepingAnAdmin } from './last-admin.ts';
 
-export const putStaff = (db: Db, tenant_id: string, id: string, staff: StaffInput, actor: string): Promise<void> =>
-  db.transaction(async (trx) => {
+export const versionOf = ({ role, name, slack_user_id, location_ids, limit_minor, deputy_id }: StaffInput): string =>
+  hashOf([role, name, slack_user_id, location_ids, limit_minor, deputy_id].map((value) => value ?? null)).slice(0, 16);
+
+export const putStaff = (db: Db, tenant_id: string, id: string, edit: StaffEdit, actor: string): Promise<void> =>
+  keepingAnAdmin(db, tenant_id, async (trx) => {
+    const { version: read_version, ...staff } = edit;
     const { role, slack_user_id, location_ids, limit_minor, deputy_id } = staff;
     if (deputy_id === id) throw refuseField('deputy_id', 'must be someone else');
-    await lockName(trx, 'staff', tenant_id);
+    const stored = read_version === undefined ? undefined : await findStaff(trx, tenant_id, { id });
+    if (stored && ![read_version, versionOf(staff)].includes(versionOf(stored)))
+      throw conflict(`Someone else has saved ${id} meanwhile. Look at the record as it is now, and save again.`);
     const holder = slack_user_id ? await findStaff(trx, tenant_id, { slack_user_id }) : undefined;
     if (holder && holder.id !== id) throw refuseField('slack_user_id', `already belongs to ${holder.id}`, 'conflict');
 
@@ -31,13 +39,15 @@ export const createKey = (
     return created;
   });
 
-/** The operator may revoke any tenant's key; an `admin` only their own tenant's. */
-export const revokeKey = (db: Db, id: string, admin?: Staff): Promise<void> =>
-  db.transaction(async (trx) => {
+/** The operator may revoke any key, and can make another; an `admin` only their own tenant's, and not the last way in. */
+export function revokeKey(db: Db, id: string, admin?: Staff): Promise<void> {
+  async function revoke(trx: Db): Promise<void> {
     const key = await markKeyRevoked(trx, { id, ...(admin && { tenant_id: admin.tenant_id }) });
     if (!key) throw notFound('key');
     await auditKey(trx, 'revoked', admin ? staffActor(admin) : 'cli', key);
-  });
+  }
+  return admin ? keepingAnAdmin(db, admin.tenant_id, revoke) : db.transaction(revoke);
+}
 
 function auditKey(
   trx: Db,

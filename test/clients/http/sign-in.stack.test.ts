@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { setPasswordHash } from '../../../activities/db/access/sign-in.ts';
 import { createDemoLink } from '../../../clients/operations/admin/sign-in.ts';
 import { unique } from '../../support/database.ts';
 import { useStack } from '../../support/stack.ts';
@@ -147,4 +148,56 @@ describe.concurrent('signing in', () => {
     await shop.call('admin', 'DELETE', `/v1/keys/${id}`);
     expect(await withKey()).toBe(401);
   });
+});
+
+describe.concurrent('the last admin', () => {
+  const put = (at, who, id, body) => at.send(who, 'PUT', `/v1/staff/${id}`, body);
+  const keyOf = (at, who) => `/v1/keys/${at.keys[who].split('_')[1]}`;
+
+  test('keeps their role, every location and their last key, while no other admin can get in', async () => {
+    const own = await stack.shop();
+    await own.put('/v1/staff/never-invited', { role: 'admin' });
+    await own.hire('local', { role: 'admin', location_ids: ['utrecht'] });
+    const refused = [
+      await put(own, 'admin', 'admin', { role: 'supervisor' }),
+      await put(own, 'local', 'admin', { role: 'admin', location_ids: ['utrecht'] }),
+      await own.send('admin', 'DELETE', keyOf(own, 'admin')),
+    ];
+    for (const { status, body } of refused)
+      expect([status, body.detail]).toEqual([409, expect.stringContaining('last admin')]);
+
+    await own.hire('second', { role: 'admin' });
+    expect((await put(own, 'admin', 'admin', { role: 'supervisor' })).status).toBe(200);
+  });
+
+  test('keeps their password once they have no key', async () => {
+    const own = await stack.shop();
+    await setPasswordHash(stack.db, { tenant_id: own.id, id: 'admin' }, 'a hash');
+    await own.hire('local', { role: 'admin', location_ids: ['utrecht'] });
+    await own.call('admin', 'DELETE', keyOf(own, 'admin'));
+    expect((await own.send('local', 'DELETE', '/v1/staff/admin/sign-in')).status).toBe(409);
+  });
+
+  test('is one of two who step down at once', async () => {
+    const own = await stack.shop();
+    await own.hire('second', { role: 'admin' });
+    const replies = await Promise.all([
+      put(own, 'admin', 'admin', { role: 'associate' }),
+      own.send('second', 'DELETE', keyOf(own, 'second')),
+    ]);
+    expect(replies.map(({ status }) => status).toSorted((a, b) => a - b)).toEqual([200, 409]);
+  });
+});
+
+test("a staff record that was read before a colleague's change does not undo it", async () => {
+  const own = await stack.shop();
+  const read = await own.put('/v1/staff/noor', { role: 'supervisor', version: null });
+  const limited = await own.put('/v1/staff/noor', { ...read, limit_minor: 5000 });
+  for (const stale of [
+    { ...read, name: 'Noor' },
+    { role: 'admin', version: null },
+  ])
+    expect((await own.send('admin', 'PUT', '/v1/staff/noor', stale)).status).toBe(409);
+  expect(await own.put('/v1/staff/noor', { ...read, limit_minor: 5000 })).toEqual(limited);
+  expect((await own.get('/v1/staff')).items.find(({ id }) => id === 'noor')).toMatchObject(limited);
 });

@@ -1,5 +1,7 @@
+import { randomUUID } from 'node:crypto';
 import { afterAll, afterEach, expect, test } from 'vitest';
 import { verifyLedger } from '../../../activities/db/ledger/verify.ts';
+import { insertPolicy, latestPolicyRow } from '../../../activities/db/policies.ts';
 import { replies, startAnthropicServer } from '../../support/anthropic-server.ts';
 import { unique } from '../../support/database.ts';
 import { eventually } from '../../support/eventually.ts';
@@ -194,6 +196,43 @@ test.each([
   agentSays(...Array.from({ length: 9 }, () => calls(POLICY)));
   const chat = await shop.chat(null, 'Hello');
   expect([toolCalls(chat).length, chat.state.handoff.reason]).toEqual([steps, 'turn_limit']);
+});
+
+/** As if the case's calls had cost this much. */
+const spend = ({ id: case_id }, usd) =>
+  stack.db.raw(
+    `update model_calls set cost_micro_usd = ? where position = (select min(position) from model_calls where case_id = ?)`,
+    [usd * 1_000_000, case_id],
+  );
+
+test("a tenant that set no budget has one, of which visitors' chats get half, and then people answer", async () => {
+  const shop = await openDesk(stack, { policy: { customer_page: { embed_origins: ['https://shop.example'] } } });
+  // A version as it was stored before there was a default.
+  const stored = await latestPolicyRow(stack.db, shop.id);
+  await insertPolicy(stack.db, {
+    ...stored,
+    version: stored.version + 1,
+    document: { ...stored.document, models: {} },
+  });
+  async function visit() {
+    await shop.call('nobody', 'POST', `/v1/customer/shops/${shop.id}/chats`, { chat_id: randomUUID(), text: 'Hello' });
+    return shop.read((await shop.get('/v1/cases?limit=1')).items[0]);
+  }
+  const handedOff = { waiting_for: 'specialist', state: { handoff: { reason: 'model_outage' } } };
+
+  agentSays();
+  await spend(await visit(), 25);
+  const asked = server.requests.length;
+  expect(await visit()).toMatchObject(handedOff);
+  expect(server.requests).toHaveLength(asked);
+
+  const own = await shop.chat(await shop.order(), 'Hello');
+  expect(lastAnswer(own)).toContain('Noted.');
+  await spend(own, 25);
+  expect(await shop.say(own, 'Are you there?')).toMatchObject(handedOff);
+  expect((await shop.get('/v1/handoffs')).items).toHaveLength(2);
+  const { findings } = (await shop.get('/v1/connectors')).items.find(({ name }) => name === 'Anthropic');
+  expect(findings.at(-1)).toMatchObject({ status: 'fault', says: expect.stringContaining('$50.00') });
 });
 
 test('a long conversation continues as new, and its proposal and transcript go with it', async () => {

@@ -53,22 +53,29 @@ const schemaAt = (root: Schema, path: string) =>
 const valueAt = (root: object, path: string) =>
   path.split('.').reduce<unknown>((value, name) => (value as Record<string, unknown> | undefined)?.[name], root);
 
+const textAt = (policy: PolicyView, path: string) => JSON.stringify(valueAt(policy, path) ?? null);
+
 /** Only what was edited goes in the patch, so a colleague's change to another setting is kept. */
 function applyEdits(policy: PolicyView, schema: Schema, edits: Record<string, unknown>) {
-  const edited = structuredClone(policy);
+  let edited = policy;
   const unreadable: FieldProblem[] = [];
   for (const [path, typed] of Object.entries(edits)) {
-    const [name = '', section] = path.split('.').toReversed();
-    const parent = (section ? valueAt(edited, section) : edited) as Record<string, unknown>;
     try {
-      const value = fromTyped(schemaAt(schema, path), typed);
-      if (value === null) delete parent[name];
-      else parent[name] = value;
+      edited = withValue(edited, path, fromTyped(schemaAt(schema, path), typed));
     } catch (error) {
       unreadable.push({ field: path, cause: (error as Error).message.split('\n')[0] ?? '' });
     }
   }
   return { edited, unreadable, patch: mergePatch.generate(policy, edited) as object | undefined };
+}
+
+function withValue(policy: PolicyView, path: string, value: unknown): PolicyView {
+  const copy = structuredClone(policy);
+  const [name = '', section] = path.split('.').toReversed();
+  const parent = (section ? valueAt(copy, section) : copy) as Record<string, unknown>;
+  if (value === null) delete parent[name];
+  else parent[name] = value;
+  return copy;
 }
 
 function Editing({
@@ -81,8 +88,15 @@ function Editing({
   render: (editor: Editor) => ReactNode;
 }) {
   const [edits, setEdits, discard] = useDraft<Record<string, unknown>>('policy', {});
+  /** What each edited setting was when its edit began. */
+  const [began, setBegan] = useDraft<Record<string, string>>('policy before', {});
   const [reviewing, review] = useDisclosure();
   const { edited, unreadable, patch } = applyEdits(policy, schemas.policy, edits);
+  const contested = Object.keys(edits).filter(
+    (path) => path in began && ![began[path], textAt(edited, path)].includes(textAt(policy, path)),
+  );
+  const begin = (path: string) => setBegan((now) => ({ ...now, [path]: textAt(policy, path) }));
+  const drop = (path: string) => setEdits(({ [path]: _dropped, ...others }) => others);
 
   const sent = JSON.stringify(patch ?? {});
   const [settled] = useDebouncedValue(sent, 250);
@@ -98,11 +112,7 @@ function Editing({
 
   const save = useAction(
     'policy',
-    async () => {
-      // A patch has no idempotency key, so look first whether an earlier try already made this version.
-      const due = applyEdits(await api.get<PolicyView>('/v1/policy'), schemas.policy, edits).patch;
-      if (due) await api.patch('/v1/policy', due);
-    },
+    async () => patch && api.patch('/v1/policy', { ...patch, version: policy.version }),
     {
       inline: true,
       done: 'Saved. New cases follow this version.',
@@ -112,6 +122,11 @@ function Editing({
       },
     },
   );
+
+  function settle(choice: (path: string) => void, path: string): void {
+    choice(path);
+    save.reset();
+  }
 
   const field: Editor['field'] = (path) => {
     const schema = schemaAt(schemas.policy, path);
@@ -123,10 +138,11 @@ function Editing({
       value: path in edits ? edits[path] : saved,
       error:
         own.map((problem) => `${problem.field.slice(path.length + 1)} ${problem.cause}`.trim()).join('; ') || undefined,
-      onChange: (typed) =>
-        setEdits(({ [path]: _earlier, ...others }) =>
-          typed === (saved ?? null) ? others : { ...others, [path]: typed },
-        ),
+      onChange(typed) {
+        if (typed === (saved ?? null)) return drop(path);
+        if (!(path in edits)) begin(path);
+        setEdits((others) => ({ ...others, [path]: typed }));
+      },
     };
   };
 
@@ -170,12 +186,28 @@ function Editing({
       )}
       <Modal opened={reviewing} onClose={review.close} title="Review the changes" size="xl">
         <Stack>
+          {contested.map((path) => (
+            <Alert key={path} color="orange" title={`Someone else has changed ${path} since you began`}>
+              <Stack gap="xs">
+                <Text size="sm">Their change, which yours would replace:</Text>
+                <Diff from={withValue(policy, path, JSON.parse(began[path] ?? 'null'))} to={policy} />
+                <Group gap="xs">
+                  <Button variant="default" onClick={() => settle(drop, path)}>
+                    Keep theirs
+                  </Button>
+                  <Button variant="default" onClick={() => settle(begin, path)}>
+                    Replace it with mine
+                  </Button>
+                </Group>
+              </Stack>
+            </Alert>
+          ))}
           <Diff from={policy} to={edited} />
           <Alert color="blue" role="note">
             Open cases keep the version that they started with. An emptied setting goes back to its default.
           </Alert>
-          <Problem error={save.error} />
-          <Button loading={save.pending} onClick={() => save.run()} ml="auto">
+          {contested.length === 0 && <Problem error={save.error} />}
+          <Button disabled={contested.length > 0} loading={save.pending} onClick={() => save.run()} ml="auto">
             Save as a new version
           </Button>
         </Stack>

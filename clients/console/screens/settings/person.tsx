@@ -1,7 +1,7 @@
 import { Button, Checkbox, Group, NativeSelect, TextInput } from '@mantine/core';
-import type { Staff } from '../../../../policy/contracts/staff.ts';
+import type { Staff, StaffEdit } from '../../../../policy/contracts/staff.ts';
 import { useAction } from '../../lib/action.ts';
-import { api, path } from '../../lib/api.ts';
+import { api, ApiError, path } from '../../lib/api.ts';
 import { useDraft } from '../../lib/drafts.ts';
 import { useLocations } from '../../lib/locations.ts';
 import { STAFF_ROLES, useStaff } from '../../lib/session.ts';
@@ -10,7 +10,7 @@ import { Form } from '../../ui/form.tsx';
 import { MoneyInput } from '../../ui/money-input.tsx';
 import { Problem } from '../../ui/states.tsx';
 
-export type Person = Omit<Staff, 'tenant_id'>;
+export type Person = Omit<Staff, 'tenant_id'> & Pick<StaffEdit, 'version'>;
 
 export function PersonForm({
   person,
@@ -24,12 +24,18 @@ export function PersonForm({
   const me = useStaff();
   const locations = useLocations();
   const [edits, setEdits, clear] = useDraft<Partial<Person>>(`staff ${person?.id ?? ''}`, {});
-  const draft: Person = { id: '', role: 'associate', ...person, ...edits };
-  const change = (changes: Partial<Person>) => setEdits({ ...edits, ...changes });
+  const draft: Person = { id: '', role: 'associate', version: null, ...person, ...edits };
+  const change = (changes: Partial<Person>) => setEdits({ version: draft.version, ...edits, ...changes });
   const { id: typed_id, ...body } = draft;
   const id = typed_id.trim();
   const taken = !person && everyone.some((other) => other.id === id);
-  const save = useAction('staff', () => api.put(path`/v1/staff/${id}`, body), {
+  const put = () =>
+    api.put(path`/v1/staff/${id}`, body).catch((error: unknown) => {
+      // The form now shows these edits over the record as it is, so the next try may replace that.
+      if (error instanceof ApiError && error.status === 409) setEdits(({ version: _version, ...others }) => others);
+      throw error;
+    });
+  const save = useAction('staff', put, {
     inline: true,
     done: 'Saved',
     onDone() {
