@@ -1,4 +1,5 @@
 import { TemporalFailure } from '@temporalio/common';
+import pg from 'pg';
 import type { PageRange, PageRef, Pass, Progress } from '../../policy/batches/protocol.ts';
 import { UNCONFIRMED, type Unconfirmed } from '../../policy/case-protocol.ts';
 import { modelStep } from '../cases/model-step.ts';
@@ -67,7 +68,7 @@ async function workPage<Fields>(
       });
       Object.assign(scope.case, saved);
     } catch (err) {
-      if (isNoFaultOfTheEntries(err)) throw err;
+      if (!mayBeFaultOfAnEntry(err)) throw err;
       if (entries.length === 1) {
         log.error({ err, case_id, entry_id: entries[0]?.entry_id }, 'An entry was flagged');
         await changeEntries(scope, flagged(entries));
@@ -82,9 +83,15 @@ async function workPage<Fields>(
   return null;
 }
 
-/** Postgres's classes for a lost connection, a deadlock, a lack of resources, a lock timeout and a shutdown. */
-const isNoFaultOfTheEntries = (error: unknown): boolean =>
-  error instanceof TemporalFailure || /^(08|40|53|55|57|58)\w{3}$/.test(String((error as { code?: unknown }).code));
+/** Postgres's classes for too many rows, a bad value, a broken constraint, a value too large and a trigger's refusal. */
+const ABOUT_THE_DATA = /^(21|22|23|54|P0)/;
+
+/** Anything else, such as a migration, a failover or a lost connection, would pass, so the page is tried again. */
+function mayBeFaultOfAnEntry(error: unknown): boolean {
+  if (error instanceof pg.DatabaseError) return ABOUT_THE_DATA.test(error.code ?? '');
+  if (!(error instanceof Error)) return true;
+  return !(error instanceof TemporalFailure || 'syscall' in error || /(Timeout|Abort)Error$/.test(error.name));
+}
 
 const flagged = (entries: Entry<unknown>[]): EntryChange[] =>
   entries.map(({ entry_id }) => ({

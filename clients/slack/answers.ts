@@ -10,7 +10,7 @@ import type { Staff } from '../../policy/contracts/staff.ts';
 import { formatMoney } from '../../policy/money.ts';
 import { type Refusal, refuseField } from '../../policy/refusal.ts';
 import type { Field, FormState } from './forms.ts';
-import { pickedEntryIds } from './picker.ts';
+import { chosenEntries } from './picker.ts';
 
 /** A submitted form as the decision that the API would be sent. */
 export async function readDecision(
@@ -45,7 +45,7 @@ export async function readDecision(
     resolution: chosen('resolution', brief.resolutions),
     order_id: sale ?? other_sale,
     source_location_id: chosen('source', brief.source_location_ids),
-    entry_ids: subject === 'entries' ? await pickedEntryIds(db, staff, approval, view) : undefined,
+    ...(subject === 'entries' && (await chosenEntries(db, staff, approval, state, view))),
   });
 }
 

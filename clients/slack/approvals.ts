@@ -12,7 +12,7 @@ import { decide, whyTooLate } from '../operations/cases/decisions.ts';
 import { readDecision, showRefusal } from './answers.ts';
 import { decisionForm, type FormState, noticeView, stateOf } from './forms.ts';
 import { publishHome } from './home.ts';
-import { movePicker, type PickerMove, pickerBlocks } from './picker.ts';
+import { movePicker, pagesSeen, type PickerMove, pickerBlocks } from './picker.ts';
 import type { Visit } from './visit.ts';
 
 type Action = keyof typeof ACTIONS;
@@ -118,7 +118,7 @@ export async function turnPage(visit: Visit, move: PickerMove, { view }: BlockAc
     const { staff, approval } = await visit.approverOf(state.approval_id);
     requirePending(approval);
     const page = await movePicker(visit.services.db, staff, approval, state, view, move);
-    return formFor(visit, staff, { ...state, page, turn: state.turn + 1 });
+    return formFor(visit, staff, { ...state, page, pages_seen: pagesSeen(state), turn: state.turn + 1 });
   };
 
   const result = await orRefusal(take());

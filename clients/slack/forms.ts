@@ -17,6 +17,8 @@ const formState = z.object({
   /** `review` is for someone who has not seen the card: it holds the card's facts, and every decision. */
   form: z.enum(['reject', 'change', 'review']),
   page: z.int().min(0),
+  /** The pages that were shown before this one. */
+  pages_seen: z.array(z.int()).optional(),
   /** How often the form has been redrawn. */
   turn: z.int().min(0),
   from_home: z.boolean(),

@@ -1,10 +1,12 @@
 import type { ViewOutput } from '@slack/bolt';
 import type { KnownBlock, PlainTextOption } from '@slack/types';
 import { button, oneLine, paragraph, plain, startOf } from '../../activities/connectors/slack/blocks.ts';
+import { allEntries } from '../../activities/connectors/slack/card.ts';
 import { type ApprovalEntryRow, listEntries, totalOf } from '../../activities/db/approvals/entries.ts';
 import type { ApprovalRow } from '../../activities/db/approvals/rows.ts';
 import type { Db } from '../../activities/db/database.ts';
 import { pickedEntries, readPicks, savePicks } from '../../activities/db/slack/picks.ts';
+import type { DecisionInput } from '../../policy/contracts/approvals.ts';
 import type { Staff } from '../../policy/contracts/staff.ts';
 import { formatMoney } from '../../policy/money.ts';
 import { refuseField } from '../../policy/refusal.ts';
@@ -32,7 +34,9 @@ export async function pickerBlocks(db: Db, staff: Staff, approval: ApprovalRow, 
 
   const blocks: KnownBlock[] = [
     paragraph(
-      `Page ${page + 1} of ${pages}. Only ticked entries are approved. Ticked before you opened this page: ` +
+      `Page ${page + 1} of ${pages}. Ticked entries are approved, and unticked ones are left for the next run. ` +
+        (pages > 1 ? 'Those on pages that you do not open get a new card. ' : '') +
+        'Ticked before you opened this page: ' +
         `${picks.size} of ${brief.entry_count}${total === null ? '' : `, ${formatMoney(total, currency)}`}.`,
     ),
   ];
@@ -56,7 +60,7 @@ export async function pickerBlocks(db: Db, staff: Staff, approval: ApprovalRow, 
   }
   const move = (action: PickerMove, label: string) => button(action, label, approval_id);
   const paging = pages > 1 ? [move('previous_page', 'Previous page'), move('next_page', 'Next page')] : [];
-  const all = [move('tick_all', `Tick all ${brief.entry_count}`), move('tick_none', 'Tick none')];
+  const all = [move('tick_all', `Tick ${allEntries(approval)}`), move('tick_none', 'Tick none')];
   return [...blocks, { type: 'actions', elements: [...paging, ...all] } satisfies KnownBlock];
 }
 
@@ -97,9 +101,31 @@ export async function movePicker(
   return (page + step + pageCount(approval)) % pageCount(approval);
 }
 
-/** Undefined if every entry is ticked. */
-export async function pickedEntryIds(db: Db, staff: Staff, approval: ApprovalRow, view: ViewOutput) {
-  const picked = await pickedEntries(db, approval.id, await picksWith(db, staff, approval, view));
-  if (picked.length === 0) throw refuseField('entry_ids', 'tick at least one entry, or reject them all');
-  return picked.length === approval.brief.entry_count ? undefined : picked.map(({ entry_id }) => entry_id);
+/** Slack keeps 3,000 characters of a form's state. */
+const MOST_PAGES_SEEN = 500;
+
+export const pagesSeen = ({ page, pages_seen = [] }: FormState): number[] =>
+  [...new Set([...pages_seen, page])].slice(-MOST_PAGES_SEEN);
+
+/** An unticked entry is left out only if its page was shown. */
+export async function chosenEntries(
+  db: Db,
+  staff: Staff,
+  approval: ApprovalRow,
+  state: FormState,
+  view: ViewOutput,
+): Promise<Pick<DecisionInput, 'entry_ids' | 'undecided_entry_ids'>> {
+  const { entry_count } = approval.brief;
+  const idsAt = async (positions: Set<number>) =>
+    (await pickedEntries(db, approval.id, positions)).map(({ entry_id }) => entry_id);
+  const picks = await picksWith(db, staff, approval, view);
+  const entry_ids = await idsAt(picks);
+  if (entry_ids.length === 0) throw refuseField('entry_ids', 'tick at least one entry, or reject them all');
+  if (entry_ids.length === entry_count) return {};
+
+  const seen = new Set(pagesSeen(state));
+  const unseen = range(1, entry_count).filter(
+    (position) => !picks.has(position) && !seen.has(Math.floor((position - 1) / ENTRIES_PER_PAGE)),
+  );
+  return { entry_ids, ...(unseen.length > 0 && { undecided_entry_ids: await idsAt(new Set(unseen)) }) };
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { LIMITS } from '../limits.ts';
+import { MOST_LINES } from '../sweeps/lines.ts';
 import { approvalStatus, approvalView, caseSummary } from './cases.ts';
 import { id, minor, pageQuery, text } from './common.ts';
 import { resolution } from './returns.ts';
@@ -17,7 +18,12 @@ export const decisionInput = z.strictObject({
     .min(1)
     .max(LIMITS.entries_per_decision)
     .nullish()
-    .describe('Of a bulk approval; all if absent'),
+    .describe('The entries of a bulk approval that are approved or rejected; all if absent. The others are left out'),
+  undecided_entry_ids: z
+    .array(id)
+    .max(MOST_LINES)
+    .nullish()
+    .describe('Entries that the decision does not touch. They get a new approval'),
   made_good: text().min(1).nullish().describe('How owed money was otherwise made good; needed to lower or reject it'),
 });
 export type DecisionInput = z.infer<typeof decisionInput>;

@@ -47,8 +47,7 @@ export const paragraph = (text: string, limit?: number): SectionBlock => ({
 
 export const footnote = (...elements: ContextBlock['elements']): ContextBlock => ({ type: 'context', elements });
 
-/** As many lines as fit, and a count of the rest. `total` is for a list of which only the first lines were read. */
-export function bullets(lines: string[], limit: number, total = lines.length): string {
+export function bulletsThatFit(lines: string[], limit: number): string[] {
   const line_limit = Math.max(160, Math.floor(limit / lines.length) - 40);
   const shown: string[] = [];
   let room = limit - '\\n…and 1000000 more'.length;
@@ -58,6 +57,12 @@ export function bullets(lines: string[], limit: number, total = lines.length): s
     if (room < 0) break;
     shown.push(bullet);
   }
+  return shown;
+}
+
+/** As many lines as fit, and a count of the rest. `total` is for a list of which only the first lines were read. */
+export function bullets(lines: string[], limit: number, total = lines.length): string {
+  const shown = bulletsThatFit(lines, limit);
   return [...shown, ...(total > shown.length ? [`…and ${total - shown.length} more`] : [])].join('\n');
 }
 

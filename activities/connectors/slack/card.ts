@@ -4,9 +4,11 @@ import { referenceOf } from '../../../policy/case-protocol.ts';
 import type { ApprovalStatus, RemedyStatus } from '../../../policy/contracts/cases.ts';
 import { formatMoney } from '../../../policy/money.ts';
 import { localDate } from '../../../policy/time.ts';
+import type { ApprovalEntryRow } from '../../db/approvals/entries.ts';
 import type { ApprovalRow, Brief } from '../../db/approvals/rows.ts';
 import type { CardFacts, Money } from '../../db/slack/cards.ts';
 import {
+  bulletsThatFit,
   button,
   type Content,
   content,
@@ -35,6 +37,7 @@ export const ACTIONS = { approve: 'approve', reject: 'reject', change: 'change',
 const CUSTOMER_WORDS = ['reason', 'fault_description', 'customer_text'];
 
 const PHOTOS_ON_CARD = 4;
+const ROOM_FOR_ENTRIES = 1300;
 
 export function renderCard(facts: CardFacts, links: CaseLinks, { with_photos = true } = {}): Content {
   const { approval } = facts;
@@ -44,7 +47,7 @@ export function renderCard(facts: CardFacts, links: CaseLinks, { with_photos = t
     ...(pending ? [] : outcome(facts)),
     ...details(facts),
     ...photos(facts, pending && with_photos),
-    ...(pending ? [buttons(approval)] : []),
+    ...(pending ? [buttons(facts)] : []),
     footnote(markup(timing(facts)), linksTo(approval.case_id, links)),
   ]);
 }
@@ -61,8 +64,8 @@ export function headline({ approval, case: aCase, money }: CardFacts): string {
 
 /** What an approver needs to know. The limits add up to well under what Slack takes in one message. */
 export function details(facts: CardFacts): KnownBlock[] {
-  const { approval, case: aCase, place, first_entries } = facts;
-  const { brief, currency, status } = approval;
+  const { approval, case: aCase, place } = facts;
+  const { brief, status } = approval;
   const request: Record<string, unknown> = { ...aCase.request };
   const fields = [
     `Reason: ${approval.reasons.map(inWords).join(', ') || inWords(approval.subject)}`,
@@ -72,11 +75,6 @@ export function details(facts: CardFacts): KnownBlock[] {
     status === 'pending' && approval.owed && 'This money is owed to the customer',
   ];
   const said = CUSTOMER_WORDS.map((name) => request[name]).filter((words) => typeof words === 'string');
-  const entries = first_entries.map(
-    ({ label, amount_minor, approved }) =>
-      (status === 'approved' ? (approved ? 'Approved: ' : 'Left out: ') : '') +
-      (amount_minor === null ? label : `${formatMoney(amount_minor, currency)} ${label}`),
-  );
   return [
     { type: 'section', fields: fields.flatMap((field) => (field ? plain(oneLine(field), 200) : [])) },
     ...list(
@@ -84,7 +82,7 @@ export function details(facts: CardFacts): KnownBlock[] {
       brief.items.map(({ qty, name, sku }) => `${qty} × ${name}${name === sku ? '' : ` (${sku})`}`),
       1100,
     ),
-    ...list('Entries', entries, 1300, brief.entry_count),
+    ...list('Entries', entryLines(facts), ROOM_FOR_ENTRIES, brief.entry_count),
     ...list(
       "The customer's reason",
       said.map((words) => (/^[a-z_]+$/.test(words) ? inWords(words) : words)),
@@ -100,6 +98,24 @@ export function details(facts: CardFacts): KnownBlock[] {
     ...list('Possible sources', brief.source_location_ids, 300),
   ];
 }
+
+function entryLines({ approval, first_entries }: CardFacts): string[] {
+  return first_entries.map((entry) => {
+    const amount = entry.amount_minor === null ? '' : `${formatMoney(entry.amount_minor, approval.currency)} `;
+    return fateOf(entry, approval) + amount + entry.label;
+  });
+}
+
+function fateOf({ entry_id, approved }: ApprovalEntryRow, { status, decision }: ApprovalRow): string {
+  if (decision?.undecided_entry_ids?.includes(entry_id)) return 'Asked again: ';
+  if (status === 'approved') return approved ? 'Approved: ' : 'Left out: ';
+  if (status !== 'rejected' || !(decision?.entry_ids ?? decision?.undecided_entry_ids)) return '';
+  return (decision?.entry_ids?.includes(entry_id) ?? true) ? 'Rejected: ' : 'Left out: ';
+}
+
+/** Such as "all 12 (€40.00)", for a button that acts on every entry. */
+export const allEntries = ({ brief, amount_minor, currency }: ApprovalRow): string =>
+  `all ${brief.entry_count}${amount_minor === null ? '' : ` (${formatMoney(amount_minor, currency)})`}`;
 
 export const describeSale = (sale: Brief['candidates'][number], { approval, time_zone }: CardFacts): string =>
   [
@@ -120,15 +136,30 @@ export function photos({ approval, image_ids }: CardFacts, shown: boolean): Know
   ];
 }
 
-const buttons = ({ id, subject }: ApprovalRow): KnownBlock => ({
-  type: 'actions',
-  block_id: 'decision',
-  elements: [
-    button(ACTIONS.approve, subject === 'entries' ? 'Approve all' : 'Approve', id, 'primary'),
-    button(ACTIONS.reject, 'Reject', id, 'danger'),
-    button(ACTIONS.change, 'Change', id),
-  ],
-});
+function buttons(facts: CardFacts): KnownBlock {
+  const { approval } = facts;
+  const { id, brief } = approval;
+  const what = brief.entry_count > 1 ? ` ${allEntries(approval)}` : '';
+  const unlisted = brief.entry_count - bulletsThatFit(entryLines(facts), ROOM_FOR_ENTRIES).length;
+  const confirm = unlisted > 0 && {
+    title: plain(`Approve${what}?`, 100),
+    text: plain(
+      `That includes ${unlisted} that this card does not list. To see them or pick among them, use Change.`,
+      300,
+    ),
+    confirm: plain(`Approve all ${brief.entry_count}`, 30),
+    deny: plain('Go back', 30),
+  };
+  return {
+    type: 'actions',
+    block_id: 'decision',
+    elements: [
+      { ...button(ACTIONS.approve, `Approve${what}`, id, 'primary'), ...(confirm && { confirm }) },
+      button(ACTIONS.reject, `Reject${what}`, id, 'danger'),
+      button(ACTIONS.change, 'Change', id),
+    ],
+  };
+}
 
 export function timing({ approval, time_zone }: Pick<CardFacts, 'approval' | 'time_zone'>): string {
   const { requested_at, ended_at, deadline_at, owed, escalated } = approval;
@@ -162,10 +193,11 @@ function outcome(facts: CardFacts): KnownBlock[] {
   const { status, decision, approved_amount_minor, amount_minor, currency, subject, brief } = facts.approval;
   const money = (minor: number) => formatMoney(minor, currency);
   const lowered = amount_minor !== null && approved_amount_minor !== amount_minor;
+  const undecided = decision?.undecided_entry_ids?.length ?? 0;
+  const covered = decision?.entry_ids?.length ?? (undecided === 0 ? 'all' : brief.entry_count - undecided);
   const terms = [
     approved_amount_minor !== null &&
       `Amount: ${money(approved_amount_minor)}${lowered ? ` of the ${money(amount_minor)} asked` : ''}`,
-    subject === 'entries' && `Entries: ${decision?.entry_ids?.length ?? 'all'} of ${brief.entry_count}`,
     decision?.resolution && `As: ${inWords(decision.resolution)}`,
     decision?.order_id && `Sale: ${decision.order_id}`,
     decision?.source_location_id && `From: ${decision.source_location_id}`,
@@ -173,6 +205,8 @@ function outcome(facts: CardFacts): KnownBlock[] {
   const lines = [
     verdict(facts),
     ...(status === 'approved' ? terms : []),
+    subject === 'entries' && decision && `Entries: ${covered} of ${brief.entry_count}`,
+    undecided > 0 && `Asked again on a new card: ${undecided}`,
     ...moneyLines(facts),
     decision?.made_good && `Made good: ${decision.made_good}`,
     decision?.note && `Note: ${decision.note}`,

@@ -1,3 +1,4 @@
+import type { DecisionInput } from '../../../policy/contracts/approvals.ts';
 import type { Page, PageQuery } from '../../../policy/contracts/common.ts';
 import { sum } from '../../../policy/money.ts';
 import { refuseField } from '../../../policy/refusal.ts';
@@ -33,18 +34,34 @@ export async function insertEntries(trx: Db, approval_id: string, entries: Appro
 export const listEntries = (db: Db, approval_id: string, page: PageQuery): Promise<Page<ApprovalEntryRow>> =>
   readPage(db('approval_entries').where({ approval_id }), page, 'asc');
 
-/** Approves the entries named, or all, and returns what they add up to. */
-export async function approveEntries(
-  trx: Db,
-  approval_id: string,
-  entry_ids?: string[] | null,
-): Promise<number | null> {
-  const query = trx<ApprovalEntryRow>('approval_entries').where({ approval_id });
-  if (entry_ids) void query.whereRaw('entry_id = any(?)', [entry_ids]);
-  const approved = await query.update({ approved: true }).returning(['entry_id', 'amount_minor']);
+type Choice = Pick<DecisionInput, 'entry_ids' | 'undecided_entry_ids'>;
 
-  const found = new Set(approved.map(({ entry_id }) => entry_id));
-  const stranger = entry_ids?.findIndex((entry_id) => !found.has(entry_id)) ?? -1;
-  if (stranger >= 0) throw refuseField(`entry_ids.${stranger}`, 'is not an entry of this approval');
-  return totalOf(approved);
+/** The entries that a decision covers, and those that it leaves undecided. Any others are left out. */
+export async function splitEntries(db: Db, approval_id: string, choice: Choice) {
+  const entries = await db<ApprovalEntryRow>('approval_entries')
+    .where({ approval_id })
+    .orderBy('position')
+    .select('entry_id', 'label', 'amount_minor', 'remedy_id');
+  const known = new Set(entries.map(({ entry_id }) => entry_id));
+  for (const field of ['entry_ids', 'undecided_entry_ids'] as const) {
+    const stranger = choice[field]?.findIndex((entry_id) => !known.has(entry_id)) ?? -1;
+    if (stranger >= 0) throw refuseField(`${field}.${stranger}`, 'is not an entry of this approval');
+  }
+
+  const [named, kept] = [choice.entry_ids && new Set(choice.entry_ids), new Set(choice.undecided_entry_ids)];
+  const both = choice.entry_ids?.findIndex((entry_id) => kept.has(entry_id)) ?? -1;
+  if (both >= 0) throw refuseField(`entry_ids.${both}`, 'is also in undecided_entry_ids');
+  const decided = entries.filter(({ entry_id }) => named?.has(entry_id) ?? !kept.has(entry_id));
+  if (decided.length === 0) throw refuseField('undecided_entry_ids', 'leaves nothing to decide');
+  return { decided, undecided: entries.filter(({ entry_id }) => kept.has(entry_id)) };
+}
+
+/** Approves the entries that the decision covers, and returns what they add up to. */
+export async function approveEntries(trx: Db, approval_id: string, choice: Choice): Promise<number | null> {
+  const { decided } = await splitEntries(trx, approval_id, choice);
+  await trx<ApprovalEntryRow>('approval_entries')
+    .where({ approval_id })
+    .whereRaw('entry_id = any(?)', [decided.map(({ entry_id }) => entry_id)])
+    .update({ approved: true });
+  return totalOf(decided);
 }

@@ -1,5 +1,6 @@
+import type { DecisionInput } from '../../../policy/contracts/approvals.ts';
 import { conflict } from '../../../policy/refusal.ts';
-import type { ApprovalEntry } from '../approvals/entries.ts';
+import { type ApprovalEntry, splitEntries } from '../approvals/entries.ts';
 import { type ApprovalRequest, requestApproval } from '../approvals/requests.ts';
 import type { ApprovalRow } from '../approvals/rows.ts';
 import type { CaseScope } from '../cases/scope.ts';
@@ -12,6 +13,24 @@ export async function askAboutEntries(scope: CaseScope, entries: ApprovalEntry[]
   const approval_id = await requestApproval(scope, { ...asking, subject: 'entries', entries });
   const entry_ids = entries.map(({ entry_id }) => entry_id);
   return propose(scope, approval_id, entry_ids);
+}
+
+const UNDECIDED = { code: 'undecided', policy_line: 'Part of this was decided already. These entries are the rest.' };
+
+/** In the decision's own transaction, so that whatever ends a case's pending approvals finds this one too. */
+export async function askAboutUndecided(
+  scope: CaseScope,
+  decided: ApprovalRow,
+  decision: DecisionInput,
+): Promise<void> {
+  if (!decision.undecided_entry_ids?.length) return;
+  const { undecided } = await splitEntries(scope.trx, decided.id, decision);
+  const earlier = decided.reasons.map((code, index) => ({
+    code,
+    policy_line: decided.brief.policy_lines[index] ?? '',
+  }));
+  const reasons = [UNDECIDED, ...earlier.filter(({ code }) => code !== UNDECIDED.code)];
+  await askAboutEntries(scope, undecided, { reasons, roles: decided.roles as Asking['roles'], brief: decided.brief });
 }
 
 /** An approval of its own, which "approve all" never reaches. */
@@ -31,7 +50,7 @@ async function propose({ trx, case: aCase }: CaseScope, approval_id: string, ent
  */
 export async function settleEntries(
   { trx, now, case: aCase }: CaseScope,
-  { id: approval_id, subject }: ApprovalRow,
+  { id: approval_id, subject, decision }: ApprovalRow,
   verdict: ApprovalRow['status'],
 ): Promise<void> {
   const proposed = () => selectEntries(trx, aCase.id, { approval_id, statuses: ['proposed'] });
@@ -43,8 +62,11 @@ export async function settleEntries(
       .where({ case_id: aCase.id, status: 'reserved' })
       .whereIn('id', picked().select('remedy_id'))
       .update({ approval_id, decision_position: null, authorised_at: now });
-  } else if (verdict === 'approved') await proposed().update({ status: 'approved' });
-  await proposed().update({ status: verdict === 'rejected' ? 'rejected' : 'expired' });
+  } else if (verdict === 'approved' || verdict === 'rejected') {
+    const covered = decision?.entry_ids ? proposed().whereRaw('entry_id = any(?)', [decision.entry_ids]) : proposed();
+    await covered.update({ status: verdict });
+  }
+  await proposed().update({ status: 'expired' });
 }
 
 /** For a case that is being cancelled. What a person has approved is always carried out. */

@@ -1,4 +1,4 @@
-import { approveEntries } from '../../../activities/db/approvals/entries.ts';
+import { approveEntries, splitEntries } from '../../../activities/db/approvals/entries.ts';
 import type { ApprovalRow } from '../../../activities/db/approvals/rows.ts';
 import type { CaseScope } from '../../../activities/db/cases/scope.ts';
 import { readLedger } from '../../../activities/db/ledger/accounts.ts';
@@ -23,7 +23,10 @@ export async function termsOf(scope: CaseScope, approval: ApprovalRow, decision:
   if (decision.decision === 'request_photos' && !mayAskForPhotos(approval, scope.case.kind)) {
     throw refuseField('decision', 'photos can be asked for only while returned goods are being judged');
   }
+  const narrowed_by = (['entry_ids', 'undecided_entry_ids'] as const).find((field) => decision[field]);
+  if (narrowed_by && subject !== 'entries') throw refuseField(narrowed_by, 'this is not a bulk approval');
   if (decision.decision !== 'approve') {
+    if (narrowed_by) await splitEntries(scope.trx, approval.id, decision);
     const writes_off = owed && Boolean(decision.made_good);
     return {
       decision,
@@ -35,7 +38,6 @@ export async function termsOf(scope: CaseScope, approval: ApprovalRow, decision:
   if (decision.resolution && !brief.resolutions.includes(decision.resolution)) {
     throw refuseField('resolution', `must be one of those offered: ${brief.resolutions.join(', ') || 'none'}`);
   }
-  if (decision.entry_ids && subject !== 'entries') throw refuseField('entry_ids', 'this is not a bulk approval');
   if (subject === 'stock_source' && !brief.source_location_ids.includes(decision.source_location_id ?? '')) {
     throw refuseField(
       'source_location_id',
@@ -49,7 +51,7 @@ export async function termsOf(scope: CaseScope, approval: ApprovalRow, decision:
   if (subject === 'sale') return saleTerms(scope, approval, decision);
   if (subject !== 'entries') return moneyTerms(decision, approval.amount_minor, owed);
   if (decision.amount_minor != null) throw refuseField('amount_minor', 'a bulk approval is narrowed with entry_ids');
-  return moneyTerms(decision, await approveEntries(scope.trx, approval.id, decision.entry_ids), false);
+  return moneyTerms(decision, await approveEntries(scope.trx, approval.id, decision), false);
 }
 
 function moneyTerms(decision: DecisionInput, asked_minor: number | null, owed: boolean): Terms {

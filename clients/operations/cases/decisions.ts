@@ -6,6 +6,7 @@ import {
   updatePendingApproval,
 } from '../../../activities/db/approvals/rows.ts';
 import { staffActor } from '../../../activities/db/audit.ts';
+import { askAboutUndecided } from '../../../activities/db/batches/approvals.ts';
 import { recordEvent } from '../../../activities/db/cases/events.ts';
 import { audit, type CaseScope, withCase } from '../../../activities/db/cases/scope.ts';
 import { hashOf } from '../../../activities/db/hashes.ts';
@@ -83,6 +84,7 @@ async function storeDecision(
     },
   });
   await announceApproval(scope, approval_id);
+  await askAboutUndecided(scope, approval, decision);
 }
 
 /** The same person and the same choices. The note may differ, and a choice that was the only one may be left out. */
@@ -100,6 +102,7 @@ function isRepeat(
       decision.resolution,
       decision.source_location_id,
       decision.entry_ids?.toSorted(),
+      decision.undecided_entry_ids?.toSorted(),
     ]);
   return choices(first) === choices(again);
 }

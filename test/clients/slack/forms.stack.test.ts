@@ -157,12 +157,33 @@ test('picks survive paging, a closed form and a restart, and are each person’s
 test('"Approve all" takes every entry, and is held to the limit', async () => {
   const junior = await desk.hire('careful', { limit_minor: 299 });
   const { card, approval } = await desk.ask({ subject: 'entries', entries: entries(3) });
-  expect(buttonsOf(card)[0].text.text).toBe('Approve all');
+  expect(buttonsOf(card).map(({ text }) => text.text)).toEqual([
+    'Approve all 3 (€3.00)',
+    'Reject all 3 (€3.00)',
+    'Change',
+  ]);
+  expect(buttonsOf(card)[0].confirm).toBeUndefined();
   await junior.press(card, 'Approve all');
   expect(await junior.whisper()).toContain('€3.00 is above your limit');
   await maria.press(card, 'Approve all');
   expect((await approval()).approved_amount_minor).toBe(300);
   await reads(card, 'Entries: all of 3');
+});
+
+test('entries that the card or the form never showed are neither approved nor left out in silence', async () => {
+  const { card, approval } = await desk.ask({ subject: 'entries', entries: entries(123) });
+  expect(buttonsOf(card)[0]).toMatchObject({
+    text: { text: 'Approve all 123 (€123.00)' },
+    confirm: { text: { text: expect.stringContaining('includes 113 that this card does not list') } },
+  });
+  await maria.open(card, 'Change');
+  await maria.turn('Next page', { tick: [' 1;'] });
+  await maria.submit({ tick: [' 51;'] });
+  expect(await reads(card, 'Entries: 2 of 123')).toContain('Asked again on a new card: 23');
+  const { case_id } = await approval();
+  expect(await stack.db('approvals').where({ case_id, status: 'pending' })).toMatchObject([
+    { amount_minor: 2300, brief: { entry_count: 23 } },
+  ]);
 });
 
 test('of the most entries that a decision can name, all but one are picked', async () => {

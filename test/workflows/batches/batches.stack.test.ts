@@ -42,3 +42,49 @@ test('of several approvals, each is acted on as it ends while the others wait', 
   expect((await shop.decide(second, 'reject')).status).toBe('closed');
   expect(await statuses(sweep)).toEqual(['applied', 'rejected', 'applied']);
 });
+
+test.each([
+  ['0A000', 'a statement that a migration outdated'],
+  ['42703', 'a column that a migration has yet to add'],
+  ['25006', 'a primary that has become a standby'],
+])('an entry is not blamed for %s, %s', async (code) => {
+  const store = await openStore(shop);
+  const stale = line({ expiry_date: dated(-1) });
+  await store.stock(stale.sku, 50);
+  const name = `fails_with_${code}`;
+  // A sequence outlives the rollback, so the first two tries fail and the third does not.
+  await stack.db.raw(`
+    create sequence ${name};
+    create function ${name}_twice() returns trigger language plpgsql as $$ begin
+      if nextval('${name}') <= 2 then raise 'Not now' using errcode = '${code}'; end if;
+      return new;
+    end $$;
+    create trigger ${name} before update on stock for each row when (new.sku = '${stale.sku}')
+      execute function ${name}_twice()`);
+
+  const done = await shop.decide(await store.sweep([stale]));
+  expect(await statuses(done)).toEqual(['applied']);
+  expect(await store.available(stale.sku)).toBe(30);
+});
+
+test('a decision on some entries leaves those that it names undecided to a new approval', async () => {
+  const store = await openStore(shop);
+  const sweep = await store.sweep([line({ expiry_date: dated(-1) }), line(), line(), line(), line()]);
+  const [pull, skipped, refused, ...last] = (await entriesOf(shop, sweep)).map(({ entry_id }) => entry_id);
+  for (const undecided_entry_ids of [['stranger'], [pull]]) {
+    expect((await shop.tryDecide(sweep, 'approve', { entry_ids: [pull], undecided_entry_ids })).status).toBe(422);
+  }
+
+  const first = { entry_ids: [pull], undecided_entry_ids: [refused, ...last] };
+  const waiting = await shop.decide(sweep, 'approve', first);
+  expect(await statuses(sweep)).toEqual(['applied', 'expired', 'proposed', 'proposed', 'proposed']);
+  expect((await shop.decide(sweep, 'approve', first)).approvals).toMatchObject([
+    { status: 'approved', approved_amount_minor: 200_000 },
+    { status: 'pending', entry_count: 3, amount_minor: 300_000 },
+  ]);
+  expect((await shop.tryDecide(waiting, 'approve', { entry_ids: [skipped] })).status).toBe(422);
+
+  const rest = await shop.decide(waiting, 'reject', { undecided_entry_ids: last });
+  expect((await shop.decide(rest, 'reject', { entry_ids: [last[0]] })).outcome).toBe('applied');
+  expect(await statuses(sweep)).toEqual(['applied', 'expired', 'rejected', 'rejected', 'expired']);
+});
