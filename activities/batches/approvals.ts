@@ -1,11 +1,13 @@
 import { nextChase } from '../../policy/approvals/schedule.ts';
 import type { Look } from '../../policy/case-protocol.ts';
+import { boundOf } from '../../policy/time.ts';
 import { approvalActivities, type Verdict } from '../cases/approvals.ts';
 import { step, whileUnderway } from '../cases/steps.ts';
 import { type ApprovalRow, getApproval } from '../db/approvals/rows.ts';
 import { settleEntries } from '../db/batches/approvals.ts';
 import { selectEntries } from '../db/batches/entries.ts';
 import type { CaseScope } from '../db/cases/scope.ts';
+import { rowsOf } from '../db/database.ts';
 import type { Dependencies } from '../dependencies.ts';
 
 const AT_ONCE = 50;
@@ -24,12 +26,26 @@ async function chasesDue({ trx, tenant, case: { id: case_id } }: CaseScope) {
     .sort((a, b) => a.at_ms - b.at_ms);
 }
 
+/** An approved entry that is `scheduled` waits for the start of its `due_on`. This finds the next approval with some. */
+async function nextScheduled({ trx, time_zone, case: { id: case_id } }: CaseScope) {
+  const [next] = await rowsOf<{ approval_id: string; due_on: string }>(
+    trx,
+    `select approval_id, max(fields ->> 'due_on') as due_on from case_entries
+      where case_id = :case_id and status = 'scheduled' group by 1 order by 2, 1 limit 1`,
+    { case_id },
+  );
+  return next && { approval_id: next.approval_id, at_ms: boundOf(next.due_on, time_zone, 'start').getTime() };
+}
+
 export function batchApprovalActivities(dependencies: Dependencies) {
   const { db } = dependencies;
   const single = approvalActivities(dependencies);
   return {
-    /** Finds approvals that have ended and were not acted on yet, or an empty list once none is pending either. */
-    checkApprovals: (case_id: string): Promise<Look<string[]>> =>
+    /**
+     * Finds approvals that have ended and were not acted on yet, or one whose scheduled entries have fallen due. The
+     * list is empty once there is nothing left to wait for.
+     */
+    checkApprovals: (case_id: string): Promise<Look<string[] | { fallen_due: string }>> =>
       whileUnderway(db, case_id, async (scope) => {
         const ended = await scope
           .trx<ApprovalRow>('approvals')
@@ -42,9 +58,15 @@ export function batchApprovalActivities(dependencies: Dependencies) {
           .orderBy('position')
           .limit(AT_ONCE)
           .pluck('id');
-        const [next] = ended.length > 0 ? [] : await chasesDue(scope);
-        if (!next) return { result: ended };
-        return { waiting_for: 'approval', alarm: { at_ms: next.at_ms, number: 0, summary: 'Chase the approvers' } };
+        if (ended.length > 0) return { result: ended };
+        const [[chase], scheduled] = await Promise.all([chasesDue(scope), nextScheduled(scope)]);
+        if (scheduled && scheduled.at_ms <= scope.now.getTime())
+          return { result: { fallen_due: scheduled.approval_id } };
+        const [alarm] = [
+          ...(chase ? [{ at_ms: chase.at_ms, number: 0, summary: 'Chase the approvers' }] : []),
+          ...(scheduled ? [{ at_ms: scheduled.at_ms, number: 0, summary: 'Carry out what is scheduled' }] : []),
+        ].sort((a, b) => a.at_ms - b.at_ms);
+        return alarm ? { waiting_for: chase ? 'approval' : 'midnight', alarm } : { result: [] };
       }),
 
     async chaseApprovals(case_id: string, alarm_ms: number): Promise<void> {

@@ -94,18 +94,25 @@ const DEFINITIONS = {
   },
   waste: {
     title: 'Markdowns and write-offs',
-    description: 'What the expiry sweeps gave away and took off sale, at the regular price',
+    description:
+      'What the expiry sweeps gave away and took off sale. Each unit counts once, under the last thing done to it',
     columns: {
       day: ['Day', 'date'],
       batches: ['Batches', 'count'],
       markdowns: ['Markdowns', 'money'],
       write_offs: ['Pulled or written off', 'money'],
     },
-    sql: `select to_char(s.applied_at at time zone :zone, 'YYYY-MM-DD') as day, count(*) as batches,
-                 coalesce(sum((e.fields ->> 'cost_minor')::bigint) filter (where s.action = 'MARKDOWN'), 0) as markdowns,
-                 coalesce(round(sum(s.removed_qty * (e.fields ->> 'regular_price_minor')::bigint)), 0) as write_offs
-            from sweep_actions s join cases c on c.id = s.case_id left join case_entries e using (case_id, entry_id)
-           where ${within('s.applied_at')} group by 1 order by 1`,
+    // Units that were still there at a batch's next markdown, or at its pull, did not sell at this price.
+    sql: `select to_char(s.applied_at at time zone :zone, 'YYYY-MM-DD') as day,
+                 count(distinct (s.location_id, s.sku, s.batch_id, s.expiry_date)) as batches,
+                 coalesce(sum(round(greatest(s.marked_qty - later.unsold, 0) * (s.regular_price_minor - s.price_minor))), 0) as markdowns,
+                 coalesce(sum(round(s.removed_qty * s.regular_price_minor)), 0) as write_offs
+            from sweep_actions s join cases c on c.id = s.case_id,
+                 lateral (select coalesce((array_agg(l.marked_qty order by l.position))[1], sum(l.removed_qty), 0) as unsold
+                            from sweep_actions l
+                           where (l.tenant_id, l.location_id, l.sku, l.batch_id, l.expiry_date)
+                               = (s.tenant_id, s.location_id, s.sku, s.batch_id, s.expiry_date) and l.position > s.position) later
+           where ${within('s.applied_at')} and (s.action = 'MARKDOWN' or s.removed_qty > 0) group by 1 order by 1`,
   },
   models: {
     title: 'Model cost per case',

@@ -1,10 +1,17 @@
 import { addDays } from '../../policy/batches/daily.ts';
 import type { PageRef } from '../../policy/batches/protocol.ts';
 import type { SweepEntry } from '../../policy/contracts/sweeps.ts';
-import { fromThousandths, sum, toThousandths } from '../../policy/money.ts';
-import { actionsOnBatch, type BatchRecord, isRemoval, whyNotMarkDown } from '../../policy/sweeps/assess.ts';
+import { extendedPrice } from '../../policy/money.ts';
+import {
+  actionsOnBatch,
+  type BatchRecord,
+  isRemoval,
+  isSaleableToday,
+  stillToRemove,
+  whyNotMarkDown,
+  whyTooEarly,
+} from '../../policy/sweeps/assess.ts';
 import { batchOf, datedBatchKey } from '../../policy/sweeps/lines.ts';
-import { daysBetween, localDate } from '../../policy/time.ts';
 import { askingPageStep } from '../batches/pages.ts';
 import { whileUnderway } from '../cases/steps.ts';
 import { approvalsOfCase } from '../db/approvals/rows.ts';
@@ -15,7 +22,7 @@ import { lockName } from '../db/database.ts';
 import { answersTo, awaitsAnswer, recordOperations, tellShop } from '../db/shop/queue.ts';
 import { takerOf } from '../db/shop/systems.ts';
 import { type ActionRow, batchRecords, publishPrices, takeOutOfStock } from '../db/sweeps/actions.ts';
-import { noteOnSweep, sweepEntries, sweepOf, takeUpExport } from '../db/sweeps/record.ts';
+import { noteOnSweep, sweepEntries, sweepOf, sweepToday, takeUpExport } from '../db/sweeps/record.ts';
 import type { Dependencies } from '../dependencies.ts';
 
 export function applyingActivities(dependencies: Dependencies) {
@@ -31,10 +38,10 @@ export function applyingActivities(dependencies: Dependencies) {
     /** Gives the sweep its outcome and says true, unless a revised export is waiting. */
     concludeSweep: (case_id: string, revision: number, readable: boolean): Promise<boolean> =>
       whileUnderway(dependencies.db, case_id, async (scope) => {
-        const { next_file_id, revision: latest } = sweepOf(scope);
+        const { next_file_id, next_date_order, revision: latest } = sweepOf(scope);
         if (latest !== revision) return false;
         if (next_file_id !== null) {
-          takeUpExport(scope, next_file_id);
+          takeUpExport(scope, { file_id: next_file_id, date_order: next_date_order });
           return false;
         }
         noteOnSweep(scope, { counts: await countByStatus(scope.trx, case_id) });
@@ -50,7 +57,7 @@ async function apply(
   entries: Entry<SweepEntry>[],
 ): Promise<EntryChange<SweepEntry>[]> {
   const { trx, tenant, now, case: aCase } = scope;
-  const { sweep_date, revision } = sweepOf(scope);
+  const { sweep_date, revision, next_file_id } = sweepOf(scope);
   const sweep = { tenant_id: tenant.id, location_id: aCase.location_id ?? '', case_id: aCase.id };
   // Two days' sweeps may be approved together, and each must see what the other did.
   await lockName(trx, 'sweep', sweep.tenant_id, sweep.location_id);
@@ -63,12 +70,22 @@ async function apply(
     entries.map(({ entry_id }) => markdownRequest(page, entry_id)),
   );
   const actions: Omit<ActionRow, 'position'>[] = [];
-  const changes = entries.map(({ entry_id, fields: entry }): EntryChange<SweepEntry> => {
+  const changes = entries.map(({ entry_id, status, fields: entry }): EntryChange<SweepEntry> => {
     const removal = isRemoval(entry.proposed_action);
     const answer = answers.get(markdownRequest(page, entry_id));
     if (answer === 'declined') return { entry_id, status: 'flagged', fields: { reason: PRICE_REFUSED } };
-    const reason = removal || answer ? null : whyNotMarkDown(entry, recordOf(entry), tenant.policy, today);
-    if (reason !== null) return { entry_id, status: 'flagged', fields: { reason } };
+    const reason = removal
+      ? whyTooEarly(entry, today)
+      : !answer && whyNotMarkDown(entry, recordOf(entry), tenant.policy, today);
+    if (reason) return { entry_id, status: 'flagged', fields: { reason } };
+    if (status !== 'scheduled' && isSaleableToday(entry, today)) {
+      // A revised export does not wait for midnight, and its plan proposes the pull again.
+      if (next_file_id !== null) return { entry_id, status: 'expired' };
+      return { entry_id, status: 'scheduled', fields: { due_on: addDays(today, 1) } };
+    }
+    const beside =
+      entry.batch_qty === null ? [] : actions.filter((each) => datedBatchKey(each) === datedBatchKey(entry));
+    const removed_qty = removal ? stillToRemove(entry, [...actionsOnBatch(entry, recordOf(entry)), ...beside]) : 0;
     actions.push({
       ...sweep,
       ...batchOf(entry),
@@ -83,10 +100,12 @@ async function apply(
       markdown_pct: removal ? null : entry.proposed_markdown_pct,
       regular_price_minor: entry.regular_price_minor,
       price_minor: entry.new_price_minor,
-      removed_qty: removal ? stillToRemove(entry, recordOf(entry), actions) : 0,
+      marked_qty: removal ? null : entry.qty_on_hand,
+      removed_qty,
       applied_at: now,
     });
-    return { entry_id, status: 'applied' };
+    const cost_minor = removal ? extendedPrice(entry.regular_price_minor ?? 0, removed_qty) : entry.cost_minor;
+    return { entry_id, status: 'applied', fields: { cost_minor } };
   });
   if (actions.length > 0) await trx('sweep_actions').insert(actions);
   const removals = actions.filter(({ removed_qty }) => removed_qty > 0);
@@ -148,26 +167,6 @@ async function askForMarkdowns(scope: CaseScope, page: PageRef): Promise<boolean
 /** It names the batch too, so that no till gives the lower price to fresher stock. */
 const markdownCode = ({ sku, batch_id }: SweepEntry, { barcode }: BatchRecord): string =>
   `${barcode ?? sku}/${batch_id}`;
-
-/** The store's date. A sweep that was run for a day gone by moves on from that day. */
-function sweepToday(scope: CaseScope): string {
-  const { sweep_date, read_at } = sweepOf(scope);
-  const today = localDate(scope.now, scope.time_zone);
-  const waited = daysBetween(localDate(new Date(read_at ?? scope.now), scope.time_zone), today);
-  const moved_on = addDays(sweep_date, waited);
-  return moved_on < today ? moved_on : today;
-}
-
-/** A batch may be on several lines, and an export may still list one that was taken out. Its units leave the stock once. */
-function stillToRemove(entry: SweepEntry, record: BatchRecord, on_page: Omit<ActionRow, 'position'>[]): number {
-  const { qty_on_hand, batch_qty } = entry;
-  const beside = batch_qty === null ? [] : on_page.filter((action) => datedBatchKey(action) === datedBatchKey(entry));
-  const removed = sum(
-    [...actionsOnBatch(entry, record), ...beside].map(({ removed_qty }) => toThousandths(removed_qty)),
-  );
-  const left = toThousandths(batch_qty ?? qty_on_hand ?? 0) - removed;
-  return fromThousandths(Math.max(0, Math.min(toThousandths(qty_on_hand ?? 0), left)));
-}
 
 async function outcomeOf({ trx, case: { id: case_id } }: CaseScope): Promise<string> {
   if (await trx('sweep_actions').where({ case_id }).first('position')) return 'applied';

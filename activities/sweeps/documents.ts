@@ -4,6 +4,7 @@ import { currencyExponent } from '../../policy/money.ts';
 import { inWalkOrder, planLists } from '../../policy/sweeps/plan.ts';
 import type { CaseScope } from '../db/cases/scope.ts';
 import { saveFile } from '../db/files.ts';
+import { derivedId } from '../db/hashes.ts';
 import { sweepOf } from '../db/sweeps/record.ts';
 import { writeWorkbook } from '../files/off-thread.ts';
 
@@ -12,16 +13,17 @@ const FORMATS = {
   xlsx: { kind: 'table', content_type: 'application/vnd.openxmlformats-officedocument.spreadsheetml.sheet' },
 } as const;
 
-/** Keeps a document with the sweep's present revision, and returns its file id. */
+/** Keeps a document with the sweep, and returns its file id. Each step that makes one has a file of its own. */
 export async function fileWithSweep(
   scope: CaseScope,
+  step_name: string,
   title: string,
   format: keyof typeof FORMATS,
   bytes: Buffer,
 ): Promise<string> {
   const { id: case_id, tenant_id } = scope.case;
-  const { revision, sweep_date } = sweepOf(scope);
-  const [id, name] = [`${case_id}-${title}-${revision}`, `${title}-${sweep_date}.${format}`];
+  const { sweep_date } = sweepOf(scope);
+  const [id, name] = [`${case_id}-${title}-${derivedId(step_name)}`, `${title}-${sweep_date}.${format}`];
   await saveFile(scope.trx, { tenant_id, id, case_id, name, bytes, ...FORMATS[format] });
   return id;
 }

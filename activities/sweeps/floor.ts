@@ -14,7 +14,7 @@ import { refreshStock } from '../db/shop/stock.ts';
 import { takerOf } from '../db/shop/systems.ts';
 import { availableAt } from '../db/sweeps/actions.ts';
 import { markdownsToLabel } from '../db/sweeps/markdowns.ts';
-import { aboutSweep, noteOnSweep, sweepEntries, sweepOf } from '../db/sweeps/record.ts';
+import { aboutSweep, noteOnSweep, sweepEntries, sweepOf, sweepToday } from '../db/sweeps/record.ts';
 import type { Dependencies } from '../dependencies.ts';
 import { renderLabelSheet } from '../files/labels/sheet.ts';
 import { renderZpl } from '../files/labels/zpl.ts';
@@ -24,37 +24,49 @@ const MOST_MESSAGES = 5;
 /** The most that a crash can make the printer repeat. */
 const LABELS_PER_JOB = 50;
 
+type Briefed = 'more to come' | null;
+
 export function floorActivities({ db, printer: printerAt, log }: Dependencies) {
   return {
     /**
      * Sends the floor its walk-list and the label sheet, for what this approval has had applied. With `pulls_ahead`,
-     * the pulls get a list of their own if the markdowns will have to wait for a store system.
+     * the pulls get a list of their own if the markdowns will have to wait for a store system. With `fallen_due`, the
+     * list is of the pulls that had to wait for midnight. Says whether the sweep has more to wait for.
      */
-    briefFloor: (case_id: string, approval_id: string, { pulls_ahead = false } = {}): Promise<null | Unconfirmed> =>
+    briefFloor: (
+      case_id: string,
+      approval_id: string,
+      { pulls_ahead = false, fallen_due = false } = {},
+    ): Promise<Briefed | Unconfirmed> =>
       heartbeating(async () => {
         const pulls_name = `brief floor on pulls ${approval_id}`;
-        const name = pulls_ahead ? pulls_name : `brief floor ${approval_id}`;
-        const { done, needless, pulls_sent, sending, unconfirmed, tenant } = await whileUnderway(
+        const name = pulls_ahead ? pulls_name : `brief floor ${fallen_due ? 'at midnight ' : ''}${approval_id}`;
+        const { done, needless, pulls_sent, sending, unconfirmed, tenant, today } = await whileUnderway(
           db,
           case_id,
           async (scope) => ({
-            done: await storedResult(scope, name),
+            done: await storedResult<Briefed>(scope, name),
             needless: pulls_ahead && !takerOf(scope, 'apply_markdown'),
             pulls_sent: await storedResult(scope, pulls_name),
             sending: await isSending(scope),
             unconfirmed: await hasUnconfirmed(scope),
             tenant: scope.tenant,
+            today: sweepToday(scope),
           }),
         );
-        if (done || needless) return null;
+        if (done || needless) return done?.result ?? null;
         if (sending) return UNCONFIRMED;
         const { currency } = tenant.policy;
         const ended = await sweepEntries(db, case_id, { approval_id, statuses: ['applied', 'flagged'] });
-        const entries = inWalkOrder(ended.filter(({ proposed_action }) => !pulls_sent || !isRemoval(proposed_action)));
+        const entries = inWalkOrder(
+          ended.filter(({ proposed_action, due_on }) =>
+            fallen_due ? due_on : !pulls_sent || !isRemoval(proposed_action),
+          ),
+        );
         const applied = entries.filter(({ status }) => status === 'applied');
         // A connected system's figures say what is left only once it has taken the write-offs.
         if (!unconfirmed) await refreshStock(db, tenant, removedSkus(applied));
-        const labels = await markdownsToLabel(db, case_id);
+        const labels = await markdownsToLabel(db, case_id, today);
         const marked_down = applied.some(({ proposed_action }) => proposed_action === 'MARKDOWN');
         const sheet = marked_down && labels.length > 0 ? await renderLabelSheet(labels, currency, new Date()) : null;
         const parts = inParts(
@@ -64,9 +76,9 @@ export function floorActivities({ db, printer: printerAt, log }: Dependencies) {
         const workbook = parts.left_out > 0 ? await walkListWorkbook(applied, currency) : null;
 
         return step(db, case_id, name, async (scope) => {
-          const file_ids = workbook ? [await fileWithSweep(scope, 'walk-list', 'xlsx', workbook)] : [];
+          const file_ids = workbook ? [await fileWithSweep(scope, name, 'walk-list', 'xlsx', workbook)] : [];
           if (sheet) {
-            const file_id = await fileWithSweep(scope, 'labels', 'pdf', sheet);
+            const file_id = await fileWithSweep(scope, name, 'labels', 'pdf', sheet);
             const earlier = sweepOf(scope).labels ?? { sent_through: 0, off_since: null };
             noteOnSweep(scope, { labels: { ...earlier, file_id, count: labels.length, status: 'on_sheet' } });
             file_ids.push(file_id);
@@ -84,22 +96,24 @@ export function floorActivities({ db, printer: printerAt, log }: Dependencies) {
               entry.status === 'flagged' ? `${describeEntry(entry, currency)}. ${entry.reason}` : [],
             ),
           );
-          noteOnSweep(scope, { counts: await countByStatus(scope.trx, case_id) });
-          return null;
+          const counts = await countByStatus(scope.trx, case_id);
+          noteOnSweep(scope, { counts });
+          return counts.proposed || counts.scheduled ? 'more to come' : null;
         });
       }),
 
     /** Gives the location's printer the labels that it has not had. While it is off, this asks to be tried again. */
     printLabels: (case_id: string): Promise<Look<null>> =>
       heartbeating(async () => {
-        const { printer, labels, currency } = await whileUnderway(db, case_id, async (scope) => ({
+        const { printer, labels, currency, today } = await whileUnderway(db, case_id, async (scope) => ({
           printer: printerAt(scope.tenant, scope.case.location_id),
           labels: sweepOf(scope).labels,
           currency: scope.tenant.policy.currency,
+          today: sweepToday(scope),
         }));
         if (!printer || !labels || labels.status === 'given_up') return { result: null };
 
-        const unsent = await markdownsToLabel(db, case_id, labels.sent_through);
+        const unsent = await markdownsToLabel(db, case_id, today, labels.sent_through);
         while (unsent.length > 0) {
           const job = unsent.slice(0, LABELS_PER_JOB);
           try {

@@ -85,14 +85,16 @@ export function planningActivities(dependencies: Dependencies) {
 
         return step(db, case_id, name, async (scope) => {
           if (isOutdated(scope, revision)) return null;
-          const file_id = await fileWithSweep(scope, 'plan', 'xlsx', workbook);
+          const file_id = await fileWithSweep(scope, name, 'plan', 'xlsx', workbook);
           const advice = plan.over_ordering.map((each) => `${describeCategory(each, currency)} ${each.advice}`);
-          const lines = [plan.summary, ...advice, ...sweepOf(scope).export_notes].join('\n');
+          const { export_notes } = sweepOf(scope);
+          const lines = [plan.summary, ...export_notes, ...advice].join('\n');
           await tellStaff(scope, phrase('sweep_plan', { ...aboutSweep(scope), lines }), {
             role: 'supervisor',
             file_ids: [file_id],
           });
           const reasons = [{ code: 'sweep_plan', policy_line: describeCounts(plan, currency) }];
+          if (export_notes.length > 0) reasons.push({ code: 'export_notes', policy_line: export_notes.join(' ') });
           if (entries.length > 0) await askAboutEntries(scope, entries, { reasons });
           noteOnSweep(scope, { plan: { ...plan, file_id }, counts: await countByStatus(scope.trx, case_id) });
           return null;

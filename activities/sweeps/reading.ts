@@ -1,11 +1,12 @@
 import type { PageRef, ScheduledRun } from '../../policy/batches/protocol.ts';
 import type { CaseStart } from '../../policy/case-protocol.ts';
-import type { ExportLine, SweepEntry } from '../../policy/contracts/sweeps.ts';
+import type { ExportFile, ExportLine, SweepEntry } from '../../policy/contracts/sweeps.ts';
 import { type Phrase, phrase } from '../../policy/messages/render.ts';
 import { Refusal } from '../../policy/refusal.ts';
 import { assess, ladderFacts, unassessed } from '../../policy/sweeps/assess.ts';
+import { describeSweepDate } from '../../policy/sweeps/plan.ts';
 import { batchKey, markRepeats, scopeOf } from '../../policy/sweeps/lines.ts';
-import { before } from '../../policy/time.ts';
+import { before, localDate } from '../../policy/time.ts';
 import { pageStep } from '../batches/pages.ts';
 import { heartbeating } from '../cases/heartbeat.ts';
 import { step, storedResult, whileUnderway } from '../cases/steps.ts';
@@ -20,7 +21,7 @@ import { runRuleOnEach } from '../db/rules.ts';
 import { batchRecords } from '../db/sweeps/actions.ts';
 import { shelfDecision } from '../db/sweeps/decisions.ts';
 import { findBatchExport, linesOf, openExport } from '../db/sweeps/exports.ts';
-import { aboutSweep, noteOnSweep, openSweep, receiveExport, sweepOf } from '../db/sweeps/record.ts';
+import { aboutSweep, noteOnSweep, openSweep, receiveExport, sweepOf, sweepToday } from '../db/sweeps/record.ts';
 import type { Dependencies } from '../dependencies.ts';
 
 export function readingActivities(dependencies: Dependencies) {
@@ -31,8 +32,8 @@ export function readingActivities(dependencies: Dependencies) {
       db.transaction(async (trx) => {
         const opened = await openSweep(trx, await loadTenant(trx, tenant_id), { location_id, sweep_date });
         if (!opened.notice) return null;
-        const file_id = await enterCase(trx, opened.case.id, freshExport);
-        const { case: aCase } = file_id ? await receiveExport(trx, opened.case.id, file_id, null) : opened;
+        const file = await enterCase(trx, opened.case.id, freshExport);
+        const { case: aCase } = file ? await receiveExport(trx, opened.case.id, file, null) : opened;
         return { case_id: aCase.id, tenant_id, kind: 'sweep', location_id, seq: aCase.last_seq };
       }),
 
@@ -43,15 +44,15 @@ export function readingActivities(dependencies: Dependencies) {
     readExport: (case_id: string, revision: number): Promise<boolean> =>
       heartbeating(async () => {
         const name = `read export ${revision}`;
-        const { done, file_id, ...where } = await whileUnderway(db, case_id, async (scope) => ({
+        const { done, file, ...where } = await whileUnderway(db, case_id, async (scope) => ({
           done: await storedResult<boolean>(scope, name),
-          file_id: sweepOf(scope).file_id ?? '',
+          file: { file_id: sweepOf(scope).file_id ?? '', date_order: sweepOf(scope).date_order },
           tenant: scope.tenant,
           time_zone: scope.time_zone,
         }));
         if (done) return done.result;
 
-        const read = await openExport(db, where, file_id)
+        const read = await openExport(db, where, file)
           .then(async (table) => ({ notes: table.notes, lines: await linesOf(table) }))
           .catch((error: unknown) => (error instanceof Refusal ? error : Promise.reject(error)));
 
@@ -59,16 +60,18 @@ export function readingActivities(dependencies: Dependencies) {
           if (read instanceof Refusal) {
             const alert = phrase('sweep_export_unreadable', { ...aboutSweep(scope), cause: read.message });
             await tellStaff(scope, alert, { role: 'supervisor' });
+            noteOnSweep(scope, { export_notes: [read.message] });
             return false;
           }
           const lines = read.lines.filter(scopeOf(scope.tenant.policy.sweep.categories));
+          const { sweep_date } = sweepOf(scope);
           await forgetUnapplied(scope, 'shelf');
           await selectEntries(scope.trx, case_id).delete();
-          await addEntries(scope, entriesOf(markRepeats(lines), sweepOf(scope).sweep_date));
+          await addEntries(scope, entriesOf(markRepeats(lines), sweep_date));
           noteOnSweep(scope, {
             read_at: scope.now.toISOString(),
             model_is_out: false,
-            export_notes: read.notes,
+            export_notes: [...read.notes, ...describeSweepDate(sweep_date, localDate(scope.now, scope.time_zone))],
             out_of_scope: read.lines.length - lines.length,
           });
           return true;
@@ -82,7 +85,7 @@ export function readingActivities(dependencies: Dependencies) {
         const facts = lines.map(ladderFacts);
         const asked = facts.filter((each) => each !== null);
         const answers = (await runRuleOnEach(scope, 'markdown_ladder', asked)).values();
-        const given = { sweep_date: sweepOf(scope).sweep_date, policy: scope.tenant.policy };
+        const given = { sweep_date: sweepOf(scope).sweep_date, today: sweepToday(scope), policy: scope.tenant.policy };
         const decisions: KeptDecision[] = [];
         const changes = entries.map(({ entry_id, fields }, index) => {
           const [ladder, record] = [facts[index] ? (answers.next().value ?? null) : null, recordOf(fields)];
@@ -109,7 +112,7 @@ function entriesOf(lines: ExportLine[], sweep_date: string): NewEntry<SweepEntry
 }
 
 /** Without one, the manager is alerted and the sweep ends, until someone sends an export for its date. */
-async function freshExport(scope: CaseScope): Promise<string | null> {
+async function freshExport(scope: CaseScope): Promise<ExportFile | null> {
   const { trx, tenant, now, case: aCase } = scope;
   async function giveUp(outcome: string, alert: Phrase): Promise<null> {
     await tellStaff(scope, alert, { role: 'supervisor' });
@@ -124,7 +127,7 @@ async function freshExport(scope: CaseScope): Promise<string | null> {
     .where({ tenant_id: tenant.id, kind: 'sweep', location_id: aCase.location_id })
     .whereRaw("state ->> 'file_id' = ? and state ->> 'sweep_date' < ?", [found.file_id, sweepOf(scope).sweep_date])
     .first('id');
-  if (!swept_before && found.set_at > before(now, tenant.policy.sweep.export_max_age)) return found.file_id;
+  if (!swept_before && found.set_at > before(now, tenant.policy.sweep.export_max_age)) return found;
   const since = { at: found.set_at.toISOString() };
   return giveUp('export_stale', phrase('sweep_export_stale', { ...aboutSweep(scope), since }));
 }

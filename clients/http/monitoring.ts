@@ -10,9 +10,12 @@ import { traceRequests } from './tracing.ts';
 
 export interface MonitoringSettings {
   METRICS_TOKEN?: string;
+  PUBLIC_URL?: string;
+  TRUST_PROXY?: string;
   OTEL_EXPORTER_OTLP_ENDPOINT?: string;
 }
 
+type ScrapeSettings = MonitoringSettings & { proxied: boolean };
 type Source = () => Promise<string>;
 
 const ANSWER_WITHIN_MS = 2000;
@@ -22,12 +25,13 @@ const hidden = { schema: { hide: true } };
 export function serveMonitoring(app: FastifyInstance, services: Services, settings: MonitoringSettings): void {
   if (settings.OTEL_EXPORTER_OTLP_ENDPOINT) traceRequests(app);
   serveHealth(app, services, { needs_temporal: false });
-  serveMetrics(app, services, settings, [timeRequests(app), () => backlogMetrics(services)]);
+  const sources = [timeRequests(app), () => backlogMetrics(services)];
+  serveMetrics(app, services, { ...settings, proxied: isProxied(settings) }, sources);
 }
 
 export function serveWorkerMonitoring(app: FastifyInstance, services: Services, settings: MonitoringSettings): void {
   serveHealth(app, services, { needs_temporal: true });
-  serveMetrics(app, services, settings, []);
+  serveMetrics(app, services, { ...settings, proxied: false }, []);
 }
 
 const answers = (check: PromiseLike<unknown>) =>
@@ -61,7 +65,7 @@ function timeRequests(app: FastifyInstance): Source {
   return () => registry.metrics();
 }
 
-function serveMetrics(app: FastifyInstance, services: Services, settings: MonitoringSettings, own: Source[]): void {
+function serveMetrics(app: FastifyInstance, services: Services, settings: ScrapeSettings, own: Source[]): void {
   const sources = [() => register.metrics(), ...own, ...(services.workerMetrics ? [services.workerMetrics] : [])];
   app.get('/metrics', hidden, async (request, reply) => {
     if (!mayScrape(request, settings))
@@ -72,9 +76,14 @@ function serveMetrics(app: FastifyInstance, services: Services, settings: Monito
 
 const digest = (text: string) => createHash('sha256').update(text).digest();
 
+/** A proxy need not add any header, and nginx by default adds none, so its visitors would pass for this machine. */
+const isProxied = ({ PUBLIC_URL, TRUST_PROXY }: MonitoringSettings): boolean =>
+  Boolean(TRUST_PROXY) ||
+  (PUBLIC_URL !== undefined && !/^(localhost|127\.[\d.]+|\[::1\])$/.test(new URL(PUBLIC_URL).hostname));
+
 /** The figures span every tenant, so without a token they are for this machine alone, and not for a proxy on it. */
-function mayScrape({ headers, socket }: FastifyRequest, { METRICS_TOKEN }: MonitoringSettings): boolean {
+function mayScrape({ headers, socket }: FastifyRequest, { METRICS_TOKEN, proxied }: ScrapeSettings): boolean {
   if (METRICS_TOKEN) return timingSafeEqual(digest(headers.authorization ?? ''), digest(`Bearer ${METRICS_TOKEN}`));
   const is_local = /^(::1$|(::ffff:)?127\.)/.test(socket.remoteAddress ?? '');
-  return is_local && !['forwarded', 'x-forwarded-for', 'x-real-ip'].some((name) => name in headers);
+  return is_local && !proxied && !['forwarded', 'x-forwarded-for', 'x-real-ip'].some((name) => name in headers);
 }

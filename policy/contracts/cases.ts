@@ -29,6 +29,7 @@ export const waitingFor = z.enum([
   'delivery',
   'supplier',
   'printer',
+  'midnight',
   'shop',
 ]);
 export type WaitingFor = z.infer<typeof waitingFor>;

@@ -21,11 +21,26 @@ export const sweepOverrides = z
   .strictObject({ at: dailyAt, export_max_age: duration, print_retry_every: duration, print_deadline: duration })
   .partial();
 
-export const sweepRequest = z.object({ location_id: id, sweep_date: date, file_id: id });
+const dateOrder = z
+  .enum(['day-first', 'month-first'])
+  .nullish()
+  .describe("How the file writes a date such as 03/04/2026. If absent, its other dates or the tenant's locale decide");
+
+export const batchExportInput = z.object({ file_id: id, date_order: dateOrder });
+export type ExportFile = z.infer<typeof batchExportInput>;
+
+export const sweepRequest = batchExportInput.extend({
+  location_id: id,
+  sweep_date: date.describe("No later than tomorrow, on the location's clock"),
+});
 export type SweepRequest = z.infer<typeof sweepRequest>;
 
-export const batchExportInput = z.object({ file_id: id });
-export const batchExportView = z.object({ location_id: z.string(), file_id: z.string(), set_at: z.string() });
+export const batchExportView = z.object({
+  location_id: z.string(),
+  file_id: z.string(),
+  date_order: dateOrder,
+  set_at: z.string(),
+});
 export type BatchExportView = z.infer<typeof batchExportView>;
 
 export const sweepAction = z.enum(['MONITOR', 'MARKDOWN', 'PULL_FROM_SALE', 'DONATE_OR_WRITE_OFF']);
@@ -62,6 +77,7 @@ export const sweepEntry = exportLine.extend({
   reason: z.string(),
   oddity: z.string().nullable().describe('What a model thought worth a look'),
   out_of_stock: z.boolean().describe('Taking this batch out left none of its SKU'),
+  due_on: z.string().optional().describe('For a pull that was approved while the goods were in date, the day of it'),
 });
 export type SweepEntry = z.infer<typeof sweepEntry>;
 
@@ -100,6 +116,11 @@ const plannedEntry = sweepEntry.extend({ entry_id: z.string(), status: z.string(
 export type PlannedEntry = z.infer<typeof plannedEntry>;
 
 export const planView = sweepPlan.extend({
+  notes: z.array(z.string()).describe('What to know before approving, such as how the dates were read'),
+  applied: sweepCounts
+    .pick({ markdowns: true, pulls: true, markdown_cost_minor: true, pull_value_minor: true })
+    .extend({ labels: z.int().describe('The markdowns that are still in force') })
+    .describe('What has been done, from all exports of this sweep. The other figures are the proposal'),
   markdown_list: z.array(plannedEntry),
   pull_list: z.array(plannedEntry).describe('In the order of one walk through the shelf zones'),
 });
@@ -131,6 +152,9 @@ export interface SweepState {
   file_id: string | null;
   /** An export that came while the last was being worked on. */
   next_file_id: string | null;
+  /** What the sender of each said of its dates, if anything. */
+  date_order?: ExportFile['date_order'];
+  next_date_order?: ExportFile['date_order'];
   read_at: string | null;
   export_notes: string[];
   out_of_scope: number;

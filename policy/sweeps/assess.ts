@@ -1,6 +1,6 @@
 import type { Policy } from '../contracts/policy.ts';
 import type { ExportLine, SweepAction, SweepEntry } from '../contracts/sweeps.ts';
-import { extendedPrice, formatMoney, shareOf, toThousandths } from '../money.ts';
+import { extendedPrice, formatMoney, fromThousandths, shareOf, sum, toThousandths } from '../money.ts';
 import type { RuleFacts, RuleOutcome } from '../rules/index.ts';
 import { daysBetween } from '../time.ts';
 
@@ -66,6 +66,18 @@ export function ladderFacts(entry: SweepEntry): RuleFacts<'markdown_ladder'> | n
 export const actionsOnBatch = ({ expiry_date }: ExportLine, { actions }: BatchRecord): EarlierAction[] =>
   actions.filter((action) => action.expiry_date === expiry_date);
 
+const removedBy = (actions: Pick<EarlierAction, 'removed_qty'>[]): number =>
+  sum(actions.map(({ removed_qty }) => toThousandths(removed_qty)));
+
+/** A batch may be on several lines, and an export may still list one that was taken out. Its units leave the stock once. */
+export function stillToRemove(line: ExportLine, earlier: Pick<EarlierAction, 'shelf_zone' | 'removed_qty'>[]): number {
+  const { qty_on_hand, batch_qty, batch_id, shelf_zone } = line;
+  const of_batch = toThousandths(batch_qty ?? qty_on_hand ?? 0) - removedBy(earlier);
+  // Without a batch id, two lines on one shelf are different goods.
+  const here = batch_id === null ? [] : earlier.filter((action) => action.shelf_zone === shelf_zone);
+  return fromThousandths(Math.max(0, Math.min(toThousandths(qty_on_hand ?? 0) - removedBy(here), of_batch)));
+}
+
 /** The export shows a batch's marked-down price once the store has taken it over. That is never the regular price. */
 function regularPrice(entry: SweepEntry, record: BatchRecord): number | null {
   const ours = actionsOnBatch(entry, record).findLast(({ price_minor }) => price_minor === entry.current_price_minor);
@@ -93,6 +105,8 @@ function outlook({ days_to_expiry: left, cover_days }: SweepEntry): string {
 
 interface Circumstances {
   sweep_date: string;
+  /** The day before `sweep_date`, for a sweep that is run ahead. */
+  today?: string;
   policy: Policy;
   record: BatchRecord;
   /** Null where `ladderFacts` is. */
@@ -100,7 +114,8 @@ interface Circumstances {
 }
 
 /** The guardrails come first, and the ladder decides only what they leave open. */
-export function assess(entry: SweepEntry, { sweep_date, policy, record, ladder }: Circumstances): Assessment {
+export function assess(entry: SweepEntry, circumstances: Circumstances): Assessment {
+  const { sweep_date, today = sweep_date, policy, record, ladder } = circumstances;
   const regular_price_minor = regularPrice(entry, record);
   const value_minor = extendedPrice(regular_price_minor ?? 0, entry.qty_on_hand ?? 0);
   const step = ladder?.ok ? ladder.result : null;
@@ -128,14 +143,22 @@ export function assess(entry: SweepEntry, { sweep_date, policy, record, ladder }
     });
   }
 
+  const earlier = actionsOnBatch(entry, record);
+  const pulled = earlier.findLast(({ action }) => isRemoval(action));
+  function takeOut(reason: string, fields: Partial<SweepEntry>): Assessment {
+    const cost_minor = extendedPrice(regular_price_minor ?? 0, stillToRemove(entry, earlier));
+    const again = pulled
+      ? ` The sweep of ${pulled.sweep_date} pulled this batch, and no unit is written off twice.`
+      : '';
+    return say('proposed', reason + again, { ...fields, value_minor: cost_minor, cost_minor });
+  }
+
   if (past_date) {
     const removal = step && isRemoval(step.action) ? step : ({ band: 'EXPIRED', action: 'PULL_FROM_SALE' } as const);
     const fault = entry.fault ? ` Check it on the shelf: ${entry.fault}.` : '';
-    return say('proposed', `Past its date by ${days(-(entry.days_to_expiry ?? 0))}.${fault}`, {
-      band: removal.band,
-      proposed_action: removal.action,
-      cost_minor: value_minor,
-    });
+    const overdue = daysBetween(entry.expiry_date ?? '', today);
+    const why = overdue > 0 ? `Past its date by ${days(overdue)}.` : 'In date until midnight, and pulled then.';
+    return takeOut(why + fault, { band: removal.band, proposed_action: removal.action });
   }
 
   if (entry.fault !== null) return say('flagged', `Line ${entry.line}: ${entry.fault}.`);
@@ -145,7 +168,9 @@ export function assess(entry: SweepEntry, { sweep_date, policy, record, ladder }
 
   const { action, markdown_pct } = ladder.result;
   if (action === 'MONITOR') return say('no_action', outlook(entry));
-  if (isRemoval(action)) return say('proposed', outlook(entry), { proposed_action: action, cost_minor: value_minor });
+  if (isRemoval(action)) return takeOut(outlook(entry), { proposed_action: action });
+  if (pulled)
+    return say('flagged', `The sweep of ${pulled.sweep_date} pulled this batch, and the export still lists it.`);
 
   const changed = priceChanged(regular_price_minor, record, policy);
   if (changed) return say('flagged', changed);
@@ -164,6 +189,17 @@ export function assess(entry: SweepEntry, { sweep_date, policy, record, ladder }
   });
 }
 
+/** A sweep of an earlier version may be dated any day ahead, and then judges goods by a date that is far off. */
+export function whyTooEarly({ expiry_date, days_to_expiry }: SweepEntry, today: string): string | null {
+  if (expiry_date === null || days_to_expiry === null || expiry_date < today) return null;
+  const ahead = daysBetween(today, expiry_date) - days_to_expiry;
+  return ahead > 1 ? `This sweep is dated ${days(ahead)} ahead, and the goods are still in date.` : null;
+}
+
+/** The goods were proposed as past their date, by a sweep for tomorrow, and may be sold until midnight. */
+export const isSaleableToday = ({ expiry_date, days_to_expiry }: SweepEntry, today: string): boolean =>
+  expiry_date === today && (days_to_expiry ?? 0) < 0;
+
 /** Hours may pass between a plan and its approval. Null if an approved markdown still holds on `today`. */
 export function whyNotMarkDown(entry: SweepEntry, record: BatchRecord, policy: Policy, today: string): string | null {
   const { regular_price_minor: regular, new_price_minor: price, expiry_date } = entry;
@@ -171,5 +207,5 @@ export function whyNotMarkDown(entry: SweepEntry, record: BatchRecord, policy: P
   if (expiry_date < today) return 'It passed its date before the markdown was approved. Pull it from sale.';
   if (actionsOnBatch(entry, record).some(({ action }) => isRemoval(action))) return 'Another sweep has pulled it.';
   if (price >= (markedDownTo(entry, regular, record) ?? regular)) return 'Another sweep has marked it down as far.';
-  return priceChanged(regular, record, policy);
+  return whyTooEarly(entry, today) ?? priceChanged(regular, record, policy);
 }

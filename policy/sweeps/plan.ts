@@ -1,5 +1,6 @@
 import type { CategoryCounts, PlannedEntry, SweepCounts } from '../contracts/sweeps.ts';
 import { formatMoney, sum } from '../money.ts';
+import { daysBetween } from '../time.ts';
 import { isRemoval } from './assess.ts';
 import { categoryKey } from './lines.ts';
 
@@ -87,6 +88,14 @@ export function describeCounts(counts: SweepCounts, currency: string): string {
     `To pull: ${counts.pulls}, worth ${money(counts.pull_value_minor)}. ` +
     `For a manual look: ${counts.flagged} of ${counts.lines} lines.`
   );
+}
+
+export function describeSweepDate(sweep_date: string, today: string): string[] {
+  const ahead = daysBetween(today, sweep_date);
+  if (ahead === 0) return [];
+  return ahead > 0
+    ? ['This sweep is for tomorrow. Goods that expire today stay on sale, and are pulled at midnight.']
+    : [`This sweep is for ${sweep_date}, a day gone by. Goods that have expired since need a sweep dated today.`];
 }
 
 export const describeCategory = (counts: CategoryCounts, currency: string): string =>

@@ -126,6 +126,7 @@ test('a return sent to both APIs at once is paid once, while a worker stops', as
   expect(await db('payment_attempts').pluck('amount_minor')).toEqual(orders.map(() => 10_000));
 });
 
+const WITH_TOKEN = { authorization: 'Bearer for-prometheus' };
 const scrape = (process, headers = {}) => fetch(`${process.url}/metrics`, { headers });
 
 test('the metrics show what waits, serve every example alert, and name no customer', async () => {
@@ -134,7 +135,7 @@ test('the metrics show what waits, serve every example alert, and name no custom
   await shop.bringBack(await shop.sell({ customer_id, lines: [{ unit_price_minor: 18_000 }] }));
   await shop.bringBack(await shop.sell({ payments: [{ method: 'cash', amount_minor: 10_000 }] }));
 
-  const texts = await Promise.all([apis[0], workers[0]].map(async (each) => (await scrape(each)).text()));
+  const texts = await Promise.all([apis[1], workers[0]].map(async (each) => (await scrape(each, WITH_TOKEN)).text()));
   const all = texts.join('');
   expect(all).toMatch(new RegExp(`^makegood_pending_approvals{tenant="${shop.id}",subject="\\w+"} 1$`, 'm'));
   expect(all).toContain(`makegood_unsettled_payments{tenant="${shop.id}",status="awaiting_person"} 1\n`);
@@ -147,13 +148,15 @@ test('the metrics show what waits, serve every example alert, and name no custom
   expect(all).not.toMatch(/31612345678|noor/);
 });
 
-test('the metrics are for this machine, or for whoever has the token', async () => {
+test('the metrics are for whoever has the token, or for this machine where no proxy stands before them', async () => {
   const answers = await Promise.all([
-    scrape(apis[0], { 'x-forwarded-for': '203.0.113.7' }),
+    scrape(workers[0]),
+    scrape(workers[0], { 'x-forwarded-for': '203.0.113.7' }),
+    scrape(apis[0]),
     scrape(apis[1]),
-    scrape(apis[1], { authorization: 'Bearer for-prometheus' }),
+    scrape(apis[1], WITH_TOKEN),
   ]);
-  expect(answers.map(({ status }) => status)).toEqual([401, 401, 200]);
+  expect(answers.map(({ status }) => status)).toEqual([200, 401, 401, 401, 200]);
 });
 
 test("a caller's trace runs from its request to the activities, and a later request has its own", async () => {

@@ -10,7 +10,7 @@ export const COLUMNS: Record<string, { erased?: string; kept?: string }> = {
   approval_entries: { kept: 'approval_id entry_id label remedy_id' },
   approvals: { erased: 'brief decision', kept: 'id tenant_id case_id location_id subject status roles reasons remedy_id currency requested_by deputy_ids decided_by' },
   audit_log: { kept: 'tenant_id case_id actor action summary facts result' },
-  batch_exports: { kept: 'tenant_id location_id file_id' },
+  batch_exports: { kept: 'tenant_id location_id file_id date_order' },
   case_entries: { erased: 'fields', kept: 'case_id entry_id status approval_id' },
   case_events: { erased: 'body body_hash', kept: 'case_id key type actor notice' },
   // A step's result also goes into Temporal's history.

@@ -19,6 +19,7 @@ const button = of('button', {
   text: plain(75),
   value: z.string().max(2000).optional(),
   style: z.enum(['primary', 'danger']).optional(),
+  confirm: z.strictObject({ title: plain(100), text: plain(300), confirm: plain(30), deny: plain(30) }).optional(),
 });
 
 const offered = ({ options: all, initial_options = [], initial_option }) =>

@@ -5,13 +5,22 @@ import type { RunningCase } from '../shared/running-case.ts';
 /**
  * Waits on all of the case's approvals at once, and calls `act` for each as it ends. By then its entries are
  * `approved`, `rejected` or `expired`. `act` may ask for more approvals, and is repeated if it was cut short.
+ * Entries that it leaves `scheduled` go to `actWhenDue` on their day.
  */
-export async function awaitApprovals(aCase: RunningCase, act?: (verdict: Verdict) => Promise<void>): Promise<void> {
+export async function awaitApprovals(
+  aCase: RunningCase,
+  act?: (verdict: Verdict) => Promise<void>,
+  actWhenDue?: (approval_id: string) => Promise<void>,
+): Promise<void> {
   for (;;) {
     const ended = await aCase.until(
       () => database.checkApprovals(aCase.id),
       (alarm) => database.chaseApprovals(aCase.id, alarm.at_ms),
     );
+    if ('fallen_due' in ended) {
+      await actWhenDue?.(ended.fallen_due);
+      continue;
+    }
     if (ended.length === 0) return;
     for (const approval_id of ended) {
       const verdict = await database.settleApproval(aCase.id, approval_id);

@@ -1,5 +1,5 @@
 import type { Verdict } from '../../activities/cases/approvals.ts';
-import type { PageRef, ScheduledRun } from '../../policy/batches/protocol.ts';
+import type { Pass, ScheduledRun } from '../../policy/batches/protocol.ts';
 import type { CaseStart } from '../../policy/case-protocol.ts';
 import { REMOVALS } from '../../policy/sweeps/assess.ts';
 import { awaitApprovals } from '../batches/approvals.ts';
@@ -19,7 +19,11 @@ export function sweep(start: CaseStart): Promise<void> {
       const revision = await database.sweepRevision(aCase.id);
       const readable = await lengthy.readExport(aCase.id, revision);
       if (readable) await proposePlan(aCase, revision);
-      await awaitApprovals(aCase, (verdict) => carryOut(aCase, verdict));
+      await awaitApprovals(
+        aCase,
+        (verdict) => carryOut(aCase, verdict),
+        (approval_id) => pullAtMidnight(aCase, approval_id),
+      );
       await aCase.until(() => lengthy.printLabels(aCase.id));
       if (await database.concludeSweep(aCase.id, revision, readable)) return;
     }
@@ -43,15 +47,25 @@ async function proposePlan(aCase: RunningCase, revision: number): Promise<void> 
 
 async function carryOut(aCase: RunningCase, { approval_id, status }: Verdict): Promise<void> {
   if (status !== 'approved') return;
-  const approved = { name: `apply ${approval_id}`, approval_id, statuses: ['approved'], page_size: 250 };
-  const apply = (page: PageRef) => askingShop(aCase, () => database.applyEntries(page));
+  const approved = { name: `apply ${approval_id}`, approval_id, statuses: ['approved'] };
   // Markdowns may wait for a store system, and past-date goods must not stay on sale meanwhile.
   const removals = { ...approved, name: `pull ${approval_id}`, field: { name: 'proposed_action', values: REMOVALS } };
-  await inPages(aCase, removals, apply);
+  await apply(aCase, removals);
   await askingShop(aCase, () => lengthy.briefFloor(aCase.id, approval_id, { pulls_ahead: true }));
-  await inPages(aCase, approved, apply);
-  await askingShop(aCase, () => lengthy.briefFloor(aCase.id, approval_id));
+  await apply(aCase, approved);
+  const briefed = await askingShop(aCase, () => lengthy.briefFloor(aCase.id, approval_id));
+  // These prices are in force, so their labels do not wait for the rest of the plan.
+  if (briefed === 'more to come') await lengthy.printLabels(aCase.id);
 }
+
+/** A sweep for tomorrow is approved while goods that expire today may still be sold. */
+async function pullAtMidnight(aCase: RunningCase, approval_id: string): Promise<void> {
+  await apply(aCase, { name: `pull at midnight ${approval_id}`, approval_id, statuses: ['scheduled'] });
+  await askingShop(aCase, () => lengthy.briefFloor(aCase.id, approval_id, { fallen_due: true }));
+}
+
+const apply = (aCase: RunningCase, pass: Omit<Pass, 'page_size'>): Promise<void> =>
+  inPages(aCase, { ...pass, page_size: 250 }, (page) => askingShop(aCase, () => database.applyEntries(page)));
 
 export const scheduledSweep = (run: ScheduledRun): Promise<void> =>
   onceADay(run, async (day) => {

@@ -1,4 +1,4 @@
-import type { ExportLine } from '../../../policy/contracts/sweeps.ts';
+import type { ExportLine, PlanView } from '../../../policy/contracts/sweeps.ts';
 import type { BatchRecord, EarlierAction } from '../../../policy/sweeps/assess.ts';
 import { batchKey, batchOf } from '../../../policy/sweeps/lines.ts';
 import type { CaseScope } from '../cases/scope.ts';
@@ -17,7 +17,23 @@ export interface ActionRow extends EarlierAction {
   batch_id: string;
   name: string;
   barcode: string;
+  /** The units on hand at a markdown. */
+  marked_qty: number | null;
   applied_at: Date;
+}
+
+/** What a sweep has done, whichever of its exports proposed it. */
+export async function appliedTotals(db: Db, case_id: string) {
+  const [totals] = await rowsOf<Omit<PlanView['applied'], 'labels'>>(
+    db,
+    `select count(price_minor) as markdowns, count(*) - count(price_minor) as pulls,
+            coalesce(sum(round(marked_qty * regular_price_minor) - round(marked_qty * price_minor)), 0) as markdown_cost_minor,
+            coalesce(sum(round(removed_qty * regular_price_minor)), 0) as pull_value_minor
+       from sweep_actions where case_id = :case_id`,
+    { case_id },
+  );
+  if (!totals) throw new Error('The totals have no row');
+  return totals;
 }
 
 /** Reads what is known of a page's batches, and returns the way to look each up. */

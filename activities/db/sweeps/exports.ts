@@ -1,4 +1,4 @@
-import type { ExportLine } from '../../../policy/contracts/sweeps.ts';
+import type { ExportFile, ExportLine } from '../../../policy/contracts/sweeps.ts';
 import { Refusal, refuseField } from '../../../policy/refusal.ts';
 import { checkLine, MOST_LINES } from '../../../policy/sweeps/lines.ts';
 import { openTable, type Row, type Table } from '../../files/table/index.ts';
@@ -6,10 +6,9 @@ import type { CaseScope } from '../cases/scope.ts';
 import type { Db } from '../database.ts';
 import { readFiles } from '../files.ts';
 
-export interface BatchExportRow {
+export interface BatchExportRow extends ExportFile {
   tenant_id: string;
   location_id: string;
-  file_id: string;
   set_at: Date;
 }
 
@@ -20,10 +19,15 @@ export async function findBatchExport(db: Db, tenant_id: string, location_id: st
 /** The same file again is no fresher for it. */
 export async function saveBatchExport(db: Db, row: BatchExportRow): Promise<void> {
   await db<BatchExportRow>('batch_exports')
-    .insert(row)
+    .insert({ ...row, date_order: row.date_order ?? null })
     .onConflict(['tenant_id', 'location_id'])
-    .merge()
-    .whereNot('batch_exports.file_id', row.file_id);
+    .merge({
+      file_id: row.file_id,
+      date_order: row.date_order ?? null,
+      set_at: db.raw(
+        'case batch_exports.file_id when excluded.file_id then batch_exports.set_at else excluded.set_at end',
+      ),
+    });
 }
 
 const COLUMNS = {
@@ -42,13 +46,14 @@ const COLUMNS = {
 export async function openExport(
   db: Db,
   { tenant, time_zone }: Pick<CaseScope, 'tenant' | 'time_zone'>,
-  file_id: string,
+  { file_id, date_order }: ExportFile,
 ): Promise<Table<typeof COLUMNS>> {
   const [file] = await readFiles(db, tenant.id, [file_id]);
   if (!file) throw refuseField('file_id', 'no such file has been uploaded');
   if (file.kind !== 'table') throw refuseField('file_id', 'must be a CSV or XLSX table');
   const { locale, currency } = tenant.policy;
-  const table = await openTable(file.bytes, { columns: COLUMNS, locale, currency, zone: time_zone });
+  const options = { columns: COLUMNS, locale, currency, zone: time_zone, date_order: date_order ?? undefined };
+  const table = await openTable(file.bytes, options);
   if (table.row_count === 0) throw refuseField('file_id', 'the export has a header and no lines');
   if (table.row_count > MOST_LINES) {
     throw new Refusal('too_large', `The export has ${table.row_count} lines, and a sweep takes at most ${MOST_LINES}`);

@@ -31,5 +31,5 @@ export const listMarkdowns = (
   );
 
 /** Labels come only from here, so there is none without a price that is stored and in force. */
-export const markdownsToLabel = (db: Db, case_id: string, after = 0): Promise<Markdown[]> =>
-  inForce(db).where({ case_id }).where('position', '>', after).orderBy('position');
+export const markdownsToLabel = (db: Db, case_id: string, on: string, after = 0): Promise<Markdown[]> =>
+  inForce(db).where({ case_id }).where('expiry_date', '>=', on).where('position', '>', after).orderBy('position');

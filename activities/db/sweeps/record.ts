@@ -1,8 +1,10 @@
-import type { PlannedEntry, SweepEntry, SweepState } from '../../../policy/contracts/sweeps.ts';
+import { addDays } from '../../../policy/batches/daily.ts';
+import type { ExportFile, PlannedEntry, SweepEntry, SweepState } from '../../../policy/contracts/sweeps.ts';
 import type { Selection } from '../../../policy/batches/protocol.ts';
+import { daysBetween, localDate } from '../../../policy/time.ts';
 import { endUnanswered } from '../approvals/requests.ts';
 import { approvalsOfCase } from '../approvals/rows.ts';
-import { type Entry, readEntries } from '../batches/entries.ts';
+import { type Entry, readEntries, selectEntries } from '../batches/entries.ts';
 import { reopenCase } from '../cases/conclude.ts';
 import { recordEvent } from '../cases/events.ts';
 import { openCase, type Recorded } from '../cases/open.ts';
@@ -18,6 +20,15 @@ export const aboutSweep = (scope: CaseScope) => ({
   location: scope.case.location_id ?? '',
   date: { date: sweepOf(scope).sweep_date },
 });
+
+/** The store's date. A sweep that was run for a day gone by moves on from that day. */
+export function sweepToday(scope: Pick<CaseScope, 'case' | 'now' | 'time_zone'>): string {
+  const { sweep_date, read_at } = sweepOf(scope);
+  const today = localDate(scope.now, scope.time_zone);
+  const waited = daysBetween(localDate(new Date(read_at ?? scope.now), scope.time_zone), today);
+  const moved_on = addDays(sweep_date, waited);
+  return moved_on < today ? moved_on : today;
+}
 
 export const isOutdated = (scope: CaseScope, revision: number): boolean =>
   sweepOf(scope).revision !== revision || sweepOf(scope).next_file_id !== null;
@@ -63,23 +74,29 @@ export function openSweep(trx: Db, tenant: Tenant, { location_id, sweep_date }: 
   });
 }
 
-/** A file that the sweep has had before changes nothing. Any other revises it, even after it has closed. */
-export const receiveExport = (trx: Db, case_id: string, file_id: string, staff_id: string | null): Promise<Recorded> =>
+/** A file that the sweep has had before, with the same `date_order`, changes nothing. Any other revises it, even after it has closed. */
+export const receiveExport = (trx: Db, case_id: string, file: ExportFile, staff_id: string | null): Promise<Recorded> =>
   enterCase(trx, case_id, async (scope) => {
     const actor = staff_id === null ? 'system' : `staff:${staff_id}`;
-    const notice = await recordEvent(scope, { key: `export:${file_id}`, type: 'export', actor }, async () => {
+    const { file_id, date_order = null } = file;
+    const key = `export:${file_id}${date_order ? `:${date_order}` : ''}`;
+    const notice = await recordEvent(scope, { key, type: 'export', actor }, async () => {
       const { revision } = sweepOf(scope);
       const summary = revision === 0 ? 'Received the export' : 'Received a revised export';
-      await audit(scope, { action: 'sweep.export', actor, summary, facts: { file_id } });
+      await audit(scope, { action: 'sweep.export', actor, summary, facts: { file_id, date_order } });
       for (const approval of await approvalsOfCase(trx, case_id)) await endUnanswered(scope, approval, 'superseded');
-      // What was approved from the export before is still to be carried out.
-      if (revision > 0 && scope.case.outcome === null) return noteOnSweep(scope, { next_file_id: file_id });
-      takeUpExport(scope, file_id);
+      // The revised plan proposes them again, if the goods are still there.
+      await selectEntries(trx, case_id, { statuses: ['scheduled'] }).update({ status: 'expired' });
+      // What else was approved from the export before is still to be carried out.
+      if (revision > 0 && scope.case.outcome === null)
+        return noteOnSweep(scope, { next_file_id: file_id, next_date_order: date_order });
+      takeUpExport(scope, file);
       reopenCase(scope);
     });
     return { case: scope.case, notice };
   });
 
-export function takeUpExport(scope: CaseScope, file_id: string): void {
-  noteOnSweep(scope, { revision: sweepOf(scope).revision + 1, file_id, next_file_id: null, plan: null });
+export function takeUpExport(scope: CaseScope, { file_id, date_order = null }: ExportFile): void {
+  const revision = sweepOf(scope).revision + 1;
+  noteOnSweep(scope, { revision, file_id, date_order, next_file_id: null, next_date_order: null, plan: null });
 }

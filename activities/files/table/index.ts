@@ -1,7 +1,8 @@
+import { DateTime } from 'luxon';
 import { currencyExponent } from '../../../policy/money.ts';
 import { refuseField } from '../../../policy/refusal.ts';
 import type { Columns, Row, TableOptions } from './columns.ts';
-import { dateOrderOf } from './dates.ts';
+import { type DateOrder, dateOrderOf, DateReader } from './dates.ts';
 import { type GridRow, isFilled, quoted, type Source, textOf } from './grid.ts';
 import { findHeader, type Header, headingKey } from './header.ts';
 import { NotationSurvey } from './notation.ts';
@@ -51,6 +52,7 @@ export async function openTable<const C extends Columns>(source: Source, options
   if (!options.date_order && notation.date_order !== (dateOrderOf(options.locale) ?? notation.date_order)) {
     notes.push(`Dates were read ${notation.date_order}, because some fit no other order.`);
   }
+  if (survey.unprovenDate) notes.push(describeOrder(survey.unprovenDate, notation.date_order, options));
   if (
     survey.mayBeInMinorUnits &&
     row_count >= MANY_ROWS &&
@@ -70,6 +72,17 @@ export async function openTable<const C extends Columns>(source: Source, options
       for await (const row of rowsBelow(header)) if (row.line !== totalsLine) yield read(row);
     },
   };
+}
+
+function describeOrder(
+  { line, text }: { line: number; text: string },
+  order: DateOrder,
+  options: TableOptions,
+): string {
+  const date = new DateReader(order, options.locale, options.zone).date(text);
+  const in_words = typeof date === 'string' && DateTime.fromISO(date, { locale: 'en' }).toFormat('d MMMM yyyy');
+  const example = in_words ? `, so ${quoted(text)} on line ${line} is ${in_words}` : '';
+  return `Every date fits both day-first and month-first. They were read ${order}${example}.`;
 }
 
 function refuseUnknownColumns(options: TableOptions): void {

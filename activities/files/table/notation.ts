@@ -49,6 +49,11 @@ export class NotationSurvey {
     return this.#hasAmounts && !this.#hasMajorUnits;
   }
 
+  /** The first date that reads differently in each order, if no date fits one order alone. */
+  get unprovenDate(): Sighting | undefined {
+    return ORDER_PAIRS.some(([order]) => this.#orders.proofsOf(order).length > 0) ? undefined : this.#orders.undecided;
+  }
+
   observe({ line, cells }: GridRow): void {
     for (const { column, index, heading, in_minor_units } of this.#header.found) {
       const text = cells[index];

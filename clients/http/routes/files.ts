@@ -5,6 +5,7 @@ import { MAX_UPLOAD_BYTES } from '../../../activities/files/uploads.ts';
 import { text } from '../../../policy/contracts/common.ts';
 import { notFound } from '../../../policy/refusal.ts';
 import { uploadFile } from '../../operations/cases/files.ts';
+import { redrawnLabelSheet } from '../../operations/kinds/sweeps.ts';
 import { type Api, type HttpServices, idParams } from '../api.ts';
 
 const tags = ['Files'];
@@ -43,6 +44,7 @@ export function fileRoutes(api: Api, { db }: HttpServices): void {
     async ({ staff, params }, reply) => {
       const [file] = (await maySeeFile(db, staff, params.id)) ? await readFiles(db, staff.tenant_id, [params.id]) : [];
       if (!file) throw notFound('file');
+      const bytes = (await redrawnLabelSheet({ db }, file)) ?? file.bytes;
       const name = encodeURIComponent(file.name).replaceAll(/['()*]/g, '_');
       return reply
         .type(file.content_type)
@@ -50,7 +52,7 @@ export function fileRoutes(api: Api, { db }: HttpServices): void {
         .header('x-content-type-options', 'nosniff')
         .header('content-security-policy', "default-src 'none'; sandbox")
         .header('cache-control', 'private, no-store')
-        .send(file.bytes);
+        .send(bytes);
     },
   );
 }

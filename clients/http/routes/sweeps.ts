@@ -43,7 +43,7 @@ export function sweepRoutes(api: Api, services: HttpServices): void {
         response: { 200: batchExportView },
       },
     },
-    ({ staff, params, body }) => setBatchExport(services, staff, { location_id: params.id, file_id: body.file_id }),
+    ({ staff, params, body }) => setBatchExport(services, staff, { ...body, location_id: params.id }),
   );
 
   const reading = { permission: 'read' } as const;

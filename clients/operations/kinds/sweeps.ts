@@ -1,12 +1,17 @@
 import { appendAudit, staffActor } from '../../../activities/db/audit.ts';
 import { requireSeenCase } from '../../../activities/db/cases/visibility.ts';
 import type { CaseRow } from '../../../activities/db/cases/scope.ts';
+import type { FileRow } from '../../../activities/db/files.ts';
+import { requireCase } from '../../../activities/db/cases/queries.ts';
+import { appliedTotals } from '../../../activities/db/sweeps/actions.ts';
 import { requireLocation } from '../../../activities/db/retail/locations.ts';
 import { loadTenant, type Tenant } from '../../../activities/db/policies.ts';
 import { findBatchExport, openExport, saveBatchExport } from '../../../activities/db/sweeps/exports.ts';
 import { listMarkdowns, markdownsToLabel } from '../../../activities/db/sweeps/markdowns.ts';
-import { openSweep, receiveExport, sweepEntries, sweepOf } from '../../../activities/db/sweeps/record.ts';
+import { openSweep, receiveExport, sweepEntries, sweepOf, sweepToday } from '../../../activities/db/sweeps/record.ts';
+import { renderLabelSheet } from '../../../activities/files/labels/sheet.ts';
 import { renderZpl } from '../../../activities/files/labels/zpl.ts';
+import { addDays } from '../../../policy/batches/daily.ts';
 import type { Page } from '../../../policy/contracts/common.ts';
 import type { Staff } from '../../../policy/contracts/staff.ts';
 import type {
@@ -16,35 +21,44 @@ import type {
   PlanView,
   SweepRequest,
 } from '../../../policy/contracts/sweeps.ts';
-import { conflict, notFound, type RefusalKind } from '../../../policy/refusal.ts';
+import { conflict, notFound, type RefusalKind, refuseField } from '../../../policy/refusal.ts';
 import { requireMayWork } from '../../../policy/staff/permissions.ts';
 import { planLists } from '../../../policy/sweeps/plan.ts';
 import { localDate } from '../../../policy/time.ts';
 import { signalRecorded } from '../temporal/dispatch.ts';
 import type { Services } from '../services.ts';
 
-type Export = Pick<SweepRequest, 'location_id' | 'file_id'>;
+type Export = Omit<SweepRequest, 'sweep_date'>;
 
 /** Whoever sends a file that no sweep could read hears so at once. */
-async function admitExport({ db }: Services, staff: Staff, sent: Export, if_unknown: RefusalKind): Promise<Tenant> {
+async function admitExport(
+  { db }: Services,
+  staff: Staff,
+  sent: Export,
+  if_unknown: RefusalKind,
+): Promise<{ tenant: Tenant; time_zone: string }> {
   requireMayWork(staff, 'sweep', [sent.location_id]);
   const tenant = await loadTenant(db, staff.tenant_id);
-  const { time_zone } = await requireLocation(db, tenant.id, sent.location_id, 'location_id', if_unknown);
-  await openExport(db, { tenant, time_zone: time_zone ?? tenant.policy.time_zone }, sent.file_id);
-  return tenant;
+  const location = await requireLocation(db, tenant.id, sent.location_id, 'location_id', if_unknown);
+  const where = { tenant, time_zone: location.time_zone ?? tenant.policy.time_zone };
+  await openExport(db, where, sent);
+  return where;
 }
 
 export async function startSweep(services: Services, staff: Staff, request: SweepRequest): Promise<string> {
-  const tenant = await admitExport(services, staff, request, 'invalid');
+  const { tenant, time_zone } = await admitExport(services, staff, request, 'invalid');
+  const tomorrow = addDays(localDate(new Date(), time_zone), 1);
+  if (request.sweep_date > tomorrow)
+    throw refuseField('sweep_date', `can be tomorrow at the latest, which is ${tomorrow}`);
   const recorded = await services.db.transaction(async (trx) => {
     const opened = await openSweep(trx, tenant, request);
-    return receiveExport(trx, opened.case.id, request.file_id, staff.id);
+    return receiveExport(trx, opened.case.id, request, staff.id);
   });
   return signalRecorded(services, recorded);
 }
 
 export async function setBatchExport(services: Services, staff: Staff, sent: Export): Promise<BatchExportView> {
-  const { id: tenant_id } = await admitExport(services, staff, sent, 'not_found');
+  const tenant_id = (await admitExport(services, staff, sent, 'not_found')).tenant.id;
   const row = { tenant_id, ...sent, set_at: new Date() };
   return services.db.transaction(async (trx) => {
     await saveBatchExport(trx, row);
@@ -62,16 +76,38 @@ async function requireSweep({ db }: Services, staff: Staff, case_id: string): Pr
 }
 
 export async function viewPlan(services: Services, staff: Staff, case_id: string): Promise<PlanView> {
-  const { plan } = sweepOf({ case: await requireSweep(services, staff, case_id) });
+  const aCase = await requireSweep(services, staff, case_id);
+  const { plan, export_notes: notes } = sweepOf({ case: aCase });
   if (!plan) throw conflict('This sweep has no plan yet');
-  return { ...plan, ...planLists(await sweepEntries(services.db, case_id)) };
+  const { labels } = await labelsInForce(services, aCase);
+  const applied = { ...(await appliedTotals(services.db, case_id)), labels: labels.length };
+  return { ...plan, notes, applied, ...planLists(await sweepEntries(services.db, case_id)) };
 }
 
+async function labelsInForce({ db }: Pick<Services, 'db'>, aCase: CaseRow) {
+  const { policy } = await loadTenant(db, aCase.tenant_id, aCase.policy_version);
+  const { time_zone } = await requireLocation(db, aCase.tenant_id, aCase.location_id ?? '', 'id', 'not_found');
+  const today = sweepToday({ case: aCase, now: new Date(), time_zone: time_zone ?? policy.time_zone });
+  return { labels: await markdownsToLabel(db, aCase.id, today), currency: policy.currency };
+}
+
+const noLabels = () => conflict('No markdown of this sweep is in force, so it has no labels');
+
 export async function labelsAsZpl(services: Services, staff: Staff, case_id: string): Promise<string> {
-  const { tenant_id, policy_version } = await requireSweep(services, staff, case_id);
-  const labels = await markdownsToLabel(services.db, case_id);
-  if (labels.length === 0) throw conflict('No markdown of this sweep is in force, so it has no labels');
-  return renderZpl(labels, (await loadTenant(services.db, tenant_id, policy_version)).policy.currency);
+  const { labels, currency } = await labelsInForce(services, await requireSweep(services, staff, case_id));
+  if (labels.length === 0) throw noLabels();
+  return renderZpl(labels, currency);
+}
+
+/** A stored label sheet goes on being printed, so it is drawn again once any of its prices has ended. Null otherwise. */
+export async function redrawnLabelSheet(services: Pick<Services, 'db'>, file: FileRow): Promise<Buffer | null> {
+  if (!file.case_id || !file.id.startsWith(`${file.case_id}-labels-`)) return null;
+  const aCase = await requireCase(services.db, file.tenant_id, file.case_id);
+  const { labels, currency } = await labelsInForce(services, aCase);
+  if (labels.length === 0) throw noLabels();
+  const stored = sweepOf({ case: aCase }).labels;
+  if (stored?.file_id === file.id && stored.count === labels.length) return null;
+  return renderLabelSheet(labels, currency, new Date());
 }
 
 export async function viewMarkdowns(

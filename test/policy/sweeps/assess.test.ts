@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { evaluateRule } from '../../../policy/rules/index.ts';
-import { assess, ladderFacts, unassessed, whyNotMarkDown } from '../../../policy/sweeps/assess.ts';
+import { assess, ladderFacts, unassessed, whyNotMarkDown, whyTooEarly } from '../../../policy/sweeps/assess.ts';
 import { statesFigures } from '../../../policy/sweeps/figures.ts';
 import { checkLine, markRepeats } from '../../../policy/sweeps/lines.ts';
 import { inParts } from '../../../policy/sweeps/plan.ts';
@@ -110,6 +110,14 @@ test('a markdown does not put a batch back on sale that another sweep has pulled
     actions: [{ action: 'PULL_FROM_SALE', expiry_date: '2026-03-10', price_minor: null }],
   };
   expect(whyNotMarkDown(judge({}), record, policyWith(), '2026-03-10')).toContain('pulled');
+});
+
+test('a waiting sweep that is dated weeks ahead pulls and marks down nothing that is in date', () => {
+  const [pull, markdown] = [judge({}, '2026-04-01'), judge({}, '2026-03-09')];
+  expect(whyTooEarly(pull, '2026-03-01')).toContain('dated 31 days ahead');
+  expect(whyTooEarly(pull, '2026-03-11')).toBeNull();
+  expect(whyNotMarkDown(markdown, NO_RECORD, policyWith(), '2026-03-01')).toContain('dated 8 days ahead');
+  expect(whyNotMarkDown(markdown, NO_RECORD, policyWith(), '2026-03-08')).toBeNull();
 });
 
 test('a line that is repeated counts once, and lines that disagree about a batch are all in doubt', () => {

@@ -5,7 +5,7 @@ import { useSlack } from '../../support/slack-server.ts';
 import { cardOf, hireInSlack } from '../../support/slack-user.ts';
 import { useStack } from '../../support/stack.ts';
 import { useTelegram } from '../../support/telegram-server.ts';
-import { dated, entriesOf, line, openStore } from './exports.ts';
+import { entriesOf, line, openStore } from './exports.ts';
 
 const [slack, telegram] = await Promise.all([useSlack(), useTelegram()]);
 const stack = await useStack({ batches: true, env: { ...slack.env(), ...telegram.env } });
@@ -15,10 +15,11 @@ test('the manager picks entries in Slack, and the floor gets just those on Teleg
   const manager = await hireInSlack({ slack, stack, shop }, 'manager');
   const store = await openStore(shop, { staff_channels: { floor: { telegram: '-100' } } });
   const lines = [line({ name: 'Paneer' }), line({ name: 'Tofu', current_price: '80.00' })];
-  const sweep = await store.sweep([...lines, line({ name: 'Milk', expiry_date: dated(-1) })]);
+  const sweep = await store.sweep([...lines, line({ name: 'Milk', expiry_date: '10/03/2026' })]);
 
   const card = await cardOf(slack, sweep);
   expect(wordsOf(card)).toContain('₹5,600.00 of stock is at stake');
+  expect(wordsOf(card)).toContain('They were read day-first');
   const { blocks } = await manager.open(card, 'Change');
   const boxes = blocks.flatMap(({ element }) => element?.options ?? []).map(({ text }) => text.text);
   await manager.submit({ tick: boxes.filter((box) => /Paneer from ₹100.00 to ₹50.00|Pull 20 × Milk/.test(box)) });

@@ -1,7 +1,9 @@
 import { extractText } from 'unpdf';
 import { expect, test } from 'vitest';
 import writeExcelFile from 'write-excel-file/node';
+import { sql as addQuantities } from '../../../activities/db/migrations/085-sweep-quantities.ts';
 import { openTable } from '../../../activities/files/table/index.ts';
+import { localDate } from '../../../policy/time.ts';
 import { eventually } from '../../support/eventually.ts';
 import { pendingApproval } from '../../support/shop.ts';
 import { useStack } from '../../support/stack.ts';
@@ -9,11 +11,16 @@ import { csvOf, DAY, dated, entriesOf, line, openStore } from './exports.ts';
 import { usePrinter } from './printer.ts';
 
 const printer = await usePrinter();
-const LABEL_PRINTERS = ['printing', 'dark', 'abandoned'].map((id) => `${id}=${printer.address}`).join();
+const LABEL_PRINTERS = ['printing', 'dark', 'abandoned', 'piecemeal'].map((id) => `${id}=${printer.address}`).join();
 const stack = await useStack({ batches: true, env: { LABEL_PRINTERS } });
 const shop = await stack.shop('zipcart');
 const statuses = async (sweep) => (await entriesOf(shop, sweep)).map(({ status }) => status);
 const markdowns = async (store) => (await shop.get(`/v1/locations/${store.id}/markdowns?on=${DAY}`)).items;
+const planOf = (sweep) => shop.get(`/v1/sweeps/${sweep.id}/plan`);
+const textOf = async ({ file_id }) =>
+  (await extractText(new Uint8Array(await shop.get(`/v1/files/${file_id}`)), { mergePages: true })).text;
+const wasteOf = async (store) =>
+  (await shop.get(`/v1/reports?location_id=${store.id}`)).reports.find(({ name }) => name === 'waste').rows;
 const told = (sweep, template) => stack.db('messages').where({ case_id: sweep.id, template }).orderBy('position');
 
 test('only the entries that the manager picks are applied', async () => {
@@ -153,7 +160,10 @@ test('a pull takes its units out once, and the last of a SKU flags it out of sto
   const [walk] = await told(done, 'sweep_walk_list');
   expect([walk.recipient.role, ...walk.text.match(/^\w+(?=: Pull)/gm)]).toEqual(['floor', 'A2', 'A10', 'B1']);
 
-  await shop.decide(await store.sweep([some], dated(1)));
+  const again = await store.sweep([some], dated(1));
+  expect(again.state.plan).toMatchObject({ pulls: 1, pull_value_minor: 0, value_at_stake_minor: 0 });
+  expect((await entriesOf(shop, again))[0].reason).toContain(`The sweep of ${DAY} pulled this batch`);
+  expect((await shop.decide(again)).approvals).toMatchObject([{ approved_amount_minor: 0 }]);
   expect([await store.available(last.sku), await store.available(some.sku)]).toEqual([0, 30.5]);
 });
 
@@ -170,9 +180,7 @@ test('labels follow the applied price, as ZPL and as a sheet, and their text sta
     expect(printer.received).toContain(words);
   }
   expect(String(await shop.get(`/v1/sweeps/${sweep.id}/labels.zpl`))).toBe(printer.received);
-  const sheet = await shop.get(`/v1/files/${done.state.labels.file_id}`);
-  const { text } = await extractText(new Uint8Array(sheet), { mergePages: true });
-  expect(text).toMatch(/Curd \^XZ~JR.*INR 100\.00.*INR 50\.00.*2026-03-12/s);
+  expect(await textOf(done.state.labels)).toMatch(/Curd \^XZ~JR.*INR 100\.00.*INR 50\.00.*2026-03-12/s);
 
   await shop.decide(await store.sweep([line({ sku: 'A_1' }), line()]));
   expect(printer.labels()).toHaveLength(2);
@@ -247,4 +255,143 @@ test('a missing column is named, and the policy can leave categories out', async
   const sweep = await store.sweep([line(), line({ category: 'batteries', expiry_date: '' })]);
   expect(sweep.state).toMatchObject({ out_of_scope: 1, plan: { lines: 1, flagged: 0 } });
   expect((await shop.send('admin', 'GET', `/v1/cases/${sweep.id}/entries`)).status).toBe(404);
+});
+
+/** A store whose midnight is hours away, and a zone in which it is exactly one day later. */
+async function storeBeforeMidnight() {
+  const near_noon = Math.abs(new Date().getUTCHours() - 12) <= 1;
+  const [time_zone, next_day] = near_noon ? ['Pacific/Honolulu', 'Pacific/Kiritimati'] : ['Etc/GMT+12', 'Etc/GMT-12'];
+  const store = await openStore(shop, { time_zone });
+  const today = localDate(new Date(), time_zone);
+  const passMidnight = () => shop.put(`/v1/locations/${store.id}`, { time_zone: next_day });
+  return { store, today, tomorrow: dated(1, today), passMidnight };
+}
+
+test('a sweep is refused for any day after tomorrow', async () => {
+  const { store, today, tomorrow } = await storeBeforeMidnight();
+  for (const days of [2, 31]) {
+    expect(await store.trySweep([line()], dated(days, today))).toMatchObject({
+      status: 422,
+      body: { detail: expect.stringContaining(`tomorrow at the latest, which is ${tomorrow}`) },
+    });
+  }
+});
+
+test("tomorrow's sweep pulls today's goods at midnight, while the rest of its plan still waits", async () => {
+  const { store, today, tomorrow, passMidnight } = await storeBeforeMidnight();
+  const lines = [dated(-1, today), today, tomorrow].map((expiry_date) => line({ expiry_date }));
+  for (const { sku } of lines) await store.stock(sku, 50);
+  const stock = () => Promise.all(lines.map(({ sku }) => store.available(sku)));
+  const sweep = await store.sweep(lines, tomorrow);
+  const [past, last_day, soon] = await entriesOf(shop, sweep);
+  expect([past.reason, last_day.reason]).toEqual([
+    'Past its date by 1 day.',
+    'In date until midnight, and pulled then.',
+  ]);
+
+  await shop.decide(sweep, 'approve', { undecided_entry_ids: [soon.entry_id] });
+  expect(await statuses(sweep)).toEqual(['applied', 'scheduled', 'proposed']);
+  expect(await stock()).toEqual([30, 50, 50]);
+
+  await passMidnight();
+  const waiting = await shop.event(sweep, 'resume');
+  expect(await statuses(sweep)).toEqual(['applied', 'applied', 'proposed']);
+  expect(await stock()).toEqual([30, 30, 50]);
+  const lists = await told(sweep, 'sweep_walk_list');
+  expect(lists.map(({ text }) => text.match(/sku-\w+/g))).toEqual([[past.sku], [last_day.sku]]);
+  expect((await shop.decide(waiting)).status).toBe('closed');
+});
+
+test('a sweep waits for midnight, and a revised export does not', async () => {
+  const { store, today, tomorrow } = await storeBeforeMidnight();
+  const last_day = line({ expiry_date: today });
+  const waiting = await shop.decide(await store.sweep([last_day], tomorrow));
+  expect(waiting).toMatchObject({ status: 'waiting', waiting_for: 'midnight', outcome: null });
+  const { wake_at } = await stack.db('cases').where({ id: waiting.id }).first();
+  const { time_zone } = await stack.db('locations').where({ id: store.id }).first();
+  expect([-1, 0].map((ms) => localDate(new Date(wake_at.getTime() + ms), time_zone))).toEqual([today, tomorrow]);
+
+  const revised = await store.sweep([{ ...last_day, qty_on_hand: 4 }], tomorrow);
+  expect(pendingApproval(revised).amount_minor).toBe(40_000);
+});
+
+test('dates that fit both orders say which was taken, and the sender can state the other', async () => {
+  const store = await openStore(shop);
+  const file_id = await store.upload([line({ expiry_date: '03/12/2026' }), line({ expiry_date: '04/01/2026' })]);
+  const send = (fields) =>
+    shop.call('integration', 'POST', '/v1/sweeps?wait=45', {
+      location_id: store.id,
+      sweep_date: DAY,
+      file_id,
+      ...fields,
+    });
+  const said = 'They were read day-first, so "03/12/2026" on line 2 is 3 December 2026';
+  const guessed = await send();
+  expect(pendingApproval(guessed).policy_lines.join()).toContain(said);
+  expect(await planOf(guessed)).toMatchObject({
+    pulls: 1,
+    markdowns: 0,
+    notes: expect.arrayContaining([expect.stringContaining(said)]),
+  });
+
+  const stated = await planOf(await send({ date_order: 'month-first' }));
+  expect(stated).toMatchObject({ pulls: 0, markdowns: 1 });
+  expect(stated.notes.join()).toContain('month-first, so "03/12/2026" on line 2 is 12 March 2026');
+
+  const proven = await store.sweep([line({ expiry_date: '03/12/2026' }), line({ expiry_date: '13/03/2026' })]);
+  expect(proven.state.export_notes.join()).not.toContain('day-first');
+});
+
+test('labels follow each part of a plan as it is approved, and the plan says what was done', async () => {
+  Object.assign(printer, { on: true, received: '' });
+  const store = await openStore(shop, {}, 'piecemeal');
+  const sweep = await store.sweep(['Paneer', 'Tofu', 'Milk'].map((name) => line({ name })));
+  const [, tofu, milk] = (await entriesOf(shop, sweep)).map(({ entry_id }) => entry_id);
+  const waiting = await shop.decide(sweep, 'approve', { undecided_entry_ids: [tofu, milk] });
+  expect(printer.labels()).toHaveLength(1);
+
+  const done = await shop.decide(waiting, 'approve', { entry_ids: [tofu] });
+  expect(printer.labels()).toHaveLength(2);
+  expect((await textOf(done.state.labels)).match(/Paneer|Tofu|Milk/g)).toEqual(['Paneer', 'Tofu']);
+  expect(await planOf(done)).toMatchObject({
+    markdowns: 3,
+    applied: { markdowns: 2, markdown_cost_minor: 200_000, pulls: 0, labels: 2 },
+  });
+});
+
+test("an earlier sweep's sheet prints no price that has been replaced", async () => {
+  const store = await openStore(shop);
+  const [paneer, tofu] = ['Paneer', 'Tofu'].map((name) => line({ name, expiry_date: dated(3) }));
+  const first = await shop.decide(await store.sweep([paneer, tofu]));
+  await shop.decide(await store.sweep([paneer], dated(2)));
+  expect((await textOf(first.state.labels)).match(/Paneer|Tofu/g)).toEqual(['Tofu']);
+  expect((await planOf(first)).applied).toMatchObject({ markdowns: 2, labels: 1 });
+
+  await shop.decide(await store.sweep([tofu], dated(4)));
+  expect((await shop.send('admin', 'GET', `/v1/files/${first.state.labels.file_id}`)).status).toBe(409);
+});
+
+test.each([
+  ['none sells', [10, 10, 10], { batches: 1, markdowns: 0, write_offs: 100_000 }],
+  ['four sell at each price', [10, 6, 2], { batches: 1, markdowns: 4 * 3000 + 4 * 5000, write_offs: 20_000 }],
+])('the waste report counts each unit once, after two markdowns and a pull, if %s', async (_, on_hand, waste) => {
+  const store = await openStore(shop);
+  const batch = line({ expiry_date: dated(3), avg_daily_sales_7d: 0.5 });
+  for (const [index, qty_on_hand] of on_hand.entries()) {
+    await shop.decide(await store.sweep([{ ...batch, qty_on_hand }], dated(2 * index)));
+  }
+  expect(await wasteOf(store)).toMatchObject([waste]);
+});
+
+test('the waste report keeps what an earlier export applied, also from before quantities were stored', async () => {
+  const store = await openStore(shop);
+  await shop.decide(await store.sweep([line({ qty_on_hand: 12.5 }), line({ expiry_date: dated(-1) })]));
+  await shop.decide(await store.sweep([line()]));
+  const waste = [{ batches: 3, markdowns: 162_500, write_offs: 200_000 }];
+  expect(await wasteOf(store)).toMatchObject(waste);
+
+  await stack.db.raw(
+    `alter table sweep_actions drop marked_qty; alter table batch_exports drop date_order; ${addQuantities}`,
+  );
+  await expect.poll(() => wasteOf(store)).toMatchObject(waste);
 });

@@ -189,7 +189,8 @@ export function Decision({ approval, kind }: { approval: ApprovalView; kind: Cas
             .join(' ')}
         </Button>
         <Button {...button('reject')} variant="outline" color="red">
-          {is_bulk ? 'Reject all' : 'Reject'}
+          Reject
+          {is_bulk && ` all ${approval.entry_count}${asked === null ? '' : ` (${money(asked, currency)})`}`}
         </Button>
         {mayAskForPhotos(approval, kind) && (
           <Button {...button('request_photos')} variant="default">

@@ -4,23 +4,26 @@ import {
   FileButton,
   Group,
   List,
+  NativeSelect,
   SegmentedControl,
   SimpleGrid,
   Stack,
   Text,
   TextInput,
 } from '@mantine/core';
+import { useDidUpdate } from '@mantine/hooks';
 import { CalendarClock, Download, Printer, Upload } from 'lucide-react';
 import { useState } from 'react';
 import type { CaseSummary, CaseView } from '../../../../policy/contracts/cases.ts';
-import type { SweepEntry, SweepState } from '../../../../policy/contracts/sweeps.ts';
+import type { PlanView, SweepEntry, SweepState } from '../../../../policy/contracts/sweeps.ts';
 import { useAction } from '../../lib/action.ts';
 import { api, fileUrl, path, uploadFile } from '../../lib/api.ts';
 import { useFormat } from '../../lib/format.ts';
+import { useGet } from '../../lib/queries.ts';
 import { useSession } from '../../lib/session.ts';
 import { count, words } from '../../lib/words.ts';
 import { Section, Stat } from '../../ui/page.tsx';
-import { Empty, Problem } from '../../ui/states.tsx';
+import { Empty, Loaded, Problem } from '../../ui/states.tsx';
 import { Batch, type Entry } from './batch.tsx';
 import { EntryTable } from './entry-table.tsx';
 
@@ -46,14 +49,26 @@ export function Sweeps({ location_id }: { location_id: string }) {
   );
 }
 
+const DATE_ORDERS = [
+  { value: '', label: 'Usual date order' },
+  { value: 'day-first', label: 'Day first (31/01)' },
+  { value: 'month-first', label: 'Month first (01/31)' },
+];
+
 function UploadExport({ location_id, onStarted }: { location_id: string; onStarted: (sweep: CaseView) => void }) {
   const { time_zone: timeZone } = useSession().tenant;
   // The Swedish form of a date is the ISO one.
   const [sweep_date, setDate] = useState(() => new Date().toLocaleDateString('sv-SE', { timeZone }));
+  const [date_order, setDateOrder] = useState('');
   const start = useAction(
     `sweep ${location_id}`,
     async (file: File) =>
-      api.post<CaseView>('/v1/sweeps', { location_id, sweep_date, file_id: await uploadFile(file) }),
+      api.post<CaseView>('/v1/sweeps', {
+        location_id,
+        sweep_date,
+        file_id: await uploadFile(file),
+        date_order: date_order || null,
+      }),
     { onDone: onStarted, inline: true },
   );
   return (
@@ -64,6 +79,12 @@ function UploadExport({ location_id, onStarted }: { location_id: string; onStart
           aria-label="Sweep date"
           value={sweep_date}
           onChange={(event) => setDate(event.currentTarget.value)}
+        />
+        <NativeSelect
+          aria-label="Dates in the file"
+          data={DATE_ORDERS}
+          value={date_order}
+          onChange={(event) => setDateOrder(event.currentTarget.value)}
         />
         {/* The key clears the input, so that a corrected file of the same name can be chosen. */}
         <FileButton
@@ -96,8 +117,46 @@ const walkOrder = new Intl.Collator('en', { numeric: true });
 function actionOf(entry: Entry<SweepEntry>, money: (minor: number) => string): string {
   const { status, proposed_action, proposed_markdown_pct, new_price_minor } = entry;
   if (status === 'flagged') return 'Check by hand';
-  if (new_price_minor === null) return words(proposed_action.toLowerCase());
-  return `${proposed_markdown_pct}% off, to ${money(new_price_minor)}`;
+  const action =
+    new_price_minor === null
+      ? words(proposed_action.toLowerCase())
+      : `${proposed_markdown_pct}% off, to ${money(new_price_minor)}`;
+  if (status === 'scheduled') return `At midnight: ${action}`;
+  return isDropped(entry) ? `Not done: ${action}` : action;
+}
+
+const isDropped = ({ status }: Entry<SweepEntry>) => ['rejected', 'expired', 'flagged'].includes(status);
+
+/** The proposal until something is decided, and from then on what was done. */
+function Figures({ sweep, entries, plan }: { sweep: CaseView; entries: Entry<SweepEntry>[]; plan: PlanView }) {
+  const { money, number } = useFormat();
+  const { applied } = plan;
+  const having = (...statuses: string[]) => entries.filter(({ status }) => statuses.includes(status)).length;
+  const decided = sweep.outcome !== null || sweep.approvals.some(({ decided_by }) => decided_by !== null);
+  const waiting = having('proposed', 'approved', 'scheduled');
+  const figures: [label: string, value: string, hint: string][] = decided
+    ? [
+        ['Marked down', number(applied.markdowns), `Gave away ${money(applied.markdown_cost_minor)}`],
+        ['Pulled', number(applied.pulls), `Worth ${money(applied.pull_value_minor)}`],
+        [
+          'Not done',
+          number(waiting + having('rejected', 'expired')),
+          waiting > 0 ? `${number(waiting)} still waiting` : 'Rejected or left out',
+        ],
+      ]
+    : [
+        ['Value at stake', money(plan.value_at_stake_minor), `Of ${count(plan.lines, 'line')}`],
+        ['To mark down', number(plan.markdowns), `Would give away ${money(plan.markdown_cost_minor)}`],
+        ['To pull', number(plan.pulls), `Worth ${money(plan.pull_value_minor)}`],
+      ];
+  return (
+    <SimpleGrid cols={{ base: 2, sm: 4 }} role="group" aria-label="Figures of the sweep">
+      {figures.map(([label, value, hint]) => (
+        <Stat key={label} label={label} value={value} hint={hint} />
+      ))}
+      <Stat label="Flagged" value={number(having('flagged'))} hint="Need a look by hand" />
+    </SimpleGrid>
+  );
 }
 
 function Plan({ sweep, entries }: { sweep: CaseView; entries: Entry<SweepEntry>[] }) {
@@ -108,6 +167,8 @@ function Plan({ sweep, entries }: { sweep: CaseView; entries: Entry<SweepEntry>[
   const retry = useAction(`print ${sweep.id}`, (_: void, event_id) =>
     api.post(path`/v1/cases/${sweep.id}/events`, { event_id, type: 'resume' }),
   );
+  const result = useGet<PlanView>(plan ? path`/v1/sweeps/${sweep.id}/plan` : null);
+  useDidUpdate(() => void (plan && result.refetch()), [entries]);
   if (!plan)
     return (
       sweep.outcome && (
@@ -120,6 +181,7 @@ function Plan({ sweep, entries }: { sweep: CaseView; entries: Entry<SweepEntry>[
   const shown = entries
     .filter(VIEWS[view] ?? Boolean)
     .toSorted((a, b) => walkOrder.compare(a.shelf_zone ?? '', b.shelf_zone ?? ''));
+  const in_force = result.data?.applied.labels ?? 0;
   const download = (file_id: string, label: string, Icon: typeof Download) => (
     <Button component="a" href={fileUrl(file_id)} variant="default" leftSection={<Icon size={16} />}>
       {label}
@@ -127,20 +189,7 @@ function Plan({ sweep, entries }: { sweep: CaseView; entries: Entry<SweepEntry>[
   );
   return (
     <>
-      <SimpleGrid cols={{ base: 2, sm: 4 }}>
-        <Stat
-          label="Value at stake"
-          value={format.money(plan.value_at_stake_minor)}
-          hint={`Of ${count(plan.lines, 'line')}`}
-        />
-        <Stat
-          label="Markdowns"
-          value={format.number(plan.markdowns)}
-          hint={`Give away ${format.money(plan.markdown_cost_minor)}`}
-        />
-        <Stat label="Pulls" value={format.number(plan.pulls)} hint={`Worth ${format.money(plan.pull_value_minor)}`} />
-        <Stat label="Flagged" value={format.number(plan.flagged)} hint="Need a look by hand" />
-      </SimpleGrid>
+      <Loaded query={result}>{(figures) => <Figures sweep={sweep} entries={entries} plan={figures} />}</Loaded>
       {sweep.waiting_for === 'printer' && (
         <Alert color="yellow">
           The label printer does not answer.
@@ -151,15 +200,15 @@ function Plan({ sweep, entries }: { sweep: CaseView; entries: Entry<SweepEntry>[
       )}
       <Section
         title="The plan"
-        description={<span className="typed">{plan.summary}</span>}
+        description={<span className="typed">As proposed: {plan.summary}</span>}
         actions={
           <>
             {plan.file_id && download(plan.file_id, 'Spreadsheet', Download)}
-            {labels && download(labels.file_id, `Print ${count(labels.count, 'label')}`, Printer)}
+            {labels && in_force > 0 && download(labels.file_id, `Print ${count(in_force, 'label')}`, Printer)}
           </>
         }
       >
-        {plan.over_ordering.length + export_notes.length > 0 && (
+        {plan.over_ordering.length > 0 && (
           <List size="sm" className="typed">
             {plan.over_ordering.map(({ category, advice }) => (
               <List.Item key={category}>
@@ -169,10 +218,12 @@ function Plan({ sweep, entries }: { sweep: CaseView; entries: Entry<SweepEntry>[
                 {advice}
               </List.Item>
             ))}
-            {export_notes.map((note) => (
-              <List.Item key={note}>{note}</List.Item>
-            ))}
           </List>
+        )}
+        {export_notes.length > 0 && (
+          <Alert color={approval ? 'yellow' : 'gray'} role="note" className="typed">
+            {export_notes.join('\n')}
+          </Alert>
         )}
         <SegmentedControl aria-label="Lines to show" data={Object.keys(VIEWS)} value={view} onChange={setView} />
         <EntryTable
@@ -180,7 +231,7 @@ function Plan({ sweep, entries }: { sweep: CaseView; entries: Entry<SweepEntry>[
           label="Lines of the plan"
           entries={shown}
           approval={approval}
-          on_rejection="Nothing is marked down or pulled, not even stock that is past its date. The lines come back in the next sweep."
+          on_rejection="None of these is marked down or pulled, not even stock that is past its date. They come back in the next sweep."
           nameOf={({ name, batch_id }) => `${name} ${batch_id}`}
           columns={[
             { label: 'Zone', width: 56, cell: ({ shelf_zone }) => [shelf_zone] },
@@ -201,7 +252,7 @@ function Plan({ sweep, entries }: { sweep: CaseView; entries: Entry<SweepEntry>[
               label: 'Cost',
               width: 100,
               right: true,
-              cell: ({ cost_minor }) => [cost_minor > 0 && format.money(cost_minor)],
+              cell: (entry) => [entry.cost_minor > 0 && !isDropped(entry) && format.money(entry.cost_minor)],
             },
           ]}
         />
