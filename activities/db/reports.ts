@@ -27,6 +27,8 @@ const PAID = `remedies r join cases c on c.id = r.case_id
 const WRITE_REASON = `select case w.plan -> 'returning' ->> 'defect' when 'true' then 'defect' when 'false' then 'changed_mind' else w.tool end
   from writes w where w.case_id = c.id and w.remedy_id = r.id`;
 
+const MOST_REASONS = 200;
+
 const DEFINITIONS = {
   money: {
     title: 'Money by kind and reason',
@@ -38,13 +40,19 @@ const DEFINITIONS = {
       payments: ['Payments', 'count'],
       amount: ['Amount', 'money'],
     },
-    sql: `select c.kind as case_kind, r.kind, count(*) as payments, sum(r.amount_minor) as amount,
+    // A till may send any words as a reason, so the smallest are put together.
+    sql: `with paid as (
+          select c.kind as case_kind, r.kind, count(*) as payments, sum(r.amount_minor) as amount,
                  lower(coalesce(case c.kind when 'return' then c.request ->> 'reason'
                                             when 'conversation' then (${WRITE_REASON})
                                             when 'late_order' then coalesce(c.state ->> 'stage', 'cancelled')
                                             when 'substitution' then coalesce(c.state ->> 'reason', c.state ->> 'resolution')
                                             else e.fields ->> 'type' end, 'other')) as reason
-            from ${PAID} group by 1, 2, 5 order by amount desc limit 200`,
+            from ${PAID} group by 1, 2, 5)
+          select case_kind, kind, sum(payments) as payments, sum(amount) as amount,
+                 case when place <= ${MOST_REASONS} then reason else 'other' end as reason
+            from (select *, row_number() over (order by amount desc, reason) as place from paid) ranked
+           group by 1, 2, 5 order by amount desc`,
   },
   automatic: {
     title: 'The automatic share',

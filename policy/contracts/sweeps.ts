@@ -32,6 +32,7 @@ export type ExportFile = z.infer<typeof batchExportInput>;
 export const sweepRequest = batchExportInput.extend({
   location_id: id,
   sweep_date: date.describe("No later than tomorrow, on the location's clock"),
+  request_id: id.nullish().describe('With a new one, a file that the sweep had earlier replaces its present one'),
 });
 export type SweepRequest = z.infer<typeof sweepRequest>;
 

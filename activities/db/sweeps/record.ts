@@ -1,5 +1,11 @@
 import { addDays } from '../../../policy/batches/daily.ts';
-import type { ExportFile, PlannedEntry, SweepEntry, SweepState } from '../../../policy/contracts/sweeps.ts';
+import type {
+  ExportFile,
+  PlannedEntry,
+  SweepEntry,
+  SweepRequest,
+  SweepState,
+} from '../../../policy/contracts/sweeps.ts';
 import type { Selection } from '../../../policy/batches/protocol.ts';
 import { daysBetween, localDate } from '../../../policy/time.ts';
 import { endUnanswered } from '../approvals/requests.ts';
@@ -74,12 +80,25 @@ export function openSweep(trx: Db, tenant: Tenant, { location_id, sweep_date }: 
   });
 }
 
-/** A file that the sweep has had before, with the same `date_order`, changes nothing. Any other revises it, even after it has closed. */
-export const receiveExport = (trx: Db, case_id: string, file: ExportFile, staff_id: string | null): Promise<Recorded> =>
+function isLatestExport(sweep: SweepState, { file_id, date_order }: ExportFile): boolean {
+  const [id, order] = sweep.next_file_id
+    ? [sweep.next_file_id, sweep.next_date_order]
+    : [sweep.file_id, sweep.date_order];
+  return id === file_id && (order ?? null) === (date_order ?? null);
+}
+
+/** A request that the sweep has had before changes nothing. Any other revises it, even after it has closed. */
+export const receiveExport = (
+  trx: Db,
+  case_id: string,
+  file: ExportFile & Pick<SweepRequest, 'request_id'>,
+  staff_id: string | null,
+): Promise<Recorded> =>
   enterCase(trx, case_id, async (scope) => {
     const actor = staff_id === null ? 'system' : `staff:${staff_id}`;
     const { file_id, date_order = null } = file;
-    const key = `export:${file_id}${date_order ? `:${date_order}` : ''}`;
+    const key = ['export', file_id, date_order, file.request_id].filter(Boolean).join(':');
+    if (isLatestExport(sweepOf(scope), file)) return { case: scope.case, notice: null };
     const notice = await recordEvent(scope, { key, type: 'export', actor }, async () => {
       const { revision } = sweepOf(scope);
       const summary = revision === 0 ? 'Received the export' : 'Received a revised export';

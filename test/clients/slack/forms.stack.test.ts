@@ -181,7 +181,7 @@ test('entries that the card or the form never showed are neither approved nor le
   await maria.submit({ tick: [' 51;'] });
   expect(await reads(card, 'Entries: 2 of 123')).toContain('Asked again on a new card: 23');
   const { case_id } = await approval();
-  expect(await stack.db('approvals').where({ case_id, status: 'pending' })).toMatchObject([
+  expect(await stack.db('approvals').where({ case_id, subject: 'entries', status: 'pending' })).toMatchObject([
     { amount_minor: 2300, brief: { entry_count: 23 } },
   ]);
 });

@@ -68,6 +68,18 @@ test('a resent export changes nothing, and a revised one never applies a batch t
   expect(await store.available(stale.sku)).toBe(70);
 });
 
+test('after a wrong file, the right one can be sent again', async () => {
+  const store = await openStore(shop);
+  const right = [line(), line()];
+  await store.sweep(right);
+  await store.sweep([line()]);
+  const request = { location_id: store.id, sweep_date: DAY, file_id: await store.upload(right) };
+  for (const request_id of ['again', 'again', 'once more']) {
+    const sweep = await shop.call('supervisor', 'POST', '/v1/sweeps?wait=45', { ...request, request_id });
+    expect(sweep.state).toMatchObject({ revision: 3, plan: { lines: 2 } });
+  }
+});
+
 test('a past-date batch on several lines is pulled from each shelf, and its units leave the stock once', async () => {
   const store = await openStore(shop);
   const stale = line({ expiry_date: dated(-1) });

@@ -62,12 +62,13 @@ function UploadExport({ location_id, onStarted }: { location_id: string; onStart
   const [date_order, setDateOrder] = useState('');
   const start = useAction(
     `sweep ${location_id}`,
-    async (file: File) =>
+    async (file: File, request_id) =>
       api.post<CaseView>('/v1/sweeps', {
         location_id,
         sweep_date,
         file_id: await uploadFile(file),
         date_order: date_order || null,
+        request_id,
       }),
     { onDone: onStarted, inline: true },
   );
