@@ -11,6 +11,8 @@ import type { CaseScope } from '../cases/scope.ts';
 import { assignTask } from '../cases/tasks.ts';
 import { lockLedger } from '../ledger/accounts.ts';
 import { getRemedy, narrowRemedy, type RemedyRow, updateRemedy } from '../ledger/remedies.ts';
+import { restock } from '../shop/stock.ts';
+import { takerOf } from '../shop/systems.ts';
 import { announce } from './answers.ts';
 import { stateOf, type Talk, talking } from './record.ts';
 import { noteProgress, type WriteRow, writesOf } from './writes.ts';
@@ -69,20 +71,33 @@ async function receiveUnawaited(talk: Talk, { items, sku }: Contents) {
     throw conflict('No parcel is expected for this case');
 
   const announced: ClaimedLine[] = [];
-  const made_good: ClaimedLine[] = [];
-  for (const { plan, progress, remedy_id } of writes) {
+  const made_good: [WriteRow, RemedyRow][] = [];
+  for (const write of writes) {
+    const { plan, progress, remedy_id } = write;
     if (remedy_id === null || !plan.claim || plan.only_unshipped) continue;
     announced.push(...plan.claim.lines);
-    if (!progress.arrived && (await getRemedy(talk.trx, remedy_id)).status !== 'released')
-      made_good.push(...plan.claim.lines);
+    const remedy = await getRemedy(talk.trx, remedy_id);
+    if (!progress.arrived && remedy.status !== 'released') made_good.push([write, remedy]);
   }
   const parcel = parcelOf(items ?? announced.filter((line) => !sku || line.sku === sku));
-  const covered = parcelOf(made_good);
-  if (isEmpty(parcel) || [...parcel].some(([found, units]) => units > (covered.get(found) ?? 0)))
+  let uncovered = parcel;
+  for (const [write, remedy] of made_good) {
+    const { complete, rest } = arrivedPart(remedy.claim, uncovered);
+    if (complete) await restockReturned(talk, write, remedy);
+    uncovered = rest;
+  }
+  if (isEmpty(parcel) || !isEmpty(uncovered))
     await assignTask(talk, phrase('parcel_not_covered', { goods: items || sku ? inWords(parcel) : 'not counted' }), {
       role: 'specialist',
     });
   return 'A parcel arrived, and no refund was waiting for it';
+}
+
+/** For goods that have come back. Only unworn, sound ones go on sale again. Safe to repeat. */
+export async function restockReturned(scope: CaseScope, { plan: { returning } }: WriteRow, remedy: RemedyRow) {
+  if (returning?.condition !== 'unworn' || returning.defect || !takerOf(scope, 'restock')) return;
+  const { order } = await lockLedger(scope.trx, scope.tenant.id, remedy.order_id);
+  await restock(scope, remedy, scope.tenant.policy.conversations.return_location_id ?? order.location_id);
 }
 
 const isEmpty = (parcel: Parcel) => [...parcel.values()].every((units) => units === 0);
