@@ -74,8 +74,12 @@ export interface ListedTask extends TaskRow {
 }
 
 /** Those of this person's role, oldest first. */
-export function listOpenTasks(db: Db, staff: Staff, { case_id, ...page }: TaskFilter): Promise<Page<ListedTask>> {
-  const open = tasksSeenBy(db, staff).where({ done_at: null, ...(case_id && { case_id }) });
+export function listOpenTasks(
+  db: Db,
+  staff: Staff,
+  { limit, cursor, ...columns }: TaskFilter,
+): Promise<Page<ListedTask>> {
+  const open = tasksSeenBy(db, staff).where({ done_at: null, ...columns });
   const roles = audiencesOf(staff);
   if (roles) void open.whereIn('role', roles);
   const words = db.raw(
@@ -85,5 +89,5 @@ export function listOpenTasks(db: Db, staff: Staff, { case_id, ...page }: TaskFi
        where tasks.subject = 'customer_wrote' and alert.id = tasks.id and said.direction = 'in'
          and said.position < alert.position order by said.position desc limit 1) as said`,
   );
-  return readPage(open.select('tasks.*', words), page, 'asc');
+  return readPage(open.select('tasks.*', words), { limit, cursor }, 'asc');
 }

@@ -89,7 +89,9 @@ async function reopen(talk: Talk, staff: Staff): Promise<string> {
   reopenCase(talk);
   const { memory } = talk;
   const since = await saidSince(talk, memory.heard_position);
-  const unanswered = since.find(({ direction, text }) => direction === 'in' && readRating(text) === null);
+  const written = since.filter(({ direction, text }) => direction === 'in' && readRating(text) === null);
+  const open = await talk.trx('tasks').where({ case_id: talk.case.id, subject: 'customer_wrote', done_at: null });
+  const [unanswered] = open.length > 0 ? written.slice(-open.length) : [];
   await handOff(talk, { reason: 'taken_over' });
   noteOnConversation(talk, { claimed_by: staff.id });
   memory.over = false;

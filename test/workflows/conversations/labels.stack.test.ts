@@ -60,7 +60,7 @@ describe.concurrent('return labels', () => {
     const [{ tracking_number }] = chat.state.labels;
     const scan = (status, options, tenant = 'ships') =>
       easypost.scan(webhook(tenant), tracking_number, status, options);
-    const told = async () => toStaff(await desk.read(chat)).filter((text) => text.includes(tracking_number));
+    const told = async () => (await desk.get(`/v1/tasks?case_id=${chat.id}`)).items.map(({ text }) => text);
 
     expect(await scan('delivered', { secret: 'a guess' })).toBe(401);
     expect(await scan('delivered', {}, 'unconnected')).toBe(404);
@@ -73,6 +73,7 @@ describe.concurrent('return labels', () => {
     expect(await told()).toEqual([expect.stringContaining('has delivered')]);
     expect(delivered.remedies).toMatchObject([{ status: 'reserved' }]);
     expect((await desk.event(chat, 'arrived')).remedies).toMatchObject([{ status: 'submitted' }]);
+    expect(await told()).toEqual([expect.stringContaining('pay the customer')]);
   });
 
   test('staff hear of a return that cannot be delivered', async () => {

@@ -195,7 +195,7 @@ describe.concurrent('time', () => {
     expect([memory.over, (await shop.read(chat)).waiting_for]).toEqual([true, 'delivery']);
 
     await shop.event(chat, 'arrived');
-    expect((await nth(1, () => smtp.to(email))).text).toContain('We have refunded $89.50');
+    expect((await nth(2, () => smtp.to(email))).text).toContain('We have refunded $89.50');
     expect((await shop.until(chat, ({ status }) => status === 'closed')).outcome).toBe('resolved');
   });
 });

@@ -326,6 +326,8 @@ describe.concurrent('cancellations and changes', () => {
     expect(settledMinor(await desk.act(waived, 'decide_return', decision))).toBe(8950);
     await desk.event(sent, 'arrived');
     expect(desk.applied()).toMatchObject([{ tool: 'restock', order_id: sent.order_id }]);
+    await desk.event(waived, 'arrived');
+    expect(desk.applied().slice(1)).toMatchObject([{ tool: 'restock', order_id: waived.order_id }]);
   });
 
   test('a lost parcel is held and reshipped there, and a refused hold reserves nothing', async () => {

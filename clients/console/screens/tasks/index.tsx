@@ -1,13 +1,28 @@
-import { Card, Stack } from '@mantine/core';
+import { Card, NativeSelect, Stack } from '@mantine/core';
 import { CircleCheck } from 'lucide-react';
+import { useState } from 'react';
 import type { TaskView } from '../../../../policy/contracts/tasks.ts';
+import { audiencesOf } from '../../../../policy/staff/audiences.ts';
 import { usePages } from '../../lib/queries.ts';
+import { useStaff } from '../../lib/session.ts';
 import { Page } from '../../ui/page.tsx';
 import { Empty, Loaded, More } from '../../ui/states.tsx';
 import { Task } from './task.tsx';
 
+const ROLES = [
+  { value: '', label: 'For anyone' },
+  ...['supervisor', 'specialist', 'associate', 'floor', 'purchasing'].map((value) => ({
+    value,
+    label: `For ${value}`,
+  })),
+];
+
 export default function Tasks() {
-  const tasks = usePages<TaskView>('/v1/tasks', {}, { live: true });
+  const [role, setRole] = useState('');
+  const tasks = usePages<TaskView>('/v1/tasks', { role }, { live: true });
+  const whose = !audiencesOf(useStaff()) && (
+    <NativeSelect aria-label="For" data={ROLES} value={role} onChange={({ target }) => setRole(target.value)} />
+  );
   const empty = (
     <Card>
       <Empty icon={CircleCheck} title="Nothing to do">
@@ -16,7 +31,7 @@ export default function Tasks() {
     </Card>
   );
   return (
-    <Page title="To do" description="Work for your role and locations, oldest first.">
+    <Page title="To do" description="Work for your role and locations, oldest first." actions={whose}>
       <Stack maw={820}>
         <Loaded query={tasks} empty={empty}>
           {(items) => items.map((task) => <Task key={task.id} task={task} />)}
