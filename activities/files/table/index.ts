@@ -82,7 +82,7 @@ function describeOrder(
   const date = new DateReader(order, options.locale, options.zone).date(text);
   const in_words = typeof date === 'string' && DateTime.fromISO(date, { locale: 'en' }).toFormat('d MMMM yyyy');
   const example = in_words ? `, so ${quoted(text)} on line ${line} is ${in_words}` : '';
-  return `Every date fits both day-first and month-first. They were read ${order}${example}.`;
+  return `The dates fit both day-first and month-first. They were read ${order}${example}.`;
 }
 
 function refuseUnknownColumns(options: TableOptions): void {

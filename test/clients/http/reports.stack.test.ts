@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { queryReport } from '../../../activities/db/reports.ts';
 import { daysAgo } from '../../support/shop.ts';
 import { useStack } from '../../support/stack.ts';
 import { openDesk } from '../../workflows/conversations/desk.ts';
@@ -40,6 +41,24 @@ test('money, the automatic share and decisions count what was paid, and nothing 
   const csv = (await shop.get('/v1/reports/money/csv')).toString();
   expect(csv).toContain('Amount (EUR)\nreturn,changed_mind,refund,1,175.00\n');
   expect(csv).toContain(`,"'=hyperlink(""x"")",`);
+});
+
+test('the money report adds up to what was paid, however many reasons there are', async () => {
+  const shop = await stack.shop();
+  const { id } = await shop.bringBack(await shop.sell());
+  const { rows } = await stack.db.transaction(async (trx) => {
+    // These hide the real tables for one transaction, which is far quicker than 250 returns.
+    await trx.raw('create temp table remedies on commit drop as select * from remedies');
+    await trx.raw('create temp table cases on commit drop as select * from cases limit 0');
+    const paid = await trx('public.cases').where({ id }).first('id', 'tenant_id', 'kind');
+    await trx('cases').insert(
+      Array.from({ length: 250 }, (_, index) => ({ ...paid, request: { reason: `r${index}` } })),
+    );
+    const period = { from: new Date(0), to: new Date(), zone: 'UTC', location_ids: null };
+    return queryReport(trx, 'money', { ...period, tenant_id: shop.id });
+  });
+  expect(rows.reduce((total, { amount }) => total + amount, 0)).toBe(250 * 10_000);
+  expect(rows[0]).toMatchObject({ reason: 'other', payments: 50 });
 });
 
 test("a conversation's refund is counted by its own reason, whatever was said last", async () => {

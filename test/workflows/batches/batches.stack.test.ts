@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { askAboutEntries } from '../../../activities/db/batches/approvals.ts';
 import { withCase } from '../../../activities/db/cases/scope.ts';
 import { useStack } from '../../support/stack.ts';
+import { bulkOf, openStore as openIssueStore } from '../issues/store.ts';
 import { dated, entriesOf, line, openStore } from '../sweeps/exports.ts';
 
 const stack = await useStack({ batches: true });
@@ -87,4 +88,22 @@ test('a decision on some entries leaves those that it names undecided to a new a
   const rest = await shop.decide(waiting, 'reject', { undecided_entry_ids: last });
   expect((await shop.decide(rest, 'reject', { entry_ids: [last[0]] })).outcome).toBe('applied');
   expect(await statuses(sweep)).toEqual(['applied', 'expired', 'rejected', 'rejected', 'expired']);
+});
+
+test('a complaint that is left undecided keeps its money reserved, and one that is rejected is the only one declined', async () => {
+  const store = await openIssueStore(shop);
+  const issues = [];
+  for (const text of ['milk missing', 'milk missing', 'eggs missing']) issues.push(await store.issue(text));
+  const [, ...rest] = issues.map(({ entry_id }) => entry_id);
+  const outcomes = () => Promise.all(issues.map(async (issue) => (await store.read(issue)).status));
+
+  const first = await store.decide(bulkOf(await store.batch()).id, 'reject', { undecided_entry_ids: rest });
+  expect(await outcomes()).toEqual(['declined', 'open', 'open']);
+  expect(first.remedies.map(({ status }) => status)).toEqual(['released', 'reserved', 'reserved']);
+
+  const done = await shop.until(await shop.decide(first), ({ status }) => status === 'closed');
+  expect(await outcomes()).toEqual(['declined', 'resolved', 'resolved']);
+  expect(done.remedies.slice(1)).toMatchObject(
+    [8000, 9000].map((amount_minor) => ({ status: 'settled', amount_minor })),
+  );
 });

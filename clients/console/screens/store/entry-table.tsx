@@ -17,8 +17,8 @@ const STATUS_COLORS: Partial<Record<string, string>> = {
   proposed: 'yellow',
   scheduled: 'blue',
   flagged: 'red',
-  applied: 'teal',
-  resolved: 'teal',
+  applied: 'green',
+  resolved: 'green',
 };
 
 interface Props<Fields> {
