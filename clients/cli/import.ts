@@ -15,6 +15,7 @@ interface Flags {
   tenant: string;
   map?: Pairs;
   default?: Pairs;
+  ignore?: string[];
   overwrite?: boolean;
   deriveSkus?: boolean;
   minorUnits?: boolean;
@@ -36,7 +37,8 @@ export function importCommand(): Command {
       'a value for a column that the file lacks or leaves empty (repeatable)',
       addPair,
     )
-    .option('--overwrite', 'apply defaults to records that are already stored, too')
+    .option('--ignore <heading>', 'leave a heading unread that may speak of money (repeatable)', addHeading)
+    .option('--overwrite', 'apply defaults to records that are already stored, too, and let refunds fall')
     .option('--derive-skus', 'make SKUs from name, pack size and size, for products or stock without any')
     .option('--minor-units', 'amounts are in cents, paise or the like')
     .addOption(new Option('--date-order <order>', 'how to read 01/02/2024').choices(['day-first', 'month-first']))
@@ -45,6 +47,8 @@ export function importCommand(): Command {
     .option('--dry-run', 'report what would change, and store nothing')
     .action(runImport);
 }
+
+const addHeading = (heading: string, headings: string[] = []): string[] => [...headings, heading];
 
 function addPair(text: string, pairs: Pairs = {}): Pairs {
   const [, column, value] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
@@ -56,6 +60,7 @@ async function runImport(kind: ImportKind, file: string, flags: Flags): Promise<
   const options: ImportOptions = {
     column_map: flags.map,
     defaults: flags.default,
+    ignored_headings: flags.ignore,
     overwrite: flags.overwrite,
     derive_skus: flags.deriveSkus,
     minor_units: flags.minorUnits,
@@ -94,6 +99,9 @@ function withFlagsToTry(refusal: Refusal, kind: ImportKind): Refusal {
     const [option, column] = field.split('.');
     if (option === 'date_order') return 'Add --date-order day-first or --date-order month-first.';
     if (option === 'decimal_mark') return 'Add --decimal-mark point or --decimal-mark comma.';
+    if (option === 'ignored_headings')
+      return 'For each, add --map COLUMN=HEADING, or --ignore HEADING to leave it out.';
+    if (column === 'unit_price') return 'Add --map unit_price=HEADING, or --map line_total=HEADING.';
     if (option !== 'column_map' || !column) return [];
     const other = column === 'sku' && kind !== 'orders' ? '--derive-skus' : `--default ${column}=VALUE`;
     return `Add --map ${column}=HEADING, or ${other}.`;

@@ -91,6 +91,7 @@ export const orderLine = z.object({
   unit_price_minor: minor,
   discount_minor: minor.default(0),
   tax_minor: minor.default(0).describe('Tax added on top after all discounts; 0 where prices include it'),
+  refunded_qty: common.stockLevel.nullish().describe('Units that were paid back outside Makegood; kept if absent'),
 });
 export type OrderLine = z.infer<typeof orderLine>;
 
@@ -122,6 +123,11 @@ export const orderInput = z.object({
   discount_minor: minor.default(0),
   shipping_minor: minor.default(0),
   payments: z.array(payment).max(LIMITS.payments_per_order),
+  refunded_minor: minor
+    .nullish()
+    .describe(
+      'All that your records show as paid back. What Makegood does not know of is an outside refund; kept if absent',
+    ),
   shipping_address: address.nullish(),
   shipments: z.array(shipment).max(50).default([]),
 });

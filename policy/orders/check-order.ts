@@ -16,6 +16,7 @@ export function orderProblems(order: OrderInput, currency: string): FieldProblem
     if (seen.has(line.line_id)) wrong(`lines.${index}.line_id`, 'is used by an earlier line');
     seen.add(line.line_id);
     if (netOfLineDiscount(line) < 0) wrong(`lines.${index}.discount_minor`, "exceeds the line's price");
+    if ((line.refunded_qty ?? 0) > line.qty) wrong(`lines.${index}.refunded_qty`, "exceeds the line's quantity");
   }
   if (problems.length > 0) return problems;
 
@@ -24,5 +25,6 @@ export function orderProblems(order: OrderInput, currency: string): FieldProblem
   if (order.discount_minor > sum(order.lines.map(netOfLineDiscount))) wrong('discount_minor', 'exceeds the lines');
   else if (total > LIMITS.amount_minor) wrong('lines', `add up to more than ${LIMITS.amount_minor}`);
   else if (paid !== total) wrong('payments', `add up to ${paid}, but the order's total is ${total}`);
+  else if ((order.refunded_minor ?? 0) > total) wrong('refunded_minor', `exceeds the order's total of ${total}`);
   return problems;
 }

@@ -1,7 +1,7 @@
 import { normaliseEmail, normalisePhone } from '../../../policy/contacts.ts';
 import type { CustomerInput } from '../../../policy/contracts/retail.ts';
 import { keepsChangedAddress } from './changed-addresses.ts';
-import { type Db, type Saved, upsert } from '../database.ts';
+import { type Db, type Saved, upsert, writeBehind } from '../database.ts';
 import { derivedId } from '../hashes.ts';
 import type { Tenant } from '../policies.ts';
 import { erasedOf } from '../privacy/tombstones.ts';
@@ -19,16 +19,30 @@ export function guestId(tenant: Tenant, { email, phone }: Pick<CustomerInput, 'e
   return contact ? `guest-${derivedId(tenant.id, contact)}` : undefined;
 }
 
-/** Stores nothing of someone who was erased. */
+export const contactKeys = ({ policy }: Tenant, { email, phone }: Pick<CustomerInput, 'email' | 'phone'>) => ({
+  email_key: email ? normaliseEmail(email) : null,
+  phone_key: phone ? normalisePhone(phone, policy.locale) : null,
+});
+
+/** Stores nothing of someone who was erased. A guest who turns out to be this customer is merged into them. */
 export async function saveCustomer(db: Db, tenant: Tenant, id: string, customer: CustomerInput): Promise<Saved> {
   if ((await erasedOf(db, tenant.id, id)).stand_in) return 'unchanged';
   const { name, email, phone, language, address, never_substitute } = customer;
-  const email_key = email && normaliseEmail(email);
-  const phone_key = phone && normalisePhone(phone, tenant.policy.locale);
-  const values = { name, email, phone, language, never_substitute, email_key, phone_key };
+  const contact = contactKeys(tenant, customer);
+  const values = { name, email, phone, language, never_substitute, ...contact };
   const key = { tenant_id: tenant.id, id };
   const keeps_address = address === undefined || (await keepsChangedAddress(db, 'customers', key, address));
-  return upsert(db, 'customers', key, keeps_address ? values : { ...values, address });
+  const saved = await upsert(db, 'customers', key, keeps_address ? values : { ...values, address });
+  if (saved !== 'unchanged' && (contact.email_key ?? contact.phone_key)) {
+    await writeBehind(
+      db.raw(
+        `select merge_guest(tenant_id, id) from customers
+          where tenant_id = :tenant_id and (email_key = :email_key or phone_key = :phone_key) and is_guest(id)`,
+        { tenant_id: tenant.id, ...contact },
+      ),
+    );
+  }
+  return saved;
 }
 
 export async function findCustomer(db: Db, tenant_id: string, id: string): Promise<CustomerRow | undefined> {

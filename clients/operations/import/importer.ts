@@ -6,7 +6,9 @@ import { Refusal } from '../../../policy/refusal.ts';
 export interface ImportOptions extends FileOptions {
   /** For a product or stock file without SKUs: makes them from the name, pack size and size. */
   derive_skus?: boolean;
-  /** Lets a default for a column that the file lacks replace what a stored record has. */
+  /** Headings that are left unread on purpose, although they may speak of money. */
+  ignored_headings?: readonly string[];
+  /** Lets a default for a column that the file lacks replace what a stored record has, and a file lower a refund. */
   overwrite?: boolean;
   dry_run?: boolean;
 }
@@ -47,13 +49,15 @@ export interface Group<C extends Columns> {
 /** What is particular to one kind of file. */
 export interface Importer<C extends Columns> {
   columns: C;
-  /** Looks at the headings before any row is read. Returns notes, or throws a Refusal. */
-  review?(table: Table<C>): string[];
+  /** Looks at the headings before any row is read. It may throw a Refusal. */
+  review?(table: Table<C>): void;
   /** Sees the rows in the file's order, before any is saved. */
   observe?(row: Row<C>): void;
   /** Rows with the same key make one record. Undefined only if a cell that it needs could not be read. */
   keyOf(values: Partial<Values<C>>): string | undefined;
   save(trx: Db, group: Group<C>, outcomes: Outcomes): Promise<void>;
+  /** Runs after each transaction that was committed. */
+  committed?(): Promise<void>;
 }
 
 /** Reports a Refusal against the rows that caused it. `work` must refuse before it writes. */

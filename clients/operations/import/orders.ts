@@ -1,42 +1,45 @@
-import { saveCreditNoteLine } from '../../../activities/db/retail/credit-notes.ts';
-import { guestId, saveCustomer } from '../../../activities/db/retail/customers.ts';
 import type { Db, Saved } from '../../../activities/db/database.ts';
-import { lockCustomer } from '../../../activities/db/retail/imports.ts';
-import { erasedOf } from '../../../activities/db/privacy/tombstones.ts';
+import { actOnOutsideRefunds } from '../../../activities/db/ledger/refund-news.ts';
+import type { Tenant } from '../../../activities/db/policies.ts';
+import { buyerId, saveBuyer } from '../../../activities/db/retail/buyers.ts';
+import { saveCreditNoteLine } from '../../../activities/db/retail/credit-notes.ts';
 import { lockOrder, wasErased } from '../../../activities/db/retail/orders.ts';
 import { saveOrder } from '../../../activities/db/retail/save-order.ts';
-import type { Tenant } from '../../../activities/db/policies.ts';
 import { quoted, type Row } from '../../../activities/files/table/index.ts';
 import { id } from '../../../policy/contracts/common.ts';
 import { parseOrRefuse } from '../../../policy/contracts/parse.ts';
 import { creditNoteLine, customerInput } from '../../../policy/contracts/retail.ts';
 import { formatMoney } from '../../../policy/money.ts';
 import { netOfLineDiscount, orderTotal } from '../../../policy/orders/paid-lines.ts';
+import { statesMoreThan, withHigherRefunds } from '../../../policy/orders/stated-refunds.ts';
 import { Refusal, refuseField } from '../../../policy/refusal.ts';
 import { buildOrder, lineOf, orderFields } from './build-order.ts';
-import {
-  type Group,
-  type ImportContext,
-  type Importer,
-  orUnusable,
-  type Outcomes,
-  stated,
-  without,
-} from './importer.ts';
+import { type Group, type ImportContext, type Importer, orUnusable, type Outcomes, without } from './importer.ts';
+import { isCredit, isLaterRefund, unsigned, withLaterRefunds } from './credit-rows.ts';
 import { loadLocations, type Locations } from './locations.ts';
-import { ORDER_COLUMNS, type OrderColumns, type OrderRow, reviewAmountColumns, WORDS } from './order-columns.ts';
+import { orderColumns, type OrderColumns, type OrderRow, WORDS } from './order-columns.ts';
+import { reviewHeadings } from './order-headings.ts';
 
 export async function orderImporter(context: ImportContext): Promise<Importer<OrderColumns>> {
-  const { tenant, options } = context;
+  const { db, tenant, options } = context;
   const locations = await loadLocations(context);
   for (const [name, read] of Object.entries(WORDS)) read(options.defaults?.[name]);
   const strays = new StrayRows();
+  const needed: Saving['needed'] = [];
+  const newly_refunded: string[] = [];
+  const shared = { tenant, locations, needed, newly_refunded, overwrite: options.overwrite };
   return {
-    columns: ORDER_COLUMNS,
-    review: (table) => reviewAmountColumns(table, options),
+    columns: orderColumns(options),
+    review(table) {
+      if (reviewHeadings(table, options).length > 0) needed.push('order_total');
+      needed.push(...(['status', 'payment_status'] as const).filter((name) => name in table.headings));
+    },
     observe: (row) => strays.observe(row),
     keyOf: (values) => values.order_id,
-    save: (trx, group, outcomes) => saveDocument({ trx, tenant, locations, outcomes }, group, strays.beside(group.key)),
+    save: (trx, group, outcomes) => saveDocument({ ...shared, trx, outcomes }, group, strays.beside(group.key)),
+    async committed() {
+      for (const order_id of newly_refunded.splice(0)) await actOnOutsideRefunds(db, tenant.id, order_id);
+    },
   };
 }
 
@@ -67,6 +70,11 @@ interface Saving {
   tenant: Tenant;
   locations: Locations;
   outcomes: Outcomes;
+  overwrite: boolean | undefined;
+  /** Columns of this file that a new order must fill, since an empty cell does not say that all is well. */
+  needed: ('order_total' | 'status' | 'payment_status')[];
+  /** Stored orders whose waiting payouts must be looked at again. */
+  newly_refunded: string[];
 }
 
 /** A sale is stored whole or not at all. Each credit line is stored if it can be, since it guards against paying twice. */
@@ -76,17 +84,20 @@ async function saveDocument(saving: Saving, group: Group<OrderColumns>, stray?: 
   const places = [...rows.map((row) => row.line), ...bad_lines].sort((a, b) => a - b);
   const unusable = new Set(places);
   const sold: OrderRow[] = [];
+  const refunds: OrderRow[] = [];
   let credited_minor = 0;
 
   for (const row of rows) {
     await orUnusable([row], outcomes, async () => {
-      const { qty, type, currency = tenant.policy.currency } = row.values;
+      const { currency = tenant.policy.currency } = row.values;
       if (currency.toUpperCase() !== tenant.policy.currency) {
         throw refuseField('currency', `must be ${tenant.policy.currency}, this tenant's currency`);
       }
       const line_id = String(places.indexOf(row.line) + 1);
-      if (qty < 0 || WORDS.type(type) === 'credit_note') {
-        credited_minor += await saveCredit(saving, row, rows, line_id);
+      if (isCredit(row)) {
+        const amount_minor = await saveCredit(saving, row, rows, line_id);
+        if (isLaterRefund(row, rows)) refunds.push(row);
+        else credited_minor += amount_minor;
       } else {
         lineOf(row, { line_id });
         sold.push(row);
@@ -103,7 +114,7 @@ async function saveDocument(saving: Saving, group: Group<OrderColumns>, stray?: 
     const [bad] = unusable;
     if (bad) throw new Refusal('invalid', `its line ${bad} cannot be used`);
     if (stray) throw new Refusal('invalid', `line ${stray} names no order, and may belong to it`);
-    outcomes.saved('orders', await saveSale(saving, group, sold, credited_minor));
+    outcomes.saved('orders', await saveSale(saving, group, { sold, refunds, credited_minor }));
     if (credited_minor > 0) {
       outcomes.notice(first.line, `order ${quoted(key)} also has credit lines; their value counts as paid by "other"`);
     }
@@ -117,48 +128,41 @@ async function saveCredit(
   all: OrderRow[],
   line_id: string,
 ): Promise<number> {
-  const { order_id, qty, unit_price, added_tax = 0 } = row.values;
-  const unsigned = {
-    ...row.values,
-    qty: Math.abs(qty),
-    unit_price: Math.abs(unit_price),
-    added_tax: Math.abs(added_tax),
-  };
-  const line = lineOf({ ...row, values: unsigned }, { line_id });
+  const line = lineOf(unsigned(row), { line_id });
   const given = <Name extends keyof OrderRow['values']>(name: Name) =>
     row.values[name] ?? all.find(({ values }) => values[name] !== undefined)?.values[name];
   if (given('placed_at') === undefined) throw refuseField('placed_at', 'is empty');
 
+  const contact = { name: given('customer_name'), email: given('email'), phone: given('phone') };
   const credit = parseOrRefuse(creditNoteLine, {
     ...line,
-    credit_note_id: order_id,
-    customer_id: given('customer_id') ?? guestId(tenant, { email: given('email'), phone: given('phone') }),
-    order_id: given('original_order_id'),
+    credit_note_id: row.values.order_id,
+    customer_id: given('customer_id') ?? (await buyerId(trx, tenant, contact)),
+    order_id: given('original_order_id') ?? (isLaterRefund(row, all) ? row.values.order_id : undefined),
     amount_minor: netOfLineDiscount(line) + line.tax_minor,
     issued_at: given('placed_at'),
   });
   outcomes.saved('credit note lines', await saveCreditNoteLine(trx, tenant.id, credit));
+  // With a record, a guest's credit notes follow them when they turn out to be a customer.
+  const { data: details } = customerInput.safeParse(contact);
+  if (credit.customer_id && details && !given('customer_id')) await saveBuyer(trx, tenant, credit.customer_id, details);
   return credit.amount_minor;
 }
 
 const buyer = customerInput.omit({ never_substitute: true }).extend({ order_id: id });
 
-/** Someone who was erased by their phone number is still that person when a file gives their email too. */
-async function guestOf({ trx, tenant }: Saving, { email, phone }: Parameters<typeof guestId>[1]) {
-  const by_phone = email && guestId(tenant, { phone });
-  return by_phone && (await erasedOf(trx, tenant.id, by_phone)).stand_in ? by_phone : guestId(tenant, { email, phone });
-}
-
 async function saveSale(
   saving: Saving,
   group: Group<OrderColumns>,
-  rows: OrderRow[],
-  credited_minor: number,
+  { sold: rows, refunds, credited_minor }: { sold: OrderRow[]; refunds: OrderRow[]; credited_minor: number },
 ): Promise<Saved> {
   const { trx, tenant, locations, outcomes } = saving;
   const order_id = group.key;
   const stored = await lockOrder(trx, tenant.id, order_id);
-  const fields = without(orderFields(group.rows), stored ? group.assumed : []);
+  const of_sale = group.rows.filter((row) => !refunds.includes(row));
+  const fields = without(orderFields(of_sale, locations), stored ? group.assumed : []);
+  const empty = !stored && saving.needed.find((name) => fields[name] === undefined);
+  if (empty) throw refuseField(empty, 'is empty');
   const contact = parseOrRefuse(buyer, {
     order_id,
     name: fields.customer_name,
@@ -169,19 +173,18 @@ async function saveSale(
   if (location_id === undefined) throw refuseField('location_id', 'is empty');
 
   const location = locations.require(location_id);
-  const customer_id = fields.customer_id ?? stored?.customer_id ?? (await guestOf(saving, fields));
+  const customer_id = fields.customer_id ?? stored?.customer_id ?? (await buyerId(trx, tenant, contact));
   const { currency } = tenant.policy;
-  const order = buildOrder({ rows, fields: { ...fields, customer_id }, credited_minor, location, currency }, stored);
+  const built = buildOrder({ rows, fields: { ...fields, customer_id }, credited_minor, location, currency }, stored);
+  const order = withHigherRefunds(withLaterRefunds(built, refunds), saving.overwrite ? undefined : stored);
   const saved = await saveOrder(trx, tenant, order_id, order);
+  if (stored && statesMoreThan(order, stored)) saving.newly_refunded.push(order_id);
   if (stored && orderTotal(stored) !== orderTotal(order)) {
     const [was, is] = [stored, order].map((version) => formatMoney(orderTotal(version), currency));
     outcomes.notice(rows[0]?.line ?? 0, `the total of order ${quoted(order_id)} changes from ${was} to ${is}`);
   }
   if (customer_id === undefined || (stored && (await wasErased(trx, tenant.id, order_id)))) return saved;
 
-  // An order may be years old, so it fills gaps in what we know of its customer and replaces nothing.
-  const known = await lockCustomer(trx, tenant.id, customer_id);
-  const customer = { never_substitute: false, ...contact, ...stated(known ?? {}) };
-  const customerSaved = await saveCustomer(trx, tenant, customer_id, customer);
+  const customerSaved = await saveBuyer(trx, tenant, customer_id, contact);
   return saved === 'unchanged' && customerSaved !== 'unchanged' ? 'updated' : saved;
 }

@@ -40,10 +40,11 @@ export async function runImport<C extends Columns>(
 ): Promise<ImportReport> {
   const { locale, time_zone: zone, currency } = context.tenant.policy;
   const table = await openTable(source, { ...context.options, columns: importer.columns, locale, zone, currency });
+  importer.review?.(table);
   const report: ImportReport = {
     headings: table.headings,
     unread_headings: table.unread_headings,
-    notes: [...table.notes, ...(importer.review?.(table) ?? [])],
+    notes: table.notes,
     rows: table.row_count,
     unusable_rows: 0,
     repeated_rows: 0,
@@ -75,6 +76,7 @@ export async function runImport<C extends Columns>(
           done += group.rows.length + group.bad_lines.length;
         }
       });
+      if (!context.options.dry_run) await importer.committed?.();
       listener.progress?.('saving', done, table.row_count);
     }
   }

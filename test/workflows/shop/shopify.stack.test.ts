@@ -9,7 +9,7 @@ import { numberOf } from '../../support/shopify-server.ts';
 import { useShopifyShops } from '../../support/shopify-shops.ts';
 
 const env = { SHOP_RETRY_PAUSE: '20ms' };
-const { stack, connected } = await useShopifyShops({ sallie: 4, harborline: 3, zipcart: 1 }, env);
+const { stack, connected } = await useShopifyShops({ sallie: 5, harborline: 3, zipcart: 1 }, env);
 
 const closed = (shop, aCase) => shop.until(aCase, ({ status }) => status === 'closed');
 
@@ -64,6 +64,24 @@ describe.concurrent('returns', () => {
     store.misbehave('orders', ...Array.from({ length: 20 }, () => '503'));
     const doubted = pendingApproval(await bring());
     expect(doubted).toMatchObject({ subject: 'sale', candidates: [{ order_id: '1001' }] });
+  });
+
+  test('a sale that came by file is not copied again, and a checkout without an account finds its customer', async () => {
+    const { shop, store, importAll } = await connected();
+    store.addVariant({ sku: 'RUN-42' });
+    const by_file = await shop.sell({ id: '#1001', lines: [{ sku: 'RUN-42' }] });
+    await shop.bringBack(by_file);
+    await shop.put('/v1/customers/kim', { email: 'kim@example.com' });
+    store.addOrder();
+    const untracked = store.addOrder({ customer: null, email: 'Kim@example.com', delivered: false, days_ago: 5 });
+    store.fulfil(untracked, { displayStatus: 'FULFILLED', createdAt: untracked.processedAt });
+    await importAll();
+
+    const ids = await stack.db('orders').where({ tenant_id: shop.id }).pluck('id');
+    expect(ids.toSorted()).toEqual(['#1001', '1002']);
+    const kims = await shop.get('/v1/orders/1002');
+    expect(kims.customer_id).toBe('kim');
+    expect(await closed(shop, await shop.bringBack(kims))).toMatchObject({ outcome: 'refunded', approvals: [] });
   });
 
   test('a custom item has no stock to go back to, and goods that Shopify has dropped go before a person', async () => {

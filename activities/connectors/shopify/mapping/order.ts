@@ -1,11 +1,12 @@
 import type { OrderInput, OrderLine } from '../../../../policy/contracts/retail.ts';
 import { sum } from '../../../../policy/money.ts';
 import { orderTotal } from '../../../../policy/orders/paid-lines.ts';
+import { after } from '../../../../policy/time.ts';
 import type { ShopifyFulfillment, ShopifyLine, ShopifyOrder } from '../graphql/orders.ts';
 import { skuOf, toAddress } from './catalogue.ts';
 import { minorUnitsOf } from './money.ts';
 import { isRemoval } from './refunds.ts';
-import { tendersOf, toPayments } from './tenders.ts';
+import { isCollected, tendersOf, toPayments } from './tenders.ts';
 
 export type Progress = Pick<OrderInput, 'status' | 'delivered_at' | 'shipping_address' | 'shipments'>;
 
@@ -56,11 +57,27 @@ function shippingOf(order: ShopifyOrder): number {
 
 export const isFromTill = ({ sourceName }: ShopifyOrder): boolean => sourceName === 'pos';
 
+/** Without an integrated carrier, a parcel keeps one of these for good. */
+const UNTRACKED = ['FULFILLED', 'MARKED_AS_FULFILLED'];
+/** An integrated carrier has reported on its parcel by then. */
+const UNTRACKED_ARRIVES_AFTER = '2d';
+
 function handedOverAt(order: ShopifyOrder, parcel: ShopifyFulfillment): string | null {
+  const { deliveredAt, createdAt, estimatedDeliveryAt, requiresShipping } = parcel;
+  const status = parcel.displayStatus ?? 'FULFILLED';
   const in_person = isFromTill(order) && !order.shippingAddress;
-  const has_arrived =
-    in_person || !parcel.requiresShipping || ['DELIVERED', 'PICKED_UP'].includes(parcel.displayStatus ?? '');
-  return parcel.deliveredAt ?? (has_arrived ? parcel.createdAt : null);
+  if (deliveredAt) return deliveredAt;
+  if (in_person || !requiresShipping || ['DELIVERED', 'PICKED_UP'].includes(status)) return createdAt;
+  if (!UNTRACKED.includes(status)) return null;
+
+  // Delivery makes cash at the door count as collected, so there only the payment can show it.
+  const at_door = tendersOf(order).filter(
+    ({ method, amount_minor }) => method === 'cash_on_delivery' && amount_minor > 0,
+  );
+  if (!at_door.every(isCollected)) return null;
+  const expected_at = estimatedDeliveryAt ?? after(new Date(createdAt), UNTRACKED_ARRIVES_AFTER).toISOString();
+  if (Date.parse(expected_at) <= Date.now()) return expected_at;
+  return at_door.length > 0 ? createdAt : null;
 }
 
 export function progressOf(order: ShopifyOrder): Progress {
@@ -87,6 +104,13 @@ export function progressOf(order: ShopifyOrder): Progress {
 /** Its payments fall short of its total while some of it is unpaid. */
 export function toOrder(order: ShopifyOrder, location_id: string): OrderInput {
   const priced = { lines: toLines(order), discount_minor: 0, shipping_minor: shippingOf(order) };
+  const progress = progressOf(order);
+  // Cash on delivery counts once the order is delivered. Where it was paid without that, it is plain cash.
+  const tenders = tendersOf(order).map((tender) =>
+    tender.method === 'cash_on_delivery' && isCollected(tender) && progress.status !== 'delivered'
+      ? { ...tender, method: 'cash' as const }
+      : tender,
+  );
   return {
     customer_id: order.customer?.id ?? null,
     location_id,
@@ -95,8 +119,8 @@ export function toOrder(order: ShopifyOrder, location_id: string): OrderInput {
     placed_at: order.processedAt,
     receipt_number: order.name,
     ...priced,
-    payments: toPayments(tendersOf(order), orderTotal(priced)),
-    ...progressOf(order),
+    payments: toPayments(tenders, orderTotal(priced)),
+    ...progress,
   };
 }
 

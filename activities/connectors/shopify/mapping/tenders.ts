@@ -8,6 +8,8 @@ export interface Tender {
   method: PaymentMethod;
   /** Zero if it failed or was voided. */
   amount_minor: number;
+  /** Less than the amount while some of it is only promised. */
+  collected_minor: number;
   card_last_four: string | null;
   /** The sales and captures that took the money, each of which can be refunded. */
   charges: ShopifyTransaction[];
@@ -33,6 +35,8 @@ function methodOf({ gateway, manualPaymentGateway }: ShopifyTransaction): Paymen
 }
 
 export const hasFailed = ({ status }: { status: string }): boolean => status === 'FAILURE' || status === 'ERROR';
+
+export const isCollected = ({ collected_minor, amount_minor }: Tender): boolean => collected_minor >= amount_minor;
 
 const OPENING = new Set(['SALE', 'AUTHORIZATION', 'EMV_AUTHORIZATION']);
 
@@ -64,6 +68,7 @@ export function tendersOf(order: ShopifyOrder): Tender[] {
       ref: paymentRef(order.id, first.id),
       method,
       amount_minor: given_minor - back_minor,
+      collected_minor: total(charges) - back_minor,
       card_last_four: (method === 'card' && /\d{4}$/.exec(first.paymentDetails?.number ?? '')?.[0]) || null,
       charges,
       refunds: family.filter(({ kind }) => kind === 'REFUND'),

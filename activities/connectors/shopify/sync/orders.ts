@@ -1,8 +1,9 @@
 import { parseOrRefuse } from '../../../../policy/contracts/parse.ts';
-import { type Order, type OrderInput, orderInput } from '../../../../policy/contracts/retail.ts';
+import { customerInput, type Order, type OrderInput, orderInput } from '../../../../policy/contracts/retail.ts';
 import { formatMoney, sum } from '../../../../policy/money.ts';
 import { orderTotal } from '../../../../policy/orders/paid-lines.ts';
 import { Refusal } from '../../../../policy/refusal.ts';
+import { buyerId, saveBuyer } from '../../../db/retail/buyers.ts';
 import { findCustomer } from '../../../db/retail/customers.ts';
 import { type Db, lockName } from '../../../db/database.ts';
 import { enterOutsideRefund } from '../../../db/ledger/outside-refunds.ts';
@@ -11,6 +12,7 @@ import { findOrder, lockOrder } from '../../../db/retail/orders.ts';
 import { saveOrder } from '../../../db/retail/save-order.ts';
 import type { Tenant } from '../../../db/policies.ts';
 import { hasLedger } from '../../../db/shopify/mirror.ts';
+import { findRecord } from '../../../db/shopify/records.ts';
 import type { ShopifyOrder } from '../graphql/orders.ts';
 import { isReshipment, type Progress, toOrder } from '../mapping/order.ts';
 import { refundsOf } from '../mapping/refunds.ts';
@@ -21,12 +23,32 @@ import { placesOf } from './locations.ts';
 import { type Stored, storeReading } from './record.ts';
 
 const STAGES = ['placed', 'shipped', 'delivered', 'cancelled'];
+/** A file may give only the date, or the time in another zone. */
+const SAME_SALE_WITHIN_MS = 86_400_000;
 
 /** Customers and staff know an order by its number. Shopify does not keep that unique, so its id is the fallback. */
 async function freeOrderId(trx: Db, tenant_id: string, { id, name }: ShopifyOrder): Promise<string> {
   const number = name.replace(/^#/, '').trim();
   await lockName(trx, 'order id', tenant_id, number);
   return /^[\w.-]{1,100}$/.test(number) && !(await findOrder(trx, tenant_id, number)) ? number : id;
+}
+
+/** The same sale, if it came by file or API before the store was connected. A second copy could be refunded again. */
+async function earlierCopy(trx: Db, tenant_id: string, { name, processedAt }: ShopifyOrder): Promise<string | null> {
+  for (const id of new Set([name.replace(/^#/, '').trim(), name])) {
+    const order = await findOrder(trx, tenant_id, id);
+    if (!order || Math.abs(Date.parse(order.placed_at) - Date.parse(processedAt)) > SAME_SALE_WITHIN_MS) continue;
+    if (!(await findRecord(trx, { tenant_id, kind: 'order', our_id: id }))) return id;
+  }
+  return null;
+}
+
+/** A checkout without an account still gives an email or a phone, by which the shopper can be verified. */
+async function buyerOf(trx: Db, tenant: Tenant, { email, phone }: ShopifyOrder): Promise<string | null> {
+  const { data: contact = {} } = customerInput.safeParse({ email, phone });
+  const id = await buyerId(trx, tenant, contact);
+  if (id) await saveBuyer(trx, tenant, id, contact);
+  return id ?? null;
 }
 
 function whyUnusable(order: OrderInput, { policy }: Tenant): string | undefined {
@@ -70,10 +92,13 @@ async function storeOrder(store: Store, tenant: Tenant, read: ShopifyOrder, loca
 
   let refunds: ReturnType<typeof refundsOf> = [];
   const key = { tenant_id: tenant.id, kind: 'order' as const, shopify_id: read.id };
-  const stored = await storeReading(db, key, { read_at, label: `Order ${read.name}` }, async (trx, known_id) => {
+  const stored = await storeReading(db, key, { read_at, label: `Order ${read.name}` }, async (trx, our_id) => {
+    const known_id = our_id ?? (await earlierCopy(trx, tenant.id, read));
     const order_id = known_id ?? (await freeOrderId(trx, tenant.id, read));
     const known = known_id ? await lockOrder(trx, tenant.id, known_id) : undefined;
-    const { order, problem } = await merged(trx, tenant, toOrder(read, location_id), known);
+    const sale = toOrder(read, location_id);
+    sale.customer_id ??= known ? known.customer_id : await buyerOf(trx, tenant, read);
+    const { order, problem } = await merged(trx, tenant, sale, known);
     const saved = await saveOrder(trx, tenant, order_id, parseOrRefuse(orderInput, order));
     // In the same transaction, so that no return ever finds the order without its earlier refunds.
     refunds = refundsOf(read, order).map((refund) => ({ ...refund, order_id }));

@@ -6,6 +6,7 @@ import { refundsOf } from '../../../../activities/connectors/shopify/mapping/ref
 import { readOrder } from '../../../../activities/connectors/shopify/reading.ts';
 import { shopifySettings } from '../../../../activities/connectors/shopify/settings.ts';
 import { orderInput } from '../../../../policy/contracts/retail.ts';
+import { balanceOf } from '../../../../policy/ledger/accounts.ts';
 import { orderProblems } from '../../../../policy/orders/check-order.ts';
 import { paidLines } from '../../../../policy/orders/paid-lines.ts';
 import { readSettings } from '../../../../workers/settings.ts';
@@ -239,6 +240,38 @@ describe('status', () => {
     const order = store.addOrder({ sourceName: 'pos', shippingAddress: null, delivered: false });
     store.fulfil(order, { displayStatus: 'FULFILLED', trackingInfo: [] });
     expect((await read(order)).order).toMatchObject({ status: 'delivered', channel: 'store' });
+  });
+
+  const COD = { gateway: 'Cash on Delivery (COD)', status: 'PENDING' };
+  const collect = (order) =>
+    store.transact(order, { kind: 'SALE', amount: 100, gateway: COD.gateway, parent: order.transactions[0] });
+  function sent(displayStatus, createdAt, fields = {}) {
+    const order = store.addOrder({ delivered: false, ...fields });
+    store.fulfil(order, { displayStatus, createdAt });
+    return order;
+  }
+
+  test('is delivered two days after a parcel left that no carrier reports on', async () => {
+    expect((await read(sent('FULFILLED', '2026-03-01T10:00:00Z'))).order).toMatchObject({
+      status: 'delivered',
+      delivered_at: '2026-03-03T10:00:00.000Z',
+    });
+    expect((await read(sent('FULFILLED', new Date().toISOString()))).order.status).toBe('shipped');
+    expect((await read(sent('IN_TRANSIT', '2026-03-01T10:00:00Z'))).order.status).toBe('shipped');
+  });
+
+  test.each([
+    ['FULFILLED', 'delivered'],
+    ['IN_TRANSIT', 'shipped'],
+  ])('counts cash on delivery of a %s parcel once it is paid, and no sooner', async (displayStatus, status) => {
+    const order = sent(displayStatus, '2026-03-01T10:00:00Z', { payments: [COD] });
+    const state = async () => {
+      const ours = { ...(await read(order)).order, amendments: [] };
+      return [ours.status, balanceOf({ order: ours, drawn: new Map() }).refundable_minor];
+    };
+    expect(await state()).toEqual(['shipped', 0]);
+    collect(order);
+    expect(await state()).toEqual([status, 10_000]);
   });
 
   test('is cancelled with its lines and its money still there to refund', async () => {

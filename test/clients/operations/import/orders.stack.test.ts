@@ -162,12 +162,77 @@ it('applies a new default to stored orders only when told to, and remarks on a c
   expect((await findOrder(db, tenant.id, 'A')).payments).toEqual([{ method: 'cash', amount_minor: 10000 }]);
 });
 
+it('takes a location, a method and an email in any case, even within one order', async () => {
+  const { run, rows } = await openShop(url);
+  const lines = [
+    'A,X,1,2024-03-01,1.00,7,UTRECHT,Card,A@example.com',
+    'A,Y,1,2024-03-01,1.00,7,utrecht,CARD,a@example.com',
+  ];
+  expect((await run('orders', [`${HEADER},Store,Payment,Email`, ...lines])).unusable).toEqual({});
+  expect(await rows('orders')).toMatchObject([{ document: { location_id: 'utrecht' } }]);
+});
+
+it.each([
+  'Financial Status',
+  'paymentStatus',
+  'Amount Refunded',
+  'Returned',
+  'Voided',
+  'Cancellation date',
+  'Fulfillment Status',
+  'Outstanding Balance',
+  'Event Type',
+  'Total',
+  'Sales Tax',
+  'Totaal incl. btw',
+])('refuses the unread column %s until it is left out on purpose', async (heading) => {
+  const { run, rows } = await openShop(url);
+  const file = [`${HEADER},${heading},Colour,Billing State,VAT number`, 'A,X,1,2024-03-01,10.00,7,1,red,NY,NL1'];
+  await expect(run('orders', file, { defaults })).rejects.toThrow(`Column "${heading}" is not read`);
+  expect(await rows('orders')).toEqual([]);
+  expect((await run('orders', file, { defaults, ignored_headings: [heading] })).saved.orders).toEqual(counts(1, 0, 0));
+});
+
+it.each(['Gross Sales', 'Line Total', 'Amount', 'Extended price'])(
+  'never takes %s as a unit price',
+  async (heading) => {
+    const { db, tenant, run } = await openShop(url);
+    const file = [`order,sku,qty,date,${heading}`, 'A,X,3,2024-03-01,10.00'];
+    await expect(run('orders', file, { defaults })).rejects.toThrow('no column unit_price');
+    await expect(run('orders', file, { defaults, column_map: { unit_price: heading } })).rejects.toThrow(
+      'total of a line',
+    );
+    await run('orders', file, { defaults, column_map: { line_total: heading } });
+    expect((await findOrder(db, tenant.id, 'A')).payments).toMatchObject([{ amount_minor: 1000 }]);
+  },
+);
+
+it('holds back an order whose state or total is empty or in doubt', async () => {
+  const { run, rows } = await openShop(url);
+  const { unusable } = await run(
+    'orders',
+    [
+      `${HEADER},Status,Payment status,Order total,Line total,VAT`,
+      'A,X,1,2024-03-01,10.00,7,,paid,10.00,,1.74',
+      'B,X,1,2024-03-01,10.00,7,fulfilled,,10.00,,1.74',
+      'C,X,1,2024-03-01,10.00,7,fulfilled,paid,,,1.74',
+      'D,X,1,2024-03-01,10.00,7,fulfilled,partially_refunded,10.00,,1.74',
+      'E,X,1,2024-03-01,10.00,7,fulfilled,paid,10.00,8.00,1.74',
+    ],
+    { defaults },
+  );
+  const causes = [' status: is empty', 'payment_status: is empty', 'order_total: is empty', 'how much', 'line_total'];
+  expect(Object.values(unusable)).toEqual(causes.map((cause) => expect.stringContaining(cause)));
+  expect(await rows('orders')).toEqual([]);
+});
+
 it('asks what a discount column means, and refuses a wrong default at once', async () => {
   const { run } = await openShop(url);
   const file = [`${HEADER},Discount,VAT`, 'A,X,1,2024-03-01,10.00,7,1.00,1.56'];
   await expect(run('orders', file, { defaults })).rejects.toThrow('Column "Discount"');
-  const { notes } = await run('orders', file, { defaults, column_map: { line_discount: '' } });
-  expect(notes).toEqual([expect.stringContaining('"VAT"')]);
+  const no_discount = { defaults, column_map: { line_discount: '' } };
+  await expect(run('orders', file, no_discount)).rejects.toThrow(/^Column "VAT"[^\n]*$/);
+  expect((await run('orders', file, { ...no_discount, ignored_headings: ['vat'] })).unusable).toEqual({});
   await expect(run('orders', SALES, { defaults: { ...defaults, location_id: 'paris' } })).rejects.toThrow('"paris"');
   await expect(run('orders', SALES, { defaults: { ...defaults, channel: 'fax' } })).rejects.toThrow('"fax"');
 });

@@ -1,0 +1,43 @@
+import type { OrderInput } from '../../../policy/contracts/retail.ts';
+import { fromThousandths, sum, toThousandths } from '../../../policy/money.ts';
+import { netOfLineDiscount } from '../../../policy/orders/paid-lines.ts';
+import { withHigherRefunds } from '../../../policy/orders/stated-refunds.ts';
+import { lineOf } from './build-order.ts';
+import { type OrderRow, WORDS } from './order-columns.ts';
+
+/** Longer than anyone stands at a till. */
+const VISIT_MS = 3_600_000;
+
+export const isCredit = ({ values }: OrderRow): boolean => values.qty < 0 || WORDS.type(values.type) === 'credit_note';
+
+export function unsigned(row: OrderRow): OrderRow {
+  const values = { ...row.values };
+  for (const name of ['qty', 'unit_price', 'line_total', 'added_tax'] as const) {
+    const value = values[name];
+    if (value !== undefined) values[name] = Math.abs(value);
+  }
+  return { ...row, values };
+}
+
+/** Some tills list a refund under its sale's own number. Any other credit row is goods that were traded in on that visit. */
+export function isLaterRefund({ values: credit }: OrderRow, all: OrderRow[]): boolean {
+  const sale = all.find((row) => row.values.sku === credit.sku && !isCredit(row))?.values;
+  if (!sale) return false;
+  const is_other_payment = sale.provider_ref && credit.provider_ref && sale.provider_ref !== credit.provider_ref;
+  return Boolean(is_other_payment) || Date.parse(credit.placed_at ?? '') - Date.parse(sale.placed_at ?? '') > VISIT_MS;
+}
+
+export function withLaterRefunds(order: OrderInput, rows: OrderRow[]): OrderInput {
+  if (rows.length === 0) return order;
+  const refunded = rows.map((row) => lineOf(unsigned(row), { line_id: String(row.line) }));
+  const units_left = new Map<string, number>();
+  for (const { sku, qty } of refunded) units_left.set(sku, (units_left.get(sku) ?? 0) + toThousandths(qty));
+  const lines = order.lines.map((line) => {
+    const left = units_left.get(line.sku) ?? 0;
+    const units = Math.min(left, toThousandths(line.qty));
+    units_left.set(line.sku, left - units);
+    return { ...line, refunded_qty: fromThousandths(units) };
+  });
+  const refunded_minor = sum(refunded.map((line) => netOfLineDiscount(line) + line.tax_minor));
+  return withHigherRefunds(order, { ...order, lines, refunded_minor });
+}
