@@ -51,6 +51,8 @@ export interface SalesOperations {
 
 export interface SalesSystem {
   name: string;
+  /** It tells us of its own refunds, so an order that has ended need not be read again. */
+  reports_refunds?: boolean;
   /** In every store and online, newest first. It throws when it cannot answer. */
   search(tenant_id: string, query: SaleQuery): Promise<Sale[]>;
   operations: Handlers<SalesOperations>;

@@ -164,6 +164,7 @@ function reship(store: Store): Handler<SalesOperations['reship']> {
 
 export const shopifySales = (store: Store): SalesSystem => ({
   name: SHOPIFY,
+  reports_refunds: true,
   search: (_, query) => searchSales(store, query),
   operations: { cancel_order: cancelOrder(store), change_address: changeAddress(store), reship: reship(store) },
 });

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { findCustomer, saveCustomer } from '../../../activities/db/retail/customers.ts';
 import type { Db } from '../../../activities/db/database.ts';
+import { actOnOutsideRefunds } from '../../../activities/db/ledger/refund-news.ts';
 import { findLocation, listLocations, requireLocation, saveLocation } from '../../../activities/db/retail/locations.ts';
 import { saveOrder } from '../../../activities/db/retail/save-order.ts';
 import { loadTenant } from '../../../activities/db/policies.ts';
@@ -9,6 +10,7 @@ import { saveStock, stockOf } from '../../../activities/db/retail/stock.ts';
 import { findSupplier, saveSupplier } from '../../../activities/db/retail/suppliers.ts';
 import { id, pageOf, pageQuery } from '../../../policy/contracts/common.ts';
 import * as retail from '../../../policy/contracts/retail.ts';
+import { statesRefunds } from '../../../policy/orders/stated-refunds.ts';
 import { notFound } from '../../../policy/refusal.ts';
 import { viewOrder } from '../../operations/orders.ts';
 import { type Api, type HttpServices, idParams } from '../api.ts';
@@ -23,6 +25,7 @@ interface Resource<Input extends z.ZodObject> {
   input: Input;
   view: z.ZodObject;
   save(trx: Db, tenant_id: string, id: string, input: z.output<Input>): Promise<unknown>;
+  committed?(tenant_id: string, id: string, input: z.output<Input>): Promise<void>;
   find(db: Db, tenant_id: string, id: string): Promise<object | undefined>;
   /** The answer to a PUT that rightly stored nothing. */
   unstored?: object;
@@ -42,11 +45,15 @@ export function retailRoutes(api: Api, { db }: HttpServices): void {
           body: puttable<z.ZodObject>(record.input, record.view),
         },
       },
-      ({ staff, params, body }) =>
-        db.transaction(async (trx) => {
-          await record.save(trx, staff.tenant_id, params.id, body as z.output<Input>);
+      async ({ staff, params, body }) => {
+        const input = body as z.output<Input>;
+        const stored = await db.transaction(async (trx) => {
+          await record.save(trx, staff.tenant_id, params.id, input);
           return (await record.find(trx, staff.tenant_id, params.id)) ?? { id: params.id, ...record.unstored };
-        }),
+        });
+        await record.committed?.(staff.tenant_id, params.id, input);
+        return stored;
+      },
     );
     api.get(
       url,
@@ -66,6 +73,9 @@ export function retailRoutes(api: Api, { db }: HttpServices): void {
     input: retail.orderInput,
     view: retail.orderView,
     save: async (trx, tenant_id, order_id, order) => saveOrder(trx, await loadTenant(trx, tenant_id), order_id, order),
+    async committed(tenant_id, order_id, order) {
+      if (statesRefunds(order)) await actOnOutsideRefunds(db, tenant_id, order_id);
+    },
     find: viewOrder,
   });
   resource('/v1/customers/:id', {

@@ -78,7 +78,7 @@ describe.concurrent('returns', () => {
     await importAll();
 
     const ids = await stack.db('orders').where({ tenant_id: shop.id }).pluck('id');
-    expect(ids.toSorted()).toEqual(['#1001', '1002']);
+    expect(new Set(ids)).toEqual(new Set(['#1001', '1002']));
     const kims = await shop.get('/v1/orders/1002');
     expect(kims.customer_id).toBe('kim');
     expect(await closed(shop, await shop.bringBack(kims))).toMatchObject({ outcome: 'refunded', approvals: [] });

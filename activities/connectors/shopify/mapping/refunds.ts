@@ -3,7 +3,7 @@ import type { ProviderRefund } from '../../../../policy/ledger/provider-refunds.
 import { shareOf } from '../../../../policy/money.ts';
 import type { ShopifyOrder, ShopifyRefund, ShopifyTransaction } from '../graphql/orders.ts';
 import { minorUnitsOf } from './money.ts';
-import { hasFailed, tendersOf } from './tenders.ts';
+import { hasFailed, orderIdIn, tendersOf } from './tenders.ts';
 
 // A refund has no tags, so its note says that it is ours.
 export const paymentNote = (key: string): string => `Makegood refund ${key}`;
@@ -74,8 +74,10 @@ export function refundsOf(order: ShopifyOrder, ours: Pick<OrderInput, 'lines' | 
       quantity - (ours.lines.find(({ line_id }) => line_id === id)?.qty ?? 0),
     ]),
   );
+  // A copy that came by file or API names none of Shopify's payments, and has left nothing out.
+  const is_foreign = ours.payments.some(({ provider_ref }) => !orderIdIn(provider_ref));
   const money_left_out = new Map(
-    tenders.map(({ ref, amount_minor }) => [
+    (is_foreign ? [] : tenders).map(({ ref, amount_minor }) => [
       ref,
       amount_minor - (ours.payments.find(({ provider_ref }) => provider_ref === ref)?.amount_minor ?? 0),
     ]),

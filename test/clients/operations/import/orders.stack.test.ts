@@ -174,7 +174,7 @@ it('takes a location, a method and an email in any case, even within one order',
 
 it.each([
   'Financial Status',
-  'paymentStatus',
+  'transactionStatus',
   'Amount Refunded',
   'Returned',
   'Voided',
