@@ -1,5 +1,5 @@
 import type { IssueEntry } from '../../policy/contracts/issues.ts';
-import { describeEntry } from '../../policy/issues/entries.ts';
+import { describeEntry, isUnread } from '../../policy/issues/entries.ts';
 import { goodsOf } from '../../policy/issues/facts.ts';
 import { shorten } from '../../policy/messages/shorten.ts';
 import { step } from '../cases/steps.ts';
@@ -67,7 +67,7 @@ async function requestFor({ trx, tenant }: CaseScope, entry: Entry<IssueEntry>):
   const brief = {
     photo_file_ids,
     tried: [
-      `Proposed: ${describeEntry(entry.fields)}`,
+      isUnread(entry.fields) ? `Order ${order_id}` : `Proposed: ${describeEntry(entry.fields)}`,
       `The customer wrote: ${shorten(english ?? customer_text, 400)}`,
       reason,
     ],
@@ -76,6 +76,7 @@ async function requestFor({ trx, tenant }: CaseScope, entry: Entry<IssueEntry>):
       return item ? [{ ...goods, qty: item.qty ?? goods.qty }] : [];
     }),
   };
+  if (isUnread(entry.fields)) return { subject: 'reading', reasons, brief };
   if (remedy_id === null) return { subject: 'entries', entries: [lineOf(entry)], reasons, brief };
   const remedy = await getRemedy(trx, remedy_id);
   return { subject: 'remedy', remedy, reasons, brief: { ...brief, resolutions: ALTERNATIVES[remedy.kind] ?? [] } };

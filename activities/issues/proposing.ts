@@ -2,8 +2,9 @@ import { issueOutcome } from '../../policy/backtest/outcomes.ts';
 import type { PageRef } from '../../policy/batches/protocol.ts';
 import type { IssueEntry, Reading } from '../../policy/contracts/issues.ts';
 import { minutesLate } from '../../policy/issues/facts.ts';
-import { type Link, linkOf } from '../../policy/issues/links.ts';
-import { claimStake, quantitiesOf, stakeOfDelay, stakeOfGoods } from '../../policy/issues/stake.ts';
+import { gapsIn } from '../../policy/issues/gaps.ts';
+import { type Link, linkOf, sameWords } from '../../policy/issues/links.ts';
+import { claimStake, isForDelay, quantitiesOf, stakeOfDelay, stakeOfGoods } from '../../policy/issues/stake.ts';
 import { capOf, resolutionFor, reviewOf, type Standing, termsOf } from '../../policy/issues/terms.ts';
 import { account, balanceOf, drawnFrom } from '../../policy/ledger/accounts.ts';
 import type { ClaimedLine } from '../../policy/ledger/claims.ts';
@@ -19,6 +20,7 @@ import { lockOrders } from '../db/issues/batch.ts';
 import { earlierIssues, factsOf, otherRemedies } from '../db/issues/facts.ts';
 import { getIssue, type IssueRow, updateIssue } from '../db/issues/rows.ts';
 import { lockLedger } from '../db/ledger/accounts.ts';
+import { lastRefusal } from '../db/approvals/refused.ts';
 import { withDoubts } from '../db/ledger/doubts.ts';
 import { reserveRemedy } from '../db/ledger/remedies.ts';
 import { outOfStock } from '../db/ledger/reship.ts';
@@ -26,6 +28,9 @@ import { withRule } from '../db/rules.ts';
 import type { Dependencies } from '../dependencies.ts';
 
 type Change = Omit<EntryChange<IssueEntry>, 'entry_id'>;
+
+/** They count a photo without seeing it. */
+const BLIND_READERS = ['rules', 'offline'];
 
 export const proposingActivities = (dependencies: Dependencies) => ({
   /** Oldest first, so that each issue sees what was reserved for those before it. */
@@ -65,7 +70,10 @@ export async function weighEntry(scope: CaseScope, { entry_id, fields }: Entry<I
     type === 'LATE'
       ? stakeOfDelay(others)
       : stakeOfGoods(type, affected_qty, { ledger, others, policy, asked_qty: link?.asked_qty });
-  if (link && (link.repeats || (stake.made_good === 'all' && link.first.status !== 'declined'))) {
+  const gaps = fields.read_by === 'staff' ? [] : gapsIn(reading, facts);
+  // Nobody looks at a linked issue, so whatever the reading missed in it would be lost.
+  const nothing_new = link && (sameWords(link.first, issue) || gaps.every((gap) => gap === 'no_quantity'));
+  if (nothing_new && (link.repeats || (stake.made_good === 'all' && link.first.status !== 'declined'))) {
     await linkToFirst(scope, issue, link, noted);
     return change('linked', `It repeats issue ${link.first.id}, whose answer covers both.`);
   }
@@ -92,6 +100,11 @@ export async function weighEntry(scope: CaseScope, { entry_id, fields }: Entry<I
     refundable_minor: balanceOf(ledger).refundable_minor,
     goodwill_drawn_minor: drawnFrom(ledger, account.goodwill),
     in_stock: resolutionFor(reading, policy) === 'REPLACE' ? await canReplace(scope, stake.lines) : null,
+    gaps,
+    photo_unseen: evidence === 'PHOTO' && BLIND_READERS.includes(fields.read_by ?? ''),
+    refused: await lastRefusal(trx, issue, (remedy) =>
+      type === 'LATE' ? isForDelay(remedy) : remedy.claim.lines.some(({ sku }) => fields.affected_skus.includes(sku)),
+    ),
   };
   const decided = { type: 'issue', matter: issue.id, order_id: issue.order_id, facts: standing } as const;
   const cap = await withRule(scope, 'refund_cap', (ask) => capOf(standing, ask));

@@ -11,6 +11,7 @@ import { handOver } from '../db/issues/handover.ts';
 import { loadTenant } from '../db/policies.ts';
 import { flushOutbox } from '../delivery/flush.ts';
 import type { Dependencies } from '../dependencies.ts';
+import { recountCorrected } from './recounting.ts';
 
 /** A batch that is older belongs to an earlier day, even after a short one. */
 const YESTERDAYS = '20h';
@@ -53,6 +54,7 @@ export function runningActivities({ db, connectors }: Dependencies) {
         const counts = await countByStatus(scope.trx, case_id);
         const undecided = (counts.expired ?? 0) + (counts.deferred ?? 0) + (counts.flagged ?? 0);
         patchState(scope, { undecided });
+        await recountCorrected(scope);
         const outcome = undecided > 0 ? 'carried_over' : 'decided';
         await concludeCase(scope, scope.case.state.issue_count === 0 ? 'no_issues' : outcome, null);
       }),

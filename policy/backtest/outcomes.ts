@@ -86,7 +86,7 @@ export function shelfOutcome({ status, fields }: Assessment): Outcome {
 export function issueOutcome(terms: Terms | null, review: Reason[]): Outcome {
   if (!terms) return costless('manual look');
   const route = review.length === 0 ? 'bulk' : 'approval';
-  if (!terms.remedy) return costless('decline', route, review);
+  if (!terms.remedy) return costless(terms.resolution ? 'decline' : 'unread', route, review);
   const { kind, amount_minor } = terms.remedy;
   return { ...remedyOutcome(kind, amount_minor, review), route, ...(kind === 'exchange' && { verdict: 'replace' }) };
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { LIMITS } from '../limits.ts';
 import { dailyAt } from './batches.ts';
+import type { RemedyKind } from './cases.ts';
 import { duration, id, language, minor, pageQuery, qty, text } from './common.ts';
 
 export const issueType = z.enum(['MISSING_ITEM', 'DAMAGED', 'WRONG_ITEM', 'QUALITY', 'LATE', 'OTHER']);
@@ -96,6 +97,7 @@ export const issueFilter = pageQuery.extend({
   customer_id: id.optional(),
   case_id: id.optional(),
   untold: z.stringbool().optional().describe('Whether an answer has yet to reach its customer'),
+  untaken: z.stringbool().optional().describe('Whether it is undecided and no open batch holds it'),
 });
 export type IssueFilter = z.infer<typeof issueFilter>;
 
@@ -156,6 +158,8 @@ export interface IssueEntry extends Omit<Reading, 'type'> {
   /** Why it is decided by itself. An entry with none goes in bulk. */
   review: { code: string; policy_line: string }[];
   remedy_id: string | null;
+  /** What a person approved, which may be less than the proposal or of another kind. It is paid once `applied`. */
+  granted: { kind: RemedyKind; amount_minor: number } | null;
 }
 
 export const dimension = z.enum(['picker', 'station', 'sku', 'hour', 'stage']);

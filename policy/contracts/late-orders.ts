@@ -81,6 +81,8 @@ export const lateOrderState = z.object({
   reported_stages: z.array(cause).describe('Those that the floor has been told of'),
   remedy_band: z.string().nullable(),
   goodwill_minor: z.int().describe('What the band gives for the whole delay, not what is still to be paid'),
+  goodwill_asked_minor: z.int().optional().describe('What waits for approval'),
+  goodwill_granted_minor: z.int().optional().describe('What a person has approved'),
   reason: z.string().nullable(),
   weighed: z.string().nullable().describe('The delay that the band was last worked out for'),
   rule_failed: z.boolean().describe("Whether the tenant's band failed, the last time that it was worked out"),

@@ -28,13 +28,17 @@ export const unread = (
   decline_cause: null,
   review: [],
   remedy_id: null,
+  granted: null,
 });
+
+export const isUnread = ({ review }: IssueEntry): boolean => review.some(({ code }) => code === 'unread');
 
 const inWords = (code: string | null) => (code ?? '').toLowerCase().replaceAll('_', ' ');
 
 /** One line for the approver. */
 export function describeEntry(entry: IssueEntry): string {
   const { order_id, type, affected_skus, evidence, decline_cause, carried_over, age_hours } = entry;
+  if (entry.proposed_resolution === null) return `unread, order ${order_id}`;
   const goods = affected_skus.length > 0 ? ` (${shorten(affected_skus.join(', '), 80)})` : '';
   return [
     decline_cause ? `decline (${inWords(decline_cause)})` : inWords(entry.proposed_resolution),

@@ -27,7 +27,10 @@ export interface Link {
   repeats: boolean;
 }
 
-const sameWords = (a: Complaint, b: Complaint) => wordsOf(a.customer_text).join() === wordsOf(b.customer_text).join();
+type Text = Pick<Complaint, 'customer_text'>;
+
+export const sameWords = (a: Text, b: Text): boolean =>
+  wordsOf(a.customer_text).join() === wordsOf(b.customer_text).join();
 
 const qtyIn = ({ affected_skus, affected_qty }: Complaint, sku: string): number =>
   affected_skus.includes(sku) ? (affected_qty[sku] ?? 0) : 0;

@@ -27,10 +27,11 @@ export interface Stake {
   undecided: boolean;
 }
 
-export const isForDelay = ({ kind, claim }: OtherRemedy): boolean => kind === 'goodwill' && claim.lines.length === 0;
+export const isForDelay = ({ kind, claim }: Pick<OtherRemedy, 'kind' | 'claim'>): boolean =>
+  kind === 'goodwill' && claim.lines.length === 0;
 
 export function stakeOfDelay(others: OtherRemedy[]): Stake {
-  const for_delay = others.filter(isForDelay);
+  const for_delay = others.filter((other) => isForDelay(other) && other.claim.amount_minor > 0);
   const made_good = for_delay.length > 0 ? 'all' : 'none';
   return { lines: [], value_minor: 0, made_good, undecided: for_delay.every(({ undecided }) => undecided) };
 }

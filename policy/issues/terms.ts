@@ -1,10 +1,12 @@
 import type { Reason } from '../approvals/reasons.ts';
+import { describeRefusal, type Refused } from '../approvals/refused.ts';
 import type { RemedyKind } from '../contracts/cases.ts';
 import type { DeclineCause, IssueResolution, Reading } from '../contracts/issues.ts';
 import type { Policy } from '../contracts/policy.ts';
 import { formatMoney } from '../money.ts';
 import type { RuleFacts, RuleOutcome, RuleResult } from '../rules/index.ts';
 import { isAboutGoods } from './facts.ts';
+import { type Gap, GAPS } from './gaps.ts';
 import type { Stake } from './stake.ts';
 
 /** All that an issue's terms rest on. It is kept with the decision, and holds nothing personal. */
@@ -23,10 +25,17 @@ export interface Standing extends Pick<Reading, 'type' | 'evidence' | 'confidenc
   goodwill_drawn_minor: number;
   /** Null if nobody looked, because no replacement was wanted. */
   in_stock: boolean | null;
+  /** What of the text the reading does not account for. */
+  gaps?: Gap[];
+  /** Its evidence is a photo that the reader could not see. */
+  photo_unseen?: boolean;
+  /** The last time that a person refused money for the same thing. */
+  refused?: Refused;
 }
 
 export interface Terms {
-  resolution: IssueResolution;
+  /** Null for a complaint that a person has yet to read. */
+  resolution: IssueResolution | null;
   remedy: { kind: RemedyKind; amount_minor: number } | null;
   decline_cause: DeclineCause | null;
   /** What the approver should know about how it came to this. */
@@ -52,17 +61,34 @@ const decline = (decline_cause: DeclineCause): Terms => ({
   note: DECLINE_NOTES[decline_cause],
 });
 
+const UNREAD: Terms = { resolution: null, remedy: null, decline_cause: null, note: '' };
+
+/** Below this, "other" means that the reader found nothing, whatever the policy accepts. */
+const GUESSING = 0.5;
+
+/** Not understanding a complaint is no ground for declining it. */
+const declineOrUnread = ({ confidence, gaps }: Standing, { issues }: Policy, cause: DeclineCause): Terms =>
+  confidence < Math.max(GUESSING, issues.min_confidence) || gaps?.length ? UNREAD : decline(cause);
+
 export const resolutionFor = ({ type, evidence }: Pick<Reading, 'type' | 'evidence'>, { issues }: Policy) =>
   issues.resolutions[type][evidence === 'NONE' ? 'without_evidence' : 'with_evidence'];
 
-/** A rule that gives nothing only because of the customer's history is asked again without it, and a person decides. */
+/**
+ * A rule that gives nothing only because of the customer's history is asked again without it, and a person decides. So
+ * does a person where the answer rests on a photo that nobody has seen.
+ */
 export function capOf(
-  { type, evidence, value_minor, order_value_minor, prior_issue_count_90d }: Standing,
+  { type, evidence, value_minor, order_value_minor, prior_issue_count_90d, photo_unseen }: Standing,
   ask: (facts: RuleFacts<'refund_cap'>) => RuleOutcome<'refund_cap'>,
 ): RuleOutcome<'refund_cap'> {
   const affected_value_minor = isAboutGoods(type) ? value_minor : 0;
   const facts = { issue_type: type, affected_value_minor, order_value_minor, evidence, prior_issue_count_90d };
   const cap = ask(facts);
+  if (cap.ok && cap.result.amount_minor > 0 && photo_unseen) {
+    const bare = ask({ ...facts, evidence: 'NONE' });
+    const same = bare.ok && bare.result.amount_minor >= cap.result.amount_minor && !bare.result.review;
+    return { ok: true, result: { ...cap.result, review: cap.result.review || !same } };
+  }
   if (!cap.ok || cap.result.amount_minor > 0 || prior_issue_count_90d === 0) return cap;
   const afresh = ask({ ...facts, prior_issue_count_90d: 0 });
   return afresh.ok && afresh.result.amount_minor > 0 ? { ok: true, result: { ...afresh.result, review: true } } : cap;
@@ -74,11 +100,13 @@ export function termsOf(standing: Standing, cap: Cap, policy: Policy): Terms {
   const wanted = resolutionFor(standing, policy);
   if (standing.made_good === 'all') return decline('already_made_good');
   if (type === 'LATE' && (standing.minutes_late ?? 1) <= 0) return decline('on_time');
-  if (isAboutGoods(type) && !standing.has_goods) return decline('unclear');
-  if (wanted === 'DECLINE_WITH_EXPLANATION') return decline(type === 'OTHER' ? 'unclear' : 'policy');
+  if (isAboutGoods(type) && !standing.has_goods) return declineOrUnread(standing, policy, 'unclear');
+  const giveNothing = (cause: DeclineCause) =>
+    type === 'OTHER' ? declineOrUnread(standing, policy, cause) : decline('policy');
+  if (wanted === 'DECLINE_WITH_EXPLANATION') return giveNothing('unclear');
 
   const capped_minor = Math.min(cap.amount_minor, isAboutGoods(type) ? value_minor : Infinity);
-  if (capped_minor === 0) return decline('policy');
+  if (capped_minor === 0) return giveNothing('policy');
   const goodwill = wanted === 'GOODWILL_CREDIT';
   const left_minor = goodwill
     ? policy.payments.goodwill_limit_minor - standing.goodwill_drawn_minor
@@ -108,9 +136,16 @@ export function termsOf(standing: Standing, cap: Cap, policy: Policy): Terms {
 /** Why the proposal must be decided by itself. One with no such reason goes in bulk. */
 export function reviewOf(standing: Standing, cap: Cap, terms: Terms, { issues, currency }: Policy): Reason[] {
   const { type, confidence, prior_issue_count_90d: history, heard_before, made_good, delivered } = standing;
+  const { gaps = [], refused, photo_unseen } = standing;
+  const { with_evidence, without_evidence } = issues.resolutions[type];
   const amount_minor = terms.remedy?.amount_minor ?? 0;
-  const reasons: Record<string, string | false> = {
+  const unread = terms.resolution === null;
+  const reasons: Record<string, string | false | undefined> = {
+    unread: unread && 'This complaint could not be read, so nothing is proposed. Say what it is about, or reject it.',
+    refused_before: refused && describeRefusal(refused, currency),
+    not_accounted_for: !unread && gaps.map((gap) => GAPS[gap]).join(' '),
     low_confidence:
+      !unread &&
       confidence < issues.min_confidence &&
       `The reading's confidence of ${confidence} is below ${issues.min_confidence}.`,
     high_value:
@@ -120,6 +155,10 @@ export function reviewOf(standing: Standing, cap: Cap, terms: Terms, { issues, c
       history >= issues.repeat_from &&
       `The customer has had ${history} other issues in 90 days, which is no reason to decline.`,
     refund_cap: cap.review && 'The refund cap asks for a review.',
+    photo_unseen:
+      photo_unseen &&
+      (cap.review || with_evidence !== without_evidence) &&
+      'The photo counts as evidence, and nobody has looked at it yet.',
     second_complaint: heard_before && 'The customer has complained about this before.',
     partly_made_good: made_good === 'perhaps' && 'Other units of these goods were already made good.',
     decline:

@@ -3,7 +3,7 @@ import { ISSUE_SCENES } from '../../clients/cli/demo/issues.ts';
 import { Stage } from '../../clients/cli/demo/stage.ts';
 import { daysAgo } from '../support/shop.ts';
 import { useStack } from '../support/stack.ts';
-import { bulkOf, openStore } from '../workflows/issues/store.ts';
+import { bulkOf, minutesAgo, openStore } from '../workflows/issues/store.ts';
 import { csvOf, DAY, entriesOf, line, manyLines } from '../workflows/sweeps/exports.ts';
 import { inspect, MARKUP, useBrowser } from './browser.ts';
 
@@ -101,7 +101,7 @@ test('a reading is corrected, and cash is then handed to one customer and not th
   const batch = await store.decide(bulkOf(await store.batch()).id);
   const page = await openTab('Issues');
   await page.getByLabel('Store', { exact: true }).selectOption(store.location_id);
-  await page.getByRole('button', { name: 'Correct the reading' }).click();
+  await page.getByRole('button', { name: 'Say what it is about' }).click();
   await page.getByLabel('What went wrong').selectOption('Missing item');
   await page.getByLabel('Farm Eggs').fill('1');
   await inspect(page, 'store-correction');
@@ -113,6 +113,38 @@ test('a reading is corrected, and cash is then handed to one customer and not th
   await payOut.waitFor({ state: 'detached' });
   await shop.read(batch);
   expect([(await store.read(unclear)).status, (await store.read(clear)).status]).toEqual(['resolved', 'approved']);
+});
+
+test('an unread complaint is read from the queue, which offers no way to approve it first', async () => {
+  const store = await openStore(shop);
+  await store.issue('the white stuff had turned into lumps');
+  const batch = await store.batch();
+  const page = await visitAs(shop, 'supervisor', `/queue/${batch.id}/${batch.approvals[0].id}`);
+  await page.getByRole('button', { name: 'Say what it is about' }).waitFor();
+  expect(await page.getByRole('button', { name: /^Approve/ }).count()).toBe(0);
+  await inspect(page, 'queue-unread');
+  await page.getByRole('button', { name: 'Say what it is about' }).click();
+  await page.getByLabel('What went wrong').selectOption('Quality');
+  await page.getByLabel('Toned Milk 1 L').fill('1');
+  await page.getByRole('button', { name: 'Propose again' }).click();
+  await shop.until(batch, ({ approvals }) => approvals.at(-1).amount_minor === 8000);
+});
+
+test('a late order shows the goodwill that was given, and none after a rejection', async () => {
+  const store = await openStore(shop);
+  const page = await openTab('Live orders');
+  await page.getByLabel('Store', { exact: true }).selectOption(store.location_id);
+  for (const [decision, fields, shown] of [
+    ['reject', {}, 'None given'],
+    ['approve', { amount_minor: 1250 }, '₹12.50 given'],
+  ]) {
+    const late = await store.track(await store.sell(), { delivered_at: minutesAgo(40) });
+    const row = page.getByRole('row').filter({ hasText: late.order_id });
+    await row.getByRole('cell', { name: /^₹[\d.]+ proposed$/ }).waitFor();
+    await shop.decide(late, decision, fields);
+    await row.getByRole('cell', { name: shown, exact: true }).waitFor();
+  }
+  await inspect(page, 'store-goodwill');
 });
 
 test('the reports chart what the store did, and download as CSV', async () => {

@@ -41,13 +41,14 @@ const hers = {
   shipments: [{ carrier: 'DHL', tracking_number: 'ZYX-123', status: 'delivered' }],
 };
 
-/** Approves whatever is asked until the case closes. */
+/** Approves whatever can be, until the case closes. */
 async function seeThrough(shop, aCase) {
   for (;;) {
     const now = await shop.until(aCase, (each) => each.status === 'closed' || pendingApproval(each));
     if (now.status === 'closed') return now;
     const is_hers = now.kind !== 'sweep' && !pendingApproval(now).tried.join().includes('neighbour');
-    await shop.decide(now, 'approve', is_hers ? { note } : {}, 'admin');
+    const decision = pendingApproval(now).subject === 'reading' ? 'reject' : 'approve';
+    await shop.decide(now, decision, is_hers ? { note } : {}, 'admin');
   }
 }
 

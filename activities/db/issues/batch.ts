@@ -19,6 +19,10 @@ interface Untaken extends Pick<IssueRow, 'tenant_id' | 'location_id' | 'received
   oldest: number;
 }
 
+/** The same, of a row of `issues` by itself. */
+export const WAITS_FOR_A_BATCH = `exists (select from issues i left join cases c on c.id = i.case_id
+  where i.entry_id = issues.entry_id and ${IS_UNTAKEN})`;
+
 /** What each location's next batch would take, and since when that has waited. */
 export const untakenIssues = (db: Db): Promise<Untaken[]> =>
   rowsOf(

@@ -4,6 +4,7 @@ import type { Staff } from '../../../policy/contracts/staff.ts';
 import { rowsSeenBy } from '../cases/visibility.ts';
 import { IS_RECEIPT } from '../outbox/rows.ts';
 import { type Db, readPage } from '../database.ts';
+import { WAITS_FOR_A_BATCH } from './batch.ts';
 import type { IssueRow } from './rows.ts';
 
 export type ToldIssue = IssueRow & Pick<IssueView, 'acknowledgement' | 'answer' | 'customer_told'>;
@@ -23,7 +24,7 @@ export function listIssues(
   reader: Pick<Staff, 'tenant_id' | 'location_ids'>,
   filter: IssueFilter & { id?: string },
 ): Promise<Page<ToldIssue>> {
-  const { limit, cursor, untold, ...columns } = filter;
+  const { limit, cursor, untold, untaken, ...columns } = filter;
   const query = rowsSeenBy(db, 'issues', reader)
     .where(columns)
     .select(
@@ -33,5 +34,6 @@ export function listIssues(
       ),
     );
   if (untold !== undefined) void query.whereRaw(`(answer_id is not null and not ${TOLD}) = ?`, [untold]);
+  if (untaken !== undefined) void query.whereRaw(`${WAITS_FOR_A_BATCH} = ?`, [untaken]);
   return readPage(query, { limit, cursor }, 'desc');
 }

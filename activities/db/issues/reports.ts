@@ -20,9 +20,9 @@ const DAY = "to_char(o.placed_at at time zone :time_zone, 'YYYY-MM-DD')";
 const HOUR = "to_char(o.placed_at at time zone :time_zone, 'HH24')";
 const PROGRESS = 'left join order_progress p on (p.tenant_id, p.order_id) = (o.tenant_id, o.id)';
 
-/** The batch's issues that have been read, that repeat no other, and that no earlier batch has counted. */
+/** The batch's issues that have been read, that repeat no other, and that no other batch has counted. */
 const COUNTABLE = `e.case_id = :case_id and i.entry_id = e.entry_id and e.status <> 'linked'
-  and e.fields ->> 'type' is not null and i.counted_in is null`;
+  and e.fields ->> 'type' is not null and coalesce(i.counted_in, :case_id) = :case_id`;
 
 export const observationsOf = ({ trx, time_zone, case: { id: case_id } }: CaseScope): Promise<Observation[]> =>
   rowsOf(
@@ -67,7 +67,10 @@ export async function volumesOf({ trx, tenant, time_zone, case: aCase }: CaseSco
 
 export async function saveReport({ trx, now, tenant, case: aCase }: CaseScope, report: IssueReport): Promise<void> {
   const { id: case_id, location_id } = aCase;
-  await trx('issue_reports').insert({ case_id, tenant_id: tenant.id, location_id, report, created_at: now });
+  await trx('issue_reports')
+    .insert({ case_id, tenant_id: tenant.id, location_id, report, created_at: now })
+    .onConflict('case_id')
+    .merge(['report']);
   await trx.raw(`update issues i set counted_in = :case_id from case_entries e where ${COUNTABLE}`, { case_id });
 }
 

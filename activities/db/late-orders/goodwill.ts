@@ -1,13 +1,15 @@
+import { describeRefusal } from '../../../policy/approvals/refused.ts';
 import type { Order } from '../../../policy/contracts/retail.ts';
 import { isForDelay } from '../../../policy/issues/stake.ts';
 import { goodwillToPropose, withinLimit } from '../../../policy/late-orders/goodwill.ts';
-import { inWords } from '../../../policy/late-orders/stages.ts';
+import { type Cause, inWords } from '../../../policy/late-orders/stages.ts';
 import { account, drawnFrom } from '../../../policy/ledger/accounts.ts';
 import { claimGoodwill } from '../../../policy/ledger/claims.ts';
 import { formatMoney, sum } from '../../../policy/money.ts';
 import { orderTotal } from '../../../policy/orders/paid-lines.ts';
 import { evaluateRule, type RuleFacts, type RuleOutcome } from '../../../policy/rules/index.ts';
 import { rulesPolicy } from '../../../policy/rules/section.ts';
+import { lastRefusal } from '../approvals/refused.ts';
 import { endUnanswered, requestApproval } from '../approvals/requests.ts';
 import { type ApprovalRow, approvalsOfCase } from '../approvals/rows.ts';
 import { audit, type CaseScope } from '../cases/scope.ts';
@@ -23,8 +25,22 @@ const money = ({ tenant }: CaseScope, minor: number) => formatMoney(minor, tenan
 
 /** Keeps the proposal in step with the delay. Every approval that has ended must have been applied first. */
 export async function weighGoodwill(scope: CaseScope): Promise<void> {
-  const { at_risk, stage, minutes_late } = stateOf(scope);
+  const { stage } = stateOf(scope);
   if (stage === null) return;
+  await weighDelay(scope, stage);
+  const credits = await creditsOf(scope);
+  const total = (authorised: boolean) =>
+    sum(
+      credits.filter(({ authorised_at }) => (authorised_at !== null) === authorised).map((each) => each.amount_minor),
+    );
+  note(scope, { goodwill_asked_minor: total(false), goodwill_granted_minor: total(true) });
+}
+
+const creditsOf = async ({ trx, case: { id } }: CaseScope) =>
+  (await remediesOfCase(trx, id)).filter(({ kind, status }) => kind === 'goodwill' && status !== 'released');
+
+async function weighDelay(scope: CaseScope, stage: Cause): Promise<void> {
+  const { at_risk, minutes_late } = stateOf(scope);
   const approvals = await approvalsOfCase(scope.trx, scope.case.id);
   const failure = approvals.find(({ reasons }) => reasons.includes(RULE_FAILED));
   const remark = failure?.status === 'approved' ? ', with the built-in band allowed' : '';
@@ -72,10 +88,7 @@ async function builtInBand(scope: CaseScope, facts: RuleFacts<'goodwill_band'>):
 /** At most one proposal is pending. It is replaced whenever the amount still due differs from it. */
 async function propose(scope: CaseScope, order: Order, approvals: ApprovalRow[]): Promise<void> {
   const { trx, tenant } = scope;
-  const credits = (await remediesOfCase(trx, scope.case.id)).filter(
-    ({ kind, status }) => kind === 'goodwill' && status !== 'released',
-  );
-  const proposal = credits.find(({ authorised_at }) => authorised_at === null);
+  const proposal = (await creditsOf(scope)).find(({ authorised_at }) => authorised_at === null);
   const pending = approvals.find(({ status, remedy_id }) => status === 'pending' && remedy_id === proposal?.id);
 
   const state = stateOf(scope);
@@ -102,9 +115,13 @@ async function propose(scope: CaseScope, order: Order, approvals: ApprovalRow[])
   const priced = claimGoodwill(ledger, due, tenant.policy);
   if ('problem' in priced) throw new Error(`Goodwill for ${scope.case.id} does not fit the room that was found for it`);
   const top_up = granted_minor > 0 ? ` ${money(scope, granted_minor)} has been given, and this tops it up.` : '';
+  const refused = await lastRefusal(trx, { tenant_id: tenant.id, order_id: order.id }, isForDelay);
   await requestApproval(scope, {
     subject: 'remedy',
     remedy: await reserveRemedy(scope, ledger, { kind: 'goodwill', claim: priced.claim }),
-    reasons: [{ code: 'late_order', policy_line: `${state.reason}${top_up}` }],
+    reasons: [
+      { code: 'late_order', policy_line: `${state.reason}${top_up}` },
+      ...(refused ? [{ code: 'refused_before', policy_line: describeRefusal(refused, order.currency) }] : []),
+    ],
   });
 }

@@ -68,6 +68,7 @@ bears on another.
 Types: MISSING_ITEM (charged for and not in the bag), DAMAGED (broken, torn or leaking), WRONG_ITEM (something else \
 came), QUALITY (spoiled, stale or past its date), LATE, and OTHER for anything else.
 List as items only what the customer complains of, by the SKU on the order. For a wrong item that is the one ordered. \
+A part of a line is a fraction: 2 eggs of one pack of 8 are 0.25, and so is 250 g short of 1 kg. \
 Never choose the nearest line for goods that are not on the order. LATE and OTHER have no items.
 Evidence is the strongest thing on record that supports the complaint: a PHOTO that shows it, a WEIGHT_MISMATCH if \
 the bag was light or heavy, a RIDER_NOTE that mentions it, or NONE.

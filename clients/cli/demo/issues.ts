@@ -1,6 +1,7 @@
+import type { CaseView } from '../../../policy/contracts/cases.ts';
 import type { Page } from '../../../policy/contracts/common.ts';
 import type { IssueEntry, IssueView } from '../../../policy/contracts/issues.ts';
-import { describeEntry } from '../../../policy/issues/entries.ts';
+import { describeEntry, isUnread } from '../../../policy/issues/entries.ts';
 import { formatMoney } from '../../../policy/money.ts';
 import type { Scene, Stage } from './stage.ts';
 
@@ -93,6 +94,11 @@ export const ISSUE_SCENES: Scene[] = [
       }
 
       stage.say('A supervisor approves the obvious ones in bulk, and then the others one by one.');
+      for (const { issue_id } of entries.items.filter(isUnread)) {
+        stage.say('One is unread. The supervisor finds no fault with the goods in it, and says so.');
+        await stage.call('supervisor', 'PUT', `/v1/issues/${issue_id}/reading`, { type: 'OTHER' });
+        batch = await stage.call<CaseView>('supervisor', 'GET', `/v1/cases/${batch.id}?wait=60`);
+      }
       while (batch.waiting_for === 'approval') batch = await stage.approve('supervisor', batch);
       const issues = await stage.call<Page<IssueView>>('supervisor', 'GET', `/v1/issues?case_id=${batch.id}`);
       for (const { answer } of issues.items.toReversed())

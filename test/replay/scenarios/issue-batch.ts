@@ -6,6 +6,6 @@ export const scenarios = {
     const store = await openStore(shop);
     await store.stock('EGGS', 1);
     for (const text of ['milk missing', 'wrong eggs', 'not happy']) await store.issue(text);
-    return (await shop.decide(await shop.decide(await store.batch()))).id;
+    return (await shop.decide(await shop.decide(await store.batch()), 'reject')).id;
   },
 };

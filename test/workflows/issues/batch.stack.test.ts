@@ -2,6 +2,8 @@ import { expect, test } from 'vitest';
 import { appendAudit } from '../../../activities/db/audit.ts';
 import { verifyLedger } from '../../../activities/db/ledger/verify.ts';
 import { watchIssues } from '../../../clients/operations/background/waiting-issues.ts';
+import { formatMoney } from '../../../policy/money.ts';
+import { drawShoePhoto } from '../../../clients/cli/demo/photos.ts';
 import { unique } from '../../support/database.ts';
 import { eventually } from '../../support/eventually.ts';
 import { pendingApproval, settledMinor } from '../../support/shop.ts';
@@ -76,7 +78,7 @@ test('"approve all" never reaches the unsure, the costly or the frequent, and ea
   const entries = await store.entries(batch);
   expect(entries.map(codes)).toEqual([
     [],
-    ['low_confidence', 'decline'],
+    ['unread'],
     ['high_value', 'refund_cap'],
     [],
     [],
@@ -90,7 +92,7 @@ test('"approve all" never reaches the unsure, the costly or the frequent, and ea
 
   expect(settledMinor(await store.decide(bulk.id))).toBe(8000 + 3 * 9000);
   expect((await store.read(hindi)).answer).toMatchObject({ channel: 'sms', language: 'hi', status: 'sent' });
-  await store.decide(entries[1].approval_id);
+  await store.decide(entries[1].approval_id, 'reject');
   await store.decide(entries[2].approval_id, 'approve', { amount_minor: 30_000 });
   const done = await store.decide(entries[6].approval_id, 'reject');
 
@@ -98,14 +100,14 @@ test('"approve all" never reaches the unsure, the costly or the frequent, and ea
   expect(done.messages).toHaveLength(7);
   expect(await statuses(store, done)).toEqual([
     'applied',
-    'declined',
+    'rejected',
     'applied',
     'applied',
     'applied',
     'applied',
     'rejected',
   ]);
-  expect((await store.read(unsure)).answer.text).toContain('could not match');
+  expect((await store.read(unsure)).answer.text).toContain('cannot offer');
   expect(await shop.balance(costly.order)).toMatchObject({ refunded_minor: 30_000, reserved_minor: 0 });
   expect((await verifyLedger(stack.db, shop.id)).findings).toEqual([]);
 });
@@ -208,11 +210,69 @@ test('a delay is made good once: the batch waits for the late-order case, and pa
   const second = await store.batch();
   expect(await store.entries(second)).toMatchObject([
     { decline_cause: 'already_made_good' },
-    { proposed_resolution: 'GOODWILL_CREDIT', proposed_amount_minor: 1700 },
+    { proposed_resolution: 'GOODWILL_CREDIT', proposed_amount_minor: 1700, review: [{ code: 'refused_before' }] },
   ]);
-  expect((await shop.decide(second)).remedies).toMatchObject([
+  const asked = await store.decide(bulkOf(second).id);
+  expect(settledMinor(asked)).toBe(0);
+  expect(pendingApproval(asked).policy_lines).toEqual([
+    `${formatMoney(late[1].state.goodwill_minor, 'INR')} goodwill for this was rejected by supervisor in case ${late[1].reference}.`,
+  ]);
+  expect((await shop.decide(asked)).remedies).toMatchObject([
     { kind: 'goodwill', status: 'settled', amount_minor: 1700 },
   ]);
+});
+
+test('goodwill that was lowered to nothing counts as refused, and a late order mentions a refusal in bulk', async () => {
+  const store = await openStore(shop);
+  const [lowered, rejected] = [await store.sell(), (await store.issue('very late')).order];
+  await store.track(rejected, { delivered_at: minutesAgo(69) });
+  await store.decide(bulkOf(await store.batch()).id, 'reject');
+  const later = await store.track(rejected, { promised_window: { from: minutesAgo(89), to: minutesAgo(88) } });
+  expect(pendingApproval(later).policy_lines.at(-1)).toContain('₹17.00 goodwill for this was rejected by supervisor');
+
+  await shop.decide(await store.track(lowered, { delivered_at: minutesAgo(40) }), 'approve', { amount_minor: 0 });
+  await store.complain(lowered, 'very late');
+  expect(await store.entries(await store.batch())).toMatchObject([
+    { decline_cause: null, proposed_amount_minor: 1700, review: [{ code: 'refused_before' }] },
+  ]);
+});
+
+test('"approve all" pays only the readings that account for every quantity and product named', async () => {
+  const store = await openStore(shop);
+  const lines = [{ ...MILK, qty: 3 }, EGGS, { sku: 'RICE', name: 'Basmati Rice 2 kg', unit_price_minor: 20_000 }];
+  const texts = [
+    'got 3 milk packets, 2 are sour and 1 is fine',
+    'two eggs were cracked',
+    'paid for 2 kg rice but it weighs 1500 g',
+    'the dairy and the eggs smell',
+    'I ordered milk and eggs, the eggs were rotten',
+    'milk was leaking',
+  ];
+  for (const text of texts) await store.issue(text, { lines });
+  const batch = await store.batch();
+  expect((await store.entries(batch)).map((entry) => [entry.proposed_amount_minor, ...codes(entry)])).toEqual([
+    [16_000],
+    ...[9000, 5000, 9000, 9000, 24_000].map((minor) => [minor, 'not_accounted_for']),
+  ]);
+  expect(settledMinor(await store.decide(bulkOf(batch).id))).toBe(16_000);
+});
+
+test('a second complaint with more in it than was understood is not closed as a repeat', async () => {
+  const store = await openStore(shop);
+  const { order } = await store.issue('milk is missing');
+  await store.complain(order, 'the omelette things and the milk are missing');
+  expect(await store.entries(await store.batch())).toMatchObject([
+    { status: 'proposed', review: [] },
+    { status: 'proposed', review: [{ code: 'unread' }] },
+  ]);
+});
+
+test('a photo that only the rules have counted does not spare a complaint its review', async () => {
+  const store = await openStore(shop);
+  const photo = { photo_file_ids: [await shop.upload(await drawShoePhoto({ angle: 1 }))] };
+  await store.issue('ghee jar was broken', { lines: [{ ...GHEE, unit_price_minor: 40_000 }] }, photo);
+  await store.issue('the milk was leaking', {}, photo);
+  expect((await store.entries(await store.batch())).map(codes)).toEqual([['refund_cap', 'photo_unseen'], []]);
 });
 
 test('nor does a late-order case that hears of the delay afterwards stack its credit on the batch’s', async () => {

@@ -6,7 +6,7 @@ import { replies, startAnthropicServer } from '../../support/anthropic-server.ts
 import { historyText } from '../../support/history-text.ts';
 import { useStack } from '../../support/stack.ts';
 import { planted, seedOrders } from './seed.ts';
-import { bulkOf, openStore } from './store.ts';
+import { bulkOf, EGGS, MILK, openStore } from './store.ts';
 
 const anthropic = await startAnthropicServer();
 const stack = await useStack({ batches: true, env: anthropic.variables });
@@ -28,7 +28,7 @@ const reading = (number, fields = {}) => ({
 test("a model's SKUs, quantities and evidence are checked against the record, one reading at a time", async () => {
   const store = await openStore(shop);
   await store.issue(
-    'Secret words, eggs in pieces',
+    'Secret words. Eggs in pieces',
     {},
     { photo_file_ids: [await shop.upload(await drawShoePhoto({ angle: 1 }))] },
   );
@@ -46,7 +46,7 @@ test("a model's SKUs, quantities and evidence are checked against the record, on
   const alone = expect.arrayContaining([expect.objectContaining({ code: 'low_confidence' })]);
   expect(await store.entries(batch)).toMatchObject([
     { evidence: 'PHOTO', proposed_amount_minor: 9000, review: [] },
-    { affected_skus: [], proposed_amount_minor: 0, review: alone },
+    { affected_skus: [], proposed_resolution: null, review: [{ code: 'unread' }] },
     { evidence: 'NONE', review: alone },
     { proposed_amount_minor: 9000 },
     { type: 'MISSING_ITEM', read_by: 'rules' },
@@ -54,6 +54,22 @@ test("a model's SKUs, quantities and evidence are checked against the record, on
   expect(batch.model_calls).toMatchObject([{ task: 'classify_issues', tier: 'economy' }]);
   expect(anthropic.requests[0].body.messages[0].content.filter(({ type }) => type === 'image')).toHaveLength(1);
   expect(historyText(await stack.history(batch.id))).not.toMatch(/Secret words|shells|example\.com/);
+});
+
+test("a sure model's reading goes in bulk only if it accounts for the text", async () => {
+  const store = await openStore(shop);
+  const lines = [MILK, { ...EGGS, qty: 3 }];
+  const texts = ['two trays of eggs cracked', 'two trays of eggs cracked', '2 trays of eggs and the milk got crushed'];
+  for (const text of texts) await store.issue(text, { lines });
+  const readings = [2, null, 2].map((qty, index) => reading(index + 1, { items: [{ sku: 'EGGS', qty }] }));
+  anthropic.respond(() => replies.json({ readings }));
+
+  const alone = (words) => [{ code: 'not_accounted_for', policy_line: expect.stringContaining(words) }];
+  expect(await store.entries(await store.batch())).toMatchObject([
+    { proposed_amount_minor: 18_000, review: [] },
+    { proposed_amount_minor: 27_000, review: alone('quantity') },
+    { proposed_amount_minor: 18_000, review: alone('goods that the reading leaves out') },
+  ]);
 });
 
 async function plantedBatch(...explanations) {

@@ -28,6 +28,7 @@ import { Details } from '../cases/details.tsx';
 import { CaseLink } from '../cases/labels.tsx';
 import { useCase } from '../cases/state.ts';
 import { Messages, Money } from '../cases/story.tsx';
+import { UnreadIssue } from '../store/unread-issue.tsx';
 import { ApprovalBrief, Flags, questionOf, Verdict } from './brief.tsx';
 import { Decision } from './decision.tsx';
 import { usePendingApprovals } from './pending.tsx';
@@ -143,7 +144,13 @@ function Review({ id, case_id, next }: { id: string; case_id: string; next?: Que
               <ApprovalBrief approval={approval} />
               {approval.photo_file_ids.length > 0 && <Photos ids={approval.photo_file_ids} />}
               <Divider />
-              {is_pending ? <Decision approval={approval} kind={aCase.kind} /> : <Verdict approval={approval} />}
+              {!is_pending ? (
+                <Verdict approval={approval} />
+              ) : approval.subject === 'reading' ? (
+                <UnreadIssue approval={approval} />
+              ) : (
+                <Decision approval={approval} kind={aCase.kind} />
+              )}
             </Section>
             {/* A batch's money and messages are mostly other customers'. */}
             {!isBatch(aCase.kind) && (

@@ -20,7 +20,7 @@ interface Props<State> {
   kind: CaseKind;
   location_id: string;
   matters?: (state: State) => boolean;
-  columns: Record<string, (state: State) => ReactNode>;
+  columns: Record<string, (state: State, aCase: CaseSummary) => ReactNode>;
 }
 
 /** Every case that waits, however old, and then the latest few whatever has become of them. */
@@ -56,7 +56,7 @@ function LiveCases<State>({ title, empty, kind, location_id, matters = () => tru
                     </Table.Td>
                     {Object.entries(columns).map(([label, cell]) => (
                       <Table.Td key={label} className="typed">
-                        {cell(aCase.state as State) || '–'}
+                        {cell(aCase.state as State, aCase) || '–'}
                       </Table.Td>
                     ))}
                     <Table.Td>
@@ -73,6 +73,12 @@ function LiveCases<State>({ title, empty, kind, location_id, matters = () => tru
   );
 }
 
+function goodwillInWords(state: LateOrderState, asking: boolean, money: (minor: number) => string): string {
+  const { goodwill_asked_minor: asked, goodwill_granted_minor: granted } = state;
+  const amounts = [granted && `${money(granted)} given`, asking && asked && `${money(asked)} proposed`];
+  return amounts.filter(Boolean).join(', ') || (state.proposed_minor + state.answered_minor > 0 ? 'None given' : '');
+}
+
 export function LiveOrders({ location_id }: { location_id: string }) {
   const format = useFormat();
   return (
@@ -87,7 +93,7 @@ export function LiveOrders({ location_id }: { location_id: string }) {
           'Held up at': ({ stage }) => words(stage?.toLowerCase() ?? ''),
           Late: ({ minutes_late }) => minutes_late > 0 && `${minutes_late} min`,
           'New ETA': ({ revised_eta }) => revised_eta && format.time(revised_eta),
-          Goodwill: ({ goodwill_minor }) => goodwill_minor > 0 && format.money(goodwill_minor),
+          Goodwill: (state, { waiting_for }) => goodwillInWords(state, waiting_for === 'approval', format.money),
         }}
       />
       <LiveCases<SubstitutionState>

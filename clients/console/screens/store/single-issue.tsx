@@ -4,6 +4,7 @@ import { Link } from 'wouter';
 import type { ApprovalView } from '../../../../policy/contracts/cases.ts';
 import type { IssueEntry, IssueType, IssueView } from '../../../../policy/contracts/issues.ts';
 import type { OrderView } from '../../../../policy/contracts/retail.ts';
+import { isUnread } from '../../../../policy/issues/entries.ts';
 import { goodsOf } from '../../../../policy/issues/facts.ts';
 import { useAction } from '../../lib/action.ts';
 import { api, path, WAIT } from '../../lib/api.ts';
@@ -35,6 +36,7 @@ export function SingleIssue({ entry, approval, issue }: Props) {
     (decision: string) => api.post(path`/v1/approvals/${approval.id}/decision`, { decision }, WAIT),
     { done: 'Your decision is recorded' },
   );
+  const unread = isUnread(entry);
   const amount = entry.proposed_amount_minor > 0 ? `, ${format.money(entry.proposed_amount_minor)}` : '';
   const sure = entry.read_by === 'staff' ? 'corrected' : `${format.percent(entry.confidence)} sure`;
   return (
@@ -47,7 +49,7 @@ export function SingleIssue({ entry, approval, issue }: Props) {
           cols={3}
           facts={{
             Order: entry.order_id,
-            'Read as': `${inWords(entry.type)} (${sure})`,
+            'Read as': unread ? 'Unread' : `${inWords(entry.type)} (${sure})`,
             Proposal: inWords(entry.proposed_resolution) + amount,
             Goods: approval.items.map(({ qty, name }) => `${qty} × ${name}`).join('\n'),
             Evidence: inWords(entry.evidence),
@@ -56,8 +58,8 @@ export function SingleIssue({ entry, approval, issue }: Props) {
         />
         {approval.photo_file_ids.length > 0 && <Photos ids={approval.photo_file_ids} />}
         <Group gap="xs">
-          <Button variant="default" onClick={open}>
-            Correct the reading
+          <Button variant={unread ? 'filled' : 'default'} onClick={open}>
+            {unread ? 'Say what it is about' : 'Correct the reading'}
           </Button>
           {approval.subject === 'remedy' && (
             <Button variant="default" component={Link} href={path`/queue/${approval.case_id}/${approval.id}`}>
@@ -72,9 +74,11 @@ export function SingleIssue({ entry, approval, issue }: Props) {
             onConfirm={() => decide.run('reject')}
           />
           {/* The next issue moves up into this one's place, so the second half of a double click never counts. */}
-          <Button loading={decide.pending} onClick={({ detail }) => detail < 2 && decide.run('approve')}>
-            Approve
-          </Button>
+          {!unread && (
+            <Button loading={decide.pending} onClick={({ detail }) => detail < 2 && decide.run('approve')}>
+              Approve
+            </Button>
+          )}
         </Group>
       </Stack>
       <Modal opened={correcting} onClose={close} title="What is this complaint about?">

@@ -1,0 +1,24 @@
+import type { Fix } from '../../policy/contracts/issues.ts';
+import { analyse } from '../../policy/issues/clusters.ts';
+import { rankFixes } from '../../policy/issues/fix-list.ts';
+import { sum } from '../../policy/money.ts';
+import { selectEntries } from '../db/batches/entries.ts';
+import { type CaseScope, patchState } from '../db/cases/scope.ts';
+import { observationsOf, saveReport, volumesOf } from '../db/issues/reports.ts';
+
+/** The report was made before anyone read the entries. A cluster whose count stands keeps its wording. */
+export async function recountCorrected(scope: CaseScope): Promise<void> {
+  const corrected = selectEntries(scope.trx, scope.case.id, { field: { name: 'read_by', values: ['staff'] } });
+  if (!(await corrected.first('entry_id'))) return;
+
+  const observations = await observationsOf(scope);
+  const analysis = analyse(observations, await volumesOf(scope, observations), scope.tenant.policy.issues);
+  const worded = ((scope.case.state.clusters as Fix[] | null) ?? []).filter(
+    ({ written_by, dimension, key, issues }) =>
+      written_by !== 'rules' &&
+      analysis.clusters.some((each) => each.dimension === dimension && each.key === key && each.issues === issues),
+  );
+  const clusters = rankFixes(analysis.clusters, worded, worded[0]?.written_by ?? '');
+  await saveReport(scope, { ...analysis, issues: sum(analysis.tables.stage.map(({ issues }) => issues)), clusters });
+  patchState(scope, { clusters });
+}
