@@ -1,7 +1,6 @@
 import type { Alarm, Look, Waiting } from '../../policy/case-protocol.ts';
 import type { WaitingFor } from '../../policy/contracts/cases.ts';
 import { phrase } from '../../policy/messages/render.ts';
-import { after } from '../../policy/time.ts';
 import { chaseOverdue, overdueAlarm } from '../db/cases/attention.ts';
 import { concludeCase } from '../db/cases/conclude.ts';
 import { announce, answer, askRating } from '../db/conversations/answers.ts';
@@ -11,7 +10,7 @@ import { saidSince, stateOf, type Talk, withSpecialist } from '../db/conversatio
 import { withdrawProposal, writesOf } from '../db/conversations/writes.ts';
 import { stopWaitingForProgram } from '../db/outbox/chat.ts';
 import { type Errand, followThrough } from './follow-through.ts';
-import { beginTurn } from './turns.ts';
+import { beginTurn, idleAt } from './turns.ts';
 
 export type Next =
   | Errand
@@ -54,7 +53,7 @@ export async function nextInConversation(talk: Talk): Promise<Look<Next>> {
   if (withSpecialist(talk) || stateOf(talk).draft) return waitingForStaff(talk, 'specialist', alarms);
   const proposing = (await writesOf(talk, 'proposed')).length > 0;
   if (!memory.over || proposing) {
-    const idle_at = after(new Date(memory.last_activity_at), talk.tenant.policy.conversations.idle_after);
+    const idle_at = idleAt(talk);
     if (idle_at <= talk.now) {
       memory.over = true;
       if (await withdrawProposal(talk)) memory.helped = false;

@@ -1,6 +1,7 @@
 import { readCode } from '../../policy/conversations/digits.ts';
 import { isAngry, readConsent } from '../../policy/conversations/language/index.ts';
 import { phrase } from '../../policy/messages/render.ts';
+import { after } from '../../policy/time.ts';
 import { audit } from '../db/cases/scope.ts';
 import { announce, noteHandled, questionOf } from '../db/conversations/answers.ts';
 import { handOff } from '../db/conversations/handoff.ts';
@@ -22,9 +23,13 @@ import { appendToolResults } from './tool-calls.ts';
 import { ToolError } from './tool.ts';
 import { writeToolNamed } from './tools/index.ts';
 
+export const idleAt = ({ memory, tenant }: Talk): Date =>
+  after(new Date(memory.last_activity_at), tenant.policy.conversations.idle_after);
+
 /** Takes up a customer's message. It becomes a turn for the agent, unless code can answer it alone. */
 export async function beginTurn(talk: Talk, message: Said): Promise<void> {
   const { memory, now } = talk;
+  const is_late = !stateOf(talk).draft && message.created_at > idleAt(talk);
   Object.assign(memory, { heard_position: message.position, over: false, last_activity_at: now.toISOString() });
   const angry = isAngry(message.text);
   if (withSpecialist(talk)) return passToSpecialist(talk, angry);
@@ -36,9 +41,13 @@ export async function beginTurn(talk: Talk, message: Said): Promise<void> {
   const code = await checkCode(talk, message);
   if (code === 'wrong') return;
 
+  // A proposal lapses by the clock, even if no worker was there to run the timer.
+  const consent = await consentIn(talk, message);
+  if (is_late && (await withdrawProposal(talk)) && consent === 'yes')
+    return announce(talk, phrase('proposal_expired', {}));
+
   const number = stateOf(talk).turns + 1;
   noteOnConversation(talk, { turns: number });
-  const consent = await consentIn(talk, message);
   const escalating = angry && consent !== 'yes' && talk.tenant.policy.conversations.hand_off_when_angry;
   Object.assign(memory.unsent, { apology: angry, text: null, citations: [] });
   memory.turn = {

@@ -62,7 +62,10 @@ export async function send(
     };
     return { message, tokens };
   } catch (error) {
-    return { failure: signal?.aborted ? { outcome: 'cancelled' } : failureOf(error), tokens: NO_TOKENS };
+    // The provider may finish, and bill, an answer that we stopped waiting for.
+    const output_tokens = error instanceof APIConnectionTimeoutError ? request.max_tokens : 0;
+    const failure: Failure = signal?.aborted ? { outcome: 'cancelled' } : failureOf(error);
+    return { failure, tokens: { ...NO_TOKENS, output_tokens } };
   }
 }
 

@@ -79,9 +79,11 @@ export async function markNotFound(scope: CaseScope, sku?: string | null): Promi
 }
 
 async function readyHolds(scope: CaseScope): Promise<HoldRow[]> {
-  const { wanted } = exchangeOf(scope);
+  const { wanted, hold_expires_at } = exchangeOf(scope);
+  // A hold ends by the clock, even if no worker was there to run the timer.
+  const has_ended = hold_expires_at !== null && new Date(hold_expires_at) < scope.now;
   const ready = (await liveHolds(scope.trx, scope.case.id)).filter(({ status }) => status === 'ready');
-  if (ready.length < wanted.length || (await awaitsAnswer(scope)))
+  if (has_ended || ready.length < wanted.length || (await awaitsAnswer(scope)))
     throw conflict('The goods are not ready for collection: they have not arrived, or their hold has ended');
   return ready;
 }

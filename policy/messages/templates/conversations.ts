@@ -94,6 +94,11 @@ export const conversationTemplates = {
     nl: 'Dit is toch niet gelukt, omdat de bestelling of de voorraad intussen is gewijzigd. Er is niets gedaan.',
     hi: 'मेरे पूछने के बाद ऑर्डर या स्टॉक बदल गया, इसलिए यह नहीं हो सका। कुछ भी नहीं किया गया है।',
   },
+  proposal_expired: {
+    en: 'Your answer came too late, so nothing was done. If you still want this, please ask me again.',
+    nl: 'Uw antwoord kwam te laat, dus er is niets gedaan. Wilt u dit nog, vraag het mij dan opnieuw.',
+    hi: 'आपका जवाब देर से आया, इसलिए कुछ नहीं किया गया। अगर आप अब भी यह चाहते हैं, तो कृपया दोबारा बताएँ।',
+  },
   write_refunded: {
     en: 'We have refunded {{tenders}} for order {{order}}.',
     nl: 'Voor bestelling {{order}} hebben we terugbetaald: {{tenders}}.',

@@ -176,6 +176,12 @@ describe('a failure', () => {
 });
 
 describe('the budget', () => {
+  test('counts a request that timed out, which may be billed', async () => {
+    const { gateway } = gatewayWith(settingsFor(replies.hang), 1);
+    server.respond(() => replies.hang);
+    expect(await gateway.ask(task, input, context)).toEqual({ answered: false, cause: 'over_budget' });
+  });
+
   test('stops calls once it is spent', async () => {
     const { gateway } = gatewayWith(settings, 1);
     server.respond(() => good);
