@@ -68,5 +68,23 @@ function flawIn({
   return undefined;
 }
 
-const bitsApart = (a: string, b: string): number =>
-  (BigInt(`0x${a}`) ^ BigInt(`0x${b}`)).toString(2).replaceAll('0', '').length;
+const HASH_FREQUENCIES = 16;
+
+const bitsOf = (hash: string): number[] =>
+  Array.from(BigInt(`0x${hash}`).toString(2).padStart(HASH_FREQUENCIES ** 2, '0'), Number);
+
+/**
+ * The fewest bits by which two hashes differ, however one photo is turned or mirrored. A hash has a bit for each pair
+ * of frequencies. Mirroring inverts those that are odd along its axis, and a quarter turn also swaps the axes.
+ */
+export function bitsApart(one: string, other: string): number {
+  const [a, b] = [bitsOf(one), bitsOf(other)];
+  const distances = Array.from({ length: 8 }, (_, way) => {
+    const [mirror_x, mirror_y, swap] = [way & 1, (way >> 1) & 1, way >> 2];
+    return a.filter((bit, at) => {
+      const [x, y] = [Math.floor(at / HASH_FREQUENCIES), at % HASH_FREQUENCIES];
+      return (bit ^ (x & mirror_x) ^ (y & mirror_y)) !== b[swap ? y * HASH_FREQUENCIES + x : at];
+    }).length;
+  });
+  return Math.min(...distances);
+}

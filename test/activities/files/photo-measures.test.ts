@@ -89,6 +89,11 @@ describe('duplicates', () => {
     const problems = await problemsOf(drawn, resaved, shoe().resize(480), shoe().linear(1.1, 0));
     expect(problems).toEqual(['duplicate', 'duplicate', 'duplicate']);
   });
+
+  it('knows a mirrored and a turned copy', async () => {
+    const copies = [shoe().flop(), shoe().flip(), shoe().rotate(90), shoe().rotate(180), shoe().flop().rotate(270)];
+    expect(await problemsOf(drawn, ...copies)).toEqual(copies.map(() => 'duplicate'));
+  });
 });
 
 describe('the drawn photos', () => {
