@@ -50,7 +50,6 @@ export const caseEvent = z.discriminatedUnion('type', [
   event('collected', 'The customer has the new goods, and has paid any difference', {
     payment: payment.omit({ amount_minor: true }).optional().describe('How the difference was paid; `other` if absent'),
   }),
-  event('store_task_done', "The store has done what an ended return's `state.store_task` asks", {}),
   event('acknowledged', 'The supplier has seen the claim', {}),
   event('accepted', 'The supplier accepts the claim, in full unless an amount says', { amount_minor: minor.nullish() }),
   event('rejected', 'The supplier rejects the claim', {}),

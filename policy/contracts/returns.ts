@@ -122,8 +122,6 @@ export interface ReturnState {
   resolution_time: number | null;
   /** What was tried so far, in words. */
   tried: string[];
-  /** What the store has yet to do now that the return has ended. Absent on older cases. */
-  store_task?: 'hand_back' | 'pass_on_approval' | null;
   receipt_reading: ByModel<ReceiptReading>;
 
   photo_file_ids: string[];

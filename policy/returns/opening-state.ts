@@ -11,7 +11,6 @@ export const openingState = (request: ReturnRequest, { returns }: Policy): Retur
   supervisor_notes: null,
   resolution_time: null,
   tried: [],
-  store_task: null,
   receipt_reading: null,
 
   photo_file_ids: request.photo_file_ids,

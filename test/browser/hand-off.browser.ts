@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { insertInbound } from '../../activities/db/inbound/inbox.ts';
 import { useStack } from '../support/stack.ts';
 import { KETTLE, lastAnswer, openDesk } from '../workflows/conversations/desk.ts';
-import { inspect, MARKUP, useBrowser } from './browser.ts';
+import { inspect, loseNextAnswer, MARKUP, useBrowser } from './browser.ts';
 
 const stack = await useStack();
 const { visitAs } = await useBrowser(stack);
@@ -45,6 +45,27 @@ test('a specialist claims a hand-off, replies, makes one exception within their 
   expect(remedies).toMatchObject([{ status: 'settled', amount_minor: 4500 }]);
   expect(messages.filter(({ text }) => text.includes(MARKUP))).toHaveLength(1);
   expect(state.claimed_by).toBeNull();
+});
+
+test('an exception whose answer was lost is not granted again with other terms', async () => {
+  const order = await desk.order({ days: 71, lines: [{ ...KETTLE, qty: 3, unit_price_minor: 1000 }] });
+  const chat = await desk.chat(order, 'I want to return my kettle for a refund');
+  const page = await visitAs(desk, 'supervisor', `/inbox/${chat.id}`);
+  await click(page, 'Claim');
+  await click(page, 'Make an exception');
+  await page.getByLabel('Order', { exact: true }).fill(order.id);
+  await page.getByLabel(KETTLE.name).fill('1');
+  await page.getByLabel('When').selectOption('Now');
+  await loseNextAnswer(page, '**/actions?*');
+  await click(page, 'Grant the exception');
+  await page.getByText('could not be reached').waitFor();
+  await page.getByLabel(KETTLE.name).fill('2');
+  await click(page, 'Grant the exception');
+  await page.getByText('Your earlier try had gone through').waitFor();
+  await page.getByRole('dialog').waitFor({ state: 'detached' });
+  expect((await desk.balance(order)).refunded_minor).toBe(1000);
+  await click(page, 'Hand back');
+  await page.getByText('Nobody is waiting').waitFor();
 });
 
 test("a specialist sends the co-pilot's draft, verifies the customer and closes", async () => {

@@ -205,9 +205,9 @@ describe('the till', () => {
     await sees(page.getByRole('group', { name: 'The customer has not been told' }), 'will not be paid');
     await inspect(page, 'till-cancelled');
     await button(page, 'I have told them').click();
-    await button(page, 'The customer has them').click();
-    await button(page, 'The customer has them').waitFor({ state: 'detached' });
-    expect(await caseOf(order)).toMatchObject({ status: 'closed', outcome: 'cancelled', state: { store_task: null } });
+    await button(page, 'Mark as done').click();
+    await button(page, 'Mark as done').waitFor({ state: 'detached' });
+    expect(await caseOf(order)).toMatchObject({ status: 'closed', outcome: 'cancelled' });
     expect(await shop.balance(order)).toMatchObject({ refunded_minor: 0, refundable_minor: 21_900 });
   });
 
@@ -224,11 +224,12 @@ describe('the till', () => {
     await inspect(page, 'till-tasks');
 
     for (const [{ reference }, task, action] of [
-      [rejected, 'Give the goods back', 'The customer has them'],
-      [approved, 'Approved', 'Done'],
+      [rejected, 'Give the goods back', 'Mark as done'],
+      [approved, 'Approved', 'Mark as done'],
       [in_cash, 'Pay out', 'Mark as paid'],
     ]) {
       await page.getByRole('link', { name: new RegExp(`${reference}.*${task}`) }).click();
+      await page.getByRole('heading', { name: `Return ${reference}` }).first().waitFor();
       await button(page, action).click();
       await button(page, action).waitFor({ state: 'detached' });
     }

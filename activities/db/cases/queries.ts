@@ -23,12 +23,8 @@ export async function casesById(db: Db, tenant_id: string, ids: string[]): Promi
   return new Map(rows.map((row) => [row.id, row]));
 }
 
-const WITH_STORE_TASK = `
-  select id from cases where tenant_id = :tenant_id and state ->> 'store_task' is not null
-  union select case_id from payment_attempts where tenant_id = :tenant_id and status = 'awaiting_person'`;
-
 export async function listCases(db: Db, staff: Staff, filter: CaseFilter): Promise<Page<CaseRow>> {
-  const { limit, cursor, needs_attention, has_store_task, return_id, reference, search, ...columns } = filter;
+  const { limit, cursor, needs_attention, return_id, reference, search, ...columns } = filter;
   const query = casesSeenBy(db, staff).where(columns);
   if (filter.waiting_for) void query.where({ status: 'waiting' });
   if (reference) void query.whereRaw('upper(right(id, 8)) = upper(?)', [reference]);
@@ -38,8 +34,6 @@ export async function listCases(db: Db, staff: Staff, filter: CaseFilter): Promi
     void query.whereRaw(sql, bindings);
   }
   if (needs_attention !== undefined) void query.whereRaw(needs_attention ? "attention <> '{}'" : "attention = '{}'");
-  if (has_store_task !== undefined)
-    void query.whereRaw(`id ${has_store_task ? 'in' : 'not in'} (${WITH_STORE_TASK})`, { tenant_id: staff.tenant_id });
   return readPage(query, { limit, cursor }, 'desc');
 }
 

@@ -14,7 +14,7 @@ import { markToldInPerson, retell } from '../../../activities/db/outbox/telling.
 import { receiveReply } from '../../../activities/db/inbound/replies.ts';
 import { extendHold, markArrived, markCollected, markNotFound } from '../../../activities/db/returns/exchange.ts';
 import { receivePhotos } from '../../../activities/db/returns/photos.ts';
-import { finishStoreTask, notePassedOn } from '../../../activities/db/returns/store-task.ts';
+import { notePassedOn } from '../../../activities/db/returns/store-tasks.ts';
 import { settleByHand } from '../../../activities/db/shop/outcomes.ts';
 import type { CaseKind } from '../../../policy/contracts/cases.ts';
 import type { CaseEvent, CaseEventOf } from '../../../policy/contracts/events.ts';
@@ -66,9 +66,8 @@ const BY_KIND: Partial<Record<CaseKind, Effects>> = {
     not_found: (scope, { sku }) => markNotFound(scope, sku),
     extend_hold: (scope, { by }) => extendHold(scope, by),
     collected: (scope, { payment }, _actor, staff) => markCollected(scope, staff, payment),
-    store_task_done: finishStoreTask,
-    told_in_person(scope) {
-      notePassedOn(scope);
+    async told_in_person(scope) {
+      await notePassedOn(scope);
       return toldInPerson(scope);
     },
   },

@@ -34,6 +34,9 @@ export const returnTemplates = {
     nl: '{{shop}}: we konden retour {{reference}} niet aannemen, omdat deze artikelen al bij een andere retour horen.',
     hi: '{{shop}}: हम वापसी {{reference}} नहीं ले सके, क्योंकि यह सामान पहले से किसी दूसरी वापसी में शामिल है।',
   },
+  return_approval_to_pass_on: {
+    en: 'Return {{reference}} was approved. Keep the goods, and tell the customer if they are still waiting.',
+  },
   return_goods_to_hand_back: {
     en: 'Return {{reference}} has ended as {{outcome}}, with nothing paid. If the goods are with you, give them back to the customer.',
   },

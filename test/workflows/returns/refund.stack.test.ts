@@ -293,6 +293,7 @@ describe.concurrent('the till', () => {
       text: expect.stringMatching(/refund of €.?100.00 will not be paid/),
     });
     expect(cancelled.timeline.map(({ summary }) => summary).join()).toContain('Do not pay the customer');
+    expect((await own.get('/v1/tasks')).items).toMatchObject([{ subject: 'return_goods_to_hand_back' }]);
     expect((await own.tryEvent(mistaken, 'paid_out')).status).toBe(409);
     expect(await own.balance(order)).toMatchObject({ refunded_minor: 0, reserved_minor: 0, refundable_minor: 10_000 });
 
@@ -315,8 +316,8 @@ describe.concurrent('the till', () => {
 
   test('what the store has to do after a late decision stays listed until it is done', async () => {
     const own = await stack.shop();
-    const listed = async () =>
-      (await own.get('/v1/cases?has_store_task=true')).items.map(({ id, state }) => [id, state.store_task]);
+    const tasks = async () => (await own.call('associate', 'GET', '/v1/tasks')).items;
+    const listed = async () => (await tasks()).map((task) => [task.case.id, task.subject]);
     const ask = async (method) =>
       own.bringBack(await own.sell({ ...OVER_CAP, payments: [{ method, amount_minor: 18_000 }] }), {
         told_in_person: true,
@@ -327,17 +328,14 @@ describe.concurrent('the till', () => {
 
     expect(await own.decide(rejected, 'reject')).toMatchObject({ status: 'closed' });
     for (const aCase of [approved, in_cash]) await own.decide(aCase);
-    expect(await listed()).toEqual([
-      [in_cash.id, null],
-      [approved.id, 'pass_on_approval'],
-      [rejected.id, 'hand_back'],
-    ]);
+    const hand_back = [rejected.id, 'return_goods_to_hand_back'];
+    expect(await listed()).toEqual([hand_back, [approved.id, 'return_approval_to_pass_on'], [in_cash.id, 'payout_needed']]);
 
     await own.event(rejected, 'told_in_person');
     await own.event(approved, 'told_in_person');
     await own.event(in_cash, 'paid_out', { told_in_person: true });
-    expect(await listed()).toEqual([[rejected.id, 'hand_back']]);
-    expect(await own.event(rejected, 'store_task_done', {}, 'associate')).toMatchObject({ status: 'closed' });
+    expect(await listed()).toEqual([hand_back]);
+    await own.call('associate', 'POST', `/v1/tasks/${(await tasks())[0].id}/done`, {});
     expect(await listed()).toEqual([]);
   });
 

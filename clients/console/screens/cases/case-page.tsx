@@ -4,6 +4,7 @@ import { Link } from 'wouter';
 import { isBatch } from '../../../../policy/case-protocol.ts';
 import type { CaseSummary, CaseView } from '../../../../policy/contracts/cases.ts';
 import type { CustomerInput, OrderView } from '../../../../policy/contracts/retail.ts';
+import { paidLines } from '../../../../policy/orders/paid-lines.ts';
 import { path } from '../../lib/api.ts';
 import { useFormat } from '../../lib/format.ts';
 import { useAll, useGet } from '../../lib/queries.ts';
@@ -136,7 +137,9 @@ function Order({ id, case_id }: { id: string; case_id: string }) {
   return (
     <Section title="The order">
       <Loaded query={order} quiet>
-        {({ placed_at, lines, balance, status }) => (
+        {(found) => {
+const [{ placed_at, balance, status }, lines] = [found, paidLines(found)];
+return (
           <Facts
             facts={{
               Placed: `${date(placed_at)}, ${status}`,
@@ -150,7 +153,7 @@ function Order({ id, case_id }: { id: string; case_id: string }) {
               Reserved: money(balance.reserved_minor),
             }}
           />
-        )}
+        );}}
       </Loaded>
       <Loaded
         query={{ ...cases, data: cases.data?.filter((other) => other.id !== case_id) }}

@@ -20,7 +20,7 @@ export function CaseStatus({ of: { status, waiting_for, outcome, attention } }: 
     <Group gap={4}>
       {status === 'running' && <Badge color="blue">In progress</Badge>}
       {status === 'waiting' && <Badge color="yellow">Waiting for {waiting_for}</Badge>}
-      {status === 'closed' && <Badge color="gray">{words(outcome ?? 'closed')}</Badge>}
+      {(status === 'closed' || outcome) && <Badge color="gray">{words(outcome ?? 'closed')}</Badge>}
       {attention.map((reason) => (
         <Badge key={reason} color="red">
           {ATTENTION[reason] ?? words(reason)}

@@ -33,7 +33,6 @@ export function NextSteps({ of, at_till = false }: Props & { at_till?: boolean }
   return (
     <>
       <CustomerSteps of={of} at_till={at_till} />
-      <StoreTask of={of} />
       {attention.includes('shop_failed') && <ShopOperations of={of} />}
       {waiting_for === 'photos' && <MorePhotos of={of} />}
       {waiting_for === 'transfer' && <Arrival of={of} />}
@@ -89,29 +88,6 @@ export function NextSteps({ of, at_till = false }: Props & { at_till?: boolean }
         </Step>
       )}
     </>
-  );
-}
-
-function StoreTask({ of }: Props) {
-  const { store_task } = returnState(of);
-  // Telling a customer who could not be reached passes the approval on as well.
-  if (!store_task || (store_task === 'pass_on_approval' && of.attention.includes('customer_untold'))) return null;
-  const [title, says, label] =
-    store_task === 'hand_back'
-      ? [
-          'Give the goods back',
-          'Nothing is paid for this return, so the goods remain the customer’s.',
-          'The customer has them',
-        ]
-      : ['This return was approved', 'Keep the goods, and tell the customer if they are still waiting.', 'Done'];
-  return (
-    <Step title={title} says={says}>
-      <Group>
-        <EventButton of={of} event={{ type: 'store_task_done' }}>
-          {label}
-        </EventButton>
-      </Group>
-    </Step>
   );
 }
 

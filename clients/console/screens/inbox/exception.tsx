@@ -40,13 +40,15 @@ export function Exception({ chat, onDone }: { chat: Chat; onDone: () => void }) 
   const items = (order.data ? paidLines(order.data) : [])
     .map(({ line_id, sku }) => ({ line_id, sku, qty: Number(terms.quantities[line_id] ?? 0) }))
     .filter(({ qty }) => qty > 0);
+  function finish() {
+    clear();
+    onDone();
+  }
   const exception = useSpecialistAction(chat, 'exception', {
     inline: true,
     done: 'Exception made',
-    onDone() {
-      clear();
-      onDone();
-    },
+    onDone: finish,
+    onDoneBefore: finish,
   });
   const { amount_minor, resolution, refund_on, note } = terms;
 

@@ -1,4 +1,5 @@
-import { Checkbox, Group, NativeSelect, NumberInput, Switch, TagsInput, Textarea, TextInput } from '@mantine/core';
+import { Checkbox, Group, NativeSelect, NumberInput, type NumberInputProps, Switch, TagsInput, Textarea, TextInput } from '@mantine/core';
+import { useState } from 'react';
 import { parse, stringify } from 'yaml';
 import { words } from '../../lib/words.ts';
 import { MoneyInput } from '../../ui/money-input.tsx';
@@ -96,13 +97,13 @@ export function Field({ name, schema, value, onChange, error }: Props) {
     return <MoneyInput {...below} value={(value ?? null) as number | null} onChange={onChange} />;
   if (type === 'integer' || type === 'number') {
     return (
-      <NumberInput
+      <NumberField
         {...below}
         label={name.endsWith('_minor') ? `${shared.label}, in minor units` : shared.label}
         hideControls
         allowDecimal={type === 'number'}
-        value={(value ?? '') as number | string}
-        onValueChange={({ floatValue }) => onChange(floatValue ?? null)}
+        value={(value ?? null) as number | null}
+        onChange={onChange}
       />
     );
   }
@@ -118,5 +119,23 @@ export function Field({ name, schema, value, onChange, error }: Props) {
         ))}
       </Group>
     </Checkbox.Group>
+  );
+}
+
+type NumberProps = Omit<NumberInputProps, 'value' | 'onChange'> & { value: number | null; onChange: (value: number | null) => void };
+
+/** Keeps the text beside its number, because 1.0 on the way to 1.05 is not the same text as 1. */
+function NumberField({ value, onChange, ...props }: NumberProps) {
+  const [typed, setTyped] = useState<number | string>('');
+  const read = (text: number | string) => (text === '' || Number.isNaN(Number(text)) ? null : Number(text));
+  return (
+    <NumberInput
+      {...props}
+      value={read(typed) === value ? typed : (value ?? '')}
+      onChange={(text) => {
+        setTyped(text);
+        onChange(read(text));
+      }}
+    />
   );
 }

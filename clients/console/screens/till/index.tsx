@@ -14,7 +14,7 @@ import { EMPTY_BASKET } from './basket.ts';
 import { FindByCustomer, ScanReceipt } from './find.tsx';
 import { NewReturn } from './new-return.tsx';
 import { useOpenReturn } from './open-return.ts';
-import { OpenReturns, TaskCount } from './open-returns.tsx';
+import { OpenReturns, ToDoHere } from './open-returns.tsx';
 import { Outcome } from './outcome.tsx';
 import { StockLookup } from './stock.tsx';
 
@@ -120,7 +120,7 @@ export default function Till() {
       actions={
         location_id && (
           <>
-            <TaskCount location_id={location_id} />
+            <ToDoHere location_id={location_id} />
             <NativeSelect
               aria-label="This till's location"
               leftSection={<MapPin size={16} />}

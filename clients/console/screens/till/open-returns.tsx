@@ -1,6 +1,8 @@
 import { Badge, Card, Group, Text, UnstyledButton } from '@mantine/core';
+import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { CaseSummary } from '../../../../policy/contracts/cases.ts';
+import type { TaskView } from '../../../../policy/contracts/tasks.ts';
 import { path } from '../../lib/api.ts';
 import { useAll } from '../../lib/queries.ts';
 import { duration, secondsSince } from '../../lib/words.ts';
@@ -10,7 +12,11 @@ import { CaseStatus } from '../cases/labels.tsx';
 import { returnState } from '../cases/state.ts';
 import { Quiet } from '../cases/story.tsx';
 
-const TASKS = { hand_back: 'Give the goods back', pass_on_approval: 'Approved', pay_out: 'Pay out' };
+const TASKS: Partial<Record<string, string>> = {
+  return_goods_to_hand_back: 'Give the goods back',
+  return_approval_to_pass_on: 'Approved',
+  payout_needed: 'Pay out',
+};
 
 function isAt(location_id: string, item: CaseSummary): boolean {
   const { exchange, stock_source_store_id } = returnState(item);
@@ -18,13 +24,14 @@ function isAt(location_id: string, item: CaseSummary): boolean {
   return [item.location_id, exchange?.collect_location_id, sender].includes(location_id);
 }
 
-/** Returns that need someone at this till, whether or not their case has closed. */
+/** What decided returns ask of this till, whether or not their case has closed. */
 function useTasks(location_id: string) {
-  const tasks = useAll<CaseSummary>('/v1/cases', { kind: 'return', has_store_task: true }, { live: true });
-  return { ...tasks, data: tasks.data?.filter((item) => isAt(location_id, item)) };
+  const tasks = useAll<TaskView>('/v1/tasks', {}, { live: true });
+  const isHere = (task: TaskView) => task.case.kind === 'return' && task.location_id === location_id;
+  return { ...tasks, data: tasks.data?.filter((task) => isHere(task) && task.subject in TASKS) };
 }
 
-export function TaskCount({ location_id }: { location_id: string }) {
+export function ToDoHere({ location_id }: { location_id: string }) {
   const count = useTasks(location_id).data?.length;
   return count ? (
     <Badge color="orange" size="lg" role="status">
@@ -37,19 +44,25 @@ export function TaskCount({ location_id }: { location_id: string }) {
 export function OpenReturns({ location_id, but }: { location_id: string; but?: string }) {
   const tasks = useTasks(location_id);
   const waiting = useAll<CaseSummary>('/v1/cases', { kind: 'return', status: 'waiting' }, { live: true });
-  const task_ids = new Set(tasks.data?.map(({ id }) => id));
-  const others = waiting.data?.filter((item) => isAt(location_id, item) && !task_ids.has(item.id));
-  const here = tasks.data && others && [...tasks.data, ...others].filter(({ id }) => id !== but);
+  const rows = tasks.data &&
+    waiting.data && [
+      ...tasks.data.map(({ case: { id, reference }, subject, assigned_at }) => ({
+        id, reference, since: assigned_at, status: <Badge color="orange">{TASKS[subject]}</Badge>,
+      })),
+      ...waiting.data
+        .filter((item) => isAt(location_id, item))
+        .map((item) => ({
+          ...item, since: item.opened_at, goods: returnState(item).exchange?.wanted[0]?.name, status: <CaseStatus of={item} />,
+        })),
+    ];
+  const here = rows?.filter(({ id }, at) => id !== but && rows.findIndex((row) => row.id === id) === at);
   return (
     <Section title={but ? 'Other open returns here' : 'Open returns here'}>
-      <Loaded
-        query={{ ...(tasks.error ? tasks : waiting), data: here }}
-        empty={<Quiet>No return is waiting for anything.</Quiet>}
-      >
+      <Loaded query={{ ...(tasks.error ? tasks : waiting), data: here }} empty={<Quiet>No return is waiting for anything.</Quiet>}>
         {(items) => (
           <Card.Section>
             {items.map((item) => (
-              <Row key={item.id} item={item} has_task={task_ids.has(item.id)} />
+              <Row key={item.id} {...item} />
             ))}
           </Card.Section>
         )}
@@ -58,20 +71,27 @@ export function OpenReturns({ location_id, but }: { location_id: string; but?: s
   );
 }
 
-function Row({ item, has_task }: { item: CaseSummary; has_task: boolean }) {
-  const { exchange, store_task } = returnState(item);
+interface RowProps {
+  id: string;
+  reference: string;
+  since: string;
+  goods?: string;
+  status: ReactNode;
+}
+
+function Row({ id, reference, since, goods, status }: RowProps) {
   return (
-    <UnstyledButton component={Link} href={path`/till/${item.id}`} className="pick-row" px="lg">
+    <UnstyledButton component={Link} href={path`/till/${id}`} className="pick-row" px="lg">
       <Group justify="space-between" gap={4}>
         <div>
           <Text size="sm" fw={600}>
-            {item.reference}
+            {reference}
           </Text>
           <Text size="xs" c="dimmed">
-            {[exchange?.wanted[0]?.name, `${duration(secondsSince(item.opened_at))} ago`].filter(Boolean).join(' · ')}
+            {[goods, `${duration(secondsSince(since))} ago`].filter(Boolean).join(' · ')}
           </Text>
         </div>
-        {has_task ? <Badge color="orange">{TASKS[store_task ?? 'pay_out']}</Badge> : <CaseStatus of={item} />}
+        {status}
       </Group>
     </UnstyledButton>
   );

@@ -12,6 +12,7 @@ import { CancelCase, NextSteps } from '../cases/next-steps.tsx';
 import { exchangeOf, useCase } from '../cases/state.ts';
 import { Messages, Money } from '../cases/story.tsx';
 import { Verdict } from '../queue/brief.tsx';
+import { TasksOfCase } from '../tasks/task.tsx';
 import { OpenReturns } from './open-returns.tsx';
 import { Slip } from './slip.tsx';
 
@@ -65,6 +66,7 @@ function Progress({ of, location_id, is_fresh, onShown }: Props & { of: CaseView
               <CancelCase of={of} />
             </Group>
           </Section>
+          <TasksOfCase id={of.id} />
           <Section title="What the customer is told">
             <Messages of={{ ...of, messages: of.messages.slice(-2) }} />
           </Section>

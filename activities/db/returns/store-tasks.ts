@@ -1,0 +1,21 @@
+import { phrase } from '../../../policy/messages/render.ts';
+import { approvalsOfCase } from '../approvals/rows.ts';
+import type { CaseScope } from '../cases/scope.ts';
+import { assignTask, endTasks } from '../cases/tasks.ts';
+import { customerIsPresent } from '../outbox/queue.ts';
+import { requestOf } from './record.ts';
+
+// The till may be serving someone else when a return ends, so what is left to do there becomes a task.
+
+export const askToHandBack = (scope: CaseScope, outcome: string): Promise<void> =>
+  assignTask(scope, phrase('return_goods_to_hand_back', { outcome }), { role: 'associate' });
+
+/** For a customer who was at the counter when a person was asked, and whom the till has not dealt with since. */
+export async function askToPassOnApproval(scope: CaseScope): Promise<void> {
+  if (!requestOf(scope).told_in_person || customerIsPresent(scope)) return;
+  const approvals = await approvalsOfCase(scope.trx, scope.case.id);
+  if (approvals.length > 0) await assignTask(scope, phrase('return_approval_to_pass_on', {}), { role: 'associate' });
+}
+
+/** Telling the customer in person is all that an approval asks for. */
+export const notePassedOn = (scope: CaseScope): Promise<void> => endTasks(scope, 'return_approval_to_pass_on');
