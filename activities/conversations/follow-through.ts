@@ -95,7 +95,7 @@ export async function followThrough(talk: Talk, write: WriteRow): Promise<Errand
   const paid = phrase('write_refunded', { tenders: tenders.map(tenderPhrase), order: remedy.order_id });
   announce(talk, tenders.length > 0 ? paid : phrase('return_accepted_unpaid', {}));
   const refunded_minor = [remedy, ...tenders].map(({ amount_minor }) => amount_minor);
-  remember(talk, { actions: ['refund'], refunded_minor });
+  if (tenders.length > 0) remember(talk, { actions: ['refund'], refunded_minor });
   return end(talk, write, 'done');
 }
 

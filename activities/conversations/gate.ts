@@ -126,6 +126,7 @@ async function checkPolicy(talk: Talk, plan: Plan, asked_at: Date, remedy?: Reme
     goods,
     remedy,
     resolution: reserves ?? tenant.policy.returns.resolutions[0] ?? 'refund',
+    pays: Boolean(reserves),
     returned_at: asked_at,
     zone: talk.time_zone,
     staff_id: null,

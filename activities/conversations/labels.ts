@@ -6,6 +6,7 @@ import { phrase } from '../../policy/messages/render.ts';
 import { localDate } from '../../policy/time.ts';
 import { fileDocument, filePdf, goodsTable } from '../cases/documents.ts';
 import type { BoughtLabel, Carrier, Party, Refused, ReturnParcel } from '../connectors/capabilities/carrier.ts';
+import { rethrowIfOurs } from '../connectors/own-faults.ts';
 import { announce } from '../db/conversations/answers.ts';
 import { handOff } from '../db/conversations/handoff.ts';
 import { noteOnConversation, remember, stateOf, type Talk, withSpecialist } from '../db/conversations/record.ts';
@@ -54,6 +55,7 @@ async function buyOnce({ db, log }: Dependencies, carrier: Carrier, write: Write
     const label = await carrier.buyLabel(shipment_ref);
     return 'refused' in label ? refusal(label) : label;
   } catch (err) {
+    rethrowIfOurs(err);
     if (tries < TRIES) throw err;
     log.warn({ err, write_id: write.id }, 'Left a return label to staff');
     const caution = shipment_ref

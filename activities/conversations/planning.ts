@@ -5,11 +5,12 @@ import type { Order } from '../../policy/contracts/retail.ts';
 import { calledFaulty } from '../../policy/conversations/language/index.ts';
 import { everyItem, namedLines } from '../../policy/conversations/wording.ts';
 import type { Ledger } from '../../policy/ledger/accounts.ts';
-import { type Claim, claimItems } from '../../policy/ledger/claims.ts';
+import type { Claim } from '../../policy/ledger/claims.ts';
 import { phrase } from '../../policy/messages/render.ts';
 import { paidLines } from '../../policy/orders/paid-lines.ts';
 import { priceDifference, priceWanted } from '../../policy/returns/exchange.ts';
 import { saidSince, type Talk } from '../db/conversations/record.ts';
+import { priceItems } from '../db/ledger/pricing.ts';
 import { productsBySku } from '../db/retail/products.ts';
 import { ownLedger } from './own-orders.ts';
 import { ToolError } from './tool.ts';
@@ -43,8 +44,13 @@ export async function isDefect(talk: Talk, given: string, order: Order, claim: C
 export const termsFor = ({ tenant }: Talk, defect: boolean) =>
   tenant.policy.conversations[defect ? 'defective' : 'changed_mind'];
 
-export function claimOf(talk: Talk, ledger: Ledger, items: z.infer<typeof orderItems>, with_shipping: boolean): Claim {
-  const priced = claimItems(ledger, items, talk.tenant.policy, { with_shipping });
+export async function claimOf(
+  talk: Talk,
+  ledger: Ledger,
+  items: z.infer<typeof orderItems>,
+  with_shipping: boolean,
+): Promise<Claim> {
+  const priced = await priceItems(talk.trx, talk.tenant, ledger, items, { with_shipping });
   if ('problem' in priced) throw new ToolError('not_returnable', `${priced.problem.field}: ${priced.problem.cause}`);
   return priced.claim;
 }
@@ -53,7 +59,7 @@ export function claimOf(talk: Talk, ledger: Ledger, items: z.infer<typeof orderI
 export async function planSwap(talk: Talk, order_id: string, items: z.infer<typeof swaps>) {
   const { trx, tenant } = talk;
   const ledger = await ownLedger(talk, order_id);
-  const claim = claimOf(talk, ledger, items, false);
+  const claim = await claimOf(talk, ledger, items, false);
   const products = await productsBySku(
     trx,
     tenant.id,

@@ -1,5 +1,6 @@
 import type { EventNotice } from '../../policy/case-protocol.ts';
 import type { LinkRequest, PaymentLinks } from '../connectors/capabilities/payments.ts';
+import { rethrowIfOurs } from '../connectors/own-faults.ts';
 import { type CaseScope, withCase } from '../db/cases/scope.ts';
 import { endUnpaid, getLink, type LinkRow, recordLinkPayment, sendLink } from '../db/substitutions/payment-links.ts';
 import { lockItsLedger, wordsFor } from '../db/substitutions/record.ts';
@@ -56,9 +57,10 @@ export function linkFollower({ db, connectors, log }: Pick<Dependencies, 'db' | 
       if (!links) throw new Error(`${link.provider} is no longer configured`);
       return link.link_ref === null ? create(links, link, request) : collect(links, link, link.link_ref, wanted);
     }
-    const effect = await askProvider().catch((err: unknown) =>
-      log.warn({ err, link_id }, 'No answer about a payment link'),
-    );
+    const effect = await askProvider().catch((err: unknown) => {
+      rethrowIfOurs(err);
+      log.warn({ err, link_id }, 'No answer about a payment link');
+    });
     const notice = effect ? await withCase(db, link.case_id, effect) : null;
     return { open_until_ms: hasEnded(await getLink(db, link_id)) ? null : link.expires_at.getTime(), notice };
   };

@@ -1,6 +1,7 @@
 import type { EventNotice } from '../../policy/case-protocol.ts';
 import type { AttemptStatus } from '../../policy/ledger/tenders.ts';
 import type { PaymentProvider, RefundRequest } from '../connectors/capabilities/payments.ts';
+import { rethrowIfOurs } from '../connectors/own-faults.ts';
 import { withCase } from '../db/cases/scope.ts';
 import { writeBehind } from '../db/database.ts';
 import {
@@ -24,13 +25,27 @@ export interface AttemptReport {
 
 const UNKNOWN: Progress = { status: 'unknown' };
 
+const NO_ANSWER = Symbol('no answer');
+
 export function paymentSender({ db, connectors, log }: Dependencies) {
+  /** Only a call to the provider may go unanswered. Whatever else is thrown fails the activity. */
+  const answerTo = <Answer>(
+    { id: attempt_id }: AttemptRow,
+    call: Promise<Answer>,
+  ): Promise<Answer | typeof NO_ANSWER> =>
+    call.catch((err: unknown) => {
+      rethrowIfOurs(err);
+      log.warn({ err, attempt_id }, 'No answer from the payment provider');
+      return NO_ANSWER;
+    });
+
   /** What the provider already has under the attempt's key. Whatever else it shows of the payment enters the ledger. */
   async function lookUp(provider: PaymentProvider, attempt: AttemptRow, request: RefundRequest) {
-    if (!provider.refundsOfPayment) return attempt.calls > 0 ? provider.findRefund(request) : null;
+    if (!provider.refundsOfPayment) return attempt.calls > 0 ? answerTo(attempt, provider.findRefund(request)) : null;
     // Read first, so that the provider's word on these is later than their failure.
     const given_up = attempt.chosen_at ? await failedAttemptIds(db, attempt.remedy_id) : [];
-    const refunds = await provider.refundsOfPayment(request);
+    const refunds = await answerTo(attempt, provider.refundsOfPayment(request));
+    if (refunds === NO_ANSWER) return NO_ANSWER;
     const own =
       refunds.find(({ provider_ref }) => provider_ref === attempt.provider_ref) ??
       refunds.findLast(({ key }) => key === attempt.id);
@@ -55,15 +70,15 @@ export function paymentSender({ db, connectors, log }: Dependencies) {
     });
 
   /** Never sends again before it has asked what became of the last call. */
-  async function askProvider(provider: PaymentProvider | undefined, attempt: AttemptRow, request: RefundRequest) {
-    try {
-      if (!provider) throw new Error(`${attempt.paid_by} is no longer configured`);
-      const earlier = await lookUp(provider, attempt, request);
-      return earlier ?? ((await mayCall(attempt, provider)) ? await provider.refund(request) : UNKNOWN);
-    } catch (err) {
-      log.warn({ err, attempt_id: attempt.id }, 'No answer from the payment provider');
-      return UNKNOWN;
-    }
+  async function askProvider(
+    provider: PaymentProvider,
+    attempt: AttemptRow,
+    request: RefundRequest,
+  ): Promise<Progress> {
+    const earlier = await lookUp(provider, attempt, request);
+    const answer =
+      earlier ?? ((await mayCall(attempt, provider)) ? await answerTo(attempt, provider.refund(request)) : UNKNOWN);
+    return answer === NO_ANSWER ? UNKNOWN : answer;
   }
 
   /** `inline`: the case's own workflow is the caller, and needs no event to hear the result. */
@@ -79,6 +94,7 @@ export function paymentSender({ db, connectors, log }: Dependencies) {
     if (!isWithProvider(attempt)) return { status: attempt.status, notice: null };
 
     const provider = connectors.payments(tenant).find(({ name }) => name === attempt.paid_by);
+    if (!provider) throw new Error(`${attempt.paid_by} is no longer configured`);
     const progress = await askProvider(provider, attempt, request);
     return withCase(db, case_id, async (scope) => {
       const current = await getAttempt(scope.trx, attempt_id);

@@ -2,6 +2,7 @@ import type { EventNotice } from '../../policy/case-protocol.ts';
 import { asksForOptOutWord } from '../../policy/messages/opt-out.ts';
 import { keepsFigures } from '../../policy/messages/translation.ts';
 import type { Translator } from '../connectors/capabilities/messaging.ts';
+import { rethrowIfOurs } from '../connectors/own-faults.ts';
 import { linkFor } from '../db/access/customer-links.ts';
 import { recordOutcome } from '../db/outbox/outcomes.ts';
 import { type MessageRow, unsentBeside, updateMessage } from '../db/outbox/rows.ts';
@@ -37,6 +38,7 @@ export function deliveryActivities({ db, connectors, log }: Dependencies) {
   async function send(message: MessageRow, { route, routes, sending }: Extract<Plan, { route: unknown }>) {
     const about = { message_id: message.id, channel: route.channel };
     const result = await route.transport.send(message, route.address, sending).catch((err: unknown) => {
+      rethrowIfOurs(err);
       log.warn({ err, ...about }, 'Delivery is unknown');
       return { status: 'unknown' } as const;
     });

@@ -104,24 +104,27 @@ async function untoldStage(scope: CaseScope, messages: MessageRow[]): Promise<Ca
 
 /** The customer hears of goodwill only once it is theirs, so a rejection leaves no promise to take back. */
 async function announcePayments(scope: CaseScope, remedies: RemedyRow[], messages: MessageRow[]): Promise<void> {
-  for (const remedy of remedies.filter(({ status, amount_minor }) => status === 'settled' && amount_minor > 0)) {
-    // The refund shares its topic with what the payment says along the way.
-    const [template, topic] =
-      remedy.kind === 'goodwill'
-        ? (['late_goodwill_paid', remedy.id] as const)
-        : (['order_stop_refunded', 'status'] as const);
+  const first_refund = remedies.find(({ kind }) => kind !== 'goodwill');
+  for (const remedy of remedies.filter(({ status }) => status === 'settled')) {
+    const { kind, amount_minor } = remedy;
+    if (kind === 'goodwill' && amount_minor === 0) continue;
+    const of_refund = amount_minor > 0 ? 'order_stop_refunded' : 'order_stop_made_good';
+    const template = kind === 'goodwill' ? 'late_goodwill_paid' : of_refund;
+    // The first refund shares its topic with what the payment says along the way.
+    const topic = remedy === first_refund ? 'status' : remedy.id;
     if (messages.some((message) => message.template === template && message.topic === topic)) continue;
     const tenders = tendersOf(remedy, await currentAttempts(scope.trx, { remedy_id: remedy.id })).map(tenderPhrase);
     await tellCustomer(scope, phrase(template, { tenders }), { topic, urgent: true });
   }
 }
 
-/** Where a credit was refused or left to expire, the last word is an apology that names no money. */
+/** Where a credit was refused, lowered to nothing or left to expire, the last word is an apology that names no money. */
 async function conclude(scope: CaseScope, remedies: RemedyRow[]): Promise<void> {
   const { order_status, at_risk } = stateOf(scope);
   const outcome = order_status === 'cancelled' ? 'cancelled' : at_risk ? 'delivered_late' : 'on_time';
   const credits = remedies.filter(({ kind }) => kind === 'goodwill');
-  const declined = credits.length > 0 && credits.every(({ status }) => status === 'released');
+  const declined =
+    credits.length > 0 && credits.every(({ status, amount_minor }) => status === 'released' || amount_minor === 0);
   const apologise =
     outcome === 'delivered_late' &&
     declined &&

@@ -1,9 +1,10 @@
 import type { ReturnItem } from '../../policy/contracts/returns.ts';
+import { claimItems, worthOf } from '../../policy/ledger/claims.ts';
 import { phrase } from '../../policy/messages/render.ts';
-import { sum } from '../../policy/money.ts';
 import { swapsOf } from '../../policy/returns/exchange.ts';
 import { after } from '../../policy/time.ts';
 import { step, whileUnderway } from '../cases/steps.ts';
+import { rethrowIfOurs } from '../connectors/own-faults.ts';
 import type { CaseScope } from '../db/cases/scope.ts';
 import { holdsOfCase } from '../db/retail/holds.ts';
 import { lockLedger } from '../db/ledger/accounts.ts';
@@ -11,7 +12,6 @@ import { getRemedy, releaseRemedy, reserveRemedy } from '../db/ledger/remedies.t
 import { similarProducts } from '../db/retail/products.ts';
 import { askCustomer } from '../db/inbound/questions.ts';
 import { differencePhrase, exchangeOf, exchangeParams, noteOnExchange } from '../db/returns/exchange.ts';
-import { priceReturn } from '../db/returns/find-sale.ts';
 import { noteOnReturn, requestOf } from '../db/returns/record.ts';
 import { releaseHolds } from '../db/returns/release.ts';
 import type { Dependencies } from '../dependencies.ts';
@@ -50,6 +50,7 @@ export function alternativeActivities({ db, stock, log }: Dependencies) {
     const levels = await stock(tenant)
       .available(tenant.id, skus)
       .catch((err: unknown) => {
+        rethrowIfOurs(err);
         log.warn({ err, case_id }, 'Offered no similar products, because the stock system did not answer');
         return [];
       });
@@ -109,9 +110,8 @@ export function alternativeActivities({ db, stock, log }: Dependencies) {
         const exchange = await getRemedy(trx, remedy_id);
         await releaseRemedy(scope, exchange);
         const ledger = await lockLedger(trx, tenant.id, exchange.order_id);
-        const priced = priceReturn(ledger, { items: exchange.claim.lines, resolution: kind }, tenant);
-        const { lines, shipping_minor, amount_minor } = exchange.claim;
-        const was_lowered = amount_minor < sum(lines.map((line) => line.amount_minor)) + shipping_minor;
+        const priced = claimItems(ledger, exchange.claim.lines, tenant.policy);
+        const was_lowered = exchange.amount_minor < worthOf(exchange.claim);
         const claim = 'problem' in priced || was_lowered ? exchange.claim : priced.claim;
         noteOnReturn(scope, { resolution_type: kind });
         return (await reserveRemedy(scope, ledger, { kind, claim, owed: true })).id;

@@ -48,8 +48,8 @@ export function outcomeActivities({ db }: Dependencies) {
         }
         const credited = paid?.kind === 'store_credit';
         noteOnReturn(scope, { resolution_type: credited ? 'store_credit' : 'refund' });
-        const news = tenders.length > 0 ? phrase('return_paid', { tenders }) : phrase('return_accepted_unpaid', {});
-        await concludeCase(scope, credited ? 'store_credit' : 'refunded', news);
+        if (tenders.length === 0) return concludeCase(scope, 'accepted_unpaid', phrase('return_accepted_unpaid', {}));
+        await concludeCase(scope, credited ? 'store_credit' : 'refunded', phrase('return_paid', { tenders }));
       }),
 
     declineReturn: (case_id: string, outcome: 'rejected' | 'expired' | 'refused'): Promise<void> =>

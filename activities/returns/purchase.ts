@@ -119,7 +119,7 @@ async function reserveGoods(
   scope.case.customer_id = customer_id;
   noteOnReturn(scope, { proof_verified: true, resolution_type: resolution });
 
-  const priced = priceReturn(ledger, { ...request, resolution }, scope.tenant);
+  const priced = await priceReturn(scope.trx, scope.tenant, ledger, { ...request, resolution });
   if ('problem' in priced) {
     noteTried(scope, `Could not reserve the goods: ${priced.problem.cause}`);
     return { found: 'taken' };

@@ -2,6 +2,7 @@ import type { EventNotice, Look } from '../../policy/case-protocol.ts';
 import { heartbeating } from '../cases/heartbeat.ts';
 import { whileUnderway } from '../cases/steps.ts';
 import type { Handler, OperationResult } from '../connectors/capabilities/operations.ts';
+import { rethrowIfOurs } from '../connectors/own-faults.ts';
 import { recordEvent } from '../db/cases/events.ts';
 import { type CaseScope, withCase } from '../db/cases/scope.ts';
 import { recordFailure, recordResult } from '../db/shop/outcomes.ts';
@@ -75,6 +76,7 @@ export function shopActivities({ db, log }: Dependencies) {
           if (!row) return { next_try_ms, notice: null };
           const about = { operation_id: row.id, system: row.system };
           const result = await call(handler, row).catch((err: unknown) => {
+            rethrowIfOurs(err);
             log.warn({ err, ...about }, 'An operation is unknown');
             return null;
           });

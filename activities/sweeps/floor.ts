@@ -6,6 +6,7 @@ import { describeEntry, inParts, inWalkOrder } from '../../policy/sweeps/plan.ts
 import { after } from '../../policy/time.ts';
 import { heartbeating } from '../cases/heartbeat.ts';
 import { step, storedResult, whileUnderway } from '../cases/steps.ts';
+import { rethrowIfOurs } from '../connectors/own-faults.ts';
 import { changeEntries, countByStatus } from '../db/batches/entries.ts';
 import { audit, type CaseScope } from '../db/cases/scope.ts';
 import { tellStaff } from '../db/outbox/queue.ts';
@@ -119,7 +120,8 @@ export function floorActivities({ db, printer: printerAt, log }: Dependencies) {
           try {
             await printer.print(renderZpl(job, currency));
           } catch (err) {
-            log.warn({ err, case_id }, 'The label printer did not take a job');
+            rethrowIfOurs(err);
+log.warn({ err, case_id }, 'The label printer did not take a job');
             return whileUnderway(db, case_id, (scope) => printerIsOff(scope, unsent.length));
           }
           unsent.splice(0, job.length);

@@ -9,12 +9,20 @@ export interface MoneyFacts {
   /** Paid without a person within each rolling limit's period. */
   staff_automatic_minor: number;
   customer_automatic_minor: number;
+  /** Money is asked for goods that cost the customer nothing. */
+  worthless?: boolean;
 }
+
+export const NOTHING_TO_REFUND: Reason = {
+  code: 'nothing_to_refund',
+  policy_line: 'Nothing was paid for these goods, so a return pays nothing back.',
+};
 
 /** Empty if policy alone may authorise this money. */
 export function limitsExceeded(facts: MoneyFacts, policy: Policy): Reason[] {
   const money = (minor: number) => formatMoney(minor, policy.currency);
   const reasons: Reason[] = [];
+  if (facts.worthless) return [NOTHING_TO_REFUND];
   if (facts.amount_minor === 0) return reasons;
 
   const total = facts.order_drawn_minor + facts.amount_minor;

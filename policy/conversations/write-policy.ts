@@ -1,4 +1,4 @@
-import { limitsExceeded } from '../approvals/automatic-authority.ts';
+import { limitsExceeded, NOTHING_TO_REFUND } from '../approvals/automatic-authority.ts';
 import type { Reason } from '../approvals/reasons.ts';
 import type { Policy } from '../contracts/policy.ts';
 import { decideReturn, type ReturnFacts } from '../returns/decide.ts';
@@ -16,7 +16,8 @@ export interface WriteJudgement {
 
 /** The till's returns policy, as it binds the support agent. */
 export function judgeWrite(facts: WriteFacts, policy: Policy): WriteJudgement {
-  const limits = limitsExceeded(facts, policy);
+  // A refund of nothing is no offer to put to the customer, so a specialist takes it.
+  const limits = limitsExceeded(facts, policy).filter((reason) => reason !== NOTHING_TO_REFUND);
   const outside = decideReturn(facts, policy).reasons.filter(({ code }) => !limits.some((l) => l.code === code));
   // Goods sent before any come back are as good as money. An exchange that waits for its parcel risks nothing.
   return { outside, limits: facts.resolution === 'exchange' && facts.awaits_parcel ? [] : limits };

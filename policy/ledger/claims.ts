@@ -29,21 +29,36 @@ export interface Claim {
 
 export type Priced = { claim: Claim } | { problem: FieldProblem };
 
-interface WantedItem {
+export interface WantedItem {
   sku: string;
   qty: number;
   line_id?: string | null | undefined;
 }
 
+export interface ClaimOptions {
+  with_shipping?: boolean;
+  with_uncollected?: boolean;
+}
+
+/** What was paid for a claim's goods and shipping, however far it has been lowered. */
+export const worthOf = ({ lines, shipping_minor }: Pick<Claim, 'lines' | 'shipping_minor'>): number =>
+  sum(lines.map((line) => line.amount_minor)) + shipping_minor;
+
+/** The lines that must all be back before the shipping is: those that were paid for, or all if none was. */
+export function linesThatKeepShipping<Line>(lines: Line[], paidFor: (line: Line) => number): Line[] {
+  const paid = lines.filter((line) => paidFor(line) > 0);
+  return paid.length > 0 ? paid : lines;
+}
+
 /**
  * Prices items at what was paid for them. Each takes its share of what is left on its line, not of the whole line, so
- * rounded parts always add up to the whole.
+ * rounded parts always add up to the whole. An item that names no line takes the units that were paid least for.
  */
 export function claimItems(
   ledger: Ledger,
   items: readonly WantedItem[],
   policy: Policy,
-  { with_shipping = true, with_uncollected = false } = {},
+  { with_shipping = true, with_uncollected = false }: ClaimOptions = {},
 ): Priced {
   const lines = paidLines(ledger.order).map((line) => ({
     ...line,
@@ -64,7 +79,7 @@ export function claimItems(
     let wanted = toThousandths(item.qty);
     const returnable = sum(eligible.map((line) => line.units_left - line.units_taken));
     if (wanted > returnable) return wrong('qty', `${item.qty} asked, but ${fromThousandths(returnable)} is returnable`);
-    for (const line of eligible) {
+    for (const line of eligible.toSorted((a, b) => a.paid_minor / a.qty - b.paid_minor / b.qty)) {
       const taken = Math.min(wanted, line.units_left - line.units_taken);
       line.units_taken += taken;
       wanted -= taken;
@@ -79,12 +94,14 @@ export function claimItems(
       qty: fromThousandths(units_taken),
       amount_minor: shareOf(value_left, units_taken, units_left),
     }));
-  const takesLastUnit = lines.every((line) => line.units_taken === line.units_left);
+  const takesLastUnit = linesThatKeepShipping(lines, (line) => line.paid_minor).every(
+    (line) => line.units_taken === line.units_left,
+  );
   const shipping_minor =
     with_shipping && takesLastUnit && ledger.order.channel === 'online'
       ? ledger.order.shipping_minor - drawnFrom(ledger, account.shipping)
       : 0;
-  const priced = claimMoney(ledger, sum(claimed.map((line) => line.amount_minor)) + shipping_minor, policy, {
+  const priced = claimMoney(ledger, worthOf({ lines: claimed, shipping_minor }), policy, {
     with_uncollected,
   });
   return 'claim' in priced ? { claim: { ...priced.claim, lines: claimed, shipping_minor } } : priced;

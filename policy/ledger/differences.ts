@@ -4,7 +4,8 @@ import type { AttemptStatus } from './tenders.ts';
 
 export const EXPLANATIONS: Record<DifferenceKind, string> = {
   outside_refund: 'A refund was made outside Makegood, and no webhook told of it. It is now in the ledger.',
-  outside_refund_failed: 'A refund that was made outside Makegood has failed, so its customer may still be owed it.',
+  outside_refund_failed:
+    'A refund that was made outside Makegood has failed, or a chargeback was won. Its customer may still be owed the money.',
   unknown_payment: 'The provider has refunded a payment that no order names, or that several do.',
   overpaid: 'With a refund made outside Makegood, more has gone back than was paid for this order or these goods.',
   missing_at_provider: 'The ledger has a refund that the provider does not have, so the customer may be unpaid.',
@@ -16,7 +17,8 @@ export const EXPLANATIONS: Record<DifferenceKind, string> = {
     'The ledger has this refund as failed, but the provider has paid it. Unless its case is held, the customer was paid twice.',
   paid_twice: 'The provider has a second refund under the key of one of ours, so the customer was paid twice.',
   charge_not_due: 'The customer paid a payment link whose charge was no longer due. Refund it at the provider.',
-  provider_unreachable: 'The provider could not be read, so nothing was compared. Run makegood doctor.',
+  provider_unreachable:
+    "The comparison with this provider did not finish. Run makegood doctor, and if it finds no fault, read the worker's log.",
 };
 
 interface Entered {

@@ -133,6 +133,14 @@ function openAccount(url, { timeout = '5s', key_id = newId('rzp_live') } = {}) {
         RAZORPAY_WEBHOOK_SECRET: books.webhook_secret,
         PAYMENT_TIMEOUT: timeout,
       }),
+    /** `how` is `inquiry`, `open`, `won` or `lost`. */
+    dispute({ provider_ref: payment_id }, how) {
+      const payment = books.payments.get(payment_id);
+      const [phase, status] = how === 'inquiry' ? ['retrieval', 'open'] : ['chargeback', how];
+      const { amount, currency } = payment;
+      const dispute = { id: `disp_${payment_id}`, entity: 'dispute', payment_id, amount, currency, phase, status };
+      emit(payment_id, `payment.dispute.${status === 'open' ? 'created' : status}`, { payment, dispute });
+    },
     refundInDashboard: ({ provider_ref }, amount) => refund(provider_ref, { amount })[1],
     /** `how` is `settled` or `failed`. */
     finish(made, how) {

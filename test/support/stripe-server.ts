@@ -154,6 +154,13 @@ function openAccount(url, { timeout = '5s', key = newId('sk_live') } = {}) {
         PAYMENT_TIMEOUT: timeout,
       }),
     chargeOf: ({ provider_ref }) => find(provider_ref).charge,
+    /** `how` is `inquiry`, `open`, `won` or `lost`. */
+    dispute({ provider_ref }, how) {
+      const { id: payment_intent, charge, amount, currency } = find(provider_ref);
+      const status = { inquiry: 'warning_needs_response', open: 'needs_response' }[how] ?? how;
+      const dispute = { id: `du_${charge}`, object: 'dispute', amount, currency, charge, payment_intent, status };
+      emit(payment_intent, `charge.dispute.${status === how ? 'closed' : 'updated'}`, dispute);
+    },
     refundInDashboard: ({ provider_ref }, amount) => refund({ payment_intent: provider_ref, amount })[1],
     /** `how` is `settled` or `failed`. Even a refund that has succeeded can fail. */
     finish(made, how) {

@@ -27,6 +27,32 @@ export const razorpayRefund = z
     status: STATUSES[status] ?? 'pending',
   }));
 
+const DISPUTE_STATUSES: Record<string, ProviderRefund['status']> = { lost: 'settled', won: 'failed', closed: 'failed' };
+const INQUIRIES = ['fraud', 'retrieval'];
+
+/** A chargeback, as a refund that the customer's bank has made. Null for an inquiry, which moves no money unless it is lost. */
+export const razorpayDispute = z
+  .object({
+    id: z.string(),
+    amount: z.int().min(0),
+    currency: z.string(),
+    payment_id: z.string(),
+    status: z.string(),
+    phase: z.string(),
+  })
+  .transform(({ id, amount, currency, payment_id, status, phase }): ProviderRefund | null =>
+    INQUIRIES.includes(phase) && status !== 'lost'
+      ? null
+      : {
+          provider_ref: id,
+          key: null,
+          payment_refs: [payment_id],
+          amount_minor: amount,
+          currency,
+          status: DISPUTE_STATUSES[status] ?? 'pending',
+        },
+  );
+
 export const razorpayLink = z.object({
   id: z.string(),
   short_url: z.string(),

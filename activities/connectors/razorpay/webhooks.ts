@@ -3,10 +3,11 @@ import { parseOrRefuse } from '../../../policy/contracts/parse.ts';
 import { hashOf } from '../../db/hashes.ts';
 import { eventOf } from '../gateways/parts.ts';
 import { jsonOf, requireSigned, type WebhookReader } from '../capabilities/webhooks.ts';
-import { linkPayment, razorpayRefund } from './entities.ts';
+import { linkPayment, razorpayDispute, razorpayRefund } from './entities.ts';
 
 const razorpayEvent = z.object({ event: z.string(), payload: z.unknown() });
 const aboutRefund = z.object({ refund: z.object({ entity: razorpayRefund }) });
+const aboutDispute = z.object({ dispute: z.object({ entity: razorpayDispute }) });
 const aboutLink = z.object({
   payment_link: z.object({ entity: z.object({ id: z.string() }) }),
   payment: z.object({ entity: z.object({ id: z.string(), method: z.string() }) }),
@@ -21,6 +22,8 @@ export const razorpayWebhooks =
     const id = hashOf(body.toString());
     if (event.startsWith('refund.'))
       return eventOf(id, event, { refund: parseOrRefuse(aboutRefund, payload).refund.entity });
+    const refund = event.startsWith('payment.dispute.') && parseOrRefuse(aboutDispute, payload).dispute.entity;
+    if (refund) return eventOf(id, event, { refund });
     if (event !== 'payment_link.paid') return null;
     const { payment_link, payment } = parseOrRefuse(aboutLink, payload);
     return eventOf(id, event, { paid: linkPayment(payment_link.entity.id, payment.entity.id, payment.entity.method) });

@@ -39,6 +39,31 @@ export const stripeRefund = z
     },
   );
 
+const DISPUTE_STATUSES: Record<string, ProviderRefund['status']> = { lost: 'settled', won: 'failed' };
+
+/** A chargeback, as a refund that the customer's bank has made. Null for an inquiry, which moves no money. */
+export const stripeDispute = z
+  .object({
+    id: z.string(),
+    amount: z.int().min(0),
+    currency: z.string().toUpperCase(),
+    status: z.string(),
+    charge: related,
+    payment_intent: related,
+  })
+  .transform(({ id, amount, currency, status, charge, payment_intent }): ProviderRefund | null =>
+    status.startsWith('warning_') || status === 'prevented'
+      ? null
+      : {
+          provider_ref: id,
+          key: null,
+          payment_refs: [payment_intent, charge].flatMap((ref) => ref ?? []),
+          amount_minor: fromStripeUnits(amount, currency),
+          currency,
+          status: DISPUTE_STATUSES[status] ?? 'pending',
+        },
+  );
+
 /** Null for a Checkout session that came from no link, or whose money has yet to arrive. */
 export const stripeSession = z
   .object({ payment_link: related, payment_intent: related, payment_status: z.string() })

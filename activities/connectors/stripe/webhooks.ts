@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { parseOrRefuse } from '../../../policy/contracts/parse.ts';
 import { eventOf } from '../gateways/parts.ts';
 import { badSignature, jsonOf, type WebhookReader } from '../capabilities/webhooks.ts';
-import { stripeRefund, stripeSession } from './objects.ts';
+import { stripeDispute, stripeRefund, stripeSession } from './objects.ts';
 
 const REFUND_EVENTS = ['refund.created', 'refund.updated', 'refund.failed', 'charge.refund.updated'];
 const LINK_EVENTS = ['checkout.session.completed', 'checkout.session.async_payment_succeeded'];
@@ -22,6 +22,8 @@ export const stripeWebhooks =
     }
     const { id, type, data } = parseOrRefuse(stripeEvent, jsonOf(body));
     if (REFUND_EVENTS.includes(type)) return eventOf(id, type, { refund: parseOrRefuse(stripeRefund, data?.object) });
+    const refund = type.startsWith('charge.dispute.') && parseOrRefuse(stripeDispute, data?.object);
+    if (refund) return eventOf(id, type, { refund });
     const paid = LINK_EVENTS.includes(type) && parseOrRefuse(stripeSession, data?.object);
     return paid ? eventOf(id, type, { paid }) : null;
   };

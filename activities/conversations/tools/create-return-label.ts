@@ -35,7 +35,7 @@ export const createReturnLabel = writeTool({
   input: returnInput,
   async plan(talk, { order_id, items, reason, condition }) {
     const ledger = await withoutOwnRemedies(talk, await ownLedger(talk, order_id));
-    const claim = claimOf(talk, ledger, items, false);
+    const claim = await claimOf(talk, ledger, items, false);
     const goods = namedLines(ledger.order, claim);
     const accepted_as_defect = (await writesOf(talk)).flatMap(({ confirmed_turn, plan }) =>
       confirmed_turn !== null && plan.order_id === order_id && plan.returning?.defect ? (plan.claim?.lines ?? []) : [],

@@ -16,7 +16,7 @@ export const prepareRefund = writeTool({
   }),
   async plan(talk, { order_id, items, reason, condition, resolution }) {
     const ledger = await ownLedger(talk, order_id);
-    const claim = claimOf(talk, ledger, items, true);
+    const claim = await claimOf(talk, ledger, items, true);
     const defect = await isDefect(talk, reason, ledger.order, claim);
     const awaits_parcel = termsFor(talk, defect).refund_on === 'arrival';
     const tenders = plannedTenders(resolution, claim).map(plannedTenderPhrase);

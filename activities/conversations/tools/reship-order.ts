@@ -21,7 +21,7 @@ export const reshipOrder = writeTool({
   async plan(talk, { order_id, items }) {
     const ledger = await ownLedger(talk, order_id);
     const { order } = ledger;
-    const claim = claimOf(talk, ledger, items, false);
+    const claim = await claimOf(talk, ledger, items, false);
     const lost =
       order.status === 'shipped' && order.shipments.some(({ status }) => /(?<![a-z])lost(?![a-z])/i.test(status));
     if (!lost && !(await isDefect(talk, 'defective', order, claim)))

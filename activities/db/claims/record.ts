@@ -11,7 +11,8 @@ import { conflict, refuseField } from '../../../policy/refusal.ts';
 import { unflag } from '../cases/attention.ts';
 import { recordEvent } from '../cases/events.ts';
 import { audit, type CaseScope, enterCase, patchState } from '../cases/scope.ts';
-import { tellStaff } from '../outbox/queue.ts';
+import { tellStaff, tellSupplier } from '../outbox/queue.ts';
+import { messagesOfCase } from '../outbox/rows.ts';
 import { noteOnReturn, stateOf } from '../returns/record.ts';
 
 export const claimRequestOf = (scope: CaseScope): ClaimRequest => claimRequest.parse(scope.case.request);
@@ -25,6 +26,14 @@ export async function announceClaim(scope: CaseScope): Promise<void> {
   const news: Phrase = phrase('claim_changed', { goods: goodsInWords(claimRequestOf(scope).lines), status, amount });
   await tellStaff(scope, news, { role: 'purchasing' });
   await tellStaff(scope, news, { role: 'associate' });
+}
+
+/** Goes to whoever was sent the claim, or they would still credit it. */
+async function tellSupplierOfWithdrawal(scope: CaseScope): Promise<void> {
+  const claimed = (await messagesOfCase(scope.trx, scope.case.id)).findLast(
+    ({ audience, status }) => audience === 'supplier' && status !== 'failed',
+  );
+  if (claimed?.audience === 'supplier') await tellSupplier(scope, claimed.recipient, phrase('claim_withdrawn', {}));
 }
 
 /** Records the supplier's answer, or our own withdrawal, on the claim and on its return. Returns what to note about it. */
@@ -48,6 +57,7 @@ export async function advanceClaim(
   scope.case.chases = 0;
   unflag(scope, 'overdue');
   await announceClaim(scope);
+  if (status === 'cancelled') await tellSupplierOfWithdrawal(scope);
 
   // A claim may lock its return, because a return never locks a claim that already exists.
   const claim_id = scope.case.id;

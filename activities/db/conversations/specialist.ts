@@ -3,7 +3,7 @@ import type { SpecialistAction } from '../../../policy/contracts/conversations.t
 import type { Staff } from '../../../policy/contracts/staff.ts';
 import { readRating } from '../../../policy/conversations/digits.ts';
 import { everyItem, namedLines, plannedTenderPhrase } from '../../../policy/conversations/wording.ts';
-import { claimItems, lowered } from '../../../policy/ledger/claims.ts';
+import { lowered } from '../../../policy/ledger/claims.ts';
 import { plannedTenders } from '../../../policy/ledger/tenders.ts';
 import { phrase } from '../../../policy/messages/render.ts';
 import { formatMoney } from '../../../policy/money.ts';
@@ -17,6 +17,7 @@ import { endTasks } from '../cases/tasks.ts';
 import { findCustomer } from '../retail/customers.ts';
 import { rowsOf } from '../database.ts';
 import { lockLedger, readLedger } from '../ledger/accounts.ts';
+import { priceItems } from '../ledger/pricing.ts';
 import { getRemedy, releaseRemedy, reserveRemedy } from '../ledger/remedies.ts';
 import { lockOrder } from '../retail/orders.ts';
 import { announce, askRating, noteHandled, sendAnswer } from './answers.ts';
@@ -180,7 +181,7 @@ async function makeException(talk: Talk, staff: Staff, exception: Action<'except
 
   await withdrawProposal(talk);
   const ledger = await readLedger(trx, tenant.id, order);
-  const priced = claimItems(ledger, items, tenant.policy);
+  const priced = await priceItems(trx, tenant, ledger, items);
   if ('problem' in priced) throw refuseFields([priced.problem]);
   const { amount_minor = priced.claim.amount_minor } = exception;
   if (amount_minor > priced.claim.amount_minor)

@@ -96,19 +96,20 @@ export async function yieldToDelivery(scope: CaseScope, { delivered_at }: OrderE
   const { id: order_id, status } = await lockOwnOrder(scope);
   if (status !== 'cancelled') return [];
 
-  const refund = (await remediesOfCase(trx, aCase.id)).find(({ kind }) => kind !== 'goodwill');
-  const approval = (await approvalsOfCase(trx, aCase.id)).findLast(({ remedy_id }) => remedy_id === refund?.id);
-  if (!stopped_here || (approval && approval.status !== 'pending')) {
+  const refunds = (await remediesOfCase(trx, aCase.id)).filter(({ kind }) => kind !== 'goodwill');
+  const asked = await approvalsOfCase(trx, aCase.id);
+  const approvals = refunds.flatMap(({ id }) => asked.findLast(({ remedy_id }) => remedy_id === id) ?? []);
+  if (!stopped_here || approvals.some((approval) => approval.status !== 'pending')) {
     const template = 'late_delivered_after_stop';
     const told: unknown = await trx('messages').where({ case_id: aCase.id, template }).first('id');
     if (!told) await tellStaff(scope, phrase(template, { order_id }), { role: 'supervisor' });
     return [];
   }
 
-  if (approval) await endUnanswered(scope, approval, 'withdrawn');
-  // The stop is undone first, or the released refund would be reported as still owed.
+  for (const approval of approvals) await endUnanswered(scope, approval, 'withdrawn');
+  // The stop is undone first, or the released refund would count as left over.
   await setOrderStatus(trx, tenant.id, order_id, { status: 'delivered', delivered_at });
-  if (refund) await releaseRemedy(scope, refund);
+  for (const refund of refunds) await releaseRemedy(scope, refund);
   note(scope, { cancellation: 'too_late' });
   await audit(scope, { action: 'order.delivered', summary: 'Delivered before the stop took effect' });
   await tellOfOrder(scope, phrase('order_already_delivered', {}));

@@ -44,7 +44,7 @@ export async function openAccounts(
 
 /**
  * For a remedy or an outside refund; `reverse` takes what had settled back to reserved. The caller holds the order's
- * lock. The database refuses any entry that would overdraw its account.
+ * lock. The database refuses any entry that would overdraw its account, or use more than its owner reserved.
  */
 export async function postEntries(
   trx: Db,

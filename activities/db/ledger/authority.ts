@@ -1,6 +1,7 @@
 import { inAgentsCase } from '../../../policy/approvals/agents.ts';
 import { limitsExceeded, type MoneyFacts } from '../../../policy/approvals/automatic-authority.ts';
 import { remedyOutcome } from '../../../policy/backtest/outcomes.ts';
+import { type Claim, worthOf } from '../../../policy/ledger/claims.ts';
 import { type Decision, decisionFrom } from '../../../policy/returns/decide.ts';
 import { before } from '../../../policy/time.ts';
 import { appendDecision } from '../audit.ts';
@@ -72,7 +73,13 @@ export async function decideByLimits(
   { action, staff_id }: { action: string; staff_id: string | null },
 ): Promise<Decision> {
   const { trx, tenant } = scope;
-  const facts = await moneyFacts(trx, tenant, { ...remedy, remedy, staff_id, customer_id: scope.case.customer_id });
+  const facts = await moneyFacts(trx, tenant, {
+    ...remedy,
+    refunds: remedy.claim,
+    remedy,
+    staff_id,
+    customer_id: scope.case.customer_id,
+  });
   const by_policy = decisionFrom(limitsExceeded(facts, tenant.policy));
   const decision = await recordDecision(scope, remedy, { action, facts, decision: by_policy });
   const outcome = remedyOutcome(remedy.kind, remedy.amount_minor, decision.reasons);
@@ -85,6 +92,8 @@ interface Proposal {
   amount_minor: number;
   staff_id: string | null;
   customer_id: string | null;
+  /** The claim, if it is to be paid in money. */
+  refunds?: Claim;
   /** Absent for a quote. */
   remedy?: RemedyRow;
   began_as_exchange?: boolean;
@@ -92,7 +101,7 @@ interface Proposal {
 
 /** For a decision, as opposed to a quote, the caller holds the order's lock. */
 export async function moneyFacts(trx: Db, tenant: Tenant, proposal: Proposal): Promise<MoneyFacts> {
-  const { order_id, amount_minor, remedy, began_as_exchange = false } = proposal;
+  const { order_id, amount_minor, refunds, remedy, began_as_exchange = false } = proposal;
   // A later proposal counts this one, so it is not counted in turn while it is undecided or waits as `over_cap`. It
   // may have missed one that began as an exchange, which therefore counts every proposal that waits for a person.
   const [others] = await rowsOf<{ total: number }>(
@@ -107,6 +116,7 @@ export async function moneyFacts(trx: Db, tenant: Tenant, proposal: Proposal): P
   );
   return {
     amount_minor,
+    ...(refunds && amount_minor === 0 && worthOf(refunds) === 0 && { worthless: true }),
     order_drawn_minor: others?.total ?? 0,
     staff_automatic_minor: await paidAutomatically(trx, tenant, 'staff', proposal.staff_id),
     customer_automatic_minor: await paidAutomatically(trx, tenant, 'customer', proposal.customer_id),

@@ -1,16 +1,17 @@
-import { balanceOf } from '../../../policy/ledger/accounts.ts';
-import { phrase } from '../../../policy/messages/render.ts';
-import type { CaseScope } from '../cases/scope.ts';
-import { tellStaff } from '../outbox/queue.ts';
+import { defer } from '../cases/deferred.ts';
+import type { Db } from '../database.ts';
 import { wasStopped } from '../retail/orders.ts';
-import { lockLedger } from './accounts.ts';
 import type { RemedyRow } from './remedies.ts';
 
-/** A stopped order's refund leaves out what other cases have reserved. Once released, that is owed and no case pays it. */
-export async function reportLeftOver(scope: CaseScope, { kind, order_id, amount_minor }: RemedyRow): Promise<void> {
-  const { trx, tenant } = scope;
-  if (kind === 'goodwill' || !(await wasStopped(trx, tenant.id, order_id))) return;
-  const minor = Math.min(amount_minor, balanceOf(await lockLedger(trx, tenant.id, order_id)).refundable_minor);
-  if (minor > 0)
-    await tellStaff(scope, phrase('stopped_order_left_over', { order_id, amount: { minor } }), { role: 'supervisor' });
+/**
+ * A stopped order's refund leaves out what other cases have reserved, so what one of them gives back is still owed.
+ * The caller holds the order's lock.
+ */
+export async function noteLeftOver(
+  trx: Db,
+  { tenant_id, order_id, kind }: RemedyRow,
+  amount_minor: number,
+): Promise<void> {
+  if (kind === 'goodwill' || amount_minor === 0 || !(await wasStopped(trx, tenant_id, order_id))) return;
+  await defer(trx, { tenant_id, type: 'owe_left_over', subject_id: order_id, amount_minor });
 }

@@ -143,7 +143,7 @@ function claimOf({ status, payment_refs, amount_minor, covers_minor, goods }: Ou
 async function heldBy(db: Db, outside_refund_id: string): Promise<Map<string, number>> {
   const rows = await rowsOf<{ account: string; amount: number }>(
     db,
-    `select account, sum(case movement when 'settle' then amount when 'reverse' then -amount else 0 end) as amount
+    `select account, sum(settled_by(movement, amount)) as amount
        from ledger_entries where outside_refund_id = :outside_refund_id group by account`,
     { outside_refund_id },
   );

@@ -8,7 +8,7 @@ import { type Db, writeBehind } from '../database.ts';
 import { holdOrderLock } from '../retail/orders.ts';
 import { publish } from '../outbox/publish.ts';
 import { openAccounts, postEntries } from './accounts.ts';
-import { reportLeftOver } from './left-over.ts';
+import { noteLeftOver } from './left-over.ts';
 import { postOutsideRefunds } from './outside-refunds.ts';
 
 export interface RemedyRow {
@@ -111,6 +111,9 @@ export async function narrowRemedy(
     amount - (kept.get(name) ?? 0),
   ]);
   const changed = await unreserve(scope, remedy, freed, { claim });
+  // Owed money is lowered only where it was made good in another way, and an exchange where its goods go out.
+  if (!remedy.owed && remedy.kind !== 'exchange')
+    await noteLeftOver(scope.trx, remedy, remedy.amount_minor - claim.amount_minor);
   await auditRemedy(scope, changed, 'lowered', summary);
   return changed;
 }
@@ -118,7 +121,7 @@ export async function narrowRemedy(
 export async function releaseRemedy(scope: CaseScope, remedy: RemedyRow): Promise<void> {
   await auditRemedy(scope, await unreserve(scope, remedy, drawsOf(remedy.claim), { status: 'released' }), 'released');
   await announceRemedy(scope, remedy.id);
-  await reportLeftOver(scope, remedy);
+  await noteLeftOver(scope.trx, remedy, remedy.amount_minor);
 }
 
 async function unreserve(

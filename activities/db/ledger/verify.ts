@@ -57,12 +57,40 @@ const CHECKS: Record<string, string> = {
                               coalesce((m.document -> 'payment' ->> 'amount_minor')::bigint, 0)
                             + coalesce((m.document ->> 'absorbed_minor')::bigint, 0))`,
 
+  'a remedy reserved twice, or used more than it reserved': `
+    select distinct remedy_id as id from (
+        select remedy_id, count(*) filter (where movement = 'reserve') over so_far as reservations,
+               sum(reserved_by(movement, amount)) over so_far as reserved, sum(settled_by(movement, amount)) over so_far as settled
+          from ledger_entries where tenant_id = :tenant_id and remedy_id is not null
+        window so_far as (partition by remedy_id, account order by position)) running
+     where reservations <> 1 or reserved < 0 or settled < 0`,
+
+  "a remedy's entries do not fit its status and amount": `
+    select r.id from remedies r
+      left join (select remedy_id, account, sum(reserved_by(movement, amount)) as reserved, sum(settled_by(movement, amount)) as settled
+                   from ledger_entries where tenant_id = :tenant_id group by remedy_id, account) e on e.remedy_id = r.id
+     where r.tenant_id = :tenant_id group by r.id
+    having r.status in ('settled', 'released') and bool_or(e.reserved <> 0)
+        or r.status in ('reserved', 'released') and bool_or(e.settled <> 0)
+        or r.status <> 'released' and r.amount_minor <>
+           coalesce(sum(e.reserved + e.settled) filter (where e.account = 'goodwill' or e.account like 'payment:%'), 0)`,
+
+  'a remedy changed status in a way that is not allowed': `
+    select distinct r.id from remedies r
+      join (select result ->> 'remedy_id' as remedy_id, split_part(action, '.', 2) as status,
+                   lead(split_part(action, '.', 2)) over (partition by result ->> 'remedy_id' order by position) as next
+              from audit_log
+             where tenant_id = :tenant_id and action in (select 'remedy.' || to_status from remedy_transitions)) logged
+        on logged.remedy_id = r.id
+     where r.tenant_id = :tenant_id and logged.status <> coalesce(logged.next, r.status)
+       and (logged.status, coalesce(logged.next, r.status)) not in (select from_status, to_status from remedy_transitions)`,
+
   'a ledger account does not equal its entries': `
     select a.order_id || ' ' || a.name as id from ledger_accounts a
       left join ledger_entries e on (e.tenant_id, e.order_id, e.account) = (a.tenant_id, a.order_id, a.name)
      where a.tenant_id = :tenant_id group by a.tenant_id, a.order_id, a.name
-    having a.reserved <> coalesce(sum(case when e.movement in ('reserve', 'reverse') then e.amount else -e.amount end), 0)
-        or a.settled <> coalesce(sum(case e.movement when 'settle' then e.amount when 'reverse' then -e.amount end), 0)`,
+    having a.reserved <> coalesce(sum(reserved_by(e.movement, e.amount)), 0)
+        or a.settled <> coalesce(sum(settled_by(e.movement, e.amount)), 0)`,
 
   'a credit balance does not equal its entries': `
     select a.id from credit_accounts a left join credit_entries e on (e.tenant_id, e.account_id) = (a.tenant_id, a.id)

@@ -7,7 +7,15 @@ export interface ProductRow extends ProductInput {
   sku: string;
 }
 
-const ABSENT = { category: null, pack_size: null, barcode: null, style_id: null, size: null, supplier_id: null };
+const ABSENT = {
+  category: null,
+  pack_size: null,
+  sold_by: null,
+  barcode: null,
+  style_id: null,
+  size: null,
+  supplier_id: null,
+};
 
 export const saveProduct = (db: Db, tenant_id: string, sku: string, product: ProductInput): Promise<Saved> =>
   upsert(db, 'products', { tenant_id, sku }, { ...ABSENT, ...product });

@@ -20,16 +20,19 @@ interface ProposedReturn extends Pick<QuoteRequest, 'resolution'> {
   staff_id: string | null;
   remedy?: RemedyRow;
   began_as_exchange?: boolean;
+  /** False for a return label, which moves no money. */
+  pays?: boolean;
 }
 
 /** The quote and the workflow both decide on what this gathers, so they cannot disagree. */
 export async function returnFacts(db: Db, tenant: Tenant, proposed: ProposedReturn): Promise<ReturnFacts> {
-  const { order, claim, zone, goods, resolution, staff_id, remedy, began_as_exchange } = proposed;
+  const { order, claim, zone, goods, resolution, staff_id, remedy, began_as_exchange, pays = true } = proposed;
   const skus = [...new Set(claim.lines.map((line) => line.sku))];
   const money = {
     order_id: order.id,
     customer_id: order.customer_id ?? null,
     amount_minor: claim.amount_minor,
+    refunds: pays && resolution !== 'exchange' ? claim : undefined,
     staff_id,
     remedy,
     began_as_exchange,

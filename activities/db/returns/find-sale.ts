@@ -3,7 +3,7 @@ import type { ReceiptReading } from '../../../policy/contracts/model.ts';
 import type { Order } from '../../../policy/contracts/retail.ts';
 import type { Candidate, Lookup, QuoteRequest } from '../../../policy/contracts/returns.ts';
 import type { Ledger } from '../../../policy/ledger/accounts.ts';
-import { claimItems, type Priced } from '../../../policy/ledger/claims.ts';
+import type { Priced } from '../../../policy/ledger/claims.ts';
 import { paidLines } from '../../../policy/orders/paid-lines.ts';
 import { refuseField } from '../../../policy/refusal.ts';
 import { matchSale, type SaleMatch, type SearchFacts } from '../../../policy/returns/match-sale.ts';
@@ -12,6 +12,7 @@ import { boundOf } from '../../../policy/time.ts';
 import { customerIdsByContact } from '../retail/customers.ts';
 import type { Db } from '../database.ts';
 import { readLedger } from '../ledger/accounts.ts';
+import { priceItems } from '../ledger/pricing.ts';
 import { findOrder, type OrderSearch, searchOrders } from '../retail/orders.ts';
 import type { Tenant } from '../policies.ts';
 
@@ -24,10 +25,12 @@ export type FoundSale = { tried: string[]; search?: SearchFacts } & (
 );
 
 export const priceReturn = (
+  db: Db,
+  tenant: Tenant,
   ledger: Ledger,
   request: Pick<QuoteRequest, 'items' | 'resolution'>,
-  tenant: Tenant,
-): Priced => claimItems(ledger, request.items, tenant.policy, { with_shipping: request.resolution !== 'exchange' });
+): Promise<Priced> =>
+  priceItems(db, tenant, ledger, request.items, { with_shipping: request.resolution !== 'exchange' });
 
 const hasClues = (lookup: Lookup | null | undefined): lookup is Lookup => Object.values(lookup ?? {}).some(Boolean);
 
@@ -53,7 +56,7 @@ export async function requireReturnable(
 
   const [order, another] = named;
   if (order && !another) {
-    const priced = priceReturn(await readLedger(db, tenant.id, order), request, tenant);
+    const priced = await priceReturn(db, tenant, await readLedger(db, tenant.id, order), request);
     if ('problem' in priced) throw refuseField(priced.problem.field, priced.problem.cause);
   }
   if (order || hasClues(request.lookup) || request.receipt_file_ids?.length) return;
@@ -156,7 +159,7 @@ async function searchSales(
 
   const returnable = new Map<string, { order: Order; amount_minor: number }>();
   for (const order of orders.values()) {
-    const priced = priceReturn(await readLedger(db, tenant.id, order), request, tenant);
+    const priced = await priceReturn(db, tenant, await readLedger(db, tenant.id, order), request);
     if ('claim' in priced) returnable.set(order.id, { order, amount_minor: priced.claim.amount_minor });
   }
   if (named.length === 0 && searches.length > 0) {

@@ -5,6 +5,7 @@ import { Refusal } from '../../../policy/refusal.ts';
 import { boundOf } from '../../../policy/time.ts';
 import type { Sale, SaleQuery } from '../../connectors/capabilities/sales.ts';
 import { findCustomer, saveCustomer } from '../retail/customers.ts';
+import { rethrowIfOurs } from '../../connectors/own-faults.ts';
 import { type Db, lockName } from '../database.ts';
 import { findOrder, lockOrder, searchOrders } from '../retail/orders.ts';
 import { saveOrder } from '../retail/save-order.ts';
@@ -50,6 +51,7 @@ export async function fetchSales(db: Db, tenant: Tenant, queries: Query[]): Prom
   const found = await Promise.all(
     queries.map((query) => system.search(tenant.id, { ...query, limit: MOST_FETCHED })),
   ).catch((cause: unknown) => {
+    rethrowIfOurs(cause);
     throw Object.assign(new Refusal('unavailable', `The sales system (${system.name}) did not answer`), { cause });
   });
   for (const sale of found.flat()) {

@@ -3,6 +3,7 @@ import type { StockLevel } from '../../../policy/stock/sources.ts';
 import type { LineUnits } from '../../connectors/capabilities/sales.ts';
 import type { StockSystem } from '../../connectors/capabilities/stock.ts';
 import type { CaseScope } from '../cases/scope.ts';
+import { rethrowIfOurs } from '../../connectors/own-faults.ts';
 import type { Db } from '../database.ts';
 import type { RemedyRow } from '../ledger/remedies.ts';
 import { answerTo, recordOperations } from './queue.ts';
@@ -25,7 +26,7 @@ export const mirrored = (db: Db, system: StockSystem): StockSystem =>
 export async function refreshStock(db: Db, tenant: { id: string }, skus: string[]): Promise<void> {
   const system = connected({ trx: db, tenant }, 'stock');
   if (!system || skus.length === 0) return;
-  const levels = await system.available(tenant.id, skus).catch(() => null);
+  const levels = await system.available(tenant.id, skus).catch(rethrowIfOurs);
   if (levels) await copyLevels(db, tenant.id, skus, levels);
 }
 

@@ -11,6 +11,7 @@ import { requestApproval } from '../approvals/requests.ts';
 import { reopenCase } from '../cases/conclude.ts';
 import { audit, type CaseScope } from '../cases/scope.ts';
 import { findCustomer } from '../retail/customers.ts';
+import { priceItems } from '../ledger/pricing.ts';
 import { remediesOfCase, reserveRemedy } from '../ledger/remedies.ts';
 import { tellStaff } from '../outbox/queue.ts';
 import { productsBySku } from '../retail/products.ts';
@@ -18,8 +19,8 @@ import { lockItsLedger, note, pickFailsOfOrder, stateOf, wordsFor } from './reco
 
 type Missing = Pick<PickFail, 'sku' | 'qty' | 'line_id'>;
 
-function requireClaim({ tenant }: CaseScope, ledger: Ledger, missing: Missing): Claim {
-  const priced = claimItems(ledger, [missing], tenant.policy, { with_uncollected: true });
+async function requireClaim({ trx, tenant }: CaseScope, ledger: Ledger, missing: Missing): Promise<Claim> {
+  const priced = await priceItems(trx, tenant, ledger, [missing], { with_uncollected: true });
   if ('claim' in priced) return priced.claim;
   const { field, cause } = priced.problem;
   throw refuseField(field.replace(/^items(\.0\.)?/, '') || 'qty', cause.replace('returnable', 'left to pick'));
@@ -35,7 +36,7 @@ export async function admitPickFail(scope: CaseScope, report: PickFail): Promise
   if (order.status === 'cancelled') throw refuseField('order_id', 'this order is cancelled', 'conflict');
   scope.case.customer_id = order.customer_id ?? null;
 
-  const { lines } = requireClaim(scope, ledger, report);
+  const { lines } = await requireClaim(scope, ledger, report);
   const line = paidLines(order).find(({ line_id }) => line_id === lines[0]?.line_id);
   const supplied_by = order.amendments.find((change) => change.lines.some(({ line_id }) => line_id === line?.line_id));
   const product = (await productsBySku(trx, tenant.id, [sku])).get(sku);
@@ -93,7 +94,7 @@ async function unitsCovered(scope: CaseScope, line_id: Missing['line_id']): Prom
  */
 export async function joinLaterReport(scope: CaseScope, { sku, qty, line_id = null }: PickFail): Promise<void> {
   const ledger = await lockItsLedger(scope);
-  requireClaim(scope, { order: ledger.order, drawn: new Map() }, { sku, qty, line_id });
+  await requireClaim(scope, { order: ledger.order, drawn: new Map() }, { sku, qty, line_id });
   // A cancelled case has given up its units without saying so itself.
   note(scope, { resolution: stateOf(scope).resolution ?? scope.case.outcome });
   reopenCase(scope);

@@ -3,6 +3,7 @@ import { setTimeout } from 'node:timers/promises';
 import { relayInbox } from '../inbound/receive.ts';
 import { completeErasures } from '../admin/privacy.ts';
 import { relayProviderEvents } from '../provider-webhooks/receive.ts';
+import { doDeferredWork } from './deferred-work.ts';
 import { relayEvents, relayMessages } from './relay.ts';
 import { scheduleKeeper } from './schedules.ts';
 import type { Services } from '../services.ts';
@@ -27,6 +28,7 @@ export function startBackground(services: Services, { schedules = true } = {}): 
   const jobs = [
     repeat(relayEvents, 500),
     repeat(relayInbox, 500),
+    repeat(doDeferredWork, 500),
     repeat(relayProviderEvents, 2000),
     repeat(relayMessages, 2000),
     repeat(completeErasures, 2000),

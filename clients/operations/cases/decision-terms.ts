@@ -79,7 +79,7 @@ async function saleTerms(
 
   const request = returnRequest.parse(aCase.request);
   const resolution = decision.resolution ?? request.resolution;
-  const priced = priceReturn(await readLedger(trx, tenant.id, order), { ...request, resolution }, tenant);
+  const priced = await priceReturn(trx, tenant, await readLedger(trx, tenant.id, order), { ...request, resolution });
   if ('problem' in priced) throw refuseField('order_id', priced.problem.cause);
   return moneyTerms({ ...decision, order_id }, priced.claim.amount_minor, false);
 }

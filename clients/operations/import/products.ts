@@ -26,6 +26,7 @@ const columnsFor = (derive_skus?: boolean) =>
       required: derive_skus ? 'header' : undefined,
     },
     category: { type: 'text', aliases: ['product category'] },
+    sold_by: { type: 'text' },
     barcode: { type: 'id', aliases: ['ean', 'gtin', 'upc'] },
     style_id: { type: 'id', aliases: ['style'] },
     supplier_id: { type: 'id', aliases: ['supplier'] },
@@ -60,6 +61,7 @@ export function productImporter({ tenant, options }: ImportContext): Importer<Re
           sku,
           price_minor: values.price,
           pack_size: packSizeOf(values),
+          sold_by: values.sold_by?.toLowerCase(),
           allergens: listOf(values.allergens),
           diet: listOf(values.diet),
         });

@@ -1,12 +1,13 @@
 import { staffActor } from '../../../activities/db/audit.ts';
 import { reopenCase } from '../../../activities/db/cases/conclude.ts';
 import { recordEvent } from '../../../activities/db/cases/events.ts';
-import { openCase, type Recorded } from '../../../activities/db/cases/open.ts';
+import type { Recorded } from '../../../activities/db/cases/open.ts';
 import { type CaseScope, enterCase } from '../../../activities/db/cases/scope.ts';
 import { hashOf } from '../../../activities/db/hashes.ts';
 import { assessOrder, ORDER_EVENT } from '../../../activities/db/late-orders/assess.ts';
 import { yieldToDelivery } from '../../../activities/db/late-orders/cancel.ts';
-import { note, OPENING_STATE, stateOf } from '../../../activities/db/late-orders/record.ts';
+import { openLateOrder } from '../../../activities/db/late-orders/open.ts';
+import { note, stateOf } from '../../../activities/db/late-orders/record.ts';
 import { wasErased } from '../../../activities/db/retail/orders.ts';
 import { loadTenant } from '../../../activities/db/policies.ts';
 import { findOrFetchOrder } from '../../../activities/db/shop/sales.ts';
@@ -26,20 +27,8 @@ export async function recordOrderEvent(services: Services, staff: Staff, event: 
   requireMayWork(staff, 'late_order', [order.location_id]);
 
   if (event.rider_note && (await wasErased(services.db, tenant.id, order.id))) event = { ...event, rider_note: null };
-  const opening = {
-    kind: 'late_order' as const,
-    caller_id: order.id,
-    location_id: order.location_id,
-    // Reporting a scan asks for no money, so it bars nobody from approving.
-    opened_by: null,
-    request: { order_id: order.id },
-    state: OPENING_STATE,
-    summary: 'Watching the order',
-  };
   const { recorded, reopened } = await services.db.transaction(async (trx) => {
-    const opened = await openCase(trx, tenant, opening, async (scope) => {
-      Object.assign(scope.case, { order_id: order.id, customer_id: order.customer_id ?? null });
-    });
+    const opened = await openLateOrder(trx, tenant, order);
     return enterCase(trx, opened.case.id, async (scope) => {
       const key = `${ORDER_EVENT}:${hashOf(event.event_id)}`;
       const notice = await recordEvent(scope, { key, type: ORDER_EVENT, actor: staffActor(staff), body: event });

@@ -112,7 +112,7 @@ export async function quoteReturn({ db }: Services, staff: Staff, request: Quote
   }
 
   const { order } = sale;
-  const priced = priceReturn(await readLedger(db, tenant.id, order), request, tenant);
+  const priced = await priceReturn(db, tenant, await readLedger(db, tenant.id, order), request);
   if ('problem' in priced) throw refuseFields([priced.problem]);
   const { claim } = priced;
   const defect = claimsDefect(request);

@@ -87,6 +87,16 @@ export const lateOrderTemplates = {
     nl: '{{shop}}: uw bestelling is geannuleerd en u hoeft niets te betalen.',
     hi: '{{shop}}: आपका ऑर्डर रद्द हो गया है और आपको कुछ नहीं देना है।',
   },
+  order_left_over: {
+    en: '{{shop}}: we still owe you {{amount}} for your cancelled order, and will write again when it has been refunded.',
+    nl: '{{shop}}: u krijgt nog {{amount}} terug voor uw geannuleerde bestelling en hoort van ons zodra dat is betaald.',
+    hi: '{{shop}}: आपके रद्द ऑर्डर के {{amount}} अभी लौटाए जाने हैं, और रिफ़ंड होते ही हम आपको बताएँगे।',
+  },
+  order_stop_made_good: {
+    en: '{{shop}}: our staff have settled what we owed for your cancelled order in another way, so no refund follows.',
+    nl: '{{shop}}: wat u voor uw geannuleerde bestelling tegoed had, is op een andere manier geregeld. Er volgt geen terugbetaling.',
+    hi: '{{shop}}: आपके रद्द ऑर्डर की बकाया राशि दूसरे तरीके से चुका दी गई है, इसलिए अब कोई रिफ़ंड नहीं आएगा।',
+  },
   order_stop_refunded: {
     en: '{{shop}}: we have refunded your cancelled order: {{tenders}}.',
     nl: '{{shop}}: we hebben uw geannuleerde bestelling terugbetaald: {{tenders}}.',
@@ -116,7 +126,7 @@ export const lateOrderTemplates = {
     en: 'Case {{reference}}: order {{order_id}} was cancelled, and has been delivered all the same. Its refund stands unless you take it up with the customer.',
   },
   stopped_order_left_over: {
-    en: 'Case {{reference}}: {{amount}} of the cancelled order {{order_id}} was kept out of its refund for this case, which has now released it. It is owed to the customer: refund it, unless another case has since claimed it.',
+    en: 'Case {{reference}}: {{amount}} of the cancelled order {{order_id}} was kept out of its refund for another case, which did not pay it. It is now reserved here, so do not refund it elsewhere.',
   },
   late_roll_up: { en: 'Late orders at {{place}}, {{date}}\n{{summary}}\n{{table}}' },
 } as const;

@@ -8,6 +8,7 @@ import { recordDecision } from '../../../activities/db/ledger/authority.ts';
 import { releaseRemedy, reserveRemedy } from '../../../activities/db/ledger/remedies.ts';
 import { verifyLedger } from '../../../activities/db/ledger/verify.ts';
 import { saveOrder } from '../../../activities/db/retail/save-order.ts';
+import { remedyStatus } from '../../../policy/contracts/cases.ts';
 import { balanceOf } from '../../../policy/ledger/accounts.ts';
 import { claimGoodwill, claimItems } from '../../../policy/ledger/claims.ts';
 import { orderOf } from '../../policy/orders.ts';
@@ -116,6 +117,40 @@ describe('the database itself refuses', () => {
     await expect(accounts.decrement('balance_minor', 501)).rejects.toThrow('check constraint');
   });
 
+  test("to let one remedy use another's reservation, or reserve twice", async () => {
+    const books = await newBooks();
+    const [first, paid] = [await books.goodwill(500), await books.goodwill(500), await books.goodwill(1000)];
+    await release(first);
+    await expect(release(first)).rejects.toThrow('within_own_reservation');
+    await expect(postEntries(db, paid, 'settle', [['goodwill', 501]])).rejects.toThrow('within_own_reservation');
+    await pay(paid);
+    await expect(postEntries(db, paid, 'settle', [['goodwill', 500]])).rejects.toThrow('within_own_reservation');
+    await expect(postEntries(db, first, 'reverse', [['goodwill', 500]])).rejects.toThrow('within_own_reservation');
+    await expect(postEntries(db, first, 'reserve', [['goodwill', 500]])).rejects.toThrow('reserved_once');
+    expect((await verifyLedger(db, books.tenant_id)).findings).toEqual([]);
+  });
+
+  test('a second release that runs at the same moment', async () => {
+    const books = await newBooks();
+    const [first] = [await books.goodwill(500), await books.goodwill(2000)];
+    const releases = [1, 2, 3, 4].map(() => postEntries(db, first, 'release', [['goodwill', 500]]));
+    expect((await Promise.allSettled(releases)).filter(({ status }) => status === 'fulfilled')).toHaveLength(1);
+  });
+
+  test('a change of status that is not allowed or that leaves money behind, and a claim that grows', async () => {
+    const books = await newBooks();
+    const [released, paid, open] = [await books.goodwill(500), await books.goodwill(500), await books.refund()];
+    await Promise.all([release(released), pay(paid)]);
+    const change = ({ id }, changes) => db('remedies').where({ id }).update(changes);
+    await expect(change(released, { status: 'reserved' })).rejects.toThrow('remedy_transitions');
+    await expect(change(paid, { status: 'released' })).rejects.toThrow('remedy_transitions');
+    await expect(change(open, { status: 'paid' })).rejects.toThrow('remedy_transitions');
+    for (const status of ['released', 'settled'])
+      await expect(change(open, { status })).rejects.toThrow('resolved_in_full');
+    await expect(change(open, { claim: { ...open.claim, amount_minor: 10_001 } })).rejects.toThrow('only_lowered');
+    await expect(change(paid, { claim: { ...paid.claim, amount_minor: 1 } })).rejects.toThrow('only_lowered');
+  });
+
   test('to mark a remedy as paid without authority', async () => {
     const { id } = await (await newBooks()).refund({ authorised: false });
     await expect(db('remedies').where({ id }).update({ status: 'settled' })).rejects.toThrow(
@@ -157,5 +192,65 @@ describe.concurrent('verifying finds a planted fault', () => {
     await db.raw(fault, { id: books.tenant_id });
     const { findings } = await verifyLedger(db, books.tenant_id);
     expect(new Set(findings.map((finding) => finding.check))).toEqual(new Set([check]));
+  });
+});
+
+test('every status can be reached and can lead to payment, and a released remedy stays so', async () => {
+  const transitions = await db('remedy_transitions');
+  function reachableFrom(status) {
+    const reached = new Set([status]);
+    for (const from of reached) for (const t of transitions) if (t.from_status === from) reached.add(t.to_status);
+    return reached;
+  }
+  expect(reachableFrom('reserved')).toEqual(new Set(remedyStatus.options));
+  expect(remedyStatus.options.filter((status) => !reachableFrom(status).has('settled'))).toEqual(['released']);
+});
+
+describe.concurrent('verifying finds what was stored before each remedy was guarded', () => {
+  const entry = (movement) => `insert into ledger_entries (tenant_id, order_id, account, remedy_id, movement, amount)
+    select tenant_id, order_id, 'goodwill', id, '${movement}', 500 from remedies where id = :id`;
+  test.each([
+    ['a remedy reserved twice, or used more than it reserved', entry('release')],
+    ['a remedy reserved twice, or used more than it reserved', entry('reserve')],
+    ["a remedy's entries do not fit its status and amount", entry('reserve')],
+    ['a remedy changed status in a way that is not allowed', "update remedies set status = 'reserved' where id = :id"],
+  ])('%s', async (check, fault) => {
+    const books = await newBooks();
+    const remedy = await books.goodwill(500);
+    await release(remedy);
+    await db.transaction(async (trx) => {
+      await trx.raw('set local session_replication_role = replica');
+      await trx.raw(fault, { id: remedy.id });
+    });
+    expect((await verifyLedger(db, books.tenant_id)).findings).toContainEqual({ check, id: remedy.id });
+  });
+});
+
+describe.concurrent('sending a payment', () => {
+  async function sendThrough(calls) {
+    const provider = { name: 'acquirer', local: false, pays: () => true, findRefund: async () => null, ...calls };
+    const { connectors, ...rest } = wire(readSettings({}), db, pino({ level: 'silent' }));
+    const activities = creditActivities({ ...rest, connectors: { ...connectors, payments: () => [provider] } });
+    const { case_id, id } = await (await newBooks()).refund();
+    const [attempt_id] = (await activities.beginPayment(case_id, id)).remote;
+    return activities.sendPayment(case_id, attempt_id);
+  }
+
+  test('leaves it unknown if the provider does not answer', async () => {
+    const unanswered = new TypeError('fetch failed', { cause: new Error('ECONNRESET') });
+    expect(await sendThrough({ refund: () => Promise.reject(unanswered) })).toMatchObject({ status: 'unknown' });
+  });
+
+  test("fails on a connector's bug, and on anything that goes wrong in our own books", async () => {
+    await expect(sendThrough({ refund: async ({ payment }) => payment.id })).rejects.toThrow(TypeError);
+    const negative = {
+      provider_ref: 're_1',
+      key: null,
+      payment_refs: [],
+      amount_minor: -1,
+      currency: 'EUR',
+      status: 'settled',
+    };
+    await expect(sendThrough({ refundsOfPayment: async () => [negative] })).rejects.toThrow('check constraint');
   });
 });

@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { balanceOf } from '../../../policy/ledger/accounts.ts';
 import { claimItems, lowered } from '../../../policy/ledger/claims.ts';
 import { remedyStatusOf } from '../../../policy/ledger/tenders.ts';
+import { splitUnit } from '../../../policy/ledger/whole-units.ts';
 import { extendedPrice, prorate, sum } from '../../../policy/money.ts';
 import { orderProblems } from '../../../policy/orders/check-order.ts';
 import { orderTotal } from '../../../policy/orders/paid-lines.ts';
@@ -87,15 +88,34 @@ const twoLinesOfOneSku = () =>
     ]),
   );
 
-test("without a line_id, units come from that SKU's lines in order", () => {
+test('without a line_id, the units that were paid least for come first', () => {
   expect(take(twoLinesOfOneSku(), { sku: 'A', qty: 2 }).lines).toMatchObject([
-    { line_id: '1', qty: 1, amount_minor: 3000 },
-    { line_id: '2', qty: 1, amount_minor: 1000 },
+    { line_id: '2', qty: 2, amount_minor: 2000 },
   ]);
 });
 
 test('an item that names its line gets it, even when it is listed after one that does not', () => {
-  expect(take(twoLinesOfOneSku(), { sku: 'A', qty: 1 }, { sku: 'A', qty: 1, line_id: '1' }).amount_minor).toBe(4000);
+  expect(take(twoLinesOfOneSku(), { sku: 'A', qty: 1 }, { sku: 'A', qty: 2, line_id: '2' }).amount_minor).toBe(5000);
+});
+
+test('an order of nothing but free goods gets its shipping back with the last of them', () => {
+  const ledger = ledgerOf(
+    orderOf([{ sku: 'A', qty: 2, unit_price_minor: 0 }], { channel: 'online', shipping_minor: 500 }),
+  );
+  expect(amounts([take(ledger, { sku: 'A', qty: 1 }), take(ledger, { sku: 'A', qty: 1 })])).toEqual([0, 500]);
+});
+
+test.each([
+  [2, undefined, 0, 0.5, false],
+  [2, 'weight', 0, 0.5, true],
+  [1.5, undefined, 0, 0.35, true],
+  [1.5, 'unit', 0, 0.35, false],
+  [2, 'unit', 0.5, 1.5, true],
+  [2, 'unit', 0.5, 0.25, false],
+])('of %d sold by %s, with %d made good, %d may come back: %s', (sold, sold_by, gone, qty, allowed) => {
+  const ledger = ledgerOf(orderOf([{ sku: 'A', qty: sold, unit_price_minor: 1000 }]));
+  if (gone > 0) take(ledger, { sku: 'A', qty: gone });
+  expect(splitUnit(ledger, [{ sku: 'A', qty }], new Map([['A', { sold_by }]])) === null).toBe(allowed);
 });
 
 test('one SKU listed twice cannot take more than was sold', () => {

@@ -246,18 +246,13 @@ describe.concurrent('other goods', () => {
   test.for([
     ['F', 'no'],
     ['G', 'yes'],
-  ])('a supervisor hears of what a proposal kept out of a stopped order’s refund: %s %s', async ([style, answer]) => {
+  ])('what a proposal kept out of a stopped order’s refund is owed: %s %s', async ([style, answer]) => {
     const { order, late, chat } = await lateWithProposal(style);
     await desk.decide(await desk.event(late, 'cancel'));
-    const released = await desk.say(chat, answer);
-    const alerts = toStaff(released).filter((line) => line.includes(`$40.00 of the cancelled order ${order.id}`));
-    expect(alerts).toHaveLength(1);
-    await desk.act(released, 'exception', {
-      order_id: order.id,
-      items: [{ sku: `${style}1`, qty: 1 }],
-      refund_on: 'confirmation',
-      note: 'Left out of the cancellation',
-    });
+    await desk.say(chat, answer);
+    const owed = await desk.until(late, pendingApproval);
+    expect(pendingApproval(owed)).toMatchObject({ owed: true, amount_minor: 4000 });
+    await desk.decide(owed);
     expect(await desk.balance(order)).toMatchObject({ refunded_minor: 12_950, refundable_minor: 0 });
   });
 

@@ -135,6 +135,26 @@ describe.concurrent.each(Object.entries(gateways))(
       expect(account.paid(payment)).toEqual([4000]);
     });
 
+    test('by chargeback is not paid again as store credit or by hand, unless the shop wins it', async () => {
+      const { order, payment } = await sell('refuse');
+      const disputed = (how) => {
+        account.dispute(payment, how);
+        return deliver(account.eventsAbout(payment).at(-1));
+      };
+      await disputed('inquiry');
+      const failed = await flagged(shop, await shop.bringBack(order), 'payment_failed');
+      await disputed('open');
+      await flagged(shop, failed, 'payment_held');
+      expect((await shop.tryEvent(failed, 'paid_out')).status).toBe(409);
+      const rest = shop.returnBody(order, { items: [{ sku: 'SKU-2', qty: 1 }], resolution: 'store_credit' });
+      expect((await shop.send('associate', 'POST', '/v1/returns', rest)).status).toBe(422);
+
+      await disputed('won');
+      await choose(shop, failed, 'original');
+      await closed(shop, failed);
+      expect(await shop.balance(order)).toMatchObject({ refunded_minor: 4000, refundable_minor: 4000 });
+    });
+
     test('made in its dashboard enters the ledger once, and every later remedy needs a person', async () => {
       const { order, payment } = await sell();
       account.refundInDashboard(payment, 1500);

@@ -1,8 +1,13 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
+import { undoCase } from '../../../activities/db/cases/cancel.ts';
+import { withCase } from '../../../activities/db/cases/scope.ts';
+import { sql as DEFERRED_WORK } from '../../../activities/db/migrations/083-deferred-work.ts';
+import { setOrderStatus } from '../../../activities/db/retail/orders.ts';
 import { floorAlerts, ON_TIME, PACKED, placeOrder, remediesOf, textsTo } from '../../support/dark-store.ts';
+import { eventually } from '../../support/eventually.ts';
 import { pendingApproval } from '../../support/shop.ts';
 import { useStack } from '../../support/stack.ts';
-import { openStore } from '../issues/store.ts';
+import { MILK, openStore } from '../issues/store.ts';
 import { openDarkStore } from '../substitutions/shelves.ts';
 
 const stack = await useStack({ batches: true });
@@ -38,18 +43,64 @@ test('a rejection cannot erase the refund', async () => {
   expect(remediesOf(await shop.decide(rejected))).toEqual(['refund settled 40000']);
 });
 
-test('a supervisor hears of money that a complaint kept out of the refund, and then gave up', async () => {
-  const own = await stack.shop('zipcart');
-  const store = await openStore(own);
-  const order = await placeOrder(own, 22, {
-    location_id: store.location_id,
-    lines: [{ sku: 'MILK', name: 'Milk', qty: 2, unit_price_minor: 19_000 }],
+describe.concurrent('money that a complaint kept out of the refund', () => {
+  async function stoppedBesideComplaint() {
+    const store = await openStore(shop);
+    const order = await placeOrder(shop, 22, {
+      location_id: store.location_id,
+      lines: [{ sku: 'MILK', name: 'Milk', qty: 2, unit_price_minor: 19_000 }],
+    });
+    await store.complain(order, 'one milk is missing');
+    const [late, batch] = await Promise.all([order.report(PACKED), store.batch()]);
+    const stopped = await shop.event(late, 'cancel');
+    expect(remediesOf(stopped)).toEqual(['refund reserved 21000']);
+    return { order, stopped, batch };
+  }
+  const owing = (aCase) => shop.until(aCase, ({ remedies, status }) => remedies.length === 2 && status === 'waiting');
+
+  test('is owed once the complaint gives it up, and reopens the closed case', async () => {
+    const { order, stopped, batch } = await stoppedBesideComplaint();
+    expect((await shop.decide(stopped)).status).toBe('closed');
+    await shop.decide(batch, 'reject');
+    const owed = await owing(stopped);
+    expect(pendingApproval(owed)).toMatchObject({ owed: true, amount_minor: 19_000, items: [{ sku: 'MILK', qty: 1 }] });
+    expect(textsTo(owed).at(-1)).toContain('still owe you ₹190.00');
+
+    const paid = await shop.decide(await shop.decide(owed, 'reject'));
+    expect(paid).toMatchObject({ status: 'closed', outcome: 'cancelled' });
+    expect(textsTo(paid).at(-1)).toContain('₹190.00 by UPI');
+    expect(await shop.balance(order)).toMatchObject({ refunded_minor: 40_000, refundable_minor: 0 });
   });
-  await store.complain(order, 'one milk is missing');
-  const [late, batch] = await Promise.all([order.report(PACKED), store.batch()]);
-  expect(remediesOf(await own.event(late, 'cancel'))).toEqual(['refund reserved 21000']);
-  const { timeline } = await own.decide(batch, 'reject');
-  expect(timeline.map(({ summary }) => summary).join()).toContain(`₹190.00 of the cancelled order ${order.id}`);
+
+  test('is owed in part if the complaint is lowered, and what was made good otherwise is not owed again', async () => {
+    const { stopped, batch } = await stoppedBesideComplaint();
+    await shop.decide(stopped, 'reject', { made_good: 'A voucher' });
+    await shop.decide(batch, 'approve', { amount_minor: 4000 });
+    expect(remediesOf(await owing(stopped))).toEqual(['refund settled 0', 'refund reserved 15000']);
+  });
+
+  test('is not owed if the order is delivered after all', async () => {
+    const { order, stopped, batch } = await stoppedBesideComplaint();
+    await shop.decide(batch, 'reject');
+    await owing(stopped);
+    const delivered = await order.report(DELIVERED);
+    expect(remediesOf(delivered)).toEqual(['refund released 21000', 'refund released 19000']);
+    expect(delivered.status).toBe('closed');
+  });
+
+  test('is owed on a case of its own where no late order stopped it', async () => {
+    const store = await openStore(shop);
+    const { order } = await store.issue('the milk is missing', { status: 'placed' });
+    const batch = await store.batch();
+    await stack.db.transaction((trx) => setOrderStatus(trx, shop.id, order.id, { status: 'cancelled' }, new Date()));
+    await shop.decide(batch, 'reject');
+    const { items } = await eventually(
+      () => shop.get(`/v1/cases?kind=late_order&order_id=${order.id}`),
+      (page) => page.items.length > 0,
+    );
+    const paid = await shop.decide(await shop.read(items[0]));
+    expect([paid.outcome, ...remediesOf(paid)]).toEqual(['cancelled', 'refund settled 8000']);
+  });
 });
 
 test('cash that was never collected is not refunded', async () => {
@@ -149,4 +200,20 @@ test('where riders cannot be called back, a dispatched order is neither offered 
   const told = await own.event(late, 'cancel');
   expect(told).toMatchObject({ waiting_for: 'delivery', remedies: [] });
   expect(textsTo(told).at(-1)).toContain('can no longer cancel');
+});
+
+test('the upgrade finds money that an earlier version only reported as left over', async () => {
+  const store = await openStore(shop);
+  const order = await placeOrder(shop, 22, {
+    location_id: store.location_id,
+    lines: [{ ...MILK, qty: 2, unit_price_minor: 19_000 }],
+  });
+  await store.complain(order, 'one milk is missing');
+  const [late, batch] = await Promise.all([order.report(PACKED), store.batch()]);
+  await shop.decide(await shop.event(late, 'cancel'));
+  await withCase(stack.db, batch.id, async (scope) => {
+    await undoCase(scope);
+    await scope.trx.raw(`drop table deferred_work; ${DEFERRED_WORK}`);
+  });
+  expect(pendingApproval(await shop.until(late, pendingApproval))).toMatchObject({ owed: true, amount_minor: 19_000 });
 });

@@ -1,4 +1,6 @@
 import { afterAll, beforeEach, describe, expect, test } from 'vitest';
+import { endUnanswered } from '../../../activities/db/approvals/requests.ts';
+import { withCase } from '../../../activities/db/cases/scope.ts';
 import { assessCondition } from '../../../activities/model/tasks/assess-condition.ts';
 import { classifyDefect } from '../../../activities/model/tasks/classify-defect.ts';
 import { replies, startAnthropicServer } from '../../support/anthropic-server.ts';
@@ -91,7 +93,6 @@ describe('with a model', () => {
     expect(pendingApproval(aCase).reasons).toEqual(['over_cap']);
     expect(await seeing.read({ id: aCase.state.supplier_claim_id })).toMatchObject({ waiting_for: 'supplier' });
     expect((await seeing.tryDecide(aCase, 'approve', {}, 'purchasing')).status).toBe(403);
-    expect(staffNotes(await seeing.decide(aCase, 'reject'))).toMatch(/purchasing.*Review its supplier claim/);
   });
 
   test.each([
@@ -367,6 +368,46 @@ describe.concurrent('the supplier claim', () => {
     expect(await offline.event(claim, 'cancel')).toMatchObject({ status: 'closed', outcome: 'cancelled' });
     expect((await offline.tryEvent(claim, 'credited')).status).toBe(409);
     expect((await offline.read(refunded)).state.rma_status).toBe('cancelled');
+  });
+
+  async function claimAheadOfRefund() {
+    await offline.put('/v1/suppliers/soles', { name: 'Soles', email: 'claims@example.com' });
+    const lines = [{ sku: await stockProduct(offline, {}, { supplier_id: 'soles' }), unit_price_minor: 20_000 }];
+    const waiting = await offline.decide(await claimDefect(offline, undefined, { lines }));
+    return { waiting, claim: await offline.read({ id: waiting.state.supplier_claim_id }) };
+  }
+
+  test.each([
+    ['rejected', (waiting) => offline.decide(waiting, 'reject')],
+    ['cancelled', (waiting) => offline.event(waiting, 'cancel')],
+    [
+      'expired',
+      async ({ id, approvals }) => {
+        await withCase(stack.db, id, (scope) => endUnanswered(scope, approvals.at(-1), 'expired'));
+        await offline.event({ id }, 'resume');
+      },
+    ],
+  ])('is withdrawn when its return is %s, and the supplier is told', async (outcome, end) => {
+    const { waiting, claim } = await claimAheadOfRefund();
+    await end(waiting);
+    const withdrawn = await offline.until(claim, ({ status }) => status === 'closed');
+    expect(withdrawn).toMatchObject({ outcome: 'cancelled', state: { rma_status: 'cancelled' } });
+    expect(toSupplier(withdrawn).at(-1).summary).toContain('withdraws claim');
+    expect(await offline.read(waiting)).toMatchObject({
+      status: 'closed',
+      outcome,
+      state: { rma_status: 'cancelled' },
+    });
+  });
+
+  test('that was already credited when its return is rejected is put to purchasing', async () => {
+    const { waiting, claim } = await claimAheadOfRefund();
+    await offline.event(claim, 'credited');
+    await offline.decide(waiting, 'reject');
+    const told = await offline.until(claim, (read) =>
+      /purchasing.*Settle that with the supplier/.test(staffNotes(read)),
+    );
+    expect(told.outcome).toBe('credited');
   });
 
   test('with no mail server, purchasing gets the package at once, and once', async () => {

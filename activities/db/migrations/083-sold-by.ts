@@ -1,0 +1,3 @@
+export const sql = `
+alter table products add sold_by text check (sold_by in ('unit', 'weight'));
+`;
