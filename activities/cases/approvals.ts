@@ -3,6 +3,7 @@ import type { Alarm, Look } from '../../policy/case-protocol.ts';
 import type { RemedyKind } from '../../policy/contracts/cases.ts';
 import { phrase } from '../../policy/messages/render.ts';
 import { worksAt } from '../../policy/staff/permissions.ts';
+import { explainDecision } from '../db/approvals/explain.ts';
 import { endUnanswered, requestApproval } from '../db/approvals/requests.ts';
 import { type ApprovalRow, getApproval, updatePendingApproval } from '../db/approvals/rows.ts';
 import { flag } from '../db/cases/attention.ts';
@@ -10,7 +11,7 @@ import { audit, type CaseScope } from '../db/cases/scope.ts';
 import { getRemedy, lowerRemedy, releaseRemedy, type RemedyRow, updateRemedy } from '../db/ledger/remedies.ts';
 import { tellStaff } from '../db/outbox/queue.ts';
 import { noteDecisions } from '../db/returns/record.ts';
-import { staffWithRoles } from '../db/access/staff.ts';
+import { findStaff, staffWithRoles } from '../db/access/staff.ts';
 import type { Dependencies } from '../dependencies.ts';
 import { step, whileUnderway } from './steps.ts';
 
@@ -49,7 +50,9 @@ export function approvalActivities({ db }: Dependencies) {
     /** Carries an ended approval into the ledger. A rejection of owed money only leads to a new request. */
     applyApproval: (case_id: string, approval_id: string): Promise<Verdict | { ask_again: string }> =>
       step(db, case_id, `apply ${approval_id}`, async (scope) => {
-        const verdict = await apply(scope, await getApproval(scope.trx, approval_id));
+        const approval = await getApproval(scope.trx, approval_id);
+        const verdict = await apply(scope, approval);
+        if ('status' in verdict) await explainDecision(scope, approval);
         if (scope.case.kind === 'return') await noteDecisions(scope);
         return verdict;
       }),
@@ -107,7 +110,13 @@ async function chase(scope: CaseScope, approval: ApprovalRow, action: 'remind' |
   });
   const to = { staff_ids: deputy_ids, approval_id: approval.id };
   await tellStaff(scope, news, { role: approval.roles[0] ?? 'supervisor', ...to });
-  if (escalating && deputy_ids.length === 0) await tellStaff(scope, news, { role: 'admin', ...to });
+  if (escalating && !(await reachesAny(scope, deputy_ids))) await tellStaff(scope, news, { role: 'admin', ...to });
+}
+
+/** Only Slack has an address for one person. */
+async function reachesAny({ trx, tenant }: CaseScope, staff_ids: string[]): Promise<boolean> {
+  const people = await Promise.all(staff_ids.map((id) => findStaff(trx, tenant.id, { id })));
+  return people.some((staff) => staff?.slack_user_id);
 }
 
 /** The deputies of everyone who could have answered. */

@@ -14,10 +14,12 @@ import {
   updateMessage,
 } from '../db/outbox/rows.ts';
 import type { MessageScope } from '../db/outbox/scope.ts';
+import { staffAddresses } from '../db/outbox/staff-addresses.ts';
 import { triage } from './flush.ts';
 import { holdOn } from './holds.ts';
 import type { Route } from './routes.ts';
 import { approvedTemplate, windowIsOpen } from './whatsapp.ts';
+import { wordFor } from './wording.ts';
 
 export type Plan = { translate_to: string } | { route: Route; routes: Route[]; sending: Sending } | null;
 
@@ -44,12 +46,13 @@ export async function plan(
     await updateMessage(trx, message, held);
     return null;
   }
-  if (message.translate_to !== null && can_translate) return { translate_to: message.translate_to };
   if (message.held_for !== null && message.held_for !== 'outage') await updateMessage(trx, message, { held_for: null });
 
   const attempts = await attemptsOfMessage(trx, message.id);
   for (let route = nextRoute(message, routes, attempts); route; route = nextRoute(message, routes, attempts)) {
-    const cleared = await clear(scope, message, route, link);
+    const worded = await wordFor(scope, message, route, link);
+    if (worded && message.translate_to !== null && can_translate) return { translate_to: message.translate_to };
+    const cleared = worded ? await clear(scope, message, route, link) : { barred: 'needs_link' };
     const attempt: MessageAttemptRow = {
       message_id: message.id,
       number: attempts.length + 1,
@@ -68,10 +71,17 @@ export async function plan(
     const attaching = route.transport.attaches_files && message.file_ids.length > 0;
     const files = attaching ? await readFiles(trx, message.tenant_id, message.file_ids) : [];
     const thread = await threadOf(trx, message, attempt);
-    return { route, routes, sending: { ...cleared, attempt: attempt.number, files, thread, link } };
+    const reply_to = message.audience === 'supplier' ? await purchasingEmail(scope) : undefined;
+    return { route, routes, sending: { ...cleared, ...worded, attempt: attempt.number, files, thread, reply_to } };
   }
   await giveUp(scope, message);
   return null;
+}
+
+/** A supplier answers by email, so the answer goes to a person. */
+async function purchasingEmail(scope: MessageScope): Promise<string | undefined> {
+  const whom = { role: 'purchasing', location_id: 'case' in scope ? scope.case.location_id : null } as const;
+  return (await staffAddresses(scope.trx, scope.tenant.id, whom, { email: {} }))[0]?.address;
 }
 
 /** Whether we may use this route at all, and in which form. */

@@ -24,7 +24,9 @@ export function approvedTemplate(
   link = '',
 ): Sending['approved'] {
   const templates = policy.messages.whatsapp_templates[language];
-  const approved = templates?.[template] ?? templates?.['default'];
+  const own = templates?.[template];
+  // Fixed wording would leave out what follows it, such as the reason for a rejection.
+  const approved = own && (!params['more'] || own.variables.includes('text')) ? own : templates?.['default'];
   const values: Record<string, string> = { ...params, text, link };
   return approved && { sid: approved.sid, variables: approved.variables.map((name) => values[name] ?? '') };
 }

@@ -5,6 +5,7 @@ import { phrase } from '../../policy/messages/render.ts';
 import { askingPageStep, pageStep, type PageWork } from '../batches/pages.ts';
 import type { Verdict } from '../cases/approvals.ts';
 import { whileUnderway } from '../cases/steps.ts';
+import { explanationOf } from '../db/approvals/explain.ts';
 import { type Entry, type EntryChange, readEntries } from '../db/batches/entries.ts';
 import type { CaseScope } from '../db/cases/scope.ts';
 import { endHolds, liveHolds } from '../db/retail/holds.ts';
@@ -91,10 +92,11 @@ async function release(scope: CaseScope, { fields: { remedy_id } }: Entry<IssueE
   if (remedy?.status === 'reserved') await releaseRemedy(scope, remedy);
 }
 
-async function decline(scope: CaseScope, { status, fields }: Entry<IssueEntry>, issue: IssueRow): Promise<Change> {
+async function decline(scope: CaseScope, entry: Entry<IssueEntry>, issue: IssueRow): Promise<Change> {
+  const { status, fields, approval_id } = entry;
   const cause = status === 'approved' && fields.decline_cause;
   const news = phrase(cause ? `issue_declined_${cause}` : 'issue_rejected', { order: issue.order_id });
-  await answerIssue(scope, issue, news, { status: 'declined' });
+  await answerIssue(scope, issue, { ...news, more: await explanationOf(scope, approval_id) }, { status: 'declined' });
   return cause ? { status: 'declined' } : {};
 }
 

@@ -58,7 +58,8 @@ async function sendNotice(scope: CaseScope, stage: Cause, draft: string | null):
   const { template, notice, expires_at } = wording;
   const drafted = draft !== null && draft !== notice.text && keepsToNotice(draft, notice);
   note(scope, { told_eta: expires_at?.toISOString() ?? null });
-  await tellOfOrder(scope, drafted ? phrase('late_notice_drafted', { text: draft }) : template, { expires_at });
+  const news = drafted ? { ...phrase('late_notice_drafted', { text: draft }), stands_for: template } : template;
+  await tellOfOrder(scope, news, { expires_at });
 }
 
 /**

@@ -7,8 +7,10 @@ import { lookOnce, step, whileUnderway } from '../cases/steps.ts';
 import { getApproval } from '../db/approvals/rows.ts';
 import { audit, type CaseScope } from '../db/cases/scope.ts';
 import { tellCustomer } from '../db/outbox/queue.ts';
+import { messagesOfCase } from '../db/outbox/rows.ts';
+import { wasHeard } from '../db/outbox/telling.ts';
 import { judgeCasePhotos } from '../db/returns/photos.ts';
-import { noteOnReturn, stateOf } from '../db/returns/record.ts';
+import { noteOnReturn, noteTried, stateOf } from '../db/returns/record.ts';
 import type { Dependencies } from '../dependencies.ts';
 
 /** From now on the photos pass only with at least one more usable one than there is. */
@@ -82,12 +84,15 @@ export function photoActivities({ db }: Dependencies) {
         const { photo_request } = stateOf(scope);
         if (photo_request && Date.parse(photo_request.deadline) === deadline_ms) {
           noteOnReturn(scope, { photo_request: { ...photo_request, overdue: true } });
+          const asking = (await messagesOfCase(scope.trx, case_id)).findLast((m) => m.template === 'photos_needed');
+          if (asking && !wasHeard(asking)) noteTried(scope, 'The request for photos did not reach the customer');
         }
       }),
 
     passOnPhotoRequest: (case_id: string, approval_id: string): Promise<void> =>
       step(db, case_id, `photos for ${approval_id}`, async (scope) => {
-        await wantAnotherPhoto(scope, { note: (await getApproval(scope.trx, approval_id)).decision?.note ?? null });
+        const { decision } = await getApproval(scope.trx, approval_id);
+        await wantAnotherPhoto(scope, { note: decision?.customer_note || null });
       }),
   };
 }

@@ -11,7 +11,7 @@ import { recordEvent } from '../db/cases/events.ts';
 import { audit, type CaseScope, withCase } from '../db/cases/scope.ts';
 import { endHolds, liveHolds, takeHold } from '../db/retail/holds.ts';
 import { tellCustomer } from '../db/outbox/queue.ts';
-import { askCustomer, getQuestion, numbered } from '../db/inbound/questions.ts';
+import { askCustomer, getQuestion, numbered, wasAsked } from '../db/inbound/questions.ts';
 import { answerTo } from '../db/shop/queue.ts';
 import { claimMissing, skipGoods, swapGoods } from '../db/substitutions/goods.ts';
 import { lockItsLedger, note, stateOf, wordsFor } from '../db/substitutions/record.ts';
@@ -106,9 +106,10 @@ export function choiceActivities({ db }: Dependencies) {
           await skipGoods(scope, reason);
           return null;
         };
-        const { answer } = await getQuestion(scope.trx, question_id);
-        const chosen = candidates.find((candidate) => optionValue(candidate) === answer);
-        if (!chosen) return skip(answer === null ? 'no_reply' : 'customer_skipped');
+        const question = await getQuestion(scope.trx, question_id);
+        if (question.answer === null) return skip((await wasAsked(scope.trx, question)) ? 'no_reply' : 'not_asked');
+        const chosen = candidates.find((candidate) => optionValue(candidate) === question.answer);
+        if (!chosen) return skip('customer_skipped');
 
         const ledger = await lockItsLedger(scope);
         const claim = await claimMissing(scope, ledger, { with_shipping: false });

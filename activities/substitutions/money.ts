@@ -6,6 +6,7 @@ import { fromThousandths, sum, toThousandths } from '../../policy/money.ts';
 import { amountDue } from '../../policy/orders/paid-lines.ts';
 import { approvalActivities, chaseAlarm } from '../cases/approvals.ts';
 import { step, storedResult, whileUnderway } from '../cases/steps.ts';
+import { explainDecision } from '../db/approvals/explain.ts';
 import { requestApproval } from '../db/approvals/requests.ts';
 import { type ApprovalRow, approvalsOfCase, getApproval } from '../db/approvals/rows.ts';
 import { concludeCase } from '../db/cases/conclude.ts';
@@ -69,6 +70,7 @@ async function endUnprovenRefund(scope: CaseScope, approval: ApprovalRow): Promi
   const proposed = await getRemedy(scope.trx, remedy_id);
   if (status === 'rejected' && !stopped) {
     await releaseRemedy(scope, proposed);
+    await explainDecision(scope, approval, { goes_on: true });
     return true;
   }
   const remedy = await updateRemedy(scope.trx, proposed, { owed: true });

@@ -25,5 +25,7 @@ export function whyOverLimit(staff: Staff, amount_minor: number, currency: strin
   return `${formatMoney(amount_minor, currency)} is above your limit of ${formatMoney(staff.limit_minor, currency)}`;
 }
 
+export const hasCustomers = (kind: CaseKind): boolean => kind !== 'sweep' && kind !== 'supplier_claim';
+
 export const mayAskForPhotos = ({ owed, subject }: Pick<ApprovalView, 'owed' | 'subject'>, kind: CaseKind): boolean =>
   kind === 'return' && !owed && ['remedy', 'defect'].includes(subject);

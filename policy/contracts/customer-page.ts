@@ -69,6 +69,8 @@ export const customerCase = z.object({
       expires_at: z.string(),
     })
     .nullable(),
+  can_cancel: z.boolean().describe('The reply "cancel my order" would stop a late order'),
+  asks_rating: z.boolean().describe('A reply from 1 to 5 rates the conversation'),
   photos: z
     .object({
       needs: z.string().describe('As the customer was told'),

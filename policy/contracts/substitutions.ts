@@ -48,6 +48,7 @@ export type SkipReason =
   | 'rule_failed'
   | 'customer_skipped'
   | 'no_reply'
+  | 'not_asked'
   | 'substitute_missing';
 
 /** What a dearer substitute costs, and who is to bear it. */

@@ -18,6 +18,10 @@ export interface Phrase {
   params: Record<string, Param>;
   /** For free text: the language that it is written in. */
   language?: string;
+  /** Lines that follow, whatever wording a tenant has given the template. */
+  more?: Phrase[];
+  /** For text that a model or code has put together: the same in templates, which can be reworded for a channel. */
+  stands_for?: Phrase;
 }
 
 /** Every template may use these without being given them. */
@@ -52,13 +56,13 @@ export interface Rendered {
   text: string;
   /** The language that the text is in, which is not the reader's if no template has theirs. */
   language: string;
-  /** Each placeholder as it appears in the text. */
+  /** Each placeholder as it appears in the text, and any lines that follow as `more`. */
   values: Record<string, string>;
 }
 
 export const primaryLanguage = (tag: string): string => tag.toLowerCase().replace(/-.*/, '');
 
-export function render({ template, params, language: written_in }: Phrase, reader: Reader): Rendered {
+export function render({ template, params, language: written_in, more = [] }: Phrase, reader: Reader): Rendered {
   const { wording, language } = wordingFor(template, reader);
   const locale = [reader.language, reader.policy.locale].find(
     (tag) => tag.includes('-') && primaryLanguage(tag) === language,
@@ -67,7 +71,13 @@ export function render({ template, params, language: written_in }: Phrase, reade
   for (const [name, param] of Object.entries(params)) {
     values[name] = format(param, locale ?? language, { ...reader, language: locale ?? language });
   }
-  return { text: fill(wording, values), language: written_in ?? language, values };
+  const following = more.flatMap((line) => render(line, reader).text || []).join('\n');
+  if (following) values['more'] = following;
+  return {
+    text: [fill(wording, values), following].filter(Boolean).join('\n'),
+    language: written_in ?? language,
+    values,
+  };
 }
 
 function wordingFor(template: TemplateName, { policy, language: wanted }: Reader) {

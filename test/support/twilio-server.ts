@@ -12,7 +12,8 @@ const refusal = (status, code, message) => [status, { status, code, message }];
 const filled = (text, variables) => text.replaceAll(/\{\{(\w+)\}\}/g, (_, name) => variables[name]);
 
 /** A mobile number that no other test uses. */
-export const newPhone = () => `+9198${randomInt(10_000_000, 99_999_999)}`;
+/** By default in a country where an SMS can be answered, which India (`+9198`) is not. */
+export const newPhone = (prefix = '+316') => `${prefix}${randomInt(10_000_000, 99_999_999)}`;
 
 export function signature(url, form, token = AUTH_TOKEN) {
   const signed = Object.keys(form)

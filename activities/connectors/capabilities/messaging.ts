@@ -18,8 +18,12 @@ export interface Sending {
   files: FileRow[];
   /** The `provider_ref`s of the case's earlier messages to this address, oldest first. */
   thread: string[];
-  /** The customer's page. It follows the text wherever it fits, and is never stored with the message. */
+  /** The customer's page, or for staff the case's. It follows the text wherever it fits, and is never stored with the message. */
   link?: string;
+  /** The message is of no use without the link, so it is not sent without. */
+  needs_link?: boolean;
+  /** Who reads an answer, where Makegood does not. */
+  reply_to?: string;
   /** Outside WhatsApp's window: the approved template to send instead of the text. */
   approved?: { sid: string; variables: string[] };
 }
@@ -32,6 +36,8 @@ export interface Transport {
   attaches_files?: boolean;
   /** It keeps one card for each approval, and knows what it has posted, so a message about one is safe to repeat. */
   keeps_cards?: boolean;
+  /** Whether a reply from this address would reach us. If not, nobody is asked for one. */
+  readsReplies?(address: string): boolean;
   /** The number or chat that sending to `address` uses, if no two tenants may share it. */
   exclusive?(address: string): string;
   send(message: MessageRow, address: string, sending: Sending): Promise<SendResult>;

@@ -1,3 +1,4 @@
+import { sendsLinks } from '../../db/access/customer-links.ts';
 import type { Db } from '../../db/database.ts';
 import { namedAddresses } from '../../db/outbox/staff-addresses.ts';
 import type { Tenant } from '../../db/policies.ts';
@@ -11,6 +12,7 @@ import { telegramBot } from '../telegram/transport.ts';
 import { twilioAccount } from '../twilio/account.ts';
 import { checkTwilio } from '../twilio/check.ts';
 import type { ConnectorSettings } from '../variables.ts';
+import { fault, warning } from './findings.ts';
 import { checkStaff } from './staff.ts';
 
 /** Findings by connector, for those that the tenant has. Nobody is sent anything. */
@@ -36,7 +38,8 @@ export async function checkMessaging(
   ]);
   const senders = { ...twilio?.senders, email: smtp };
   const usable = tenant.policy.messages.channels.filter((channel) => senders[channel]);
-  return { Customers: [reachOf(tenant, usable)], Staff, Twilio, Email, Telegram, Sarvam };
+  const Customers = [reachOf(tenant, usable), ...(sendsLinks(settings.PUBLIC_URL) ? [] : withoutLinks(tenant, usable))];
+  return { Customers, Staff, Twilio, Email, Telegram, Sarvam };
 }
 
 function reachOf({ demo, policy }: Tenant, usable: string[]): Finding {
@@ -47,6 +50,12 @@ function reachOf({ demo, policy }: Tenant, usable: string[]): Finding {
     says: `None of the policy's channels (${policy.messages.channels.join(', ')}) is set up, so staff must tell everyone`,
     fix: 'Set the TWILIO_ or the SMTP_ variables',
   };
+}
+
+function withoutLinks({ demo }: Tenant, usable: string[]): Finding[] {
+  if (usable.every((channel) => channel === 'whatsapp')) return [];
+  const says = 'Messages carry no link, so nobody can be asked anything by email, or by SMS in India';
+  return [(demo ? warning : fault)(says, 'Set PUBLIC_URL to an https address')];
 }
 
 /** Sarvam has no call that only checks a key, so this translates one word. */

@@ -21,13 +21,14 @@ export function smtpTransport(settings: SmtpSettings): Transport {
   return {
     name: 'smtp',
     attaches_files: true,
-    async send(message, address, { files, thread, link }) {
+    async send(message, address, { files, thread, link, reply_to }) {
       const messageId = `<${derivedId(message.id)}@${domain}>`;
       const name = (message.audience !== 'staff' && message.recipient.name) || '';
       const mail = {
         messageId,
         from: settings.from,
         to: { name, address },
+        replyTo: reply_to,
         subject: message.subject,
         text: link ? `${message.text}\n\n${link}` : message.text,
         inReplyTo: thread.at(-1),

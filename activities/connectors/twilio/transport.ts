@@ -9,6 +9,10 @@ import { buttonsFor, contentOf, fitsButtons, forgetContent } from './content.ts'
 const LONGEST_BODY = 1600;
 const LONGEST_VALIDITY_S = 36_000;
 
+/** In India the sender is replaced by a short code, which takes no replies. */
+const NO_TWO_WAY_SMS = /^\+91/;
+const isSenderName = (sender: string) => /[a-z]/i.test(sender) && !/^MG\w{32}$/.test(sender);
+
 export function twilioTransport(db: Db, account: TwilioAccount, channel: PhoneChannel): Transport | undefined {
   const sender = account.senders[channel];
   if (!sender) return undefined;
@@ -33,14 +37,15 @@ export function twilioTransport(db: Db, account: TwilioAccount, channel: PhoneCh
   return {
     name: 'twilio',
     exclusive: () => numberClaim(sender),
+    readsReplies: (address) => channel === 'whatsapp' || (!isSenderName(sender) && !NO_TWO_WAY_SMS.test(address)),
     async send(message, address, sending) {
-      const { approved, link } = sending;
+      const { approved, link, needs_link } = sending;
       if (approved) return create(message, address, sending, contentOf(approved.sid, approved.variables));
-      // Cutting it short could lose an amount or an option.
-      if (message.text.length > LONGEST_BODY) return { status: 'failed', code: 'too_long' };
-
-      // The link never costs a message its buttons, or its delivery.
       const linked = link ? { ...message, text: `${message.text}\n${link}` } : message;
+      // Cutting it short could lose an amount or an option.
+      if ((needs_link ? linked : message).text.length > LONGEST_BODY) return { status: 'failed', code: 'too_long' };
+
+      // Any other link never costs a message its buttons, or its delivery.
       const has_buttons = channel === 'whatsapp' && fitsButtons(message);
       const outgoing = (has_buttons ? fitsButtons(linked) : linked.text.length <= LONGEST_BODY) ? linked : message;
       const buttons = has_buttons ? await buttonsFor(db, account, outgoing) : undefined;

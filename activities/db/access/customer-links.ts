@@ -13,7 +13,7 @@ export interface LinkedCase {
   tenant: Tenant;
 }
 
-const hasOneCustomer = (row: CaseRow): row is LinkedCase['case'] => customerKind.safeParse(row.kind).success;
+export const hasOneCustomer = (row: CaseRow): row is LinkedCase['case'] => customerKind.safeParse(row.kind).success;
 
 /** The token is in the fragment, which no browser sends to a server or a proxy. */
 export const customerUrl = (public_url: string | undefined, row: CaseRow): string | null =>
@@ -35,8 +35,13 @@ export function replaceLink(scope: CaseScope): void {
 export const isWithItsCustomer = ({ audience, own_recipient }: MessageRow): boolean =>
   audience === 'customer' && !own_recipient;
 
-/** The link for a message to carry. An address without TLS is a local one, or would give the token away. */
+/** An address without TLS is a local one, or would give the token away. */
+export const sendsLinks = (public_url: string | undefined): boolean => public_url?.startsWith('https:') ?? false;
+
+/** The link for a message to carry. */
 export function linkFor(scope: MessageScope, message: MessageRow, public_url: string | undefined): string | undefined {
-  if (!('case' in scope) || !isWithItsCustomer(message) || !public_url?.startsWith('https:')) return undefined;
-  return customerUrl(public_url, scope.case) ?? undefined;
+  if (!('case' in scope) || !public_url) return undefined;
+  if (message.audience === 'staff')
+    return `${public_url.replace(/\/$/, '')}/cases/${encodeURIComponent(scope.case.id)}`;
+  return (isWithItsCustomer(message) && sendsLinks(public_url) && customerUrl(public_url, scope.case)) || undefined;
 }

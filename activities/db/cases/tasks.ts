@@ -7,6 +7,7 @@ import type { TemplateName } from '../../../policy/messages/templates/index.ts';
 import { audiencesOf } from '../../../policy/staff/audiences.ts';
 import { type Db, readPage, writeBehind } from '../database.ts';
 import { type Options, tellStaff } from '../outbox/queue.ts';
+import type { MessageRow } from '../outbox/rows.ts';
 import type { CaseScope } from './scope.ts';
 
 // Work for staff that no other queue shows. A task outlives its case, and stands until it is done.
@@ -41,6 +42,13 @@ export async function assignTask(
   const { id: case_id, tenant_id } = scope.case;
   const task = { id, tenant_id, case_id, location_id, role, subject: work.template, about, done_on_case };
   await writeBehind(scope.trx<TaskRow>('tasks').insert(task));
+}
+
+/** For an alert that reached nobody, and may have been the only trace of its work. */
+export async function listAsTask({ trx, case: { id: case_id } }: CaseScope, alert: MessageRow & { audience: 'staff' }) {
+  const { id, tenant_id, template: subject, recipient } = alert;
+  const task = { id, tenant_id, case_id, location_id: recipient.location_id, role: recipient.role, subject };
+  await writeBehind(trx<TaskRow>('tasks').insert(task).onConflict('id').ignore());
 }
 
 /** For the customer's message that has just been stored. */

@@ -29,29 +29,31 @@ const hasUnsent = ({ memory: { unsent } }: Talk) =>
   unsent.text !== null || unsent.news.length > 0 || unsent.asks_rating;
 
 /** An apology comes first and an open proposal's question last, whatever the agent wrote. */
-async function compose(talk: Talk, reader: Reader): Promise<Reply> {
+async function compose(talk: Talk, reader: Reader): Promise<{ reply: Reply; lines: Phrase[] }> {
   const { apology, text, news, citations, file_ids, asks_rating } = talk.memory.unsent;
   const say = (words: Phrase) => render(words, reader).text;
   const confirm = (await writesOf(talk, 'proposed')).map(({ plan }) => say(plan.question));
   const asking = confirm.length > 0;
   // A yes must have only one question to answer.
   const statements = (words: string) => sentencesOf(words).filter((sentence) => !/[?？]/.test(sentence));
-  const parts = [
-    apology && say(phrase('apology', {})),
-    asking && text?.match(/[?？]/) ? statements(text).join(' ') : text,
-    ...news.map(say),
-    citations.length > 0 && say(phrase('policy_source', { citations: citations.join('; ') })),
-    asking && say(phrase('confirm_question', { writes: confirm.map((line) => `- ${line}`).join('\n') })),
-    !asking && asks_rating && say(phrase('ask_rating', {})),
-  ];
-  return {
-    text: parts.filter(Boolean).join('\n'),
+  const said = asking && text?.match(/[?？]/) ? statements(text).join(' ') : text;
+  const lines = [
+    apology && phrase('apology', {}),
+    said ? freeText(said) : false,
+    ...news,
+    citations.length > 0 && phrase('policy_source', { citations: citations.join('; ') }),
+    asking && phrase('confirm_question', { writes: confirm.map((line) => `- ${line}`).join('\n') }),
+    !asking && asks_rating && phrase('ask_rating', {}),
+  ].filter((line) => typeof line === 'object');
+  const reply = {
+    text: lines.map(say).join('\n'),
     citations,
     confirm,
     file_ids,
     handed_off: withSpecialist(talk),
     asks_rating: asks_rating && !asking,
   };
+  return { reply, lines };
 }
 
 const OUTCOME = /^(?:write|parcel|return)_/;
@@ -97,11 +99,12 @@ export async function sendAnswer(talk: Talk, { by_staff = false } = {}): Promise
   if (only_in_chat && (file_ids.length > 0 || news.some(({ params }) => 'tenders' in params)))
     announce(talk, phrase('chat_save_this', {}));
 
-  const reply = await compose(talk, reader);
+  const { reply, lines } = await compose(talk, reader);
   const { language } = render(phrase('apology', {}), reader);
   const answers = text !== null || reply.confirm.length > 0;
   const must_hear = has_outcome || (answers && (by_staff || (channel === 'api' && !only_in_chat)));
-  const question_id = await tellCustomer(talk, freeText(reply.text, language), {
+  const words = { ...freeText(reply.text, language), stands_for: { ...phrase('nothing', {}), more: lines } };
+  const question_id = await tellCustomer(talk, words, {
     topic: must_hear ? derivedId(now.toISOString(), reply.text) : null,
     file_ids,
     channel,
@@ -127,7 +130,7 @@ export async function answer(talk: Talk): Promise<void> {
   const { mode, draft } = stateOf(talk);
   if (mode === 'agent') return sendAnswer(talk);
 
-  const reply = await compose(talk, await readerOf(talk));
+  const { reply } = await compose(talk, await readerOf(talk));
   noteOnConversation(talk, { draft: { ...reply, id: derivedId(reply.text) } });
   if (!draft) await tellStaff(talk, phrase('draft_ready', {}), { role: 'specialist' });
 }

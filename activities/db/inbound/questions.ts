@@ -6,6 +6,8 @@ import { audit, type CaseScope, nextId } from '../cases/scope.ts';
 import { type Db, jsonb } from '../database.ts';
 import { hasUnroutedReply } from './inbox.ts';
 import { contactOf, tellCustomer } from '../outbox/queue.ts';
+import { getMessage } from '../outbox/rows.ts';
+import { wasHeard } from '../outbox/telling.ts';
 
 /** A numbered choice put to the customer. A case has at most one open. */
 export interface QuestionRow {
@@ -101,8 +103,14 @@ const LONGEST_ROUTING = '2m';
 export const awaitsTimelyReply = async ({ trx, now }: CaseScope, { message_id, expires_at }: QuestionRow) =>
   now < after(expires_at, LONGEST_ROUTING) && hasUnroutedReply(trx, message_id, expires_at);
 
+/** Silence says nothing unless the question reached the customer, with a way to answer it. */
+export const wasAsked = async (db: Db, { message_id, unclear_replies }: QuestionRow): Promise<boolean> =>
+  unclear_replies > 0 || wasHeard(await getMessage(db, message_id));
+
 export async function expireQuestion(scope: CaseScope, question: QuestionRow): Promise<void> {
   if (await awaitsTimelyReply(scope, question)) return;
   if (!(await updateOpenQuestion(scope.trx, { id: question.id }, { status: 'expired' }))) return;
-  await audit(scope, { action: 'question.expired', summary: 'The customer did not answer in time' });
+  const asked = await wasAsked(scope.trx, question);
+  const summary = asked ? 'The customer did not answer in time' : 'The customer could not be asked in time';
+  await audit(scope, { action: 'question.expired', summary });
 }

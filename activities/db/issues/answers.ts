@@ -5,6 +5,7 @@ import { goodsInWords } from '../../../policy/messages/goods.ts';
 import { type Phrase, phrase, render } from '../../../policy/messages/render.ts';
 import { tenderPhrase } from '../../../policy/messages/tenders.ts';
 import { indianLanguageOf } from '../../../policy/messages/translation.ts';
+import { explanationOf } from '../approvals/explain.ts';
 import { changeEntries } from '../batches/entries.ts';
 import type { CaseScope } from '../cases/scope.ts';
 import { findCustomer } from '../retail/customers.ts';
@@ -58,7 +59,8 @@ export async function resolveIssueOf(scope: CaseScope, remedy: RemedyRow, tender
   const issue = await issueOfRemedy(scope, remedy.id);
   if (!issue) return;
   await changeEntries(scope, [{ entry_id: issue.entry_id, status: 'applied' }]);
-  await answerIssue(scope, issue, await newsOf(scope, remedy, tenders), { status: 'resolved' });
+  const more = await explanationOf(scope, remedy.approval_id);
+  await answerIssue(scope, issue, { ...(await newsOf(scope, remedy, tenders)), more }, { status: 'resolved' });
 }
 
 async function newsOf({ trx }: CaseScope, remedy: RemedyRow, tenders: TenderView[]): Promise<Phrase> {

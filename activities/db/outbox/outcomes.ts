@@ -1,5 +1,5 @@
 import { phrase } from '../../../policy/messages/render.ts';
-import { assignTask, endTasks } from '../cases/tasks.ts';
+import { assignTask, endTasks, listAsTask } from '../cases/tasks.ts';
 import type { Db } from '../database.ts';
 import { IN_CHAT } from './chat.ts';
 import { setOptedOut } from './opt-outs.ts';
@@ -81,7 +81,7 @@ export async function giveUp(scope: MessageScope, message: MessageRow): Promise<
     await endTasks(scope, 'answer_unseen');
     await assignTask(scope, phrase('answer_unseen', {}), { role: 'specialist' });
   }
-  if (message.audience === 'staff' && status === 'failed') await passToAdmins(scope, message);
+  if (message.audience === 'staff') await passToAdmins(scope, message);
 }
 
 /** Their channel may be broken too, so an open case also goes on the "needs attention" list, which needs none. */
@@ -92,7 +92,11 @@ async function passToAdmins(scope: MessageScope, message: MessageRow & { audienc
   if ('case' in scope && scope.case.status !== 'closed') {
     scope.case.attention = [...new Set([...scope.case.attention, 'staff_untold' as const])];
   }
-  if (role === 'admin') return;
+  // The flag ends with the case, and those on the floor do not watch that list.
+  const needs_task = 'case' in scope && (scope.case.outcome !== null || role === 'floor');
+  if (needs_task && approval_id === null && template !== 'staff_unreached') await listAsTask(scope, message);
+  // One that may have arrived is not repeated, or its work could be done twice.
+  if (role === 'admin' || message.status === 'unknown') return;
   const alert = phrase('staff_unreached', { who: location_id ? `${role} at ${location_id}` : role, text });
   const about = 'case' in scope ? scope : { ...scope, key: `${id} untold` };
   await tellStaff(about, alert, { role: 'admin', location_id, file_ids, approval_id });

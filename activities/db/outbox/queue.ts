@@ -1,6 +1,7 @@
 import { referenceOf } from '../../../policy/case-protocol.ts';
 import { normaliseEmail, normalisePhone } from '../../../policy/contacts.ts';
 import type { Contact } from '../../../policy/contracts/cases.ts';
+import { wordingsOf } from '../../../policy/messages/one-way.ts';
 import { withoutOptOutRequest } from '../../../policy/messages/opt-out.ts';
 import { type Phrase, phrase, render } from '../../../policy/messages/render.ts';
 import { translationTarget } from '../../../policy/messages/translation.ts';
@@ -139,6 +140,7 @@ async function queue(
   const body = render(news, reader);
   const subject = `${to.audience === 'staff' ? 'staff_' : ''}subject${case_id ? '' : '_without_case'}` as const;
   const to_customer = to.audience === 'customer';
+  const text = to_customer ? withoutOptOutRequest(body.text) : body.text;
   await writeBehind(
     scope
       .trx('messages')
@@ -151,7 +153,8 @@ async function queue(
         template: news.template,
         params: body.values,
         language: body.language,
-        text: to_customer ? withoutOptOutRequest(body.text) : body.text,
+        text,
+        wordings: to_customer ? wordingsOf(news, text, reader) : null,
         translate_to: to_customer ? translationTarget(body.language, language) : null,
         preferred_channel: channel,
         created_at: now,

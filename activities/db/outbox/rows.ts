@@ -1,6 +1,7 @@
 import type { Contact } from '../../../policy/contracts/cases.ts';
 import type { CustomerChannel } from '../../../policy/contracts/messages.ts';
 import type { StaffAudience } from '../../../policy/contracts/retail.ts';
+import type { Wordings } from '../../../policy/messages/one-way.ts';
 import type { TemplateName } from '../../../policy/messages/templates/index.ts';
 import { type Db, rowsOf, writeBehind } from '../database.ts';
 
@@ -40,6 +41,8 @@ interface MessageFields {
   language: string;
   subject: string;
   text: string;
+  /** Set if the message asks for something. `text` becomes the one that suits the channel. */
+  wordings: Wordings | null;
   /** Set while a translation is still to be tried. */
   translate_to: string | null;
   /** What `text` was translated from. */

@@ -8,7 +8,7 @@ import { contactOf, recipientKey } from './queue.ts';
 import { isBeyondReach, isReceipt, type MessageRow, messagesInPlay, updateMessage } from './rows.ts';
 
 const wasSent = ({ status }: MessageRow) => status === 'sent' || status === 'delivered';
-const wasHeard = (message: MessageRow) => wasSent(message) || message.told_in_person_at !== null;
+export const wasHeard = (message: MessageRow): boolean => wasSent(message) || message.told_in_person_at !== null;
 
 /** The latest message on each topic, and every receipt, oldest first. */
 function mustHear(messages: MessageRow[]): MessageRow[] {

@@ -19,7 +19,8 @@ const OF_A_CASE = {
   steps: 'select at, action, summary from audit_log where case_id = :case_id order by position',
 };
 const SAID_IN_A_CASE = {
-  decisions: `select subject, status, reasons, decision ->> 'note' as note, decision ->> 'made_good' as made_good, ended_at
+  decisions: `select subject, status, reasons, decision ->> 'note' as note, decision ->> 'made_good' as made_good,
+                     decision ->> 'customer_note' as customer_note, ended_at
                 from approvals where case_id = :case_id order by position`,
   events: "select type, body, recorded_at from case_events where case_id = :case_id and body <> '{}' order by seq",
   messages: `${MESSAGES} where case_id = :case_id order by position`,

@@ -45,7 +45,7 @@ export async function scrubApprovals(trx: Db, approval_ids: string[]): Promise<v
   await trx.raw(
     `update approvals set brief = brief || '{"photo_file_ids": [], "tried": []}', decision = decision || (
               select coalesce(jsonb_object_agg(key, cast(:erased as text)), '{}') from jsonb_each_text(decision)
-               where key in ('note', 'made_good') and value is not null)
+               where key in ('note', 'customer_note', 'made_good') and value is not null)
       where id = any(:approval_ids)`,
     { approval_ids, erased: ERASED },
   );
@@ -56,7 +56,7 @@ export async function scrubMessages(trx: Db, message_ids: string[]): Promise<voi
   await trx.raw('delete from message_attempts where message_id = any(:message_ids)', { message_ids });
   await trx.raw(
     `update messages
-        set text = :erased, subject = '', params = '{}', original = null, choices = '{}', file_ids = '{}',
+        set text = :erased, subject = '', params = '{}', original = null, wordings = null, choices = '{}', file_ids = '{}',
             recipient = case audience when 'customer' then '{}' else recipient end,
             recipient_key = case audience when 'customer' then '' else recipient_key end,
             status = case status when 'queued' then 'dropped' else status end

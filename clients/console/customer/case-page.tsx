@@ -5,6 +5,7 @@ import { Documents } from './documents.tsx';
 import { Frame, Trouble, useReader, Waiting } from './frame.tsx';
 import { isExpired, sendEvent, useCase } from './link.ts';
 import { Photos } from './photos.tsx';
+import { CancelOrder, Rating } from './quick-answers.tsx';
 
 export function CasePage({ token }: { token: string }) {
   const { data, error } = useCase(token);
@@ -32,6 +33,8 @@ function Case({ token, aCase }: { token: string; aCase: CustomerCase }) {
         <Documents token={token} aCase={aCase} />
       </Status>
       {question && <Choices key={question.id} token={token} question={question} />}
+      {aCase.can_cancel && <CancelOrder token={token} reference={reference} />}
+      {aCase.asks_rating && <Rating token={token} reference={reference} />}
       {photos && <Photos token={token} reference={reference} request={photos} />}
       <section className="card" aria-labelledby="messages">
         <h2 id="messages">{words.messages}</h2>

@@ -4,6 +4,7 @@ import { isWithItsCustomer, type LinkedCase } from '../../../activities/db/acces
 import { findCustomer } from '../../../activities/db/retail/customers.ts';
 import type { Db } from '../../../activities/db/database.ts';
 import { remediesOfCase, type RemedyRow } from '../../../activities/db/ledger/remedies.ts';
+import { mayStillCancel } from '../../../activities/db/late-orders/may-cancel.ts';
 import { findLocation } from '../../../activities/db/retail/locations.ts';
 import { messagesOfCase } from '../../../activities/db/outbox/rows.ts';
 import type { Tenant } from '../../../activities/db/policies.ts';
@@ -82,6 +83,8 @@ export const viewForCustomer = (db: Db, { case: { id, kind }, tenant }: LinkedCa
         collection: await collectionOf(trx, row),
         documents: documentsOf(row).filter((document) => !voidLabels(row, remedies).includes(document.id)),
         question: question ? { ...question, expires_at: question.expires_at.toISOString() } : null,
+        can_cancel: await mayStillCancel(trx, row),
+        asks_rating: Boolean(stateOf(row).reply?.asks_rating) && stateOf(row).rating === null,
         photos: request ? { needs, retakes: request.retakes, deadline: request.deadline } : null,
         messages: messages.map((message) => ({ ...message, at: message.created_at.toISOString() })),
       };

@@ -127,6 +127,7 @@ export function viewApproval(row: ApprovalRow): ApprovalView {
     decided_at: row.decided_by === null ? null : (row.ended_at?.toISOString() ?? null),
     approved_amount_minor: row.approved_amount_minor,
     note: row.decision?.note ?? null,
+    customer_note: row.decision?.customer_note ?? null,
   };
 }
 

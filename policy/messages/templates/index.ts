@@ -1,10 +1,12 @@
 import { caseTemplates } from './cases.ts';
 import { channelTemplates } from './channels.ts';
 import { conversationTemplates } from './conversations.ts';
+import { decisionTemplates } from './decisions.ts';
 import { defectTemplates } from './defects.ts';
 import { exchangeTemplates } from './exchanges.ts';
 import { lateOrderTemplates } from './late-orders.ts';
 import { issueTemplates } from './issues.ts';
+import { oneWayTemplates } from './one-way.ts';
 import { paymentTemplates } from './payments.ts';
 import { questionTemplates } from './questions.ts';
 import { returnTemplates } from './returns.ts';
@@ -27,5 +29,7 @@ export const TEMPLATES = {
   ...exchangeTemplates,
   ...defectTemplates,
   ...lateOrderTemplates,
+  ...decisionTemplates,
+  ...oneWayTemplates,
 } satisfies Record<string, { en: string }>;
 export type TemplateName = keyof typeof TEMPLATES;

@@ -105,7 +105,7 @@ function persistent(run, { id, url, number, currency, orderBody, returnBody, sen
     },
     /** `methods` share the total evenly. `claimed` is for the stories to note which units anybody asks about. */
     async sell(order_id, methods, fields, { known = true } = {}) {
-      const phone = known ? `+9198${String(diary.orders.size).padStart(8, '0')}` : null;
+      const phone = known ? `+316${String(diary.orders.size).padStart(8, '0')}` : null;
       const body = orderBody({ ...fields, currency, customer_id: phone && `buyer-${order_id}` });
       const total = body.payments[0].amount_minor;
       const share = Math.floor(total / methods.length);

@@ -1,12 +1,14 @@
 import { describe, expect, test } from 'vitest';
+import { tellSupplier } from '../../../activities/db/outbox/queue.ts';
+import { freeText } from '../../../policy/messages/render.ts';
 import { unique } from '../../support/database.ts';
 import { useSmtp } from '../../support/smtp-server.ts';
 import { useStack } from '../../support/stack.ts';
 import { openDesk } from '../conversations/desk.ts';
-import { atLeast, openReturn } from './helpers.ts';
+import { atLeast, openReturn, step } from './helpers.ts';
 
 const smtp = await useSmtp();
-const stack = await useStack({ env: smtp.env });
+const stack = await useStack({ env: { ...smtp.env, PUBLIC_URL: 'https://care.example' } });
 
 const address = (name) => `${unique(name)}@example.com`;
 const firstMail = async (email) => (await atLeast(1, () => smtp.to(email)))[0].text;
@@ -18,7 +20,7 @@ describe.concurrent('staff of a real tenant that has only email', () => {
     const [desk, email] = [await openDesk(stack, { demo: false }), address('care')];
     await desk.put('/v1/locations/boston', { staff_channels: { specialist: { email } } });
     expect(await askForPerson(desk)).toMatchObject({ location_id: null, attention: [] });
-    expect(await firstMail(email)).toContain('needs a specialist');
+    expect(await firstMail(email)).toMatch(/needs a specialist[^]*\/cases\//);
   });
 
   test('or to an admin who signs in with their address', async () => {
@@ -28,11 +30,40 @@ describe.concurrent('staff of a real tenant that has only email', () => {
     expect(await firstMail(email)).toContain('needs a specialist');
   });
 
+  test('an escalation to a deputy whom no channel reaches goes to the admins', async () => {
+    const [supervisor, admin] = [{ email: address('desk') }, { email: address('owner') }];
+    const approvals = { remind_after: '1s', escalate_after: '2s' };
+    const shop = await stack.shop('sallie', {
+      demo: false,
+      policy: { approvals, messages: { staff_channels: { supervisor, admin } } },
+    });
+    await shop.hire('stand-in', { role: 'supervisor' });
+    await shop.put('/v1/staff/supervisor', { role: 'supervisor', deputy_id: 'stand-in' });
+    await openReturn(shop, { email: address('buyer') });
+    expect(await firstMail(admin.email)).toContain('Escalated');
+  });
+
+  test("a supplier's answer goes to purchasing", async () => {
+    const [purchasing, email] = [{ email: address('buying') }, address('supplier')];
+    const shop = await stack.shop('sallie', { demo: false, policy: { messages: { staff_channels: { purchasing } } } });
+    await step(stack, shop, await openReturn(shop, { email: address('buyer') }), (scope) =>
+      tellSupplier(scope, { email }, freeText('Please answer')),
+    );
+    expect((await atLeast(1, () => smtp.to(email)))[0].replyTo.text).toBe(purchasing.email);
+  });
+
+  test('work that no channel took outlives its case, on the to-do list', async () => {
+    const shop = await stack.shop('sallie', { demo: false });
+    const aCase = await shop.decide(await openReturn(shop, { email: address('buyer') }), 'reject');
+    const { items } = await shop.get(`/v1/tasks?case_id=${aCase.id}`);
+    expect(items).toMatchObject([{ role: 'associate', text: expect.stringContaining('give them back') }]);
+  });
+
   test('with no address nothing counts as sent, and a tenant-wide one then serves the case that waits', async () => {
     const policy = { approvals: { remind_after: '3s' } };
     const [shop, elsewhere, email] = [await stack.shop('sallie', { demo: false, policy }), address('a'), address('b')];
     await shop.put('/v1/locations/elsewhere', { staff_channels: { supervisor: { email: elsewhere } } });
-    const aCase = await openReturn(shop);
+    const aCase = await openReturn(shop, { email: address('buyer') });
     expect(aCase.attention).toEqual(['staff_untold']);
     const alerts = await stack.db('messages').where({ case_id: aCase.id, audience: 'staff' });
     expect(new Set(alerts.map(({ status }) => status))).toEqual(new Set(['failed']));

@@ -1,0 +1,16 @@
+import type { LateOrderState } from '../../../policy/contracts/late-orders.ts';
+import { whyUnstoppable } from '../../../policy/late-orders/stopping.ts';
+import { policyAt } from '../../../policy/versions/at-location.ts';
+import type { CaseRow } from '../cases/scope.ts';
+import type { Db } from '../database.ts';
+import { loadTenant } from '../policies.ts';
+import { findOrder } from '../retail/orders.ts';
+
+/** Whether the customer's page should offer to stop a late order. */
+export async function mayStillCancel(db: Db, row: CaseRow): Promise<boolean> {
+  const { at_risk, cancellation } = row.state as Partial<LateOrderState>;
+  if (!at_risk || cancellation !== null || row.outcome !== null || row.order_id === null) return false;
+  const order = await findOrder(db, row.tenant_id, row.order_id);
+  const { late_orders } = policyAt((await loadTenant(db, row.tenant_id, row.policy_version)).policy, row.location_id);
+  return order !== undefined && whyUnstoppable(order, { recall: late_orders.cancel_until === 'delivery' }) === null;
+}
