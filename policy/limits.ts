@@ -4,6 +4,7 @@ export const LIMITS = {
   lines_per_order: 2000,
   payments_per_order: 20,
   items_per_return: 2000,
+  customer_note: 500,
   entries_per_decision: 20_000,
   files_per_request: 12,
   qty: 100_000,

@@ -6,6 +6,7 @@ import { type Phrase, phrase } from '../../policy/messages/render.ts';
 import { tenderPhrase } from '../../policy/messages/tenders.ts';
 import { formatMoney } from '../../policy/money.ts';
 import { durationMs } from '../../policy/time.ts';
+import { whyRefused } from '../db/approvals/explain.ts';
 import { requestApproval } from '../db/approvals/requests.ts';
 import { approvalsOfCase, getApproval } from '../db/approvals/rows.ts';
 import { flag } from '../db/cases/attention.ts';
@@ -57,8 +58,10 @@ export async function followThrough(talk: Talk, write: WriteRow): Promise<Errand
 
   const remedy = await getRemedy(talk.trx, write.remedy_id);
   const about = { order: remedy.order_id, amount: { minor: remedy.amount_minor } };
-  if (remedy.status === 'released')
-    return decline(talk, write, remedy.owed ? null : phrase('write_declined', { order: remedy.order_id }));
+  if (remedy.status === 'released') {
+    const news = { ...phrase('write_declined', { order: remedy.order_id }), more: await whyRefused(talk, remedy.id) };
+    return decline(talk, write, remedy.owed ? null : news);
+  }
   if (remedy.authorised_at === null) {
     const due = await approvalOf(talk, remedy);
     return 'step' in due ? due : wait(talk, write, due, phrase('write_awaits_approval', about));

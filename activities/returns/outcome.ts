@@ -2,15 +2,15 @@ import { phrase } from '../../policy/messages/render.ts';
 import { tenderPhrase } from '../../policy/messages/tenders.ts';
 import { claimsDefect } from '../../policy/returns/defects.ts';
 import { step } from '../cases/steps.ts';
+import { whyRefused } from '../db/approvals/explain.ts';
 import { undoCase } from '../db/cases/cancel.ts';
 import { concludeCase } from '../db/cases/conclude.ts';
 import type { CaseScope } from '../db/cases/scope.ts';
 import { currentAttempts, tendersOf } from '../db/ledger/attempts.ts';
 import { getRemedy, type RemedyRow } from '../db/ledger/remedies.ts';
-import { tellStaff } from '../db/outbox/queue.ts';
 import { exchangeParams } from '../db/returns/exchange.ts';
 import { noteOnReturn, requestOf, stateOf } from '../db/returns/record.ts';
-import { askToHandBack, askToPassOnApproval } from '../db/returns/store-task.ts';
+import { askToHandBack, askToPassOnApproval } from '../db/returns/store-tasks.ts';
 import { restock } from '../db/shop/stock.ts';
 import { takerOf } from '../db/shop/systems.ts';
 import type { Dependencies } from '../dependencies.ts';
@@ -55,9 +55,8 @@ export function outcomeActivities({ db }: Dependencies) {
     declineReturn: (case_id: string, outcome: 'rejected' | 'expired' | 'refused'): Promise<void> =>
       step(db, case_id, 'conclude', async (scope) => {
         await undoCase(scope);
-        askToHandBack(scope);
-        await tellStaff(scope, phrase('return_goods_to_hand_back', { outcome }), { role: 'associate' });
-        await concludeCase(scope, outcome, phrase(`return_${outcome}`, {}));
+        await askToHandBack(scope, outcome);
+        await concludeCase(scope, outcome, { ...phrase(`return_${outcome}`, {}), more: await whyRefused(scope) });
       }),
   };
 }

@@ -121,7 +121,7 @@ export function floorActivities({ db, printer: printerAt, log }: Dependencies) {
             await printer.print(renderZpl(job, currency));
           } catch (err) {
             rethrowIfOurs(err);
-log.warn({ err, case_id }, 'The label printer did not take a job');
+            log.warn({ err, case_id }, 'The label printer did not take a job');
             return whileUnderway(db, case_id, (scope) => printerIsOff(scope, unsent.length));
           }
           unsent.splice(0, job.length);

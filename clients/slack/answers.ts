@@ -27,7 +27,7 @@ export async function readDecision(
   const chosen = <Item>(field: Field, items: Item[]) => items[Number(answer(field))];
 
   const decision = answer('decision') ?? { reject: 'reject', change: 'approve', review: undefined }[state.form];
-  const words = { note: answer('note'), made_good: answer('made_good') };
+  const words = { note: answer('note'), customer_note: answer('customer_note'), made_good: answer('made_good') };
   if (decision === 'reject' && !words.note) throw refuseField('note', 'say why');
   if (decision !== 'approve') return parseOrRefuse(decisionInput, { decision, ...words });
 
@@ -65,6 +65,7 @@ const FIELDS: Record<string, Field> = {
   made_good: 'made_good',
   decision: 'decision',
   note: 'note',
+  customer_note: 'customer_note',
 };
 
 /** Each cause by the block that it belongs under. Slack drops an error for a block that the form does not have. */

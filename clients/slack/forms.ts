@@ -5,8 +5,9 @@ import { footnote, inWords, markup, oneLine, paragraph, plain } from '../../acti
 import { describeSale, details, headline, linksTo, photos, timing } from '../../activities/connectors/slack/card.ts';
 import type { CaseLinks } from '../../activities/connectors/slack/index.ts';
 import type { CardFacts } from '../../activities/db/slack/cards.ts';
-import { mayAskForPhotos } from '../../policy/approvals/who-decides.ts';
+import { hasCustomers, mayAskForPhotos } from '../../policy/approvals/who-decides.ts';
 import type { DecisionInput } from '../../policy/contracts/approvals.ts';
+import { LIMITS } from '../../policy/limits.ts';
 import { formatMoney } from '../../policy/money.ts';
 
 export const DECISION_FORM = 'decision';
@@ -27,7 +28,16 @@ export type FormState = z.infer<typeof formState>;
 
 export const stateOf = (view: ViewOutput): FormState => formState.parse(JSON.parse(view.private_metadata));
 
-export type Field = 'decision' | 'amount' | 'resolution' | 'sale' | 'other_sale' | 'source' | 'made_good' | 'note';
+export type Field =
+  | 'decision'
+  | 'amount'
+  | 'resolution'
+  | 'sale'
+  | 'other_sale'
+  | 'source'
+  | 'made_good'
+  | 'note'
+  | 'customer_note';
 
 const TITLES = { reject: 'Reject', change: 'Change and approve', review: 'Review' };
 const DECISIONS = { approve: 'Approve', reject: 'Reject', request_photos: 'Ask for new photos' };
@@ -44,6 +54,11 @@ export function decisionForm(facts: CardFacts, links: CaseLinks, state: FormStat
   const only = decisions.length === 1 ? decisions[0] : undefined;
   const made_good = typed('made_good', 'How was it made good?', {
     hint: 'This money is owed. To lower or reject it, say how the customer was otherwise made good.',
+  });
+  const for_customer = typed('customer_note', 'Words for the customer', {
+    multiline: true,
+    max_length: LIMITS.customer_note,
+    hint: 'Only these are sent to them.',
   });
   return {
     type: 'modal',
@@ -67,6 +82,7 @@ export function decisionForm(facts: CardFacts, links: CaseLinks, state: FormStat
       form === 'reject'
         ? typed('note', 'Reason', { optional: false, multiline: true })
         : typed('note', 'Note', { multiline: true, ...(form === 'review' && { hint: 'A rejection needs one.' }) }),
+      ...(hasCustomers(facts.case.kind) ? [for_customer] : []),
       ...(approval.owed ? [made_good] : []),
     ],
   };
@@ -96,11 +112,11 @@ const input = (field: Field, label: string, optional: boolean) =>
 const typed = (
   field: Field,
   label: string,
-  { optional = true, multiline = false, hint }: { optional?: boolean; multiline?: boolean; hint?: string } = {},
+  { optional = true, multiline = false, max_length = 3000, hint = '' } = {},
 ): InputBlock => ({
   ...input(field, label, optional),
   ...(hint && { hint: plain(hint) }),
-  element: { type: 'plain_text_input', action_id: field, multiline, max_length: 3000 },
+  element: { type: 'plain_text_input', action_id: field, multiline, max_length },
 });
 
 export const option = (label: string, value: string | number): PlainTextOption => ({

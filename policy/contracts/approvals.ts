@@ -8,7 +8,8 @@ import { resolution } from './returns.ts';
 // Strict, because a mistyped `amount_minor` would otherwise approve the whole amount.
 export const decisionInput = z.strictObject({
   decision: z.enum(['approve', 'reject', 'request_photos']),
-  note: text().nullish(),
+  note: text().nullish().describe('For staff only'),
+  customer_note: text(LIMITS.customer_note).nullish().describe('Sent to the customer, after the reasons'),
   amount_minor: minor.nullish().describe('Lower only'),
   order_id: id.nullish().describe('The sale, where the search did not settle on one'),
   resolution: resolution.nullish(),

@@ -139,6 +139,7 @@ export const approvalView = z.object({
   decided_at: z.string().nullable(),
   approved_amount_minor: z.int().nullable(),
   note: z.string().nullable(),
+  customer_note: z.string().nullable(),
 });
 export type ApprovalView = z.infer<typeof approvalView>;
 

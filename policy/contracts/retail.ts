@@ -21,6 +21,10 @@ export const productInput = z.object({
   price_minor: minor,
   category: text(200).nullish(),
   pack_size: text(100).nullish(),
+  sold_by: z
+    .enum(['unit', 'weight'])
+    .nullish()
+    .describe('Whether a fraction may come back. If absent, only of a line that was sold in a fraction'),
   barcode: text(100).nullish(),
   style_id: id.nullish(),
   size: z.union([text(50), z.number().transform(String)]).nullish(),

@@ -71,7 +71,12 @@ function flawIn({
 const HASH_FREQUENCIES = 16;
 
 const bitsOf = (hash: string): number[] =>
-  Array.from(BigInt(`0x${hash}`).toString(2).padStart(HASH_FREQUENCIES ** 2, '0'), Number);
+  Array.from(
+    BigInt(`0x${hash}`)
+      .toString(2)
+      .padStart(HASH_FREQUENCIES ** 2, '0'),
+    Number,
+  );
 
 /**
  * The fewest bits by which two hashes differ, however one photo is turned or mirrored. A hash has a bit for each pair

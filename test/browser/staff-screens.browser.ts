@@ -229,7 +229,10 @@ describe('the till', () => {
       [in_cash, 'Pay out', 'Mark as paid'],
     ]) {
       await page.getByRole('link', { name: new RegExp(`${reference}.*${task}`) }).click();
-      await page.getByRole('heading', { name: `Return ${reference}` }).first().waitFor();
+      await page
+        .getByRole('heading', { name: `Return ${reference}` })
+        .first()
+        .waitFor();
       await button(page, action).click();
       await button(page, action).waitFor({ state: 'detached' });
     }

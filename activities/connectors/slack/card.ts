@@ -210,6 +210,7 @@ function outcome(facts: CardFacts): KnownBlock[] {
     ...moneyLines(facts),
     decision?.made_good && `Made good: ${decision.made_good}`,
     decision?.note && `Note: ${decision.note}`,
+    decision?.customer_note && `For the customer: ${decision.customer_note}`,
   ];
   const text = lines.flatMap((line) => (line ? cut(oneLine(line), 400) : [])).join('\n');
   return [paragraph(text, 1800), { type: 'divider' }];

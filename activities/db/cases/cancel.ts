@@ -5,12 +5,12 @@ import { withdrawEntries } from '../batches/approvals.ts';
 import { advanceClaim } from '../claims/record.ts';
 import { releaseRemedy, remediesOfCase } from '../ledger/remedies.ts';
 import { withdrawPayout } from '../ledger/withdraw-payout.ts';
-import { tellStaff } from '../outbox/queue.ts';
 import { withdrawQuestion } from '../inbound/questions.ts';
 import { releaseHolds } from '../returns/release.ts';
-import { askToHandBack } from '../returns/store-task.ts';
+import { askToHandBack } from '../returns/store-tasks.ts';
 import { awaitsAnswer } from '../shop/queue.ts';
 import { concludeCase } from './conclude.ts';
+import { defer } from './deferred.ts';
 import type { CaseScope } from './scope.ts';
 
 /** Gives back all that the case holds. It is one transaction, so no step of the workflow can come in between. */
@@ -21,8 +21,9 @@ export async function undoCase(scope: CaseScope): Promise<void> {
     if (remedy.status === 'reserved' && !remedy.owed) await releaseRemedy(scope, remedy);
   }
   await releaseHolds(scope, 'released');
-  if (scope.case.state.supplier_claim_id)
-    await tellStaff(scope, phrase('claim_goods_gone', {}), { role: 'purchasing' });
+  const subject_id = scope.case.state.supplier_claim_id;
+  if (typeof subject_id === 'string')
+    await defer(scope.trx, { tenant_id: scope.tenant.id, type: 'withdraw_claim', subject_id });
 }
 
 export async function cancelCase(scope: CaseScope, actor: string): Promise<void> {
@@ -44,7 +45,7 @@ export async function cancelCase(scope: CaseScope, actor: string): Promise<void>
   if (scope.case.kind === 'supplier_claim') await advanceClaim(scope, 'cancelled');
   await withdrawEntries(scope);
   await undoCase(scope);
-  if (is_return) askToHandBack(scope);
+  if (is_return) await askToHandBack(scope, 'cancelled');
   const has_customer = ['return', 'conversation', 'late_order', 'substitution'].includes(scope.case.kind);
   await concludeCase(scope, 'cancelled', has_customer ? news : null, actor);
 }

@@ -20,6 +20,7 @@ import { signalRecorded } from '../temporal/dispatch.ts';
 import type { Services } from '../services.ts';
 
 const STATUS_AFTER = { approve: 'approved', reject: 'rejected', request_photos: 'photos_requested' } as const;
+const EXPIRED = 'This request expired before anyone decided';
 const SUMMARIES = { approve: 'Approved', reject: 'Rejected', request_photos: 'Asked for new photos' };
 
 /** The one path for every decision, wherever it was made. Returns the id of the approval's case. */
@@ -41,6 +42,8 @@ export async function decide(
       if (!refuse_repeat && isRepeat(approval, staff, input)) return { case: scope.case, notice: null };
       throw conflict(whyTooLate(approval));
     }
+    // The deadline holds even if no worker has run its timer yet. Owed money has none.
+    if (!approval.owed && scope.now > approval.deadline_at) throw conflict(EXPIRED);
     const detail = { approval_id, decision: input.decision };
     const event = { key: `decision:${approval_id}`, type: 'decision', actor: staffActor(staff), body: input, detail };
     return {
@@ -113,7 +116,5 @@ export function whyTooLate({ status, decided_by, ended_at }: ApprovalRow): strin
     return `This was already ${what} by ${decided_by} at ${ended_at?.toISOString()}`;
   }
   if (status === 'superseded') return 'This request was superseded by a newer one';
-  return status === 'expired'
-    ? 'This request expired before anyone decided'
-    : 'This request was withdrawn with its case';
+  return status === 'expired' ? EXPIRED : 'This request was withdrawn with its case';
 }

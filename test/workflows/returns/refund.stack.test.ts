@@ -329,7 +329,11 @@ describe.concurrent('the till', () => {
     expect(await own.decide(rejected, 'reject')).toMatchObject({ status: 'closed' });
     for (const aCase of [approved, in_cash]) await own.decide(aCase);
     const hand_back = [rejected.id, 'return_goods_to_hand_back'];
-    expect(await listed()).toEqual([hand_back, [approved.id, 'return_approval_to_pass_on'], [in_cash.id, 'payout_needed']]);
+    expect(await listed()).toEqual([
+      hand_back,
+      [approved.id, 'return_approval_to_pass_on'],
+      [in_cash.id, 'payout_needed'],
+    ]);
 
     await own.event(rejected, 'told_in_person');
     await own.event(approved, 'told_in_person');

@@ -138,22 +138,23 @@ function Order({ id, case_id }: { id: string; case_id: string }) {
     <Section title="The order">
       <Loaded query={order} quiet>
         {(found) => {
-const [{ placed_at, balance, status }, lines] = [found, paidLines(found)];
-return (
-          <Facts
-            facts={{
-              Placed: `${date(placed_at)}, ${status}`,
-              Customer: [customer?.name, customer?.email, customer?.phone].filter(Boolean).join('\n'),
-              Lines:
-                lines.length > 5
-                  ? count(lines.length, 'line')
-                  : lines.map(({ qty, name, sku }) => `${qty} × ${name || sku}`).join('\n'),
-              Paid: money(balance.paid_minor),
-              Refunded: money(balance.refunded_minor),
-              Reserved: money(balance.reserved_minor),
-            }}
-          />
-        );}}
+          const [{ placed_at, balance, status }, lines] = [found, paidLines(found)];
+          return (
+            <Facts
+              facts={{
+                Placed: `${date(placed_at)}, ${status}`,
+                Customer: [customer?.name, customer?.email, customer?.phone].filter(Boolean).join('\n'),
+                Lines:
+                  lines.length > 5
+                    ? count(lines.length, 'line')
+                    : lines.map(({ qty, name, sku }) => `${qty} × ${name || sku}`).join('\n'),
+                Paid: money(balance.paid_minor),
+                Refunded: money(balance.refunded_minor),
+                Reserved: money(balance.reserved_minor),
+              }}
+            />
+          );
+        }}
       </Loaded>
       <Loaded
         query={{ ...cases, data: cases.data?.filter((other) => other.id !== case_id) }}

@@ -81,6 +81,7 @@ export function Verdict({ approval }: { approval: ApprovalView }) {
     amount_minor: asked,
     currency,
     note,
+    customer_note,
   } = approval;
   const [label, color] = VERDICTS[status] ?? [words(status), 'gray'];
   const lowered =
@@ -92,7 +93,9 @@ export function Verdict({ approval }: { approval: ApprovalView }) {
   ];
   return (
     <Alert color={color} role="status" title={decided_by ? `${label} by ${decided_by}` : label} className="typed">
-      {[terms.filter(Boolean).join(' · '), note].filter(Boolean).join('\n')}
+      {[terms.filter(Boolean).join(' · '), note, customer_note && `For the customer: ${customer_note}`]
+        .filter(Boolean)
+        .join('\n')}
     </Alert>
   );
 }

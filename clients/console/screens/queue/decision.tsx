@@ -1,7 +1,8 @@
 import { Alert, Button, Group, NativeSelect, Radio, SimpleGrid, Stack, Text, Textarea, TextInput } from '@mantine/core';
-import { mayAskForPhotos, whyMayNotDecide } from '../../../../policy/approvals/who-decides.ts';
+import { hasCustomers, mayAskForPhotos, whyMayNotDecide } from '../../../../policy/approvals/who-decides.ts';
 import type { DecisionInput } from '../../../../policy/contracts/approvals.ts';
 import type { ApprovalView, CaseKind } from '../../../../policy/contracts/cases.ts';
+import { LIMITS } from '../../../../policy/limits.ts';
 import { sum } from '../../../../policy/money.ts';
 import { useAction } from '../../lib/action.ts';
 import { api, path, WAIT } from '../../lib/api.ts';
@@ -25,6 +26,7 @@ type Verb = DecisionInput['decision'];
 
 const BLANK = {
   note: '',
+  customer_note: '',
   made_good: '',
   order_id: '',
   resolution: '',
@@ -71,7 +73,13 @@ export function Decision({ approval, kind }: { approval: ApprovalView; kind: Cas
       };
       return api.post(
         path`/v1/approvals/${id}/decision`,
-        { decision, note: given('note'), made_good: given('made_good'), ...terms },
+        {
+          decision,
+          note: given('note'),
+          customer_note: given('customer_note'),
+          made_good: given('made_good'),
+          ...terms,
+        },
         WAIT,
       );
     },
@@ -176,7 +184,16 @@ export function Decision({ approval, kind }: { approval: ApprovalView; kind: Cas
           {...field('made_good')}
         />
       )}
-      <Textarea label="Note" autosize minRows={2} maxLength={4000} {...field('note')} />
+      <Textarea label="Note" description="For staff only" autosize minRows={2} maxLength={4000} {...field('note')} />
+      {hasCustomers(kind) && (
+        <Textarea
+          label="Words for the customer"
+          description="Sent to them, after the policy's reasons"
+          autosize
+          maxLength={LIMITS.customer_note}
+          {...field('customer_note')}
+        />
+      )}
       <Problem error={decide.error} />
       <Group gap="xs">
         <Button {...button('approve')} disabled={incomplete || too_high}>

@@ -1,4 +1,14 @@
-import { Checkbox, Group, NativeSelect, NumberInput, type NumberInputProps, Switch, TagsInput, Textarea, TextInput } from '@mantine/core';
+import {
+  Checkbox,
+  Group,
+  NativeSelect,
+  NumberInput,
+  type NumberInputProps,
+  Switch,
+  TagsInput,
+  Textarea,
+  TextInput,
+} from '@mantine/core';
 import { useState } from 'react';
 import { parse, stringify } from 'yaml';
 import { words } from '../../lib/words.ts';
@@ -122,7 +132,10 @@ export function Field({ name, schema, value, onChange, error }: Props) {
   );
 }
 
-type NumberProps = Omit<NumberInputProps, 'value' | 'onChange'> & { value: number | null; onChange: (value: number | null) => void };
+type NumberProps = Omit<NumberInputProps, 'value' | 'onChange'> & {
+  value: number | null;
+  onChange: (value: number | null) => void;
+};
 
 /** Keeps the text beside its number, because 1.0 on the way to 1.05 is not the same text as 1. */
 function NumberField({ value, onChange, ...props }: NumberProps) {

@@ -47,18 +47,27 @@ export function OpenReturns({ location_id, but }: { location_id: string; but?: s
   const rows = tasks.data &&
     waiting.data && [
       ...tasks.data.map(({ case: { id, reference }, subject, assigned_at }) => ({
-        id, reference, since: assigned_at, status: <Badge color="orange">{TASKS[subject]}</Badge>,
+        id,
+        reference,
+        since: assigned_at,
+        status: <Badge color="orange">{TASKS[subject]}</Badge>,
       })),
       ...waiting.data
         .filter((item) => isAt(location_id, item))
         .map((item) => ({
-          ...item, since: item.opened_at, goods: returnState(item).exchange?.wanted[0]?.name, status: <CaseStatus of={item} />,
+          ...item,
+          since: item.opened_at,
+          goods: returnState(item).exchange?.wanted[0]?.name,
+          status: <CaseStatus of={item} />,
         })),
     ];
   const here = rows?.filter(({ id }, at) => id !== but && rows.findIndex((row) => row.id === id) === at);
   return (
     <Section title={but ? 'Other open returns here' : 'Open returns here'}>
-      <Loaded query={{ ...(tasks.error ? tasks : waiting), data: here }} empty={<Quiet>No return is waiting for anything.</Quiet>}>
+      <Loaded
+        query={{ ...(tasks.error ? tasks : waiting), data: here }}
+        empty={<Quiet>No return is waiting for anything.</Quiet>}
+      >
         {(items) => (
           <Card.Section>
             {items.map((item) => (
