@@ -164,7 +164,8 @@ describe('the till', () => {
   });
 
   test('a quantity is what was typed, and a barcode in its field returns nothing', async () => {
-    const page = await atTill(await shop.sell({ lines: [{ name: 'Leather', qty: 20.5, unit_price_minor: 100 }] }));
+    const order = await shop.sell({ lines: [{ name: 'Leather', qty: 20.5, unit_price_minor: 100 }] });
+    const page = await atTill(order);
     await page.getByLabel('Quantity of Leather').selectText();
     await scan(page, '871234567890');
     await page.getByLabel('Scan an item').focus();
@@ -172,6 +173,7 @@ describe('the till', () => {
     await page.getByLabel('Quantity of Leather').selectText();
     await typeWithCorrection(page, '1,05', '9');
     await button(page, /^Refund €\s1,09/).waitFor();
+    expect(await casesOf(order)).toEqual([]);
   });
 
   test('an Enter that is held down does not go on to hand over the cash', async () => {
@@ -238,6 +240,7 @@ describe('the till', () => {
     }
     await page.getByText('to do here').waitFor({ state: 'detached' });
     await sees(page, 'No return is waiting for anything');
+    expect(await own.until(in_cash, ({ status }) => status === 'closed')).toMatchObject({ outcome: 'refunded' });
   });
 
   test('a search by card alone goes to a supervisor, whose answer reaches the till', async () => {

@@ -143,6 +143,7 @@ test('a late order shows the goodwill that was given, and none after a rejection
     await row.getByRole('cell', { name: /^₹[\d.]+ proposed$/ }).waitFor();
     await shop.decide(late, decision, fields);
     await row.getByRole('cell', { name: shown, exact: true }).waitFor();
+    expect(await row.textContent()).not.toContain('proposed');
   }
   await inspect(page, 'store-goodwill');
 });

@@ -38,7 +38,10 @@ export async function payWithoutProvider(scope: CaseScope, remedy: RemedyRow, at
   const minor = sum(paidBy('person').map((attempt) => attempt.amount_minor));
   if (minor === 0) return;
   const payout = phrase('payout_needed', { amount: { minor }, order: remedy.order_id });
-  if (customerIsPresent(scope)) return void (await tellStaff(scope, payout, { role: 'associate' }));
+  if (customerIsPresent(scope)) {
+    await tellStaff(scope, payout, { role: 'associate' });
+    return;
+  }
   await assignTask(scope, payout, { role: 'associate', about: paidBy('person')[0]?.id, done_on_case: true });
   await tellPayee(scope, remedy, phrase('payout_ready', { amount: { minor } }));
 }

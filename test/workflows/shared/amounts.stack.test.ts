@@ -1,4 +1,4 @@
-import { afterAll, describe, expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { verifyLedger } from '../../../activities/db/ledger/verify.ts';
 import { exchangeOf, stockProduct } from '../../support/shoes.ts';
 import { PACKED, placeOrder, remediesOf, textsTo } from '../../support/dark-store.ts';
@@ -12,9 +12,6 @@ import { openDarkStore } from '../substitutions/shelves.ts';
 
 const stack = await useStack({ batches: true });
 const [till, desk, dark] = await Promise.all([stack.shop(), openDesk(stack), openDarkStore(stack)]);
-afterAll(async () => {
-  for (const { id } of [till, desk, dark]) expect((await verifyLedger(stack.db, id)).findings).toEqual([]);
-});
 
 const MUG = { sku: 'MUG', name: 'Mug', unit_price_minor: 6000 };
 const SAMPLE = { sku: 'SAMPLE', name: 'Tea sample', unit_price_minor: 0 };
@@ -145,4 +142,8 @@ describe.concurrent('half a pair', () => {
     expect(await desk.tryAct(waiting, 'exception', exception)).toMatchObject(WHOLE);
     expect(await dark.tryPickFail(await dark.order('MUG'), { qty: 0.5 })).toMatchObject(WHOLE);
   });
+});
+
+test('the ledger is sound after all of these', async () => {
+  for (const { id } of [till, desk, dark]) expect((await verifyLedger(stack.db, id)).findings).toEqual([]);
 });
