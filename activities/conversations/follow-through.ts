@@ -12,7 +12,7 @@ import { approvalsOfCase, getApproval } from '../db/approvals/rows.ts';
 import { flag } from '../db/cases/attention.ts';
 import { announce } from '../db/conversations/answers.ts';
 import { handOff } from '../db/conversations/handoff.ts';
-import { awaitsDifference, awaitsParcel } from '../db/conversations/parcels.ts';
+import { awaitsDifference, awaitsParcel, restockReturned } from '../db/conversations/parcels.ts';
 import { remember, type Talk } from '../db/conversations/record.ts';
 import {
   auditWrite,
@@ -31,8 +31,6 @@ import { reship } from '../db/ledger/reship.ts';
 import { whyNotStop } from '../db/ledger/stop-order.ts';
 import { tellStaff } from '../db/outbox/queue.ts';
 import { type Answer, answerTo, isSending } from '../db/shop/queue.ts';
-import { restock } from '../db/shop/stock.ts';
-import { takerOf } from '../db/shop/systems.ts';
 import { carryOut, oweRefund } from './gate.ts';
 import { answerToSupply, supplyRequest, takeBack } from './in-shop.ts';
 import { writeToolNamed } from './tools/index.ts';
@@ -70,15 +68,7 @@ export async function followThrough(talk: Talk, write: WriteRow): Promise<Errand
     const waiting = { waiting_for: 'delivery' as const, alarm: await chaseParcel(talk, write) };
     return wait(talk, write, waiting, phrase('write_awaits_delivery', about));
   }
-  if (
-    progress.arrived &&
-    plan.returning?.condition === 'unworn' &&
-    !plan.returning.defect &&
-    takerOf(talk, 'restock')
-  ) {
-    const { order } = await lockLedger(talk.trx, talk.tenant.id, remedy.order_id);
-    await restock(talk, remedy, talk.tenant.policy.conversations.return_location_id ?? order.location_id);
-  }
+  if (progress.arrived) await restockReturned(talk, write, remedy);
   if (plan.supplies && remedy.kind === 'exchange') {
     if (await dropIfMadeGood(talk, write, remedy)) return followThrough(talk, write);
     if (await isTooLateToChange(talk, write, remedy)) {

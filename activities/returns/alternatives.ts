@@ -10,7 +10,7 @@ import { holdsOfCase } from '../db/retail/holds.ts';
 import { lockLedger } from '../db/ledger/accounts.ts';
 import { getRemedy, releaseRemedy, reserveRemedy } from '../db/ledger/remedies.ts';
 import { similarProducts } from '../db/retail/products.ts';
-import { askCustomer } from '../db/inbound/questions.ts';
+import { askCustomer, questionsOfCase, wasAsked } from '../db/inbound/questions.ts';
 import { differencePhrase, exchangeOf, exchangeParams, noteOnExchange } from '../db/returns/exchange.ts';
 import { noteOnReturn, requestOf } from '../db/returns/record.ts';
 import { releaseHolds } from '../db/returns/release.ts';
@@ -35,6 +35,14 @@ const MONEY_OPTIONS = [
 
 const swapsFor = (scope: CaseScope, sku: string): ReturnItem[] =>
   swapsOf(requestOf(scope).items).map((item) => (item.exchange_sku ? { ...item, exchange_sku: sku } : item));
+
+/** Silence chooses store credit only if the question reached the customer. */
+async function withoutAnswer({ trx, tenant, case: aCase }: CaseScope): Promise<'refund' | 'store_credit'> {
+  const { unanswered_offer, resolutions } = tenant.policy.returns;
+  const question = (await questionsOfCase(trx, aCase.id)).at(-1);
+  const asked = question !== undefined && (await wasAsked(trx, question));
+  return asked || !resolutions.includes('refund') ? unanswered_offer : 'refund';
+}
 
 export function alternativeActivities({ db, stock, log }: Dependencies) {
   /** Only what some one location really has enough of. With several different goods wanted, no one product is similar. */
@@ -106,7 +114,7 @@ export function alternativeActivities({ db, stock, log }: Dependencies) {
         }
 
         // Released and reserved again under one lock, so the value is never out of the customer's hands.
-        const kind = answer === 'refund' || answer === 'store_credit' ? answer : tenant.policy.returns.unanswered_offer;
+        const kind = answer === 'refund' || answer === 'store_credit' ? answer : await withoutAnswer(scope);
         const exchange = await getRemedy(trx, remedy_id);
         await releaseRemedy(scope, exchange);
         const ledger = await lockLedger(trx, tenant.id, exchange.order_id);

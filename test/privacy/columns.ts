@@ -38,7 +38,7 @@ export const COLUMNS: Record<string, { erased?: string; kept?: string }> = {
   locations: { kept: 'tenant_id id name kind time_zone address transfer_days_to staff_channels' },
   message_attempts: { erased: 'address_key provider_ref', kept: 'message_id channel transport status code' },
   // A webhook's body is in `params`, and holds what its contract names: ids, codes and amounts.
-  messages: { erased: 'recipient recipient_key params subject text file_ids choices original', kept: 'id tenant_id case_id direction audience template language topic approval_id status channel transport preferred_channel held_for translate_to' },
+  messages: { erased: 'recipient recipient_key params subject text file_ids choices original wordings', kept: 'id tenant_id case_id direction audience template language topic approval_id status channel transport preferred_channel held_for translate_to copy_of' },
   model_calls: { kept: 'tenant_id case_id task tier model outcome' },
   // A hash that outlives an erasure on purpose, so that the number is never written to again.
   opt_outs: { kept: 'tenant_id phone_key' },
@@ -72,6 +72,7 @@ export const COLUMNS: Record<string, { erased?: string; kept?: string }> = {
   staff_tokens: { kept: 'hash purpose tenant_id staff_id' },
   stock: { kept: 'tenant_id sku location_id' },
   suppliers: { kept: 'tenant_id id name email language claim_terms' },
+  tasks: { kept: 'id tenant_id case_id location_id role subject about done_by' },
   sweep_actions: { kept: 'tenant_id location_id case_id entry_id sweep_date sku batch_id expiry_date shelf_zone name barcode action' },
   tenants: { kept: 'id' },
   tombstones: { kept: 'tenant_id key erasure_id' },

@@ -111,6 +111,9 @@ export const EPISODES = {
     let agreed = await shop.event(broken, 'reply', { text: 'yes' });
     while (pendingApproval(agreed)) agreed = await shop.decide(agreed, 'approve', { note });
     await shop.event(broken, 'arrived', { note });
+    // No text can carry her label, and this shop has neither email nor links.
+    await shop.until(broken, ({ attention }) => attention.includes('customer_untold'));
+    await shop.event(broken, 'told_in_person');
     return [await endChat(shop, broken)];
   },
 

@@ -115,7 +115,7 @@ export function driveShop(stack, { id, keys, currency, location_id }) {
     } = {}) {
       const customer_id = fields.customer_id ?? (customer && unique('customer'));
       if (!fields.customer_id && customer) await shop.put(`/v1/customers/${customer_id}`, customer);
-      return shop.put(`/v1/orders/${order_id}`, orderBody({ ...fields, customer_id }));
+      return shop.put(`/v1/orders/${encodeURIComponent(order_id)}`, orderBody({ ...fields, customer_id }));
     },
     bringBack: (order, fields, who = 'associate') =>
       call(who, 'POST', '/v1/returns?wait=45', returnBody(order, fields)),

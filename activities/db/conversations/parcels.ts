@@ -1,14 +1,15 @@
 import type { CaseEventOf } from '../../../policy/contracts/events.ts';
 import { arrivedPart, type Parcel, parcelOf } from '../../../policy/conversations/arrival.ts';
 import { everyItem, namedLines } from '../../../policy/conversations/wording.ts';
-import type { ClaimedLine } from '../../../policy/ledger/claims.ts';
+import type { ClaimedLine, WantedItem } from '../../../policy/ledger/claims.ts';
 import { phrase } from '../../../policy/messages/render.ts';
 import { formatMoney, fromThousandths } from '../../../policy/money.ts';
-import { conflict, refuseField } from '../../../policy/refusal.ts';
+import { conflict, refuseField, refuseFields } from '../../../policy/refusal.ts';
 import { requestApproval } from '../approvals/requests.ts';
 import { approvalsOfCase } from '../approvals/rows.ts';
 import type { CaseScope } from '../cases/scope.ts';
 import { assignTask } from '../cases/tasks.ts';
+import { findSplitUnit } from '../ledger/pricing.ts';
 import { lockLedger } from '../ledger/accounts.ts';
 import { getRemedy, narrowRemedy, type RemedyRow, updateRemedy } from '../ledger/remedies.ts';
 import { restock } from '../shop/stock.ts';
@@ -37,6 +38,7 @@ export const receiveParcel = (scope: CaseScope, { items, sku, order_id }: CaseEv
     }
     if (expected.length === 0) return receiveUnawaited(talk, { items, sku });
     refuseIfAmbiguous(expected, { items, sku });
+    for (const [, remedy] of expected) await refuseSplitUnits(talk, remedy, items ?? []);
 
     const announced = expected.flatMap(([, remedy]) => remedy.claim.lines);
     let parcel = parcelOf(items ?? announced.filter((line) => !sku || line.sku === sku));
@@ -47,6 +49,11 @@ export const receiveParcel = (scope: CaseScope, { items, sku, order_id }: CaseEv
       await assignTask(talk, phrase('parcel_differs', { goods }), { role: 'specialist' });
     return 'A parcel arrived';
   })(scope);
+
+async function refuseSplitUnits({ trx, tenant }: CaseScope, { order_id }: RemedyRow, items: readonly WantedItem[]) {
+  const problem = await findSplitUnit(trx, tenant.id, await lockLedger(trx, tenant.id, order_id), items);
+  if (problem) throw refuseFields([problem]);
+}
 
 /** One parcel must never pay for the goods of another that is still to come. */
 function refuseIfAmbiguous(expected: [WriteRow, RemedyRow][], { items, sku }: Contents): void {

@@ -10,7 +10,8 @@ import { newPhone, useTwilio } from '../../support/twilio-server.ts';
 import { lastAnswer, openDesk } from './desk.ts';
 
 const [smtp, twilio] = await Promise.all([useSmtp(), useTwilio()]);
-const stack = await useStack({ env: { ...smtp.env, ...twilio.env } });
+const stack = await useStack({ env: { ...smtp.env, ...twilio.env, PUBLIC_URL: 'https://care.example' } });
+stack.public_url = 'https://care.example';
 const desk = await openDesk(stack);
 
 const BROKEN = 'The kettle is broken, I want a refund';

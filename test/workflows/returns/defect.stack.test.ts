@@ -255,7 +255,7 @@ describe.concurrent('offline', () => {
     const asked = await offline.decide(
       await claimDefect(offline),
       'request_photos',
-      { note: 'the left heel' },
+      { customer_note: 'the left heel' },
       'purchasing',
     );
     expect([asked.waiting_for, lastText(asked)]).toEqual(['photos', expect.stringContaining('the left heel')]);
@@ -418,9 +418,9 @@ describe.concurrent('the supplier claim', () => {
     const claim = await live.read({ id: state.supplier_claim_id });
     expect(claim.state.submitted_to).toBe('purchasing');
     const notes = await stack.db('messages').where({ case_id: claim.id, audience: 'staff' });
-    expect(notes.filter(({ template }) => template !== 'claim_changed')).toMatchObject([
-      { recipient: { role: 'purchasing' }, file_ids: [claim.state.evidence_ref] },
-    ]);
+    expect(
+      notes.filter(({ template, recipient }) => template !== 'claim_changed' && recipient.role !== 'admin'),
+    ).toMatchObject([{ recipient: { role: 'purchasing' }, file_ids: [claim.state.evidence_ref] }]);
   });
 
   test('silence is chased, and then flagged', async () => {

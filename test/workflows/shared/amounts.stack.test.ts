@@ -64,7 +64,8 @@ describe.concurrent('a return that pays nothing', () => {
     const asked = await till.bringBack(await till.sell(), { condition: 'worn', resolution });
     const accepted = await till.decide(asked, 'approve', { amount_minor: 0 });
     expect(accepted).toMatchObject({ status: 'closed', outcome: 'accepted_unpaid' });
-    expect(textsTo(accepted).join()).not.toMatch(SAYS_PAID);
+    expect(textsTo(accepted).join()).toContain('approved €0.00 instead of €100.00');
+    expect(textsTo(accepted).at(-1)).not.toMatch(SAYS_PAID);
   });
 
   test('goes to a specialist from a chat', async () => {

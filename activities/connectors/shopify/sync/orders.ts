@@ -33,11 +33,16 @@ async function freeOrderId(trx: Db, tenant_id: string, { id, name }: ShopifyOrde
   return /^[\w.-]{1,100}$/.test(number) && !(await findOrder(trx, tenant_id, number)) ? number : id;
 }
 
+/** A till may count from 1001 too, so the number and the day are not enough. */
+const isSameSale = (a: OrderInput, b: OrderInput): boolean =>
+  Math.abs(Date.parse(a.placed_at) - Date.parse(b.placed_at)) <= SAME_SALE_WITHIN_MS &&
+  (orderTotal(a) === orderTotal(b) || a.lines.some(({ sku }) => b.lines.some((line) => line.sku === sku)));
+
 /** The same sale, if it came by file or API before the store was connected. A second copy could be refunded again. */
-async function earlierCopy(trx: Db, tenant_id: string, { name, processedAt }: ShopifyOrder): Promise<string | null> {
+async function earlierCopy(trx: Db, tenant_id: string, name: string, sale: OrderInput): Promise<string | null> {
   for (const id of new Set([name.replace(/^#/, '').trim(), name])) {
     const order = await findOrder(trx, tenant_id, id);
-    if (!order || Math.abs(Date.parse(order.placed_at) - Date.parse(processedAt)) > SAME_SALE_WITHIN_MS) continue;
+    if (!order || !isSameSale(order, sale)) continue;
     if (!(await findRecord(trx, { tenant_id, kind: 'order', our_id: id }))) return id;
   }
   return null;
@@ -93,10 +98,11 @@ async function storeOrder(store: Store, tenant: Tenant, read: ShopifyOrder, loca
   let refunds: ReturnType<typeof refundsOf> = [];
   const key = { tenant_id: tenant.id, kind: 'order' as const, shopify_id: read.id };
   const stored = await storeReading(db, key, { read_at, label: `Order ${read.name}` }, async (trx, our_id) => {
-    const known_id = our_id ?? (await earlierCopy(trx, tenant.id, read));
+    const sale = toOrder(read, location_id);
+    const known_id = our_id ?? (await earlierCopy(trx, tenant.id, read.name, sale));
     const order_id = known_id ?? (await freeOrderId(trx, tenant.id, read));
     const known = known_id ? await lockOrder(trx, tenant.id, known_id) : undefined;
-    const sale = toOrder(read, location_id);
+
     sale.customer_id ??= known ? known.customer_id : await buyerOf(trx, tenant, read);
     const { order, problem } = await merged(trx, tenant, sale, known);
     const saved = await saveOrder(trx, tenant, order_id, parseOrRefuse(orderInput, order));

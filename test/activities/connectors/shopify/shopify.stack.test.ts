@@ -246,7 +246,7 @@ describe.concurrent('a webhook', () => {
 
   test('does not put an order in the place of another that has its number', async () => {
     const { shop, store, handled } = await connected();
-    await shop.sell({ id: '1001' });
+    await shop.sell({ id: '1001', lines: [{ unit_price_minor: 1234 }] });
     const order = store.addOrder();
     await handled('orders/create', { id: numberOf(order.id) });
     expect((await shop.get('/v1/orders/1001')).lines[0].sku).toBe('SKU-1');
