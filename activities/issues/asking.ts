@@ -76,7 +76,7 @@ async function requestFor({ trx, tenant }: CaseScope, entry: Entry<IssueEntry>):
       return item ? [{ ...goods, qty: item.qty ?? goods.qty }] : [];
     }),
   };
-  if (isUnread(entry.fields)) return { subject: 'reading', reasons, brief };
+  if (isUnread(entry.fields)) return { subject: 'reading', entries: [lineOf(entry)], reasons, brief };
   if (remedy_id === null) return { subject: 'entries', entries: [lineOf(entry)], reasons, brief };
   const remedy = await getRemedy(trx, remedy_id);
   return { subject: 'remedy', remedy, reasons, brief: { ...brief, resolutions: ALTERNATIVES[remedy.kind] ?? [] } };

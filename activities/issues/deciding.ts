@@ -8,7 +8,6 @@ import { whileUnderway } from '../cases/steps.ts';
 import { explanationOf } from '../db/approvals/explain.ts';
 import { type Entry, type EntryChange, readEntries } from '../db/batches/entries.ts';
 import type { CaseScope } from '../db/cases/scope.ts';
-import { endHolds, liveHolds } from '../db/retail/holds.ts';
 import { addressing, answerIssue } from '../db/issues/answers.ts';
 import { lockOrders } from '../db/issues/batch.ts';
 import { factsOf } from '../db/issues/facts.ts';
@@ -19,6 +18,7 @@ import { withdrawAuthorityIfInDoubt } from '../db/ledger/held-payments.ts';
 import { getRemedy, releaseRemedy, reserveRemedy } from '../db/ledger/remedies.ts';
 import { holdToShip, reship, reshipment, sameGoodsAgain } from '../db/ledger/reship.ts';
 import { tellCustomer } from '../db/outbox/queue.ts';
+import { endHolds, liveHolds } from '../db/retail/holds.ts';
 import { answerTo, askShop } from '../db/shop/queue.ts';
 import { takerOf } from '../db/shop/systems.ts';
 import type { Dependencies } from '../dependencies.ts';
@@ -55,11 +55,17 @@ export function decidingActivities(dependencies: Dependencies) {
       eachEntry(page, async (scope, entry, issue) => {
         if (entry.status === 'approved' && entry.fields.remedy_id !== null) {
           const remedy = await getRemedy(scope.trx, entry.fields.remedy_id);
-          const replacing = remedy.kind === 'exchange';
+          const { kind, amount_minor } = remedy;
+          const replacing = kind === 'exchange';
+          if (!replacing && amount_minor === 0) {
+            await releaseRemedy(scope, remedy);
+            await decline(scope, entry, issue);
+            return { status: 'declined' };
+          }
           if (replacing && (await withdrawAuthorityIfInDoubt(scope.trx, remedy)))
             return { status: 'queued', fields: { review: await withDoubts(scope.trx, remedy, entry.fields.review) } };
           await updateIssue(scope.trx, issue, { status: 'approved' });
-          return { status: replacing ? 'replacing' : 'paying' };
+          return { status: replacing ? 'replacing' : 'paying', fields: { granted: { kind, amount_minor } } };
         }
         await release(scope, entry);
         if (entry.status !== 'expired') return decline(scope, entry, issue);
@@ -157,12 +163,19 @@ async function replace(scope: CaseScope, { fields }: Entry<IssueEntry>, issue: I
   const in_doubt = (await unexplainedRefunds(trx, remedy)) > 0;
   await releaseRemedy(scope, remedy);
   // An outside refund takes what the release has freed, so the next batch must price this afresh.
-  if (in_doubt) return { status: 'deferred', fields: { reason: `${fields.reason} ${GONE_AND_REFUNDED}` } };
+  if (in_doubt)
+    return { status: 'deferred', fields: { reason: `${fields.reason} ${GONE_AND_REFUNDED}`, granted: null } };
   const { id: remedy_id, amount_minor } = await reserveRemedy(scope, ledger, { kind: 'refund', claim: remedy.claim });
   await updateIssue(trx, issue, { status: 'open', resolution: 'REFUND_ITEM', remedy_id });
   const review = [{ code: 'out_of_stock', policy_line: OUT_OF_STOCK }];
   return {
     status: 'queued',
-    fields: { proposed_resolution: 'REFUND_ITEM', proposed_amount_minor: amount_minor, remedy_id, review },
+    fields: {
+      proposed_resolution: 'REFUND_ITEM',
+      proposed_amount_minor: amount_minor,
+      remedy_id,
+      review,
+      granted: null,
+    },
   };
 }

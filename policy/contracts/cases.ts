@@ -234,10 +234,7 @@ export const caseFilter = pageQuery.extend({
   order_id: id.optional(),
   customer_id: id.optional(),
   needs_attention: z.stringbool().optional(),
-  has_store_task: z
-    .stringbool()
-    .optional()
-    .describe('Whether staff have money to hand over, goods to give back or an approval to pass on'),
+
   return_id: id.optional().describe('The `return_id` that opened it'),
 });
 export type CaseFilter = z.infer<typeof caseFilter>;

@@ -130,6 +130,23 @@ test('an unread complaint is read from the queue, which offers no way to approve
   await shop.until(batch, ({ approvals }) => approvals.at(-1).amount_minor === 8000);
 });
 
+test('a complaint is listed until a batch takes it, and then shows what was given for it', async () => {
+  const store = await openStore(shop);
+  const issues = [await store.issue('I think the milk is missing?'), await store.issue('Maybe the milk is missing?')];
+  const page = await openTab('Issues');
+  await page.getByLabel('Store', { exact: true }).selectOption(store.location_id);
+  await page.getByText('2 complaints. Nobody gets an answer until a batch has run.').waitFor();
+
+  const [lowered, zeroed] = await store.entries(await store.batch());
+  await store.decide(lowered.approval_id, 'approve', { amount_minor: 3450 });
+  await store.decide(zeroed.approval_id, 'approve', { amount_minor: 0 });
+  const [first, second] = issues.map(({ order_id }) => page.getByRole('row').filter({ hasText: order_id }));
+  await second.getByText('Declined').waitFor();
+  expect(await first.textContent()).toMatch(/₹34\.50₹80\.00 proposedApplied/);
+  expect(await second.textContent()).toMatch(/Nothing₹80\.00 proposedDeclined/);
+  await inspect(page, 'store-granted');
+});
+
 test('a late order shows the goodwill that was given, and none after a rejection', async () => {
   const store = await openStore(shop);
   const page = await openTab('Live orders');

@@ -150,6 +150,9 @@ function buttons(facts: CardFacts): KnownBlock {
     confirm: plain(`Approve all ${brief.entry_count}`, 30),
     deny: plain('Go back', 30),
   };
+  // Nothing is proposed for an unread complaint, and only the console takes a reading.
+  if (approval.subject === 'reading')
+    return { type: 'actions', block_id: 'decision', elements: [button(ACTIONS.reject, 'Reject', id, 'danger')] };
   return {
     type: 'actions',
     block_id: 'decision',

@@ -22,8 +22,10 @@ export const reshipOrder = writeTool({
     const ledger = await ownLedger(talk, order_id);
     const { order } = ledger;
     const claim = await claimOf(talk, ledger, items, false);
-    const lost =
-      order.status === 'shipped' && order.shipments.some(({ status }) => /(?<![a-z])lost(?![a-z])/i.test(status));
+    const lost_parcels = order.shipments.filter(({ status }) => /(?<![a-z])lost(?![a-z])/i.test(status));
+    const lost = order.status === 'shipped' && lost_parcels.length > 0;
+    if (lost && lost_parcels.length < order.shipments.length)
+      throw outsidePolicy('The order has other parcels too, and does not say what was in the lost one.');
     if (!lost && !(await isDefect(talk, 'defective', order, claim)))
       throw outsidePolicy('Goods are sent again only for a defect, or when the carrier reports them lost.');
     // Otherwise each replacement could earn the next.

@@ -4,11 +4,11 @@ import type { Role } from '../../../policy/contracts/staff.ts';
 import { phrase } from '../../../policy/messages/render.ts';
 import { hasRole } from '../../../policy/staff/permissions.ts';
 import { after } from '../../../policy/time.ts';
+import { findStaff } from '../access/staff.ts';
 import { audit, type CaseScope, nextId } from '../cases/scope.ts';
 import { withDoubts } from '../ledger/doubts.ts';
 import { describeRemedy, type RemedyRow } from '../ledger/remedies.ts';
 import { tellStaff } from '../outbox/queue.ts';
-import { findStaff } from '../access/staff.ts';
 import { announceApproval } from './announce.ts';
 import { type ApprovalEntry, insertEntries, totalOf } from './entries.ts';
 import { type ApprovalRow, type Brief, updatePendingApproval } from './rows.ts';
@@ -21,7 +21,7 @@ export interface ApprovalRequest {
   remedy?: RemedyRow;
   /** For money that is no remedy, because none of it leaves the order. */
   amount_minor?: number;
-  /** For a bulk approval: the approver may pick among these. */
+  /** What it is about, in a batch. Of a bulk approval, the approver may pick some. */
   entries?: ApprovalEntry[];
   brief?: Partial<Omit<Brief, 'policy_lines' | 'entry_count'>>;
 }
@@ -53,7 +53,7 @@ export async function requestApproval(scope: CaseScope, request: ApprovalRequest
     subject,
     roles,
     reasons: reasons.map((reason) => reason.code),
-    brief: { ...EMPTY_BRIEF, ...request.brief, policy_lines, entry_count: entries.length },
+    brief: { ...EMPTY_BRIEF, ...request.brief, policy_lines, entry_count: subject === 'entries' ? entries.length : 0 },
     remedy_id: remedy?.id ?? null,
     amount_minor: remedy?.amount_minor ?? request.amount_minor ?? totalOf(entries),
     currency: tenant.policy.currency,

@@ -1,15 +1,17 @@
 import { normalisePhone } from '../../../policy/contacts.ts';
 import type { Order } from '../../../policy/contracts/retail.ts';
 import type { Lookup } from '../../../policy/contracts/returns.ts';
+import { statesMoreThan, withHigherRefunds } from '../../../policy/orders/stated-refunds.ts';
 import { Refusal } from '../../../policy/refusal.ts';
 import { boundOf } from '../../../policy/time.ts';
 import type { Sale, SaleQuery } from '../../connectors/capabilities/sales.ts';
-import { findCustomer, saveCustomer } from '../retail/customers.ts';
 import { rethrowIfOurs } from '../../connectors/own-faults.ts';
 import { type Db, lockName } from '../database.ts';
+import { actOnOutsideRefunds } from '../ledger/refund-news.ts';
+import type { Tenant } from '../policies.ts';
+import { findCustomer, saveCustomer } from '../retail/customers.ts';
 import { findOrder, lockOrder, searchOrders } from '../retail/orders.ts';
 import { saveOrder } from '../retail/save-order.ts';
-import type { Tenant } from '../policies.ts';
 import { connected } from './systems.ts';
 
 // A connected sales system is searched outside any transaction, and what it finds is stored. Everything after that,
@@ -27,21 +29,26 @@ export async function saleOf(db: Db, tenant_id: string, stored: Order): Promise<
 
 const isUnderWay = ({ status }: Order) => status === 'placed' || status === 'shipped';
 
-/** Of an order that we have, only its progress is taken, and never backwards: cases may have changed the rest. */
-function keepSale(db: Db, tenant: Tenant, { id, order, customer }: Sale): Promise<void> {
-  return db.transaction(async (trx) => {
+/** Of an order that we have, only its progress and its refunds are taken, and never backwards: cases may have changed the rest. */
+async function keepSale(db: Db, tenant: Tenant, { id, order, customer }: Sale): Promise<void> {
+  const newly_refunded = await db.transaction(async (trx) => {
     await lockName(trx, 'fetched sale', tenant.id, id);
     const { customer_id } = order;
     if (customer_id && customer && !(await findCustomer(trx, tenant.id, customer_id)))
       await saveCustomer(trx, tenant, customer_id, customer);
     const known = await lockOrder(trx, tenant.id, id);
     if (!known) await saveOrder(trx, tenant, id, order);
-    else if (isUnderWay(known) && order.status !== 'placed') {
-      const { id: _, amendments: __, ...ours } = known;
-      const { status, delivered_at, shipments } = order;
-      await saveOrder(trx, tenant, id, { ...ours, status, delivered_at, shipments });
-    }
+    if (!known) return false;
+
+    const { id: _, amendments: __, ...ours } = known;
+    const { status, delivered_at, shipments } = order;
+    const progress = isUnderWay(known) && status !== 'placed' && { status, delivered_at, shipments };
+    const merged = withHigherRefunds({ ...ours, ...progress }, order);
+    const refunded = statesMoreThan(merged, ours);
+    if (progress || refunded) await saveOrder(trx, tenant, id, merged);
+    return refunded;
   });
+  if (newly_refunded) await actOnOutsideRefunds(db, tenant.id, id);
 }
 
 /** Stores the sales that fit any of `queries`. Returns whether that was surely all of them, or throws a Refusal. */
@@ -64,13 +71,14 @@ export async function fetchSales(db: Db, tenant: Tenant, queries: Query[]): Prom
 }
 
 /**
- * For an order id or a receipt number that may not have reached us, or not since it was delivered. Our copy stands if
+ * For an order id or a receipt number that may not have reached us, or not since it was delivered or refunded. Our copy stands if
  * the system does not answer.
  */
 export async function catchUpOnOrder(db: Db, tenant: Tenant, reference: string | null | undefined): Promise<void> {
-  if (!reference || !connected({ trx: db, tenant }, 'sales')) return;
+  const system = connected({ trx: db, tenant }, 'sales');
+  if (!reference || !system) return;
   const [known] = await searchOrders(db, tenant.id, { reference }, 1);
-  if (known && !isUnderWay(known)) return;
+  if (known && !isUnderWay(known) && system.reports_refunds) return;
   await fetchSales(db, tenant, [{ reference }]).catch((error: unknown) => {
     if (!known || !(error instanceof Refusal)) throw error;
   });

@@ -35,6 +35,8 @@ export async function termsOf(scope: CaseScope, approval: ApprovalRow, decision:
     };
   }
 
+  if (subject === 'reading')
+    throw refuseField('decision', 'nothing is proposed yet: say what the complaint is about, or reject it');
   if (decision.resolution && !brief.resolutions.includes(decision.resolution)) {
     throw refuseField('resolution', `must be one of those offered: ${brief.resolutions.join(', ') || 'none'}`);
   }

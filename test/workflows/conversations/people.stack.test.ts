@@ -237,3 +237,15 @@ test('the report counts who was served alone, who came back, the waits and the r
   await shop.chat(null, 'I want to speak to a person');
   expect((await shop.get('/v1/reports/support')).self_served_share).toBe(0.5);
 });
+
+test('a lost parcel is sent again only if the order has no other', async () => {
+  const parcel = (status) => ({ carrier: 'DHL', tracking_number: unique('T'), status });
+  const ask = async (...shipments) =>
+    desk.chat(
+      await desk.order({ status: 'shipped', shipments }),
+      'My kettle parcel is lost, please send a replacement',
+    );
+  await desk.stock('KET-1', { name: 'Electric kettle', price_minor: 8950 }, 5);
+  expect((await ask(parcel('lost'))).state.writes).toMatchObject([{ tool: 'reship_order' }]);
+  expect(await ask(parcel('lost'), parcel('delivered'))).toMatchObject({ waiting_for: 'specialist', remedies: [] });
+});

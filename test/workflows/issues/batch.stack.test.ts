@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { appendAudit } from '../../../activities/db/audit.ts';
 import { verifyLedger } from '../../../activities/db/ledger/verify.ts';
+import { drawShoePhoto } from '../../../clients/cli/demo/photos.ts';
 import { watchIssues } from '../../../clients/operations/background/waiting-issues.ts';
 import { formatMoney } from '../../../policy/money.ts';
-import { drawShoePhoto } from '../../../clients/cli/demo/photos.ts';
 import { unique } from '../../support/database.ts';
 import { eventually } from '../../support/eventually.ts';
 import { pendingApproval, settledMinor } from '../../support/shop.ts';
@@ -436,4 +436,32 @@ test('the manager who starts a batch may decide it, and is on record as having s
     expect.objectContaining({ summary: 'Issues taken up: 1', actor: expect.stringMatching(/^staff:/) }),
   );
   expect((await store.decide(bulkOf(batch).id)).outcome).toBe('decided');
+});
+
+test('an entry shows what was granted, one lowered to 0 is declined, and an unread one cannot be approved', async () => {
+  const store = await openStore(shop);
+  const issues = [];
+  for (const text of ['I think the milk is missing?', 'I think the milk is missing?', 'not happy'])
+    issues.push(await store.issue(text));
+  const batch = await store.batch();
+  const [lowered, zeroed, unread] = await store.entries(batch);
+  const decide = ({ approval_id }, fields) =>
+    shop.send('supervisor', 'POST', `/v1/approvals/${approval_id}/decision?wait=45`, {
+      decision: 'approve',
+      ...fields,
+    });
+  expect(await decide(unread)).toMatchObject({
+    status: 422,
+    body: { detail: expect.stringContaining('nothing is proposed') },
+  });
+  await decide(lowered, { amount_minor: 3450 });
+  await decide(zeroed, { amount_minor: 0 });
+
+  expect(await store.entries(batch)).toMatchObject([
+    { status: 'applied', proposed_amount_minor: 8000, granted: { kind: 'refund', amount_minor: 3450 } },
+    { status: 'declined', proposed_amount_minor: 8000, granted: null },
+    { status: 'proposed' },
+  ]);
+  expect((await store.read(issues[1])).status).toBe('declined');
+  expect(await shop.balance(issues[1].order)).toMatchObject({ refunded_minor: 0, reserved_minor: 0 });
 });

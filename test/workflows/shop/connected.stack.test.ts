@@ -67,6 +67,14 @@ describe.concurrent('returns', () => {
     expect(lastText(credited)).not.toMatch(/undefined|\(code \)/);
   });
 
+  test('goods that the retailer has refunded since we read the order are not paid again', async () => {
+    const shop = await openSallie();
+    const order = await shop.sell();
+    shop.share({ ...order, refunded_minor: 10_000 });
+    expect((await shop.send('associate', 'POST', '/v1/returns', shop.returnBody(order))).status).toBe(422);
+    expect(await shop.balance(order)).toMatchObject({ refundable_minor: 0 });
+  });
+
   test('an order is not called unknown while the system is down, and worn goods are not restocked', async () => {
     const shop = await openSallie();
     const order = shop.sellThere();

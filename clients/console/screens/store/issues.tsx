@@ -1,4 +1,4 @@
-import { Button } from '@mantine/core';
+import { Button, Stack } from '@mantine/core';
 import { MessageSquareWarning, Play } from 'lucide-react';
 import type { CaseView } from '../../../../policy/contracts/cases.ts';
 import type { IssueEntry, IssueView } from '../../../../policy/contracts/issues.ts';
@@ -14,24 +14,28 @@ import { Batch, type Entry } from './batch.tsx';
 import { Clusters } from './clusters.tsx';
 import { EntryTable } from './entry-table.tsx';
 import { inWords, SingleIssue } from './single-issue.tsx';
+import { WaitingIssues } from './waiting-issues.tsx';
 
 export function Issues({ location_id }: { location_id: string }) {
   const format = useFormat();
   return (
-    <Batch<IssueEntry>
-      kind="issue_batch"
-      location_id={location_id}
-      noun="Batch"
-      nameOf={({ opened_at }) => format.dateTime(opened_at)}
-      empty={
-        <Empty title="No batch yet" icon={MessageSquareWarning}>
-          A batch takes every complaint that is still undecided.
-        </Empty>
-      }
-      start={(show) => <RunBatch location_id={location_id} onStarted={show} />}
-    >
-      {(batch, entries) => <Review batch={batch} entries={entries} />}
-    </Batch>
+    <Stack gap="lg">
+      <WaitingIssues location_id={location_id} />
+      <Batch<IssueEntry>
+        kind="issue_batch"
+        location_id={location_id}
+        noun="Batch"
+        nameOf={({ opened_at }) => format.dateTime(opened_at)}
+        empty={
+          <Empty title="No batch yet" icon={MessageSquareWarning}>
+            A batch takes every complaint that is still undecided.
+          </Empty>
+        }
+        start={(show) => <RunBatch location_id={location_id} onStarted={show} />}
+      >
+        {(batch, entries) => <Review batch={batch} entries={entries} />}
+      </Batch>
+    </Stack>
   );
 }
 
@@ -52,6 +56,17 @@ function RunBatch({ location_id, onStarted }: { location_id: string; onStarted: 
       Run a batch now
     </Button>
   );
+}
+
+/** What was given, once that is known. The proposal stands beside it only where it differs. */
+function amountOf(
+  { status, granted, proposed_amount_minor: proposed }: Entry<IssueEntry>,
+  money: (minor: number) => string,
+): [string, string?] {
+  if (proposed === 0) return [''];
+  const asked = `${money(proposed)} proposed`;
+  if (granted) return [money(granted.amount_minor), granted.amount_minor < proposed ? asked : inWords(granted.kind)];
+  return ['queued', 'proposed', 'approved'].includes(status) ? [money(proposed)] : ['Nothing', asked];
 }
 
 function Review({ batch, entries }: { batch: CaseView; entries: Entry<IssueEntry>[] }) {
@@ -109,13 +124,16 @@ function Review({ batch, entries }: { batch: CaseView; entries: Entry<IssueEntry
             {
               label: 'Proposal',
               width: 150,
-              cell: ({ proposed_resolution, reason }) => [inWords(proposed_resolution), reason],
+              cell: ({ proposed_resolution, reason }) => [
+                proposed_resolution ? inWords(proposed_resolution) : 'None',
+                reason,
+              ],
             },
             {
               label: 'Amount',
-              width: 90,
+              width: 130,
               right: true,
-              cell: ({ proposed_amount_minor: minor }) => [minor > 0 && format.money(minor)],
+              cell: (entry) => amountOf(entry, format.money),
             },
           ]}
         />
