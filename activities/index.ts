@@ -2,7 +2,7 @@ import { batchActivities } from './batches/index.ts';
 import { approvalActivities } from './cases/approvals.ts';
 import { lifecycleActivities } from './cases/lifecycle.ts';
 import { questionActivities } from './cases/questions.ts';
-import { claimActivities } from './claims/index.ts';
+import { claimActivities } from './kinds/claims/steps/index.ts';
 import { conversationActivities } from './conversations/index.ts';
 import { creditActivities } from './credit/index.ts';
 import { deliveryActivities } from './delivery/index.ts';

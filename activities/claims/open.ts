@@ -1,5 +1,5 @@
 import type { CaseStart } from '../../policy/case-protocol.ts';
-import type { ClaimRequest, ClaimState } from '../../policy/contracts/claims.ts';
+import type { ClaimRequest, ClaimState } from '../../policy/claims/contracts.ts';
 import { shareOf, sum } from '../../policy/money.ts';
 import { openCase } from '../db/cases/open.ts';
 import type { CaseScope } from '../db/cases/scope.ts';

@@ -1,4 +1,4 @@
-import type { ClaimStatus } from '../contracts/claims.ts';
+import type { ClaimStatus } from './contracts.ts';
 
 /** Suppliers skip steps, so each status may jump ahead. None goes back. */
 export const NEXT_STATUSES: Record<ClaimStatus, ClaimStatus[]> = {

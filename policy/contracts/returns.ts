@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { LIMITS } from '../limits.ts';
 import type { PhotoVerdict } from '../returns/photo-quality.ts';
 import { contact, tenderView } from './cases.ts';
-import type { ClaimStatus } from './claims.ts';
+import type { ClaimStatus } from '../claims/contracts.ts';
 import { cardLastFour, date, email, id, instant, phone, qty, text } from './common.ts';
 import type { ConditionAssessment, DefectClassification, ReceiptReading } from './model.ts';
 import type { SuppliedLine } from './retail.ts';

@@ -1,5 +1,5 @@
 import type { CaseKind } from '../contracts/cases.ts';
-import type { ClaimRequest, ClaimState } from '../contracts/claims.ts';
+import type { ClaimRequest, ClaimState } from '../claims/contracts.ts';
 import type { ConversationRequest, ConversationState } from '../contracts/conversations.ts';
 import type { OrderInput } from '../contracts/retail.ts';
 import type { ReturnRequest, ReturnState } from '../contracts/returns.ts';

@@ -2,7 +2,7 @@ import { phrase } from '../../../policy/messages/render.ts';
 import { conflict } from '../../../policy/refusal.ts';
 import { withdrawApprovals } from '../approvals/requests.ts';
 import { withdrawEntries } from '../batches/approvals.ts';
-import { advanceClaim } from '../claims/record.ts';
+import { advanceClaim } from '../../kinds/claims/record/state.ts';
 import { releaseRemedy, remediesOfCase } from '../ledger/remedies.ts';
 import { withdrawPayout } from '../ledger/withdraw-payout.ts';
 import { withdrawQuestion } from '../inbound/questions.ts';

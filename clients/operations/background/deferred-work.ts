@@ -1,6 +1,6 @@
 import { type DeferredWork, finishWork, takeDueWork } from '../../../activities/db/cases/deferred.ts';
 import type { Recorded } from '../../../activities/db/cases/open.ts';
-import { withdrawClaim } from '../../../activities/db/claims/withdraw.ts';
+import { withdrawClaim } from '../../../activities/kinds/claims/commands.ts';
 import type { Db } from '../../../activities/db/database.ts';
 import { oweLeftOver } from '../../../activities/db/late-orders/left-over.ts';
 import type { Services } from '../services.ts';

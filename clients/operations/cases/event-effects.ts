@@ -1,6 +1,6 @@
 import { cancelCase } from '../../../activities/db/cases/cancel.ts';
 import type { CaseScope } from '../../../activities/db/cases/scope.ts';
-import { advanceClaim } from '../../../activities/db/claims/record.ts';
+import { advanceClaim } from '../../../activities/kinds/claims/record/state.ts';
 import { receiveInConversation } from '../../../activities/db/conversations/incoming.ts';
 import { receiveDifference, receiveParcel } from '../../../activities/db/conversations/parcels.ts';
 import { markShown } from '../../../activities/db/conversations/shown.ts';

@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import type { CaseSummary, CaseView } from '../../../../policy/contracts/cases.ts';
-import type { ClaimRequest, ClaimState } from '../../../../policy/contracts/claims.ts';
+import type { ClaimRequest, ClaimState } from '../../../../policy/claims/contracts.ts';
 import type { CaseEvent } from '../../../../policy/contracts/events.ts';
 import type { OrderView, Payment } from '../../../../policy/contracts/retail.ts';
 import type { Exchange, ReturnRequest, ReturnState } from '../../../../policy/contracts/returns.ts';

@@ -1,7 +1,7 @@
 import { Button, Group, TextInput } from '@mantine/core';
 import { NEXT_STATUSES } from '../../../../policy/claims/transitions.ts';
 import type { CaseSummary } from '../../../../policy/contracts/cases.ts';
-import type { ClaimState } from '../../../../policy/contracts/claims.ts';
+import type { ClaimState } from '../../../../policy/claims/contracts.ts';
 import { UNREADABLE } from '../../lib/decimals.ts';
 import { useDraft } from '../../lib/drafts.ts';
 import { useFormat } from '../../lib/format.ts';

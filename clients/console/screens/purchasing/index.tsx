@@ -1,7 +1,7 @@
 import { Badge, Card, Drawer, Group, SegmentedControl, SimpleGrid, Stack, Table, Anchor } from '@mantine/core';
 import { useState } from 'react';
 import type { CaseSummary } from '../../../../policy/contracts/cases.ts';
-import type { ClaimStatus } from '../../../../policy/contracts/claims.ts';
+import type { ClaimStatus } from '../../../../policy/claims/contracts.ts';
 import { sum } from '../../../../policy/money.ts';
 import { useFormat } from '../../lib/format.ts';
 import { useAll, usePages } from '../../lib/queries.ts';

@@ -1,19 +1,19 @@
-import { isFinal, NEXT_STATUSES } from '../../../policy/claims/transitions.ts';
+import { isFinal, NEXT_STATUSES } from '../../../../policy/claims/transitions.ts';
 import {
   type ClaimRequest,
   claimRequest,
   type ClaimState,
   type ClaimStatus,
-} from '../../../policy/contracts/claims.ts';
-import { goodsInWords } from '../../../policy/messages/goods.ts';
-import { type Phrase, phrase } from '../../../policy/messages/render.ts';
-import { conflict, refuseField } from '../../../policy/refusal.ts';
-import { unflag } from '../cases/attention.ts';
-import { recordEvent } from '../cases/events.ts';
-import { audit, type CaseScope, enterCase, patchState } from '../cases/scope.ts';
-import { tellStaff, tellSupplier } from '../outbox/queue.ts';
-import { messagesOfCase } from '../outbox/rows.ts';
-import { noteOnReturn, stateOf } from '../returns/record.ts';
+} from '../../../../policy/claims/contracts.ts';
+import { goodsInWords } from '../../../../policy/messages/goods.ts';
+import { type Phrase, phrase } from '../../../../policy/messages/render.ts';
+import { conflict, refuseField } from '../../../../policy/refusal.ts';
+import { unflag } from '../../../db/cases/attention.ts';
+import { recordEvent } from '../../../db/cases/events.ts';
+import { audit, type CaseScope, enterCase, patchState } from '../../../db/cases/scope.ts';
+import { tellStaff, tellSupplier } from '../../../db/outbox/queue.ts';
+import { messagesOfCase } from '../../../db/outbox/rows.ts';
+import { noteOnReturn, stateOf } from '../../../db/returns/record.ts';
 
 export const claimRequestOf = (scope: CaseScope): ClaimRequest => claimRequest.parse(scope.case.request);
 export const claimStateOf = (scope: CaseScope): ClaimState => scope.case.state as unknown as ClaimState;

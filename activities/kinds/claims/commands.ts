@@ -1,13 +1,13 @@
 import { phrase } from '../../../policy/messages/render.ts';
-import { cancelCase } from '../cases/cancel.ts';
-import type { DeferredWork } from '../cases/deferred.ts';
-import { recordEvent } from '../cases/events.ts';
-import type { Recorded } from '../cases/open.ts';
-import { enterCase } from '../cases/scope.ts';
-import type { Db } from '../database.ts';
-import { tellStaff } from '../outbox/queue.ts';
+import { cancelCase } from '../../db/cases/cancel.ts';
+import type { DeferredWork } from '../../db/cases/deferred.ts';
+import { recordEvent } from '../../db/cases/events.ts';
+import type { Recorded } from '../../db/cases/open.ts';
+import { enterCase } from '../../db/cases/scope.ts';
+import type { Db } from '../../db/database.ts';
+import { tellStaff } from '../../db/outbox/queue.ts';
 import { isFinal } from '../../../policy/claims/transitions.ts';
-import { claimStateOf } from './record.ts';
+import { claimStateOf } from './record/state.ts';
 
 /** The customer has kept the goods, so we have lost nothing that the supplier could make good. */
 export const withdrawClaim = (trx: Db, { subject_id }: DeferredWork): Promise<Recorded> =>

@@ -1,20 +1,20 @@
-import type { Look } from '../../policy/case-protocol.ts';
-import { isFinal } from '../../policy/claims/transitions.ts';
-import { goodsInWords } from '../../policy/messages/goods.ts';
-import { type Phrase, phrase } from '../../policy/messages/render.ts';
-import { durationMs, localDate } from '../../policy/time.ts';
-import { step, whileUnderway } from '../cases/steps.ts';
-import { flag } from '../db/cases/attention.ts';
-import { concludeCase } from '../db/cases/conclude.ts';
-import { audit, type CaseScope } from '../db/cases/scope.ts';
-import { announceClaim, claimRequestOf, claimStateOf, noteOnClaim } from '../db/claims/record.ts';
-import { tellStaff, tellSupplier } from '../db/outbox/queue.ts';
-import { messagesOfCase } from '../db/outbox/rows.ts';
-import { findSupplier, type SupplierRow } from '../db/retail/suppliers.ts';
-import { flushOutbox } from '../delivery/flush.ts';
-import type { Dependencies } from '../dependencies.ts';
+import type { Look } from '../../../../policy/case-protocol.ts';
+import { isFinal } from '../../../../policy/claims/transitions.ts';
+import { goodsInWords } from '../../../../policy/messages/goods.ts';
+import { type Phrase, phrase } from '../../../../policy/messages/render.ts';
+import { durationMs, localDate } from '../../../../policy/time.ts';
+import { step, whileUnderway } from '../../../cases/steps.ts';
+import { flag } from '../../../db/cases/attention.ts';
+import { concludeCase } from '../../../db/cases/conclude.ts';
+import { audit, type CaseScope } from '../../../db/cases/scope.ts';
+import { announceClaim, claimRequestOf, claimStateOf, noteOnClaim } from '../record/state.ts';
+import { tellStaff, tellSupplier } from '../../../db/outbox/queue.ts';
+import { messagesOfCase } from '../../../db/outbox/rows.ts';
+import { findSupplier, type SupplierRow } from '../../../db/retail/suppliers.ts';
+import { flushOutbox } from '../../../delivery/flush.ts';
+import type { Dependencies } from '../../../dependencies.ts';
 import { fileEvidence } from './evidence.ts';
-import { assignTask } from '../db/cases/tasks.ts';
+import { assignTask } from '../../../db/cases/tasks.ts';
 
 /** The first silence earns a reminder; from the second on, the claim is on the "needs attention" list too. */
 const REMINDERS_BEFORE_FLAG = 1;
