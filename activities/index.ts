@@ -8,7 +8,7 @@ import { creditActivities } from './credit/index.ts';
 import { deliveryActivities } from './delivery/index.ts';
 import { webhookActivities } from './delivery/webhooks.ts';
 import type { Dependencies } from './dependencies.ts';
-import { lateOrderActivities } from './late-orders/index.ts';
+import { lateOrderActivities } from './kinds/late-orders/steps/index.ts';
 import { issueActivities } from './issues/index.ts';
 import { retentionActivities } from './retention/index.ts';
 import { reconciliationActivities } from './reconciliation/index.ts';

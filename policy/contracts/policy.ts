@@ -4,7 +4,7 @@ import { dailyAt } from './batches.ts';
 import { currency, duration, id, language, minor, name, text, timeZone } from './common.ts';
 import { conversationsPolicy } from './conversations.ts';
 import { customerPagePolicy } from './customer-page.ts';
-import { lateOrderOverrides, lateOrdersPolicy, stageNorms } from './late-orders.ts';
+import { lateOrderOverrides, lateOrdersPolicy, stageNorms } from '../late-orders/contracts.ts';
 import { issuesOverrides, issuesPolicy } from './issues.ts';
 import { messagesPolicy } from './messages.ts';
 import { retentionPolicy } from './privacy.ts';

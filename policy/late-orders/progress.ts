@@ -1,4 +1,4 @@
-import type { OrderEvent } from '../contracts/late-orders.ts';
+import type { OrderEvent } from './contracts.ts';
 import { DELAY_STAGES, type Stage } from './stages.ts';
 
 export const MILESTONES = [

@@ -1,4 +1,4 @@
-import type { DayCounts } from '../contracts/late-orders.ts';
+import type { DayCounts } from './contracts.ts';
 import { sum } from '../money.ts';
 import { type Cause, DELAY_STAGES, inWords } from './stages.ts';
 

@@ -1,4 +1,4 @@
-import type { Day } from '../../activities/db/late-orders/roll-ups.ts';
+import type { Day } from '../../activities/kinds/late-orders/record/roll-ups.ts';
 import type { ScheduledRun } from '../../policy/batches/protocol.ts';
 import { onceADay } from '../batches/daily.ts';
 import { deliver } from '../delivery/index.ts';

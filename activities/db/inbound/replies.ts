@@ -2,7 +2,7 @@ import { readChoice } from '../../../policy/messages/choices.ts';
 import { phrase } from '../../../policy/messages/render.ts';
 import { type CaseScope, nextId } from '../cases/scope.ts';
 import { askStaffToAnswer } from '../cases/tasks.ts';
-import { hearLateOrderReply } from '../late-orders/cancel.ts';
+import { hearLateOrderReply } from '../../kinds/late-orders/record/cancel.ts';
 import { contactOf, recipientKey, tellCustomer } from '../outbox/queue.ts';
 import { expireQuestion, numbered, questionsOfCase, updateOpenQuestion } from './questions.ts';
 

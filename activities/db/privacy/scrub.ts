@@ -2,7 +2,7 @@ import { ERASED, redactCase } from '../../../policy/privacy/redact.ts';
 import type { CaseRow } from '../cases/scope.ts';
 import { type Memory, nothingShown, nothingUnsent } from '../conversations/record.ts';
 import { type Db, jsonb } from '../database.ts';
-import { ORDER_EVENT } from '../late-orders/assess.ts';
+import { ORDER_EVENT } from '../../kinds/late-orders/record/assess.ts';
 import { messageIdFor } from '../outbox/queue.ts';
 
 // Erasure and retention both take the words out of records through these. Rows that prove something stay, emptied.

@@ -4,7 +4,7 @@ import type { OperationResult } from '../../connectors/capabilities/operations.t
 import { flag, unflag } from '../cases/attention.ts';
 import { audit, type CaseScope } from '../cases/scope.ts';
 import { hearAnswerToHold } from '../retail/holds.ts';
-import { hearAnswerToCancellation } from '../late-orders/cancel.ts';
+import { hearAnswerToCancellation } from '../../kinds/late-orders/record/cancel.ts';
 import { inWords } from './describe.ts';
 import { tellConfirmedNews } from './queue.ts';
 import { FAILURES_BEFORE_STAFF, type OperationRow, UNFINISHED, unfinishedOf, updateOperation } from './rows.ts';

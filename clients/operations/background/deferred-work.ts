@@ -2,7 +2,7 @@ import { type DeferredWork, finishWork, takeDueWork } from '../../../activities/
 import type { Recorded } from '../../../activities/db/cases/open.ts';
 import { withdrawClaim } from '../../../activities/kinds/claims/commands.ts';
 import type { Db } from '../../../activities/db/database.ts';
-import { oweLeftOver } from '../../../activities/db/late-orders/left-over.ts';
+import { oweLeftOver } from '../../../activities/kinds/late-orders/record/left-over.ts';
 import type { Services } from '../services.ts';
 import { signalRecorded } from '../temporal/dispatch.ts';
 

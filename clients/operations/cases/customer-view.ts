@@ -4,7 +4,7 @@ import { isWithItsCustomer, type LinkedCase } from '../../../activities/db/acces
 import { findCustomer } from '../../../activities/db/retail/customers.ts';
 import type { Db } from '../../../activities/db/database.ts';
 import { remediesOfCase, type RemedyRow } from '../../../activities/db/ledger/remedies.ts';
-import { mayStillCancel } from '../../../activities/db/late-orders/may-cancel.ts';
+import { mayStillCancel } from '../../../activities/kinds/late-orders/queries.ts';
 import { findLocation } from '../../../activities/db/retail/locations.ts';
 import { messagesOfCase } from '../../../activities/db/outbox/rows.ts';
 import type { Tenant } from '../../../activities/db/policies.ts';

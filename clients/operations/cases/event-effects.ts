@@ -6,7 +6,7 @@ import { receiveDifference, receiveParcel } from '../../../activities/db/convers
 import { markShown } from '../../../activities/db/conversations/shown.ts';
 import { replaceLink } from '../../../activities/db/access/customer-links.ts';
 import { applyToIssue } from '../../../activities/db/issues/events.ts';
-import { cancelForCustomer } from '../../../activities/db/late-orders/cancel.ts';
+import { cancelForCustomer } from '../../../activities/kinds/late-orders/record/cancel.ts';
 import { payAnotherWay } from '../../../activities/db/ledger/another-way.ts';
 import { confirmPaidOut } from '../../../activities/db/ledger/attempts.ts';
 import { markCustomerPresent } from '../../../activities/db/outbox/queue.ts';

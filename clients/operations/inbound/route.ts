@@ -3,7 +3,7 @@ import { recordEvent } from '../../../activities/db/cases/events.ts';
 import { audit, type CaseScope, enterCase } from '../../../activities/db/cases/scope.ts';
 import { askStaffToAnswer } from '../../../activities/db/cases/tasks.ts';
 import { inboxOfSender, type InboxRow, updateInbound } from '../../../activities/db/inbound/inbox.ts';
-import { lateOrderToCancel } from '../../../activities/db/late-orders/inbound.ts';
+import { lateOrderToCancel } from '../../../activities/kinds/late-orders/record/inbound.ts';
 import { findAttempt } from '../../../activities/db/outbox/outcomes.ts';
 import { tellCustomer, tellCustomerWithoutCase } from '../../../activities/db/outbox/queue.ts';
 import { receiveReply, storeInbound } from '../../../activities/db/inbound/replies.ts';

@@ -1,9 +1,9 @@
 import { setTimeout } from 'node:timers/promises';
 import { derivedId } from '../../../activities/db/hashes.ts';
-import { findRollUp, recountDay } from '../../../activities/db/late-orders/roll-ups.ts';
+import { findRollUp, recountDay } from '../../../activities/kinds/late-orders/record/roll-ups.ts';
 import { requireLocation } from '../../../activities/db/retail/locations.ts';
 import { loadTenant } from '../../../activities/db/policies.ts';
-import type { RollUpRequest, RollUpView } from '../../../policy/contracts/late-orders.ts';
+import type { RollUpRequest, RollUpView } from '../../../policy/late-orders/contracts.ts';
 import type { Staff } from '../../../policy/contracts/staff.ts';
 import { notFound } from '../../../policy/refusal.ts';
 import { requireMayWork, worksAt } from '../../../policy/staff/permissions.ts';

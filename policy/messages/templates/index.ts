@@ -4,7 +4,7 @@ import { conversationTemplates } from './conversations.ts';
 import { decisionTemplates } from './decisions.ts';
 import { defectTemplates } from './defects.ts';
 import { exchangeTemplates } from './exchanges.ts';
-import { lateOrderTemplates } from './late-orders.ts';
+import { lateOrderTemplates } from '../../late-orders/messages.ts';
 import { issueTemplates } from './issues.ts';
 import { oneWayTemplates } from './one-way.ts';
 import { paymentTemplates } from './payments.ts';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { lateOrdersPolicy, stageNorms } from '../../../policy/contracts/late-orders.ts';
+import { lateOrdersPolicy, stageNorms } from '../../../policy/late-orders/contracts.ts';
 import { diagnose, reviseEta } from '../../../policy/late-orders/diagnose.ts';
 import { mergeEvents } from '../../../policy/late-orders/progress.ts';
 

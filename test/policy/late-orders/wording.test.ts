@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { readCancelWish } from '../../../policy/late-orders/cancel-wish.ts';
 import { keepsToNotice } from '../../../policy/late-orders/draft.ts';
 import { countDay, keepsToCounts, plainSummary } from '../../../policy/late-orders/roll-up.ts';
-import { lateOrderTemplates } from '../../../policy/messages/templates/late-orders.ts';
+import { lateOrderTemplates } from '../../../policy/late-orders/messages.ts';
 
 describe('a wish to cancel', () => {
   test.each([

@@ -3,7 +3,7 @@ import { Truck } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { CaseKind, CaseSummary } from '../../../../policy/contracts/cases.ts';
 import type { Page } from '../../../../policy/contracts/common.ts';
-import type { LateOrderState } from '../../../../policy/contracts/late-orders.ts';
+import type { LateOrderState } from '../../../../policy/late-orders/contracts.ts';
 import type { SubstitutionState } from '../../../../policy/contracts/substitutions.ts';
 import { useFormat } from '../../lib/format.ts';
 import { useAll, useGet } from '../../lib/queries.ts';

@@ -1,7 +1,7 @@
-import type { DayCounts, RollUpView } from '../../../policy/contracts/late-orders.ts';
-import { countDay, type Tally } from '../../../policy/late-orders/roll-up.ts';
-import { boundOf } from '../../../policy/time.ts';
-import { type Db, rowsOf } from '../database.ts';
+import type { DayCounts, RollUpView } from '../../../../policy/late-orders/contracts.ts';
+import { countDay, type Tally } from '../../../../policy/late-orders/roll-up.ts';
+import { boundOf } from '../../../../policy/time.ts';
+import { type Db, rowsOf } from '../../../db/database.ts';
 
 export interface Day {
   tenant_id: string;

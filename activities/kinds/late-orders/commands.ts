@@ -1,22 +1,22 @@
-import { staffActor } from '../../../activities/db/audit.ts';
-import { reopenCase } from '../../../activities/db/cases/conclude.ts';
-import { recordEvent } from '../../../activities/db/cases/events.ts';
-import type { Recorded } from '../../../activities/db/cases/open.ts';
-import { type CaseScope, enterCase } from '../../../activities/db/cases/scope.ts';
-import { hashOf } from '../../../activities/db/hashes.ts';
-import { assessOrder, ORDER_EVENT } from '../../../activities/db/late-orders/assess.ts';
-import { yieldToDelivery } from '../../../activities/db/late-orders/cancel.ts';
-import { openLateOrder } from '../../../activities/db/late-orders/open.ts';
-import { note, stateOf } from '../../../activities/db/late-orders/record.ts';
-import { wasErased } from '../../../activities/db/retail/orders.ts';
-import { loadTenant } from '../../../activities/db/policies.ts';
-import { findOrFetchOrder } from '../../../activities/db/shop/sales.ts';
-import type { OrderEvent } from '../../../policy/contracts/late-orders.ts';
+import { staffActor } from '../../db/audit.ts';
+import { reopenCase } from '../../db/cases/conclude.ts';
+import { recordEvent } from '../../db/cases/events.ts';
+import type { Recorded } from '../../db/cases/open.ts';
+import { type CaseScope, enterCase } from '../../db/cases/scope.ts';
+import { hashOf } from '../../db/hashes.ts';
+import { assessOrder, ORDER_EVENT } from './record/assess.ts';
+import { yieldToDelivery } from './record/cancel.ts';
+import { openLateOrder } from './record/open.ts';
+import { note, stateOf } from './record/state.ts';
+import { wasErased } from '../../db/retail/orders.ts';
+import { loadTenant } from '../../db/policies.ts';
+import { findOrFetchOrder } from '../../db/shop/sales.ts';
+import type { OrderEvent } from '../../../policy/late-orders/contracts.ts';
 import type { Staff } from '../../../policy/contracts/staff.ts';
 import { refuseField } from '../../../policy/refusal.ts';
 import { requireMayWork } from '../../../policy/staff/permissions.ts';
-import { signalRecorded } from '../temporal/dispatch.ts';
-import type { Services } from '../services.ts';
+import { signalRecorded } from '../../../clients/operations/temporal/dispatch.ts';
+import type { Services } from '../../../clients/operations/services.ts';
 
 /** Feeds the order's one case, which whichever event comes first opens. */
 export async function recordOrderEvent(services: Services, staff: Staff, event: OrderEvent): Promise<string> {

@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { cause, type DayCounts } from '../../policy/contracts/late-orders.ts';
-import { text } from '../../policy/contracts/common.ts';
-import { keepsToNotice, LONGEST_DRAFT, type Notice } from '../../policy/late-orders/draft.ts';
-import { keepsToCounts, plainSummary, tableOf } from '../../policy/late-orders/roll-up.ts';
-import type { ModelTask } from '../model/task.ts';
+import { cause, type DayCounts } from '../../../../policy/late-orders/contracts.ts';
+import { text } from '../../../../policy/contracts/common.ts';
+import { keepsToNotice, LONGEST_DRAFT, type Notice } from '../../../../policy/late-orders/draft.ts';
+import { keepsToCounts, plainSummary, tableOf } from '../../../../policy/late-orders/roll-up.ts';
+import type { ModelTask } from '../../../model/task.ts';
 
 export const draftLateNotice: ModelTask<Notice, { message: string }> = {
   name: 'draft_late_notice',

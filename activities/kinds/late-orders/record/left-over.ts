@@ -1,21 +1,21 @@
-import { namedLines } from '../../../policy/conversations/wording.ts';
-import { claimRemainder } from '../../../policy/late-orders/stopping.ts';
-import { lowered } from '../../../policy/ledger/claims.ts';
-import { phrase } from '../../../policy/messages/render.ts';
-import { requestApproval } from '../approvals/requests.ts';
-import { reopenCase } from '../cases/conclude.ts';
-import type { DeferredWork } from '../cases/deferred.ts';
-import { recordEvent } from '../cases/events.ts';
-import { caseIdFor, type Recorded } from '../cases/open.ts';
-import { enterCase, lockCase } from '../cases/scope.ts';
-import type { Db } from '../database.ts';
-import { lockLedger } from '../ledger/accounts.ts';
-import { reserveRemedy } from '../ledger/remedies.ts';
-import { tellStaff } from '../outbox/queue.ts';
-import { loadTenant } from '../policies.ts';
-import { wasStopped } from '../retail/orders.ts';
+import { namedLines } from '../../../../policy/conversations/wording.ts';
+import { claimRemainder } from '../../../../policy/late-orders/stopping.ts';
+import { lowered } from '../../../../policy/ledger/claims.ts';
+import { phrase } from '../../../../policy/messages/render.ts';
+import { requestApproval } from '../../../db/approvals/requests.ts';
+import { reopenCase } from '../../../db/cases/conclude.ts';
+import type { DeferredWork } from '../../../db/cases/deferred.ts';
+import { recordEvent } from '../../../db/cases/events.ts';
+import { caseIdFor, type Recorded } from '../../../db/cases/open.ts';
+import { enterCase, lockCase } from '../../../db/cases/scope.ts';
+import type { Db } from '../../../db/database.ts';
+import { lockLedger } from '../../../db/ledger/accounts.ts';
+import { reserveRemedy } from '../../../db/ledger/remedies.ts';
+import { tellStaff } from '../../../db/outbox/queue.ts';
+import { loadTenant } from '../../../db/policies.ts';
+import { wasStopped } from '../../../db/retail/orders.ts';
 import { openLateOrder } from './open.ts';
-import { note, tellOfOrder } from './record.ts';
+import { note, tellOfOrder } from './state.ts';
 
 const REASON = {
   code: 'order_cancelled',

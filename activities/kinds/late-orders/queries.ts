@@ -1,10 +1,10 @@
-import type { LateOrderState } from '../../../policy/contracts/late-orders.ts';
+import type { LateOrderState } from '../../../policy/late-orders/contracts.ts';
 import { whyUnstoppable } from '../../../policy/late-orders/stopping.ts';
 import { policyAt } from '../../../policy/versions/at-location.ts';
-import type { CaseRow } from '../cases/scope.ts';
-import type { Db } from '../database.ts';
-import { loadTenant } from '../policies.ts';
-import { findOrder } from '../retail/orders.ts';
+import type { CaseRow } from '../../db/cases/scope.ts';
+import type { Db } from '../../db/database.ts';
+import { loadTenant } from '../../db/policies.ts';
+import { findOrder } from '../../db/retail/orders.ts';
 
 /** Whether the customer's page should offer to stop a late order. */
 export async function mayStillCancel(db: Db, row: CaseRow): Promise<boolean> {

@@ -1,8 +1,8 @@
-import { delayOutcome } from '../../../policy/backtest/outcomes.ts';
-import type { CaseScope } from '../cases/scope.ts';
-import { rowsOf } from '../database.ts';
-import { keepDecisions } from '../decisions/keep.ts';
-import { stateOf } from './record.ts';
+import { delayOutcome } from '../../../../policy/backtest/outcomes.ts';
+import type { CaseScope } from '../../../db/cases/scope.ts';
+import { rowsOf } from '../../../db/database.ts';
+import { keepDecisions } from '../../../db/decisions/keep.ts';
+import { stateOf } from './state.ts';
 
 /** An order that is on time is kept too, since a draft with less tolerance may find it late. */
 export async function keepDelay(scope: CaseScope): Promise<void> {

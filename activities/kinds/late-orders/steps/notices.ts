@@ -1,15 +1,15 @@
-import { referenceOf } from '../../policy/case-protocol.ts';
-import { DRAFT_LANGUAGES, keepsToNotice, type Notice } from '../../policy/late-orders/draft.ts';
-import type { Cause } from '../../policy/late-orders/stages.ts';
-import { whyUnstoppable } from '../../policy/late-orders/stopping.ts';
-import { type Phrase, phrase, render } from '../../policy/messages/render.ts';
-import { modelStep } from '../cases/model-step.ts';
-import { step } from '../cases/steps.ts';
-import type { CaseScope } from '../db/cases/scope.ts';
-import { lockOwnOrder, note, ORDER_TOPIC, stateOf, tellOfOrder } from '../db/late-orders/record.ts';
-import { contactOf } from '../db/outbox/queue.ts';
-import { type MessageRow, updateMessage } from '../db/outbox/rows.ts';
-import type { Dependencies } from '../dependencies.ts';
+import { referenceOf } from '../../../../policy/case-protocol.ts';
+import { DRAFT_LANGUAGES, keepsToNotice, type Notice } from '../../../../policy/late-orders/draft.ts';
+import type { Cause } from '../../../../policy/late-orders/stages.ts';
+import { whyUnstoppable } from '../../../../policy/late-orders/stopping.ts';
+import { type Phrase, phrase, render } from '../../../../policy/messages/render.ts';
+import { modelStep } from '../../../cases/model-step.ts';
+import { step } from '../../../cases/steps.ts';
+import type { CaseScope } from '../../../db/cases/scope.ts';
+import { lockOwnOrder, note, ORDER_TOPIC, stateOf, tellOfOrder } from '../record/state.ts';
+import { contactOf } from '../../../db/outbox/queue.ts';
+import { type MessageRow, updateMessage } from '../../../db/outbox/rows.ts';
+import type { Dependencies } from '../../../dependencies.ts';
 import { draftLateNotice } from './model-tasks.ts';
 
 export const noticeStep = (stage: Cause): string => `notice ${stage}`;

@@ -1,9 +1,9 @@
-import type { LateOrderState } from '../../../policy/contracts/late-orders.ts';
-import type { Order } from '../../../policy/contracts/retail.ts';
-import type { Phrase } from '../../../policy/messages/render.ts';
-import { type CaseScope, patchState } from '../cases/scope.ts';
-import { lockOrder } from '../retail/orders.ts';
-import { type Options, tellCustomer } from '../outbox/queue.ts';
+import type { LateOrderState } from '../../../../policy/late-orders/contracts.ts';
+import type { Order } from '../../../../policy/contracts/retail.ts';
+import type { Phrase } from '../../../../policy/messages/render.ts';
+import { type CaseScope, patchState } from '../../../db/cases/scope.ts';
+import { lockOrder } from '../../../db/retail/orders.ts';
+import { type Options, tellCustomer } from '../../../db/outbox/queue.ts';
 
 export const OPENING_STATE: LateOrderState = {
   at_risk: false,

@@ -1,16 +1,16 @@
-import type { OrderEvent } from '../../../policy/contracts/late-orders.ts';
-import type { Order } from '../../../policy/contracts/retail.ts';
-import { diagnose, type Diagnosis, reviseEta } from '../../../policy/late-orders/diagnose.ts';
-import { mergeEvents, type Progress } from '../../../policy/late-orders/progress.ts';
-import { inWords } from '../../../policy/late-orders/stages.ts';
-import { orderTotal } from '../../../policy/orders/paid-lines.ts';
-import { after, before } from '../../../policy/time.ts';
-import { flag } from '../cases/attention.ts';
-import type { EventRow } from '../cases/events.ts';
-import { audit, type CaseScope } from '../cases/scope.ts';
-import { setOrderStatus } from '../retail/orders.ts';
-import { observedDurations, saveProgress } from './progress.ts';
-import { lockOwnOrder, note, stateOf } from './record.ts';
+import type { OrderEvent } from '../../../../policy/late-orders/contracts.ts';
+import type { Order } from '../../../../policy/contracts/retail.ts';
+import { diagnose, type Diagnosis, reviseEta } from '../../../../policy/late-orders/diagnose.ts';
+import { mergeEvents, type Progress } from '../../../../policy/late-orders/progress.ts';
+import { inWords } from '../../../../policy/late-orders/stages.ts';
+import { orderTotal } from '../../../../policy/orders/paid-lines.ts';
+import { after, before } from '../../../../policy/time.ts';
+import { flag } from '../../../db/cases/attention.ts';
+import type { EventRow } from '../../../db/cases/events.ts';
+import { audit, type CaseScope } from '../../../db/cases/scope.ts';
+import { setOrderStatus } from '../../../db/retail/orders.ts';
+import { observedDurations, saveProgress } from '../../../db/late-orders/progress.ts';
+import { lockOwnOrder, note, stateOf } from './state.ts';
 
 export const ORDER_EVENT = 'order_event';
 

@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import type { Timings } from '../late-orders/progress.ts';
-import { DELAY_STAGES } from '../late-orders/stages.ts';
-import { dailyAt } from './batches.ts';
-import { date, duration, id, instant, text } from './common.ts';
+import type { Timings } from './progress.ts';
+import { DELAY_STAGES } from './stages.ts';
+import { dailyAt } from '../contracts/batches.ts';
+import { date, duration, id, instant, text } from '../contracts/common.ts';
 
 export const cause = z.enum([...DELAY_STAGES, 'UNKNOWN']);
 

@@ -1,8 +1,8 @@
-import type { Order } from '../../../policy/contracts/retail.ts';
-import { openCase, type Recorded } from '../cases/open.ts';
-import type { Db } from '../database.ts';
-import type { Tenant } from '../policies.ts';
-import { OPENING_STATE } from './record.ts';
+import type { Order } from '../../../../policy/contracts/retail.ts';
+import { openCase, type Recorded } from '../../../db/cases/open.ts';
+import type { Db } from '../../../db/database.ts';
+import type { Tenant } from '../../../db/policies.ts';
+import { OPENING_STATE } from './state.ts';
 
 /** Opens the order's one case, or finds it. */
 export function openLateOrder(trx: Db, tenant: Tenant, order: Order): Promise<Recorded> {

@@ -1,19 +1,19 @@
-import type { OrderEvent } from '../../../policy/contracts/late-orders.ts';
-import { readCancelWish } from '../../../policy/late-orders/cancel-wish.ts';
-import { phrase } from '../../../policy/messages/render.ts';
-import { endUnanswered, requestApproval } from '../approvals/requests.ts';
-import { approvalsOfCase } from '../approvals/rows.ts';
-import type { Recorded } from '../cases/open.ts';
-import { audit, type CaseScope } from '../cases/scope.ts';
-import { tellSenders } from '../conversations/changed-goods.ts';
-import { releaseRemedy, remediesOfCase } from '../ledger/remedies.ts';
-import { stopOrder, whyNotStop } from '../ledger/stop-order.ts';
-import { setOrderStatus } from '../retail/orders.ts';
-import { tellCustomer, tellStaff } from '../outbox/queue.ts';
-import { askShop, awaitsAnswer } from '../shop/queue.ts';
-import { lockPickFails, reclaimMissingGoods } from '../substitutions/undone-stop.ts';
+import type { OrderEvent } from '../../../../policy/late-orders/contracts.ts';
+import { readCancelWish } from '../../../../policy/late-orders/cancel-wish.ts';
+import { phrase } from '../../../../policy/messages/render.ts';
+import { endUnanswered, requestApproval } from '../../../db/approvals/requests.ts';
+import { approvalsOfCase } from '../../../db/approvals/rows.ts';
+import type { Recorded } from '../../../db/cases/open.ts';
+import { audit, type CaseScope } from '../../../db/cases/scope.ts';
+import { tellSenders } from '../../../db/conversations/changed-goods.ts';
+import { releaseRemedy, remediesOfCase } from '../../../db/ledger/remedies.ts';
+import { stopOrder, whyNotStop } from '../../../db/ledger/stop-order.ts';
+import { setOrderStatus } from '../../../db/retail/orders.ts';
+import { tellCustomer, tellStaff } from '../../../db/outbox/queue.ts';
+import { askShop, awaitsAnswer } from '../../../db/shop/queue.ts';
+import { lockPickFails, reclaimMissingGoods } from '../../../db/substitutions/undone-stop.ts';
 import { assessOrder } from './assess.ts';
-import { lockOwnOrder, note, stateOf, tellOfOrder } from './record.ts';
+import { lockOwnOrder, note, stateOf, tellOfOrder } from './state.ts';
 
 const showStaff = (scope: CaseScope) => tellStaff(scope, phrase('customer_wrote', {}), { role: 'supervisor' });
 

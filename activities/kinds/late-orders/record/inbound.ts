@@ -1,9 +1,9 @@
-import { namesTheOrder, readCancelWish } from '../../../policy/late-orders/cancel-wish.ts';
-import { after } from '../../../policy/time.ts';
-import { caseIdFor } from '../cases/open.ts';
-import { findCase } from '../cases/queries.ts';
-import type { CaseRow } from '../cases/scope.ts';
-import type { Db } from '../database.ts';
+import { namesTheOrder, readCancelWish } from '../../../../policy/late-orders/cancel-wish.ts';
+import { after } from '../../../../policy/time.ts';
+import { caseIdFor } from '../../../db/cases/open.ts';
+import { findCase } from '../../../db/cases/queries.ts';
+import type { CaseRow } from '../../../db/cases/scope.ts';
+import type { Db } from '../../../db/database.ts';
 
 /** Later than this after its case has closed, "I don't want it" is a complaint and not a race that was lost. */
 const STILL_ON_THEIR_MIND = '1h';

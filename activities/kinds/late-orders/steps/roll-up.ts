@@ -1,14 +1,14 @@
-import { dayCounts } from '../../policy/contracts/late-orders.ts';
-import { plainSummary, tableOf } from '../../policy/late-orders/roll-up.ts';
-import { phrase } from '../../policy/messages/render.ts';
-import { askingModel } from '../cases/model-step.ts';
-import type { Db } from '../db/database.ts';
-import { hashOf } from '../db/hashes.ts';
-import { type Day, findRollUp, recountDay, saveSummary } from '../db/late-orders/roll-ups.ts';
-import { requireLocation } from '../db/retail/locations.ts';
-import { tellStaff } from '../db/outbox/queue.ts';
-import { loadTenant } from '../db/policies.ts';
-import type { Dependencies } from '../dependencies.ts';
+import { dayCounts } from '../../../../policy/late-orders/contracts.ts';
+import { plainSummary, tableOf } from '../../../../policy/late-orders/roll-up.ts';
+import { phrase } from '../../../../policy/messages/render.ts';
+import { askingModel } from '../../../cases/model-step.ts';
+import type { Db } from '../../../db/database.ts';
+import { hashOf } from '../../../db/hashes.ts';
+import { type Day, findRollUp, recountDay, saveSummary } from '../record/roll-ups.ts';
+import { requireLocation } from '../../../db/retail/locations.ts';
+import { tellStaff } from '../../../db/outbox/queue.ts';
+import { loadTenant } from '../../../db/policies.ts';
+import type { Dependencies } from '../../../dependencies.ts';
 import { wordRollUp } from './model-tasks.ts';
 
 async function placeOf(db: Db, { tenant_id, location_id }: Day) {
