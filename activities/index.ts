@@ -15,7 +15,7 @@ import { reconciliationActivities } from './reconciliation/index.ts';
 import { returnActivities } from './returns/index.ts';
 import { shopActivities } from './shop/index.ts';
 import { sweepActivities } from './sweeps/index.ts';
-import { substitutionActivities } from './substitutions/index.ts';
+import { substitutionActivities } from './kinds/substitutions/steps/index.ts';
 
 export const createActivities = (dependencies: Dependencies) => ({
   ...lifecycleActivities(dependencies),

@@ -1,7 +1,7 @@
 export { supplierClaim } from './claims/index.ts';
 export { conversation } from './conversations/index.ts';
 export { credit } from './credit/index.ts';
-export { paymentLink } from './credit/payment-link.ts';
+export { paymentLink } from './substitutions/payment-link.ts';
 export { delivery, webhookDelivery } from './delivery/index.ts';
 export { lateOrder } from './late-orders/index.ts';
 export { lateRollUp, scheduledLateRollUp } from './late-orders/roll-up.ts';

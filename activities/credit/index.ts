@@ -4,7 +4,7 @@ import { currentAttempts, isWithProvider } from '../db/ledger/attempts.ts';
 import { getRemedy } from '../db/ledger/remedies.ts';
 import type { Dependencies } from '../dependencies.ts';
 import { openAttempts } from './begin.ts';
-import { linkFollower } from './links.ts';
+import { linkFollower } from '../kinds/substitutions/steps/payment-links.ts';
 import { paymentSender } from './send.ts';
 
 export interface PaymentPlan {

@@ -2,11 +2,11 @@ import type { Comparison } from '../../policy/contracts/reconciliation.ts';
 import { phrase } from '../../policy/messages/render.ts';
 import { localDate } from '../../policy/time.ts';
 import { heartbeating } from '../cases/heartbeat.ts';
-import { linkFollower } from '../credit/links.ts';
+import { linkFollower } from '../kinds/substitutions/steps/payment-links.ts';
 import { recordDifference, recordReconciliation } from '../db/differences.ts';
 import { tellStaff } from '../db/outbox/queue.ts';
 import { loadTenant } from '../db/policies.ts';
-import type { LinkRow } from '../db/substitutions/payment-links.ts';
+import type { LinkRow } from '../kinds/substitutions/record/payment-links.ts';
 import type { Dependencies } from '../dependencies.ts';
 import { compareRefunds } from './compare.ts';
 

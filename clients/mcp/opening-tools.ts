@@ -1,11 +1,11 @@
 import { conversationRequest } from '../../policy/contracts/conversations.ts';
 import { issueRequest, issueView } from '../../policy/contracts/issues.ts';
 import { returnRequest } from '../../policy/contracts/returns.ts';
-import { pickFail } from '../../policy/contracts/substitutions.ts';
+import { pickFail } from '../../policy/substitutions/contracts.ts';
 import { openConversation } from '../operations/kinds/conversations.ts';
 import { reportIssue } from '../operations/kinds/issues.ts';
 import { openReturn } from '../operations/kinds/returns.ts';
-import { reportPickFail } from '../operations/kinds/substitutions.ts';
+import { reportPickFail } from '../../activities/kinds/substitutions/commands.ts';
 import { agentsCaseView, caseAfter, tool, wait } from './tool.ts';
 
 // An agent may open a case and no more. Whatever follows is the word of a person or of a shop's own system: a customer's

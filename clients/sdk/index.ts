@@ -12,7 +12,7 @@ import type * as privacy from '../../policy/contracts/privacy.ts';
 import type * as retail from '../../policy/contracts/retail.ts';
 import type * as returns from '../../policy/contracts/returns.ts';
 import type * as staff from '../../policy/contracts/staff.ts';
-import type * as substitutions from '../../policy/contracts/substitutions.ts';
+import type * as substitutions from '../../policy/substitutions/contracts.ts';
 import type * as sweeps from '../../policy/contracts/sweeps.ts';
 import { createClient, path, type Query } from './transport.ts';
 

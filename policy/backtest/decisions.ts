@@ -1,7 +1,7 @@
 import type { MoneyFacts } from '../approvals/automatic-authority.ts';
 import type { Outcome } from '../contracts/backtest.ts';
 import type { CaseKind } from '../contracts/cases.ts';
-import type { NotSubstitutable } from '../contracts/substitutions.ts';
+import type { NotSubstitutable } from '../substitutions/contracts.ts';
 import type { ExportLine } from '../contracts/sweeps.ts';
 import type { WriteFacts } from '../conversations/write-policy.ts';
 import type { Standing } from '../issues/terms.ts';

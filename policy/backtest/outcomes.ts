@@ -1,7 +1,7 @@
 import type { Reason } from '../approvals/reasons.ts';
 import type { Outcome } from '../contracts/backtest.ts';
 import type { RemedyKind } from '../contracts/cases.ts';
-import type { Candidate } from '../contracts/substitutions.ts';
+import type { Candidate } from '../substitutions/contracts.ts';
 import type { WriteFacts } from '../conversations/write-policy.ts';
 import type { Terms } from '../issues/terms.ts';
 import type { DefectRoute } from '../returns/defects.ts';

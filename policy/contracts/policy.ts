@@ -12,7 +12,7 @@ import { supportAims } from './reports.ts';
 import { paymentMethod } from './retail.ts';
 import { resolution } from './returns.ts';
 import { sweepOverrides, sweepPolicy } from './sweeps.ts';
-import { substitutionOverrides, substitutionPolicy } from './substitutions.ts';
+import { substitutionOverrides, substitutionPolicy } from '../substitutions/contracts.ts';
 
 // Every section is strict, so a mistyped key is refused and not ignored. Every later field needs a default, because
 // stored versions are read with this schema.

@@ -1,5 +1,5 @@
 import type { OrderInput, ProductInput } from '../contracts/retail.ts';
-import type { NotSubstitutable, SubstitutionPolicy } from '../contracts/substitutions.ts';
+import type { NotSubstitutable, SubstitutionPolicy } from './contracts.ts';
 import { listedIn } from '../names.ts';
 import { MEATS, wordsOf } from './names.ts';
 import { packRatio } from './pack-size.ts';

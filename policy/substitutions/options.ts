@@ -1,4 +1,4 @@
-import type { Candidate } from '../contracts/substitutions.ts';
+import type { Candidate } from './contracts.ts';
 import { type Phrase, phrase } from '../messages/render.ts';
 
 export const SKIP = 'skip';

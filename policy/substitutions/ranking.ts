@@ -1,4 +1,4 @@
-import type { SubstitutionPolicy } from '../contracts/substitutions.ts';
+import type { SubstitutionPolicy } from './contracts.ts';
 import { type Product, whyUnfit } from './eligibility.ts';
 import { likenessIn } from './likeness.ts';
 import { packRatio } from './pack-size.ts';

@@ -1,6 +1,6 @@
 import type { CaseStart } from '../../policy/case-protocol.ts';
 import { startPaying } from '../credit/index.ts';
-import { chargeByLink } from '../credit/payment-link.ts';
+import { chargeByLink } from './payment-link.ts';
 import { database, hurriedModel, lookup, orElse } from '../shared/activities.ts';
 import { signalCase } from '../shared/children.ts';
 import { awaitAnswer } from '../shared/question.ts';

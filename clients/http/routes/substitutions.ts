@@ -1,5 +1,5 @@
-import { pickFail } from '../../../policy/contracts/substitutions.ts';
-import { reportPickFail } from '../../operations/kinds/substitutions.ts';
+import { pickFail } from '../../../policy/substitutions/contracts.ts';
+import { reportPickFail } from '../../../activities/kinds/substitutions/commands.ts';
 import { type Api, type HttpServices, replyWithCase, returnsCase } from '../api.ts';
 
 export function substitutionRoutes(api: Api, services: HttpServices): void {

@@ -1,7 +1,7 @@
 import type { ProviderWebhookNews } from '../../../activities/connectors/capabilities/payments.ts';
 import { recheckFailed, takeRefundNews } from '../../../activities/db/ledger/refund-news.ts';
 import type { Tenant } from '../../../activities/db/policies.ts';
-import { takeLinkPayment } from '../../../activities/db/substitutions/payment-links.ts';
+import { takeLinkPayment } from '../../../activities/kinds/substitutions/record/payment-links.ts';
 import type { Services } from '../services.ts';
 import { signalRecorded } from '../temporal/dispatch.ts';
 import type { ProviderWebhook } from './webhook.ts';

@@ -1,6 +1,6 @@
 import { classifyIssues } from '../../../activities/issues/tasks/classify-issues.ts';
 import { routeMessage } from '../../../activities/model/tasks/route-message.ts';
-import { rankSubstitutesTask } from '../../../activities/substitutions/rank-task.ts';
+import { rankSubstitutesTask } from '../../../activities/kinds/substitutions/steps/rank-task.ts';
 import { replies, startAnthropicServer } from '../../support/anthropic-server.ts';
 import { dice } from '../dice.ts';
 

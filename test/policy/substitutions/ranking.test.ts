@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { substitutionPolicy } from '../../../policy/contracts/substitutions.ts';
+import { substitutionPolicy } from '../../../policy/substitutions/contracts.ts';
 import { whyUnfit } from '../../../policy/substitutions/eligibility.ts';
 import { differenceAt } from '../../../policy/substitutions/pricing.ts';
 import { rankSubstitutes } from '../../../policy/substitutions/ranking.ts';

@@ -11,7 +11,7 @@ import { stopOrder, whyNotStop } from '../../../db/ledger/stop-order.ts';
 import { setOrderStatus } from '../../../db/retail/orders.ts';
 import { tellCustomer, tellStaff } from '../../../db/outbox/queue.ts';
 import { askShop, awaitsAnswer } from '../../../db/shop/queue.ts';
-import { lockPickFails, reclaimMissingGoods } from '../../../db/substitutions/undone-stop.ts';
+import { lockPickFails, reclaimMissingGoods } from '../../substitutions/record/undone-stop.ts';
 import { assessOrder } from './assess.ts';
 import { lockOwnOrder, note, stateOf, tellOfOrder } from './state.ts';
 

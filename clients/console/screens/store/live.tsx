@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import type { CaseKind, CaseSummary } from '../../../../policy/contracts/cases.ts';
 import type { Page } from '../../../../policy/contracts/common.ts';
 import type { LateOrderState } from '../../../../policy/late-orders/contracts.ts';
-import type { SubstitutionState } from '../../../../policy/contracts/substitutions.ts';
+import type { SubstitutionState } from '../../../../policy/substitutions/contracts.ts';
 import { useFormat } from '../../lib/format.ts';
 import { useAll, useGet } from '../../lib/queries.ts';
 import { words } from '../../lib/words.ts';

@@ -1,10 +1,10 @@
-import { reopenCase } from '../cases/conclude.ts';
-import { recordEvent } from '../cases/events.ts';
-import type { Recorded } from '../cases/open.ts';
-import { type CaseRow, type CaseScope, enterCase } from '../cases/scope.ts';
-import type { Db } from '../database.ts';
+import { reopenCase } from '../../../db/cases/conclude.ts';
+import { recordEvent } from '../../../db/cases/events.ts';
+import type { Recorded } from '../../../db/cases/open.ts';
+import { type CaseRow, type CaseScope, enterCase } from '../../../db/cases/scope.ts';
+import type { Db } from '../../../db/database.ts';
 import { claimMissing, refundSkipped } from './goods.ts';
-import { lockItsLedger, stateOf } from './record.ts';
+import { lockItsLedger, stateOf } from './state.ts';
 
 /** Cases are locked before their order, so call this before the order is touched. */
 export const lockPickFails = ({ trx, tenant, case: { order_id } }: CaseScope): Promise<string[]> =>

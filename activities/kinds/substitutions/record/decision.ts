@@ -1,10 +1,10 @@
-import type { PickFailFacts } from '../../../policy/backtest/decisions.ts';
-import { skipOutcome, swapOutcome } from '../../../policy/backtest/outcomes.ts';
-import type { RuleFacts, RuleOutcome } from '../../../policy/rules/index.ts';
-import { auditOfCase } from '../audit.ts';
-import type { CaseScope } from '../cases/scope.ts';
-import { keepDecisions } from '../decisions/keep.ts';
-import { stateOf } from './record.ts';
+import type { PickFailFacts } from '../../../../policy/backtest/decisions.ts';
+import { skipOutcome, swapOutcome } from '../../../../policy/backtest/outcomes.ts';
+import type { RuleFacts, RuleOutcome } from '../../../../policy/rules/index.ts';
+import { auditOfCase } from '../../../db/audit.ts';
+import type { CaseScope } from '../../../db/cases/scope.ts';
+import { keepDecisions } from '../../../db/decisions/keep.ts';
+import { stateOf } from './state.ts';
 
 type Judged = { facts: PickFailFacts['circumstances']; result: { reason: PickFailFacts['ruled_out'] } };
 type Gated = { facts: { each: RuleFacts<'swap_price_gate'>[] }; result: { each: RuleOutcome<'swap_price_gate'>[] } };

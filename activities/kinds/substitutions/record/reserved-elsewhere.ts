@@ -1,10 +1,10 @@
-import { referenceOf } from '../../../policy/case-protocol.ts';
-import { fromThousandths, sum, toThousandths } from '../../../policy/money.ts';
-import { requestApproval } from '../approvals/requests.ts';
-import { getApproval } from '../approvals/rows.ts';
-import type { CaseScope } from '../cases/scope.ts';
-import { remediesOfCase, type RemedyRow } from '../ledger/remedies.ts';
-import { stateOf } from './record.ts';
+import { referenceOf } from '../../../../policy/case-protocol.ts';
+import { fromThousandths, sum, toThousandths } from '../../../../policy/money.ts';
+import { requestApproval } from '../../../db/approvals/requests.ts';
+import { getApproval } from '../../../db/approvals/rows.ts';
+import type { CaseScope } from '../../../db/cases/scope.ts';
+import { remediesOfCase, type RemedyRow } from '../../../db/ledger/remedies.ts';
+import { stateOf } from './state.ts';
 
 export const UNITS_RESERVED = 'units_reserved';
 

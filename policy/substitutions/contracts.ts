@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { duration, id, name, qty } from './common.ts';
+import { duration, id, name, qty } from '../contracts/common.ts';
 
 export const pickFail = z.object({
   order_id: id,

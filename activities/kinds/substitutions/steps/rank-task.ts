@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { MOST_OFFERED } from '../../policy/substitutions/ranking.ts';
-import { isPlainReason } from '../../policy/substitutions/reasons.ts';
-import type { ModelTask } from '../model/task.ts';
+import { MOST_OFFERED } from '../../../../policy/substitutions/ranking.ts';
+import { isPlainReason } from '../../../../policy/substitutions/reasons.ts';
+import type { ModelTask } from '../../../model/task.ts';
 
 interface Goods {
   sku: string;

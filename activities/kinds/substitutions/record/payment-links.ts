@@ -1,13 +1,13 @@
-import type { EventNotice } from '../../../policy/case-protocol.ts';
-import { phrase } from '../../../policy/messages/render.ts';
-import type { LinkPayment, PaymentLink } from '../../connectors/capabilities/payments.ts';
-import { recordEvent } from '../cases/events.ts';
-import type { Recorded } from '../cases/open.ts';
-import { type CaseScope, withCase } from '../cases/scope.ts';
-import type { Db } from '../database.ts';
-import { recordDifference } from '../differences.ts';
-import { tellCustomer } from '../outbox/queue.ts';
-import { lockItsLedger, note, stateOf, wordsFor } from './record.ts';
+import type { EventNotice } from '../../../../policy/case-protocol.ts';
+import { phrase } from '../../../../policy/messages/render.ts';
+import type { LinkPayment, PaymentLink } from '../../../connectors/capabilities/payments.ts';
+import { recordEvent } from '../../../db/cases/events.ts';
+import type { Recorded } from '../../../db/cases/open.ts';
+import { type CaseScope, withCase } from '../../../db/cases/scope.ts';
+import type { Db } from '../../../db/database.ts';
+import { recordDifference } from '../../../db/differences.ts';
+import { tellCustomer } from '../../../db/outbox/queue.ts';
+import { lockItsLedger, note, stateOf, wordsFor } from './state.ts';
 import { bookCharge, bookWithoutLink, isSupplied } from './surcharge.ts';
 
 export interface LinkRow {
