@@ -14,7 +14,7 @@ import { retentionActivities } from './retention/index.ts';
 import { reconciliationActivities } from './reconciliation/index.ts';
 import { returnActivities } from './returns/index.ts';
 import { shopActivities } from './shop/index.ts';
-import { sweepActivities } from './sweeps/index.ts';
+import { sweepActivities } from './kinds/sweeps/steps/index.ts';
 import { substitutionActivities } from './kinds/substitutions/steps/index.ts';
 
 export const createActivities = (dependencies: Dependencies) => ({

@@ -13,7 +13,7 @@ import type * as retail from '../../policy/contracts/retail.ts';
 import type * as returns from '../../policy/contracts/returns.ts';
 import type * as staff from '../../policy/contracts/staff.ts';
 import type * as substitutions from '../../policy/substitutions/contracts.ts';
-import type * as sweeps from '../../policy/contracts/sweeps.ts';
+import type * as sweeps from '../../policy/sweeps/contracts.ts';
 import { createClient, path, type Query } from './transport.ts';
 
 // What the package exports. Its types are those of the schemas that the server validates with.

@@ -2,7 +2,7 @@ import type { MoneyFacts } from '../approvals/automatic-authority.ts';
 import type { Outcome } from '../contracts/backtest.ts';
 import type { CaseKind } from '../contracts/cases.ts';
 import type { NotSubstitutable } from '../substitutions/contracts.ts';
-import type { ExportLine } from '../contracts/sweeps.ts';
+import type { ExportLine } from '../sweeps/contracts.ts';
 import type { WriteFacts } from '../conversations/write-policy.ts';
 import type { Standing } from '../issues/terms.ts';
 import type { Timings } from '../late-orders/progress.ts';

@@ -11,7 +11,7 @@ import { retentionPolicy } from './privacy.ts';
 import { supportAims } from './reports.ts';
 import { paymentMethod } from './retail.ts';
 import { resolution } from './returns.ts';
-import { sweepOverrides, sweepPolicy } from './sweeps.ts';
+import { sweepOverrides, sweepPolicy } from '../sweeps/contracts.ts';
 import { substitutionOverrides, substitutionPolicy } from '../substitutions/contracts.ts';
 
 // Every section is strict, so a mistyped key is refused and not ignored. Every later field needs a default, because

@@ -1,5 +1,5 @@
 import type { Policy } from '../contracts/policy.ts';
-import type { ExportLine, SweepAction, SweepEntry } from '../contracts/sweeps.ts';
+import type { ExportLine, SweepAction, SweepEntry } from './contracts.ts';
 import { extendedPrice, formatMoney, fromThousandths, shareOf, sum, toThousandths } from '../money.ts';
 import type { RuleFacts, RuleOutcome } from '../rules/index.ts';
 import { daysBetween } from '../time.ts';

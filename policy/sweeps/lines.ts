@@ -1,4 +1,4 @@
-import type { ExportLine } from '../contracts/sweeps.ts';
+import type { ExportLine } from './contracts.ts';
 import { LIMITS } from '../limits.ts';
 import { fromThousandths, sum, toThousandths } from '../money.ts';
 import { listedIn } from '../names.ts';

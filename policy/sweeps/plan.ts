@@ -1,4 +1,4 @@
-import type { CategoryCounts, PlannedEntry, SweepCounts } from '../contracts/sweeps.ts';
+import type { CategoryCounts, PlannedEntry, SweepCounts } from './contracts.ts';
 import { formatMoney, sum } from '../money.ts';
 import { daysBetween } from '../time.ts';
 import { isRemoval } from './assess.ts';

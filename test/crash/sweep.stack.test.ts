@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
-import { explainLines } from '../../activities/sweeps/model-tasks.ts';
+import { explainLines } from '../../activities/kinds/sweeps/steps/model-tasks.ts';
 import { replies, startAnthropicServer } from '../support/anthropic-server.ts';
 import { eventually } from '../support/eventually.ts';
 import { useStack } from '../support/stack.ts';

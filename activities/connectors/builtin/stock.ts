@@ -1,6 +1,6 @@
 import { type Db, rowsOf } from '../../db/database.ts';
 import { freeUnits, holdUnits, moveHeldUnits } from '../../db/retail/stock.ts';
-import { takeOutOfStock } from '../../db/sweeps/actions.ts';
+import { takeOutOfStock } from '../../kinds/sweeps/record/actions.ts';
 import type { StockSystem } from '../capabilities/stock.ts';
 import { asStep } from './operations.ts';
 

@@ -3,7 +3,7 @@ import { localDate } from '../../../policy/time.ts';
 import { patchState } from '../../db/cases/scope.ts';
 import type { Db } from '../../db/database.ts';
 import { tellStaff } from '../../db/outbox/queue.ts';
-import type { ActionRow } from '../../db/sweeps/actions.ts';
+import type { ActionRow } from '../../kinds/sweeps/record/actions.ts';
 import type { StoreSystem } from '../capabilities/store.ts';
 import { asStep } from './operations.ts';
 

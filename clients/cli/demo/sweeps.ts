@@ -1,6 +1,6 @@
 import { addDays } from '../../../policy/batches/daily.ts';
 import type { Page } from '../../../policy/contracts/common.ts';
-import type { MarkdownView, PlannedEntry, PlanView, SweepState } from '../../../policy/contracts/sweeps.ts';
+import type { MarkdownView, PlannedEntry, PlanView, SweepState } from '../../../policy/sweeps/contracts.ts';
 import { describeEntry } from '../../../policy/sweeps/plan.ts';
 import { localDate } from '../../../policy/time.ts';
 import type { Scene, Stage } from './stage.ts';

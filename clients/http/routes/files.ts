@@ -5,7 +5,7 @@ import { MAX_UPLOAD_BYTES } from '../../../activities/files/uploads.ts';
 import { text } from '../../../policy/contracts/common.ts';
 import { notFound } from '../../../policy/refusal.ts';
 import { uploadFile } from '../../operations/cases/files.ts';
-import { redrawnLabelSheet } from '../../operations/kinds/sweeps.ts';
+import { redrawnLabelSheet } from '../../../activities/kinds/sweeps/commands.ts';
 import { type Api, type HttpServices, idParams } from '../api.ts';
 
 const tags = ['Files'];

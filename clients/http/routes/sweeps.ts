@@ -6,8 +6,14 @@ import {
   markdownView,
   planView,
   sweepRequest,
-} from '../../../policy/contracts/sweeps.ts';
-import { labelsAsZpl, setBatchExport, startSweep, viewMarkdowns, viewPlan } from '../../operations/kinds/sweeps.ts';
+} from '../../../policy/sweeps/contracts.ts';
+import {
+  labelsAsZpl,
+  setBatchExport,
+  startSweep,
+  viewMarkdowns,
+  viewPlan,
+} from '../../../activities/kinds/sweeps/commands.ts';
 import { type Api, type HttpServices, idParams, replyWithCase, returnsCase } from '../api.ts';
 
 const tags = ['Expiry sweeps'];

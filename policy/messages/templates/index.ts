@@ -11,7 +11,7 @@ import { paymentTemplates } from './payments.ts';
 import { questionTemplates } from './questions.ts';
 import { returnTemplates } from './returns.ts';
 import { shopTemplates } from './shop.ts';
-import { sweepTemplates } from './sweeps.ts';
+import { sweepTemplates } from '../../sweeps/messages.ts';
 import { substitutionTemplates } from '../../substitutions/messages.ts';
 
 /** The built-in wording. Customers' messages come in English, Dutch and Hindi; a tenant's policy may replace any. */

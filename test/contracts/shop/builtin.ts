@@ -4,7 +4,7 @@ import { saveCustomer } from '../../../activities/db/retail/customers.ts';
 import { findOrder } from '../../../activities/db/retail/orders.ts';
 import { saveOrder } from '../../../activities/db/retail/save-order.ts';
 import { saveStock } from '../../../activities/db/retail/stock.ts';
-import { listMarkdowns } from '../../../activities/db/sweeps/markdowns.ts';
+import { listMarkdowns } from '../../../activities/kinds/sweeps/record/markdowns.ts';
 import { paidLines } from '../../../policy/orders/paid-lines.ts';
 import { unique } from '../../support/database.ts';
 

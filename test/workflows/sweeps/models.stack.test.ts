@@ -1,5 +1,5 @@
 import { afterAll, beforeEach, expect, test } from 'vitest';
-import { explainLines } from '../../../activities/sweeps/model-tasks.ts';
+import { explainLines } from '../../../activities/kinds/sweeps/steps/model-tasks.ts';
 import { replies, startAnthropicServer } from '../../support/anthropic-server.ts';
 import { useStack } from '../../support/stack.ts';
 import { entriesOf, line, linesAsked, manyLines, openStore } from './exports.ts';

@@ -15,7 +15,7 @@ import { useDidUpdate } from '@mantine/hooks';
 import { CalendarClock, Download, Printer, Upload } from 'lucide-react';
 import { useState } from 'react';
 import type { CaseSummary, CaseView } from '../../../../policy/contracts/cases.ts';
-import type { PlanView, SweepEntry, SweepState } from '../../../../policy/contracts/sweeps.ts';
+import type { PlanView, SweepEntry, SweepState } from '../../../../policy/sweeps/contracts.ts';
 import { useAction } from '../../lib/action.ts';
 import { api, fileUrl, path, uploadFile } from '../../lib/api.ts';
 import { useFormat } from '../../lib/format.ts';

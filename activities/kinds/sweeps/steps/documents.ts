@@ -1,12 +1,12 @@
 import type { Cell } from 'write-excel-file/node';
-import type { PlannedEntry, SweepPlan } from '../../policy/contracts/sweeps.ts';
-import { currencyExponent } from '../../policy/money.ts';
-import { inWalkOrder, planLists } from '../../policy/sweeps/plan.ts';
-import type { CaseScope } from '../db/cases/scope.ts';
-import { saveFile } from '../db/files.ts';
-import { derivedId } from '../db/hashes.ts';
-import { sweepOf } from '../db/sweeps/record.ts';
-import { writeWorkbook } from '../files/off-thread.ts';
+import type { PlannedEntry, SweepPlan } from '../../../../policy/sweeps/contracts.ts';
+import { currencyExponent } from '../../../../policy/money.ts';
+import { inWalkOrder, planLists } from '../../../../policy/sweeps/plan.ts';
+import type { CaseScope } from '../../../db/cases/scope.ts';
+import { saveFile } from '../../../db/files.ts';
+import { derivedId } from '../../../db/hashes.ts';
+import { sweepOf } from '../record/state.ts';
+import { writeWorkbook } from '../../../files/off-thread.ts';
 
 const FORMATS = {
   pdf: { kind: 'pdf', content_type: 'application/pdf' },

@@ -1,10 +1,10 @@
-import type { ExportLine, PlanView } from '../../../policy/contracts/sweeps.ts';
-import type { BatchRecord, EarlierAction } from '../../../policy/sweeps/assess.ts';
-import { batchKey, batchOf } from '../../../policy/sweeps/lines.ts';
-import type { CaseScope } from '../cases/scope.ts';
-import { type Db, rowsOf } from '../database.ts';
-import { publish } from '../outbox/publish.ts';
-import { productsBySku } from '../retail/products.ts';
+import type { ExportLine, PlanView } from '../../../../policy/sweeps/contracts.ts';
+import type { BatchRecord, EarlierAction } from '../../../../policy/sweeps/assess.ts';
+import { batchKey, batchOf } from '../../../../policy/sweeps/lines.ts';
+import type { CaseScope } from '../../../db/cases/scope.ts';
+import { type Db, rowsOf } from '../../../db/database.ts';
+import { publish } from '../../../db/outbox/publish.ts';
+import { productsBySku } from '../../../db/retail/products.ts';
 
 export interface ActionRow extends EarlierAction {
   position: number;

@@ -1,5 +1,5 @@
-import { categoryCounts, sweepCounts, type SweepState } from '../../policy/contracts/sweeps.ts';
-import { phrase } from '../../policy/messages/render.ts';
+import { categoryCounts, sweepCounts, type SweepState } from '../../../../policy/sweeps/contracts.ts';
+import { phrase } from '../../../../policy/messages/render.ts';
 import {
   countEntries,
   describeCategory,
@@ -9,18 +9,18 @@ import {
   overOrdered,
   RECENT_DAYS,
   urgentCategories,
-} from '../../policy/sweeps/plan.ts';
-import { addDays } from '../../policy/batches/daily.ts';
-import { heartbeating } from '../cases/heartbeat.ts';
-import { modelStep } from '../cases/model-step.ts';
-import { step, storedResult, whileUnderway } from '../cases/steps.ts';
-import { askAboutEntries } from '../db/batches/approvals.ts';
-import { countByStatus } from '../db/batches/entries.ts';
-import type { CaseScope } from '../db/cases/scope.ts';
-import { rowsOf } from '../db/database.ts';
-import { tellStaff } from '../db/outbox/queue.ts';
-import { aboutSweep, isOutdated, noteOnSweep, sweepEntries, sweepOf } from '../db/sweeps/record.ts';
-import type { Dependencies } from '../dependencies.ts';
+} from '../../../../policy/sweeps/plan.ts';
+import { addDays } from '../../../../policy/batches/daily.ts';
+import { heartbeating } from '../../../cases/heartbeat.ts';
+import { modelStep } from '../../../cases/model-step.ts';
+import { step, storedResult, whileUnderway } from '../../../cases/steps.ts';
+import { askAboutEntries } from '../../../db/batches/approvals.ts';
+import { countByStatus } from '../../../db/batches/entries.ts';
+import type { CaseScope } from '../../../db/cases/scope.ts';
+import { rowsOf } from '../../../db/database.ts';
+import { tellStaff } from '../../../db/outbox/queue.ts';
+import { aboutSweep, isOutdated, noteOnSweep, sweepEntries, sweepOf } from '../record/state.ts';
+import type { Dependencies } from '../../../dependencies.ts';
 import { fileWithSweep, planWorkbook } from './documents.ts';
 import { plainPlan, type PlanWords, writePlan } from './model-tasks.ts';
 

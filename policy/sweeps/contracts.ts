@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { dailyAt } from './batches.ts';
-import { date, duration, id, name, pageQuery } from './common.ts';
+import { dailyAt } from '../contracts/batches.ts';
+import { date, duration, id, name, pageQuery } from '../contracts/common.ts';
 
 export const sweepPolicy = z.strictObject({
   at: dailyAt.default('off'),

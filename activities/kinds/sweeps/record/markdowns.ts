@@ -1,6 +1,6 @@
-import type { Page, PageQuery } from '../../../policy/contracts/common.ts';
-import type { MarkdownView } from '../../../policy/contracts/sweeps.ts';
-import { type Db, readPage } from '../database.ts';
+import type { Page, PageQuery } from '../../../../policy/contracts/common.ts';
+import type { MarkdownView } from '../../../../policy/sweeps/contracts.ts';
+import { type Db, readPage } from '../../../db/database.ts';
 
 export interface Markdown extends MarkdownView {
   position: number;

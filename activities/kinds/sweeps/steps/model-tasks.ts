@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { text } from '../../policy/contracts/common.ts';
-import type { CategoryCounts, SweepCounts, SweepEntry } from '../../policy/contracts/sweeps.ts';
-import { statesFigures } from '../../policy/sweeps/figures.ts';
-import type { ModelTask } from '../model/task.ts';
+import { text } from '../../../../policy/contracts/common.ts';
+import type { CategoryCounts, SweepCounts, SweepEntry } from '../../../../policy/sweeps/contracts.ts';
+import { statesFigures } from '../../../../policy/sweeps/figures.ts';
+import type { ModelTask } from '../../../model/task.ts';
 
 export interface LineToExplain extends Pick<
   SweepEntry,

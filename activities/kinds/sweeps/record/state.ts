@@ -1,22 +1,22 @@
-import { addDays } from '../../../policy/batches/daily.ts';
+import { addDays } from '../../../../policy/batches/daily.ts';
 import type {
   ExportFile,
   PlannedEntry,
   SweepEntry,
   SweepRequest,
   SweepState,
-} from '../../../policy/contracts/sweeps.ts';
-import type { Selection } from '../../../policy/batches/protocol.ts';
-import { daysBetween, localDate } from '../../../policy/time.ts';
-import { endUnanswered } from '../approvals/requests.ts';
-import { approvalsOfCase } from '../approvals/rows.ts';
-import { type Entry, readEntries, selectEntries } from '../batches/entries.ts';
-import { reopenCase } from '../cases/conclude.ts';
-import { recordEvent } from '../cases/events.ts';
-import { openCase, type Recorded } from '../cases/open.ts';
-import { audit, type CaseScope, enterCase, patchState } from '../cases/scope.ts';
-import type { Db } from '../database.ts';
-import type { Tenant } from '../policies.ts';
+} from '../../../../policy/sweeps/contracts.ts';
+import type { Selection } from '../../../../policy/batches/protocol.ts';
+import { daysBetween, localDate } from '../../../../policy/time.ts';
+import { endUnanswered } from '../../../db/approvals/requests.ts';
+import { approvalsOfCase } from '../../../db/approvals/rows.ts';
+import { type Entry, readEntries, selectEntries } from '../../../db/batches/entries.ts';
+import { reopenCase } from '../../../db/cases/conclude.ts';
+import { recordEvent } from '../../../db/cases/events.ts';
+import { openCase, type Recorded } from '../../../db/cases/open.ts';
+import { audit, type CaseScope, enterCase, patchState } from '../../../db/cases/scope.ts';
+import type { Db } from '../../../db/database.ts';
+import type { Tenant } from '../../../db/policies.ts';
 
 export const sweepOf = ({ case: { state } }: Pick<CaseScope, 'case'>) => state as unknown as SweepState;
 export const noteOnSweep = (scope: CaseScope, patch: Partial<SweepState>): void => patchState(scope, patch);

@@ -1,9 +1,9 @@
-import { shelfOutcome } from '../../../policy/backtest/outcomes.ts';
-import { exportLine, type SweepEntry } from '../../../policy/contracts/sweeps.ts';
-import { actionsOnBatch, type Assessment, type BatchRecord } from '../../../policy/sweeps/assess.ts';
-import type { CaseScope } from '../cases/scope.ts';
-import { entryMatter, type KeptDecision } from '../decisions/keep.ts';
-import { sweepOf } from './record.ts';
+import { shelfOutcome } from '../../../../policy/backtest/outcomes.ts';
+import { exportLine, type SweepEntry } from '../../../../policy/sweeps/contracts.ts';
+import { actionsOnBatch, type Assessment, type BatchRecord } from '../../../../policy/sweeps/assess.ts';
+import type { CaseScope } from '../../../db/cases/scope.ts';
+import { entryMatter, type KeptDecision } from '../../../db/decisions/keep.ts';
+import { sweepOf } from './state.ts';
 
 export function shelfDecision(
   scope: CaseScope,

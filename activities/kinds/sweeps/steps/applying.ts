@@ -1,7 +1,7 @@
-import { addDays } from '../../policy/batches/daily.ts';
-import type { PageRef } from '../../policy/batches/protocol.ts';
-import type { SweepEntry } from '../../policy/contracts/sweeps.ts';
-import { extendedPrice } from '../../policy/money.ts';
+import { addDays } from '../../../../policy/batches/daily.ts';
+import type { PageRef } from '../../../../policy/batches/protocol.ts';
+import type { SweepEntry } from '../../../../policy/sweeps/contracts.ts';
+import { extendedPrice } from '../../../../policy/money.ts';
 import {
   actionsOnBatch,
   type BatchRecord,
@@ -10,20 +10,20 @@ import {
   stillToRemove,
   whyNotMarkDown,
   whyTooEarly,
-} from '../../policy/sweeps/assess.ts';
-import { batchOf, datedBatchKey } from '../../policy/sweeps/lines.ts';
-import { askingPageStep } from '../batches/pages.ts';
-import { whileUnderway } from '../cases/steps.ts';
-import { approvalsOfCase } from '../db/approvals/rows.ts';
-import { countByStatus, type Entry, type EntryChange } from '../db/batches/entries.ts';
-import { concludeCase } from '../db/cases/conclude.ts';
-import { type CaseScope, patchState } from '../db/cases/scope.ts';
-import { lockName } from '../db/database.ts';
-import { answersTo, awaitsAnswer, recordOperations, tellShop } from '../db/shop/queue.ts';
-import { takerOf } from '../db/shop/systems.ts';
-import { type ActionRow, batchRecords, publishPrices, takeOutOfStock } from '../db/sweeps/actions.ts';
-import { noteOnSweep, sweepEntries, sweepOf, sweepToday, takeUpExport } from '../db/sweeps/record.ts';
-import type { Dependencies } from '../dependencies.ts';
+} from '../../../../policy/sweeps/assess.ts';
+import { batchOf, datedBatchKey } from '../../../../policy/sweeps/lines.ts';
+import { askingPageStep } from '../../../batches/pages.ts';
+import { whileUnderway } from '../../../cases/steps.ts';
+import { approvalsOfCase } from '../../../db/approvals/rows.ts';
+import { countByStatus, type Entry, type EntryChange } from '../../../db/batches/entries.ts';
+import { concludeCase } from '../../../db/cases/conclude.ts';
+import { type CaseScope, patchState } from '../../../db/cases/scope.ts';
+import { lockName } from '../../../db/database.ts';
+import { answersTo, awaitsAnswer, recordOperations, tellShop } from '../../../db/shop/queue.ts';
+import { takerOf } from '../../../db/shop/systems.ts';
+import { type ActionRow, batchRecords, publishPrices, takeOutOfStock } from '../record/actions.ts';
+import { noteOnSweep, sweepEntries, sweepOf, sweepToday, takeUpExport } from '../record/state.ts';
+import type { Dependencies } from '../../../dependencies.ts';
 
 export function applyingActivities(dependencies: Dependencies) {
   return {

@@ -1,16 +1,16 @@
-import { appendAudit, staffActor } from '../../../activities/db/audit.ts';
-import { requireSeenCase } from '../../../activities/db/cases/visibility.ts';
-import type { CaseRow } from '../../../activities/db/cases/scope.ts';
-import type { FileRow } from '../../../activities/db/files.ts';
-import { requireCase } from '../../../activities/db/cases/queries.ts';
-import { appliedTotals } from '../../../activities/db/sweeps/actions.ts';
-import { requireLocation } from '../../../activities/db/retail/locations.ts';
-import { loadTenant, type Tenant } from '../../../activities/db/policies.ts';
-import { findBatchExport, openExport, saveBatchExport } from '../../../activities/db/sweeps/exports.ts';
-import { listMarkdowns, markdownsToLabel } from '../../../activities/db/sweeps/markdowns.ts';
-import { openSweep, receiveExport, sweepEntries, sweepOf, sweepToday } from '../../../activities/db/sweeps/record.ts';
-import { renderLabelSheet } from '../../../activities/files/labels/sheet.ts';
-import { renderZpl } from '../../../activities/files/labels/zpl.ts';
+import { appendAudit, staffActor } from '../../db/audit.ts';
+import { requireSeenCase } from '../../db/cases/visibility.ts';
+import type { CaseRow } from '../../db/cases/scope.ts';
+import type { FileRow } from '../../db/files.ts';
+import { requireCase } from '../../db/cases/queries.ts';
+import { appliedTotals } from './record/actions.ts';
+import { requireLocation } from '../../db/retail/locations.ts';
+import { loadTenant, type Tenant } from '../../db/policies.ts';
+import { findBatchExport, openExport, saveBatchExport } from './record/exports.ts';
+import { listMarkdowns, markdownsToLabel } from './record/markdowns.ts';
+import { openSweep, receiveExport, sweepEntries, sweepOf, sweepToday } from './record/state.ts';
+import { renderLabelSheet } from '../../files/labels/sheet.ts';
+import { renderZpl } from '../../files/labels/zpl.ts';
 import { addDays } from '../../../policy/batches/daily.ts';
 import type { Page } from '../../../policy/contracts/common.ts';
 import type { Staff } from '../../../policy/contracts/staff.ts';
@@ -20,13 +20,13 @@ import type {
   MarkdownView,
   PlanView,
   SweepRequest,
-} from '../../../policy/contracts/sweeps.ts';
+} from '../../../policy/sweeps/contracts.ts';
 import { conflict, notFound, type RefusalKind, refuseField } from '../../../policy/refusal.ts';
 import { requireMayWork } from '../../../policy/staff/permissions.ts';
 import { planLists } from '../../../policy/sweeps/plan.ts';
 import { localDate } from '../../../policy/time.ts';
-import { signalRecorded } from '../temporal/dispatch.ts';
-import type { Services } from '../services.ts';
+import { signalRecorded } from '../../../clients/operations/temporal/dispatch.ts';
+import type { Services } from '../../../clients/operations/services.ts';
 
 type Export = Omit<SweepRequest, 'sweep_date'>;
 
