@@ -9,7 +9,7 @@ import { deliveryActivities } from './delivery/index.ts';
 import { webhookActivities } from './delivery/webhooks.ts';
 import type { Dependencies } from './dependencies.ts';
 import { lateOrderActivities } from './kinds/late-orders/steps/index.ts';
-import { issueActivities } from './issues/index.ts';
+import { issueActivities } from './kinds/issues/steps/index.ts';
 import { retentionActivities } from './retention/index.ts';
 import { reconciliationActivities } from './reconciliation/index.ts';
 import { returnActivities } from './returns/index.ts';

@@ -5,7 +5,7 @@ import type { Page } from '../../policy/contracts/common.ts';
 import type * as conversations from '../../policy/contracts/conversations.ts';
 import type * as credit from '../../policy/contracts/credit.ts';
 import type * as events from '../../policy/contracts/events.ts';
-import type * as issues from '../../policy/contracts/issues.ts';
+import type * as issues from '../../policy/issues/contracts.ts';
 import type * as lateOrders from '../../policy/late-orders/contracts.ts';
 import type { PolicyView } from '../../policy/contracts/policy.ts';
 import type * as privacy from '../../policy/contracts/privacy.ts';

@@ -5,7 +5,7 @@ import { currency, duration, id, language, minor, name, text, timeZone } from '.
 import { conversationsPolicy } from './conversations.ts';
 import { customerPagePolicy } from './customer-page.ts';
 import { lateOrderOverrides, lateOrdersPolicy, stageNorms } from '../late-orders/contracts.ts';
-import { issuesOverrides, issuesPolicy } from './issues.ts';
+import { issuesOverrides, issuesPolicy } from '../issues/contracts.ts';
 import { messagesPolicy } from './messages.ts';
 import { retentionPolicy } from './privacy.ts';
 import { supportAims } from './reports.ts';

@@ -1,4 +1,4 @@
-import type { Cell, Cluster, Dimension, IssuesPolicy, IssueType, SuspectedStage } from '../contracts/issues.ts';
+import type { Cell, Cluster, Dimension, IssuesPolicy, IssueType, SuspectedStage } from './contracts.ts';
 import { sum } from '../money.ts';
 import { chanceByVolume, chanceIfEven } from './chance.ts';
 

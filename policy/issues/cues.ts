@@ -1,4 +1,4 @@
-import type { IssueType } from '../contracts/issues.ts';
+import type { IssueType } from './contracts.ts';
 import { isTypoOf, phrases, wordsOf } from '../conversations/language/words.ts';
 
 // The words in which people complain, in English, Dutch, Hinglish and Hindi.

@@ -1,4 +1,4 @@
-import type { IssueEntry } from '../contracts/issues.ts';
+import type { IssueEntry } from './contracts.ts';
 import { shorten } from '../messages/shorten.ts';
 
 export const hoursBetween = (from: Date, to: Date): number =>

@@ -1,4 +1,4 @@
-import type { AffectedItem, Evidence, IssueType, Reading, SuspectedStage } from '../contracts/issues.ts';
+import type { AffectedItem, Evidence, IssueType, Reading, SuspectedStage } from './contracts.ts';
 import type { Order } from '../contracts/retail.ts';
 import { fromThousandths, toThousandths } from '../money.ts';
 import { paidLines } from '../orders/paid-lines.ts';

@@ -1,4 +1,4 @@
-import type { Cluster, Dimension, Fix, IssueType } from '../contracts/issues.ts';
+import type { Cluster, Dimension, Fix, IssueType } from './contracts.ts';
 import { figuresIn } from '../messages/translation.ts';
 import { nameOf } from './clusters.ts';
 

@@ -1,4 +1,4 @@
-import type { Reading } from '../contracts/issues.ts';
+import type { Reading } from './contracts.ts';
 import { phrases, wordsOf } from '../conversations/language/words.ts';
 import { complaintsIn, HEDGED, saysAllIsWell } from './cues.ts';
 import { type Goods, isAboutGoods, type IssueFacts } from './facts.ts';

@@ -1,4 +1,4 @@
-import type { IssueResolution, IssueStatus, IssueType } from '../contracts/issues.ts';
+import type { IssueResolution, IssueStatus, IssueType } from './contracts.ts';
 import { wordsOf } from '../conversations/language/words.ts';
 
 export interface Complaint {

@@ -1,4 +1,4 @@
-import type { IssueType } from '../contracts/issues.ts';
+import type { IssueType } from './contracts.ts';
 import { mentioned } from '../conversations/language/index.ts';
 import { wordsOf } from '../conversations/language/words.ts';
 import { readPackSize } from '../substitutions/pack-size.ts';

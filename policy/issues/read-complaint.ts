@@ -1,4 +1,4 @@
-import type { AffectedItem, Evidence, IssueType, Reading, SuspectedStage } from '../contracts/issues.ts';
+import type { AffectedItem, Evidence, IssueType, Reading, SuspectedStage } from './contracts.ts';
 import { complaintsIn, HEDGED, plainWords, SOME_ITEM, WHOLE_ORDER } from './cues.ts';
 import { type Goods, isAboutGoods, isOnRecord, type IssueFacts } from './facts.ts';
 import { groceryWords } from './groceries.ts';

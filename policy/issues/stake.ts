@@ -1,5 +1,5 @@
 import type { RemedyKind } from '../contracts/cases.ts';
-import type { AffectedItem, IssueType } from '../contracts/issues.ts';
+import type { AffectedItem, IssueType } from './contracts.ts';
 import type { Policy } from '../contracts/policy.ts';
 import { account, drawnFrom, type Ledger } from '../ledger/accounts.ts';
 import { type Claim, type ClaimedLine, claimGoodwill, claimItems, claimMoney } from '../ledger/claims.ts';

@@ -1,7 +1,7 @@
 import type { Reason } from '../approvals/reasons.ts';
 import { describeRefusal, type Refused } from '../approvals/refused.ts';
 import type { RemedyKind } from '../contracts/cases.ts';
-import type { DeclineCause, IssueResolution, Reading } from '../contracts/issues.ts';
+import type { DeclineCause, IssueResolution, Reading } from './contracts.ts';
 import type { Policy } from '../contracts/policy.ts';
 import { formatMoney } from '../money.ts';
 import type { RuleFacts, RuleOutcome, RuleResult } from '../rules/index.ts';

@@ -1,7 +1,7 @@
 import { context, propagation, trace } from '@opentelemetry/api';
 import { afterAll, describe, expect, test, vi } from 'vitest';
 import { verifyLedger } from '../../activities/db/ledger/verify.ts';
-import { classifyIssues } from '../../activities/issues/tasks/classify-issues.ts';
+import { classifyIssues } from '../../activities/kinds/issues/steps/tasks/classify-issues.ts';
 import { classifyDefect } from '../../activities/model/tasks/classify-defect.ts';
 import { readReceipt } from '../../activities/model/tasks/read-receipt.ts';
 import type { CaseView } from '../../policy/contracts/cases.ts';

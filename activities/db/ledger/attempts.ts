@@ -13,7 +13,7 @@ import { unflag } from '../cases/attention.ts';
 import { recordEvent } from '../cases/events.ts';
 import type { CaseScope } from '../cases/scope.ts';
 import { type Db, writeBehind } from '../database.ts';
-import { resolveIssueOf } from '../issues/answers.ts';
+import { resolveIssueOf } from '../../kinds/issues/record/answers.ts';
 import { queueForOrderLock } from '../retail/orders.ts';
 import { tellCustomer } from '../outbox/queue.ts';
 import { postEntries } from './accounts.ts';

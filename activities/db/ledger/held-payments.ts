@@ -4,7 +4,7 @@ import { getApproval } from '../approvals/rows.ts';
 import { flag } from '../cases/attention.ts';
 import { audit, type CaseScope, withCase } from '../cases/scope.ts';
 import type { Db } from '../database.ts';
-import { tellPayee } from '../issues/payee.ts';
+import { tellPayee } from '../../kinds/issues/record/payee.ts';
 import { queueForOrderLock } from '../retail/orders.ts';
 import {
   type AttemptRow,

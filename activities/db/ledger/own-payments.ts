@@ -2,7 +2,7 @@ import { phrase } from '../../../policy/messages/render.ts';
 import { sum } from '../../../policy/money.ts';
 import type { CaseScope } from '../cases/scope.ts';
 import { customerIdsByContact } from '../retail/customers.ts';
-import { tellPayee } from '../issues/payee.ts';
+import { tellPayee } from '../../kinds/issues/record/payee.ts';
 import { customerIsPresent, tellStaff } from '../outbox/queue.ts';
 import { lockLedger } from './accounts.ts';
 import { amendOrder } from './amendments.ts';

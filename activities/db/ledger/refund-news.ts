@@ -5,7 +5,7 @@ import { flag } from '../cases/attention.ts';
 import type { Recorded } from '../cases/open.ts';
 import { type CaseScope, enterCase, withCase } from '../cases/scope.ts';
 import type { Db } from '../database.ts';
-import { tellPayee } from '../issues/payee.ts';
+import { tellPayee } from '../../kinds/issues/record/payee.ts';
 import {
   type AttemptRow,
   getAttempt,

@@ -1,6 +1,6 @@
 import type { CaseView } from '../../../policy/contracts/cases.ts';
 import type { Page } from '../../../policy/contracts/common.ts';
-import type { IssueEntry, IssueView } from '../../../policy/contracts/issues.ts';
+import type { IssueEntry, IssueView } from '../../../policy/issues/contracts.ts';
 import { describeEntry, isUnread } from '../../../policy/issues/entries.ts';
 import { formatMoney } from '../../../policy/money.ts';
 import type { Scene, Stage } from './stage.ts';

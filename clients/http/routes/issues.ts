@@ -7,7 +7,7 @@ import {
   issueReportView,
   issueRequest,
   issueView,
-} from '../../../policy/contracts/issues.ts';
+} from '../../../policy/issues/contracts.ts';
 import {
   correctIssue,
   readIssue,
@@ -15,7 +15,7 @@ import {
   startIssueBatch,
   viewIssues,
   viewReports,
-} from '../../operations/kinds/issues.ts';
+} from '../../../activities/kinds/issues/commands.ts';
 import { type Api, type HttpServices, idParams, replyWithCase, returnsCase } from '../api.ts';
 
 const tags = ['Issue batches'];

@@ -8,7 +8,7 @@ import { relayEvents, relayMessages } from './relay.ts';
 import { scheduleKeeper } from './schedules.ts';
 import type { Services } from '../services.ts';
 import { shopifyKeeper } from '../shopify.ts';
-import { watchIssues } from './waiting-issues.ts';
+import { watchIssues } from '../../../activities/kinds/issues/record/waiting.ts';
 import { watchCases } from './watchdog.ts';
 import { endpointKeeper, relayWebhooks } from './webhook-relay.ts';
 

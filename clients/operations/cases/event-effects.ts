@@ -5,7 +5,7 @@ import { receiveInConversation } from '../../../activities/db/conversations/inco
 import { receiveDifference, receiveParcel } from '../../../activities/db/conversations/parcels.ts';
 import { markShown } from '../../../activities/db/conversations/shown.ts';
 import { replaceLink } from '../../../activities/db/access/customer-links.ts';
-import { applyToIssue } from '../../../activities/db/issues/events.ts';
+import { applyToIssue } from '../../../activities/kinds/issues/record/events.ts';
 import { cancelForCustomer } from '../../../activities/kinds/late-orders/record/cancel.ts';
 import { payAnotherWay } from '../../../activities/db/ledger/another-way.ts';
 import { confirmPaidOut } from '../../../activities/db/ledger/attempts.ts';

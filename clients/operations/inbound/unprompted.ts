@@ -7,7 +7,7 @@ import { phrase } from '../../../policy/messages/render.ts';
 import { shorten } from '../../../policy/messages/shorten.ts';
 import { before } from '../../../policy/time.ts';
 import { takeIntoConversation } from '../kinds/conversations-by-phone.ts';
-import { takeAsIssue } from '../kinds/issues-by-message.ts';
+import { takeAsIssue } from '../../../activities/kinds/issues/record/by-message.ts';
 import type { Sitting } from './sitting.ts';
 
 /**

@@ -5,7 +5,7 @@ import { decisionTemplates } from './decisions.ts';
 import { defectTemplates } from './defects.ts';
 import { exchangeTemplates } from './exchanges.ts';
 import { lateOrderTemplates } from '../../late-orders/messages.ts';
-import { issueTemplates } from './issues.ts';
+import { issueTemplates } from '../../issues/messages.ts';
 import { oneWayTemplates } from './one-way.ts';
 import { paymentTemplates } from './payments.ts';
 import { questionTemplates } from './questions.ts';

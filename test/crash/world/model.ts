@@ -1,4 +1,4 @@
-import { classifyIssues } from '../../../activities/issues/tasks/classify-issues.ts';
+import { classifyIssues } from '../../../activities/kinds/issues/steps/tasks/classify-issues.ts';
 import { routeMessage } from '../../../activities/model/tasks/route-message.ts';
 import { rankSubstitutesTask } from '../../../activities/kinds/substitutions/steps/rank-task.ts';
 import { replies, startAnthropicServer } from '../../support/anthropic-server.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { issuesPolicy } from '../../../policy/contracts/issues.ts';
+import { issuesPolicy } from '../../../policy/issues/contracts.ts';
 import { chanceByVolume, chanceIfEven } from '../../../policy/issues/chance.ts';
 import { analyse, nameOf } from '../../../policy/issues/clusters.ts';
 import { fitsTables } from '../../../policy/issues/fix-list.ts';

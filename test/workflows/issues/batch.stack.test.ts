@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { appendAudit } from '../../../activities/db/audit.ts';
 import { verifyLedger } from '../../../activities/db/ledger/verify.ts';
 import { drawShoePhoto } from '../../../clients/cli/demo/photos.ts';
-import { watchIssues } from '../../../clients/operations/background/waiting-issues.ts';
+import { watchIssues } from '../../../activities/kinds/issues/record/waiting.ts';
 import { formatMoney } from '../../../policy/money.ts';
 import { unique } from '../../support/database.ts';
 import { eventually } from '../../support/eventually.ts';

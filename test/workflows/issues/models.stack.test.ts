@@ -1,6 +1,6 @@
 import { afterAll, beforeEach, expect, test } from 'vitest';
-import { classifyIssues } from '../../../activities/issues/tasks/classify-issues.ts';
-import { explainClusters } from '../../../activities/issues/tasks/explain-clusters.ts';
+import { classifyIssues } from '../../../activities/kinds/issues/steps/tasks/classify-issues.ts';
+import { explainClusters } from '../../../activities/kinds/issues/steps/tasks/explain-clusters.ts';
 import { drawShoePhoto } from '../../../clients/cli/demo/photos.ts';
 import { replies, startAnthropicServer } from '../../support/anthropic-server.ts';
 import { historyText } from '../../support/history-text.ts';

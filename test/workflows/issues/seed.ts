@@ -1,4 +1,4 @@
-import { entryIdFor } from '../../../activities/db/issues/intake.ts';
+import { entryIdFor } from '../../../activities/kinds/issues/record/intake.ts';
 import { orderInput } from '../../../policy/contracts/retail.ts';
 import { EGGS, MILK, minutesAgo } from './store.ts';
 

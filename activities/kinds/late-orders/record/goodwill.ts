@@ -13,7 +13,7 @@ import { lastRefusal } from '../../../db/approvals/refused.ts';
 import { endUnanswered, requestApproval } from '../../../db/approvals/requests.ts';
 import { type ApprovalRow, approvalsOfCase } from '../../../db/approvals/rows.ts';
 import { audit, type CaseScope } from '../../../db/cases/scope.ts';
-import { otherRemedies } from '../../../db/issues/facts.ts';
+import { otherRemedies } from '../../issues/record/facts.ts';
 import { lockLedger } from '../../../db/ledger/accounts.ts';
 import { releaseRemedy, remediesOfCase, reserveRemedy } from '../../../db/ledger/remedies.ts';
 import { runRule } from '../../../db/rules.ts';

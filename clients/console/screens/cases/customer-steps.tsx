@@ -1,6 +1,6 @@
 import { Button, Group, TextInput } from '@mantine/core';
 import type { CaseView, Contact } from '../../../../policy/contracts/cases.ts';
-import type { IssueEntry, IssueView } from '../../../../policy/contracts/issues.ts';
+import type { IssueEntry, IssueView } from '../../../../policy/issues/contracts.ts';
 import { path } from '../../lib/api.ts';
 import { useDraft } from '../../lib/drafts.ts';
 import { useAll } from '../../lib/queries.ts';

@@ -1,7 +1,7 @@
 import { Badge, List, SegmentedControl, Table, Text } from '@mantine/core';
 import { useState } from 'react';
 import type { Page } from '../../../../policy/contracts/common.ts';
-import type { Dimension, IssueReportView } from '../../../../policy/contracts/issues.ts';
+import type { Dimension, IssueReportView } from '../../../../policy/issues/contracts.ts';
 import { useFormat } from '../../lib/format.ts';
 import { useGet } from '../../lib/queries.ts';
 import { Section } from '../../ui/page.tsx';

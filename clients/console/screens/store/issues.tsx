@@ -1,7 +1,7 @@
 import { Button, Stack } from '@mantine/core';
 import { MessageSquareWarning, Play } from 'lucide-react';
 import type { CaseView } from '../../../../policy/contracts/cases.ts';
-import type { IssueEntry, IssueView } from '../../../../policy/contracts/issues.ts';
+import type { IssueEntry, IssueView } from '../../../../policy/issues/contracts.ts';
 import { useAction } from '../../lib/action.ts';
 import { api } from '../../lib/api.ts';
 import { useFormat } from '../../lib/format.ts';

@@ -2,7 +2,7 @@ import { Button, Card, Group, Modal, NativeSelect, NumberInput, Stack, Text } fr
 import { useDisclosure } from '@mantine/hooks';
 import { Link } from 'wouter';
 import type { ApprovalView } from '../../../../policy/contracts/cases.ts';
-import type { IssueEntry, IssueType, IssueView } from '../../../../policy/contracts/issues.ts';
+import type { IssueEntry, IssueType, IssueView } from '../../../../policy/issues/contracts.ts';
 import type { OrderView } from '../../../../policy/contracts/retail.ts';
 import { isUnread } from '../../../../policy/issues/entries.ts';
 import { goodsOf } from '../../../../policy/issues/facts.ts';

@@ -1,5 +1,5 @@
 import type { ApprovalView } from '../../../../policy/contracts/cases.ts';
-import type { IssueEntry, IssueView } from '../../../../policy/contracts/issues.ts';
+import type { IssueEntry, IssueView } from '../../../../policy/issues/contracts.ts';
 import type { Page } from '../../../../policy/contracts/common.ts';
 import { path } from '../../lib/api.ts';
 import { useGet } from '../../lib/queries.ts';

@@ -1,6 +1,6 @@
 import { Stack, Text } from '@mantine/core';
 import type { Page } from '../../../../policy/contracts/common.ts';
-import type { IssueView } from '../../../../policy/contracts/issues.ts';
+import type { IssueView } from '../../../../policy/issues/contracts.ts';
 import { useFormat } from '../../lib/format.ts';
 import { useGet } from '../../lib/queries.ts';
 import { count } from '../../lib/words.ts';

@@ -1,11 +1,11 @@
-import type { Page } from '../../../policy/contracts/common.ts';
-import type { IssueReport, IssueReportFilter } from '../../../policy/contracts/issues.ts';
-import type { Staff } from '../../../policy/contracts/staff.ts';
-import type { Observation, Volume } from '../../../policy/issues/clusters.ts';
-import { boundOf } from '../../../policy/time.ts';
-import type { CaseScope } from '../cases/scope.ts';
-import { rowsSeenBy } from '../cases/visibility.ts';
-import { type Db, readPage, rowsOf } from '../database.ts';
+import type { Page } from '../../../../policy/contracts/common.ts';
+import type { IssueReport, IssueReportFilter } from '../../../../policy/issues/contracts.ts';
+import type { Staff } from '../../../../policy/contracts/staff.ts';
+import type { Observation, Volume } from '../../../../policy/issues/clusters.ts';
+import { boundOf } from '../../../../policy/time.ts';
+import type { CaseScope } from '../../../db/cases/scope.ts';
+import { rowsSeenBy } from '../../../db/cases/visibility.ts';
+import { type Db, readPage, rowsOf } from '../../../db/database.ts';
 
 export interface ReportRow {
   case_id: string;

@@ -1,17 +1,17 @@
-import type { Contact, TenderView } from '../../../policy/contracts/cases.ts';
-import { customerChannel } from '../../../policy/contracts/messages.ts';
-import { goodsOf } from '../../../policy/issues/facts.ts';
-import { goodsInWords } from '../../../policy/messages/goods.ts';
-import { type Phrase, phrase, render } from '../../../policy/messages/render.ts';
-import { tenderPhrase } from '../../../policy/messages/tenders.ts';
-import { indianLanguageOf } from '../../../policy/messages/translation.ts';
-import { explanationOf } from '../approvals/explain.ts';
-import { changeEntries } from '../batches/entries.ts';
-import type { CaseScope } from '../cases/scope.ts';
-import { findCustomer } from '../retail/customers.ts';
-import type { RemedyRow } from '../ledger/remedies.ts';
-import { findOrder } from '../retail/orders.ts';
-import { type Options, tellCustomer } from '../outbox/queue.ts';
+import type { Contact, TenderView } from '../../../../policy/contracts/cases.ts';
+import { customerChannel } from '../../../../policy/contracts/messages.ts';
+import { goodsOf } from '../../../../policy/issues/facts.ts';
+import { goodsInWords } from '../../../../policy/messages/goods.ts';
+import { type Phrase, phrase, render } from '../../../../policy/messages/render.ts';
+import { tenderPhrase } from '../../../../policy/messages/tenders.ts';
+import { indianLanguageOf } from '../../../../policy/messages/translation.ts';
+import { explanationOf } from '../../../db/approvals/explain.ts';
+import { changeEntries } from '../../../db/batches/entries.ts';
+import type { CaseScope } from '../../../db/cases/scope.ts';
+import { findCustomer } from '../../../db/retail/customers.ts';
+import type { RemedyRow } from '../../../db/ledger/remedies.ts';
+import { findOrder } from '../../../db/retail/orders.ts';
+import { type Options, tellCustomer } from '../../../db/outbox/queue.ts';
 import { findIssue, type IssueRow, updateIssue } from './rows.ts';
 
 /** Each issue has a topic of its own, so each customer counts as told, or not, by themselves. */

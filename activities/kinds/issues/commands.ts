@@ -1,17 +1,17 @@
-import { appendAudit, staffActor } from '../../../activities/db/audit.ts';
-import { findCase } from '../../../activities/db/cases/queries.ts';
-import { withCase } from '../../../activities/db/cases/scope.ts';
-import { hashOf } from '../../../activities/db/hashes.ts';
-import { openIssueBatch } from '../../../activities/db/issues/batch.ts';
-import { correctEntry } from '../../../activities/db/issues/handover.ts';
-import { receiveIssue } from '../../../activities/db/issues/intake.ts';
-import { listIssues, type ToldIssue } from '../../../activities/db/issues/queries.ts';
-import { listReports } from '../../../activities/db/issues/reports.ts';
-import { findIssue, updateIssue } from '../../../activities/db/issues/rows.ts';
-import { requireLocation } from '../../../activities/db/retail/locations.ts';
-import { findOrder } from '../../../activities/db/retail/orders.ts';
-import { loadTenant } from '../../../activities/db/policies.ts';
-import { prepareForOrder } from '../../../activities/db/shop/prepare.ts';
+import { appendAudit, staffActor } from '../../db/audit.ts';
+import { findCase } from '../../db/cases/queries.ts';
+import { withCase } from '../../db/cases/scope.ts';
+import { hashOf } from '../../db/hashes.ts';
+import { openIssueBatch } from './record/batch.ts';
+import { correctEntry } from './record/handover.ts';
+import { receiveIssue } from './record/intake.ts';
+import { listIssues, type ToldIssue } from './record/listing.ts';
+import { listReports } from './record/reports.ts';
+import { findIssue, updateIssue } from './record/rows.ts';
+import { requireLocation } from '../../db/retail/locations.ts';
+import { findOrder } from '../../db/retail/orders.ts';
+import { loadTenant } from '../../db/policies.ts';
+import { prepareForOrder } from '../../db/shop/prepare.ts';
 import type { Page } from '../../../policy/contracts/common.ts';
 import type {
   IssueBatchRequest,
@@ -21,16 +21,16 @@ import type {
   IssueReportView,
   IssueRequest,
   IssueView,
-} from '../../../policy/contracts/issues.ts';
+} from '../../../policy/issues/contracts.ts';
 import type { Staff } from '../../../policy/contracts/staff.ts';
 import { hoursBetween } from '../../../policy/issues/entries.ts';
 import { goodsOf } from '../../../policy/issues/facts.ts';
 import { conflict, forbidden, notFound, refuseField } from '../../../policy/refusal.ts';
 import { requireMayWork, worksAt } from '../../../policy/staff/permissions.ts';
-import { signalQueued } from '../temporal/deliveries.ts';
-import { signalRecorded } from '../temporal/dispatch.ts';
-import { requireFiles } from '../cases/files.ts';
-import type { Services } from '../services.ts';
+import { signalQueued } from '../../../clients/operations/temporal/deliveries.ts';
+import { signalRecorded } from '../../../clients/operations/temporal/dispatch.ts';
+import { requireFiles } from '../../../clients/operations/cases/files.ts';
+import type { Services } from '../../../clients/operations/services.ts';
 
 export async function reportIssue(services: Services, staff: Staff, request: IssueRequest): Promise<IssueView> {
   const tenant = await loadTenant(services.db, staff.tenant_id);

@@ -1,21 +1,21 @@
-import type { IssueReport } from '../../policy/contracts/issues.ts';
-import { type Analysis, analyse } from '../../policy/issues/clusters.ts';
-import { describeFix, rankFixes } from '../../policy/issues/fix-list.ts';
-import { phrase, render } from '../../policy/messages/render.ts';
-import { sum } from '../../policy/money.ts';
-import { localDate } from '../../policy/time.ts';
-import { modelStep } from '../cases/model-step.ts';
-import { step } from '../cases/steps.ts';
-import type { Connectors } from '../connectors/index.ts';
-import { countByStatus } from '../db/batches/entries.ts';
-import { type CaseScope, patchState } from '../db/cases/scope.ts';
-import { observationsOf, saveReport, volumesOf } from '../db/issues/reports.ts';
-import { findLocation } from '../db/retail/locations.ts';
-import { tellStaff } from '../db/outbox/queue.ts';
-import type { Dependencies } from '../dependencies.ts';
+import type { IssueReport } from '../../../../policy/issues/contracts.ts';
+import { type Analysis, analyse } from '../../../../policy/issues/clusters.ts';
+import { describeFix, rankFixes } from '../../../../policy/issues/fix-list.ts';
+import { phrase, render } from '../../../../policy/messages/render.ts';
+import { sum } from '../../../../policy/money.ts';
+import { localDate } from '../../../../policy/time.ts';
+import { modelStep } from '../../../cases/model-step.ts';
+import { step } from '../../../cases/steps.ts';
+import type { Connectors } from '../../../connectors/index.ts';
+import { countByStatus } from '../../../db/batches/entries.ts';
+import { type CaseScope, patchState } from '../../../db/cases/scope.ts';
+import { observationsOf, saveReport, volumesOf } from '../record/reports.ts';
+import { findLocation } from '../../../db/retail/locations.ts';
+import { tellStaff } from '../../../db/outbox/queue.ts';
+import type { Dependencies } from '../../../dependencies.ts';
 import { explainClusters } from './tasks/explain-clusters.ts';
-import type { ModelAnswer } from '../model/gateway.ts';
-import { assignTask } from '../db/cases/tasks.ts';
+import type { ModelAnswer } from '../../../model/gateway.ts';
+import { assignTask } from '../../../db/cases/tasks.ts';
 
 const STEP = 'fix list';
 

@@ -1,13 +1,13 @@
-import type { CaseEventOf } from '../../../policy/contracts/events.ts';
-import { formatMoney } from '../../../policy/money.ts';
-import { conflict, refuseField } from '../../../policy/refusal.ts';
-import type { CaseScope } from '../cases/scope.ts';
-import { payAnotherWay } from '../ledger/another-way.ts';
-import { confirmPaidOut, unsettledAttempts } from '../ledger/attempts.ts';
-import { normalised } from '../outbox/queue.ts';
-import { markToldInPerson, retell } from '../outbox/telling.ts';
+import type { CaseEventOf } from '../../../../policy/contracts/events.ts';
+import { formatMoney } from '../../../../policy/money.ts';
+import { conflict, refuseField } from '../../../../policy/refusal.ts';
+import type { CaseScope } from '../../../db/cases/scope.ts';
+import { payAnotherWay } from '../../../db/ledger/another-way.ts';
+import { confirmPaidOut, unsettledAttempts } from '../../../db/ledger/attempts.ts';
+import { normalised } from '../../../db/outbox/queue.ts';
+import { markToldInPerson, retell } from '../../../db/outbox/telling.ts';
 import { addressing, topicOf } from './answers.ts';
-import { listIssues } from './queries.ts';
+import { listIssues } from './listing.ts';
 import { findIssue, type IssueRow, updateIssue } from './rows.ts';
 
 type AboutOneCustomer = CaseEventOf<'paid_out' | 'pay_another_way' | 'told_in_person' | 'contact'>;

@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { dimension } from '../../../policy/contracts/issues.ts';
-import type { Analysis } from '../../../policy/issues/clusters.ts';
-import { fitsTables, usualExplanation } from '../../../policy/issues/fix-list.ts';
-import type { ModelTask } from '../../model/task.ts';
+import { dimension } from '../../../../../policy/issues/contracts.ts';
+import type { Analysis } from '../../../../../policy/issues/clusters.ts';
+import { fitsTables, usualExplanation } from '../../../../../policy/issues/fix-list.ts';
+import type { ModelTask } from '../../../../model/task.ts';
 
 const sentence = z
   .string()

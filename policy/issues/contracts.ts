@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { LIMITS } from '../limits.ts';
-import { dailyAt } from './batches.ts';
-import type { RemedyKind } from './cases.ts';
-import { duration, id, language, minor, pageQuery, qty, text } from './common.ts';
+import { dailyAt } from '../contracts/batches.ts';
+import type { RemedyKind } from '../contracts/cases.ts';
+import { duration, id, language, minor, pageQuery, qty, text } from '../contracts/common.ts';
 
 export const issueType = z.enum(['MISSING_ITEM', 'DAMAGED', 'WRONG_ITEM', 'QUALITY', 'LATE', 'OTHER']);
 export type IssueType = z.infer<typeof issueType>;

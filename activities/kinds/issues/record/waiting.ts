@@ -1,10 +1,10 @@
-import { untakenIssues } from '../../../activities/db/issues/batch.ts';
-import { tellStaff } from '../../../activities/db/outbox/queue.ts';
-import { loadTenant } from '../../../activities/db/policies.ts';
-import { phrase } from '../../../policy/messages/render.ts';
-import { durationMs } from '../../../policy/time.ts';
-import { policyAt } from '../../../policy/versions/at-location.ts';
-import type { Services } from '../services.ts';
+import { untakenIssues } from './batch.ts';
+import { tellStaff } from '../../../db/outbox/queue.ts';
+import { loadTenant } from '../../../db/policies.ts';
+import { phrase } from '../../../../policy/messages/render.ts';
+import { durationMs } from '../../../../policy/time.ts';
+import { policyAt } from '../../../../policy/versions/at-location.ts';
+import type { Services } from '../../../../clients/operations/services.ts';
 
 /** An issue has no case, and so no timer, until a batch takes it. This tells supervisors when none does. */
 export async function watchIssues({ db }: Services): Promise<void> {

@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { evidence, issueType, suspectedStage } from '../../../policy/contracts/issues.ts';
-import { type IssueFacts, minutesLate } from '../../../policy/issues/facts.ts';
-import { readComplaint } from '../../../policy/issues/read-complaint.ts';
-import type { ContentPart, ModelTask } from '../../model/task.ts';
+import { evidence, issueType, suspectedStage } from '../../../../../policy/issues/contracts.ts';
+import { type IssueFacts, minutesLate } from '../../../../../policy/issues/facts.ts';
+import { readComplaint } from '../../../../../policy/issues/read-complaint.ts';
+import type { ContentPart, ModelTask } from '../../../../model/task.ts';
 
 export interface IssueToRead extends IssueFacts {
   /** Its position in the batch. */

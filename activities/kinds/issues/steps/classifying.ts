@@ -1,16 +1,16 @@
-import type { PageRef } from '../../policy/batches/protocol.ts';
-import type { IssueCorrection, IssueEntry, Reading } from '../../policy/contracts/issues.ts';
-import { checkReading, type IssueFacts } from '../../policy/issues/facts.ts';
-import { evidenceFor, readComplaint, stageFor } from '../../policy/issues/read-complaint.ts';
-import { shorten } from '../../policy/messages/shorten.ts';
-import { modelPageStep } from '../batches/pages.ts';
-import type { Entry, EntryChange } from '../db/batches/entries.ts';
-import type { CaseScope } from '../db/cases/scope.ts';
-import { readFiles } from '../db/files.ts';
-import { factsOf } from '../db/issues/facts.ts';
-import { getIssue } from '../db/issues/rows.ts';
-import { findOrder } from '../db/retail/orders.ts';
-import type { Dependencies } from '../dependencies.ts';
+import type { PageRef } from '../../../../policy/batches/protocol.ts';
+import type { IssueCorrection, IssueEntry, Reading } from '../../../../policy/issues/contracts.ts';
+import { checkReading, type IssueFacts } from '../../../../policy/issues/facts.ts';
+import { evidenceFor, readComplaint, stageFor } from '../../../../policy/issues/read-complaint.ts';
+import { shorten } from '../../../../policy/messages/shorten.ts';
+import { modelPageStep } from '../../../batches/pages.ts';
+import type { Entry, EntryChange } from '../../../db/batches/entries.ts';
+import type { CaseScope } from '../../../db/cases/scope.ts';
+import { readFiles } from '../../../db/files.ts';
+import { factsOf } from '../record/facts.ts';
+import { getIssue } from '../record/rows.ts';
+import { findOrder } from '../../../db/retail/orders.ts';
+import type { Dependencies } from '../../../dependencies.ts';
 import { classifyIssues, type IssueToRead } from './tasks/classify-issues.ts';
 
 /** Shared among the page's issues that have any. */

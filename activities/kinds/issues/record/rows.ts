@@ -1,6 +1,6 @@
-import type { Contact } from '../../../policy/contracts/cases.ts';
-import type { IssueCorrection, IssueResolution, IssueStatus, IssueType } from '../../../policy/contracts/issues.ts';
-import type { Db } from '../database.ts';
+import type { Contact } from '../../../../policy/contracts/cases.ts';
+import type { IssueCorrection, IssueResolution, IssueStatus, IssueType } from '../../../../policy/issues/contracts.ts';
+import type { Db } from '../../../db/database.ts';
 
 export interface IssueRow {
   tenant_id: string;
