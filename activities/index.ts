@@ -12,7 +12,7 @@ import { lateOrderActivities } from './kinds/late-orders/steps/index.ts';
 import { issueActivities } from './kinds/issues/steps/index.ts';
 import { retentionActivities } from './retention/index.ts';
 import { reconciliationActivities } from './reconciliation/index.ts';
-import { returnActivities } from './returns/index.ts';
+import { returnActivities } from './kinds/returns/steps/index.ts';
 import { shopActivities } from './shop/index.ts';
 import { sweepActivities } from './kinds/sweeps/steps/index.ts';
 import { substitutionActivities } from './kinds/substitutions/steps/index.ts';

@@ -10,7 +10,7 @@ import { flag } from '../db/cases/attention.ts';
 import { audit, type CaseScope } from '../db/cases/scope.ts';
 import { getRemedy, lowerRemedy, releaseRemedy, type RemedyRow, updateRemedy } from '../db/ledger/remedies.ts';
 import { tellStaff } from '../db/outbox/queue.ts';
-import { noteDecisions } from '../db/returns/record.ts';
+import { noteDecisions } from '../kinds/returns/record/state.ts';
 import { findStaff, staffWithRoles } from '../db/access/staff.ts';
 import type { Dependencies } from '../dependencies.ts';
 import { step, whileUnderway } from './steps.ts';

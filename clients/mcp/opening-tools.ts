@@ -1,10 +1,10 @@
 import { conversationRequest } from '../../policy/contracts/conversations.ts';
 import { issueRequest, issueView } from '../../policy/issues/contracts.ts';
-import { returnRequest } from '../../policy/contracts/returns.ts';
+import { returnRequest } from '../../policy/returns/contracts.ts';
 import { pickFail } from '../../policy/substitutions/contracts.ts';
 import { openConversation } from '../operations/kinds/conversations.ts';
 import { reportIssue } from '../../activities/kinds/issues/commands.ts';
-import { openReturn } from '../operations/kinds/returns.ts';
+import { openReturn } from '../../activities/kinds/returns/commands.ts';
 import { reportPickFail } from '../../activities/kinds/substitutions/commands.ts';
 import { agentsCaseView, caseAfter, tool, wait } from './tool.ts';
 

@@ -11,12 +11,12 @@ import { caseFilter, caseSummary } from '../../policy/contracts/cases.ts';
 import { id, pageOf, pageQuery } from '../../policy/contracts/common.ts';
 import { issueFilter, issueView } from '../../policy/issues/contracts.ts';
 import { customerInput, locationInput, orderView, productView, stockView } from '../../policy/contracts/retail.ts';
-import { quoteRequest, quoteView } from '../../policy/contracts/returns.ts';
+import { quoteRequest, quoteView } from '../../policy/returns/contracts.ts';
 import { notFound } from '../../policy/refusal.ts';
 import { returnsPolicyText } from '../../policy/versions/prose.ts';
 import { readIssue, viewIssues } from '../../activities/kinds/issues/commands.ts';
 import { viewOrder } from '../operations/orders.ts';
-import { quoteReturn } from '../operations/kinds/returns.ts';
+import { quoteReturn } from '../../activities/kinds/returns/commands.ts';
 import { approvalQueue, summariseCase } from '../operations/cases/views.ts';
 import { agentsCaseView, caseAfter, tool, wait } from './tool.ts';
 

@@ -10,7 +10,7 @@ import type * as lateOrders from '../../policy/late-orders/contracts.ts';
 import type { PolicyView } from '../../policy/contracts/policy.ts';
 import type * as privacy from '../../policy/contracts/privacy.ts';
 import type * as retail from '../../policy/contracts/retail.ts';
-import type * as returns from '../../policy/contracts/returns.ts';
+import type * as returns from '../../policy/returns/contracts.ts';
 import type * as staff from '../../policy/contracts/staff.ts';
 import type * as substitutions from '../../policy/substitutions/contracts.ts';
 import type * as sweeps from '../../policy/sweeps/contracts.ts';

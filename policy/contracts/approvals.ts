@@ -3,7 +3,7 @@ import { LIMITS } from '../limits.ts';
 import { MOST_LINES } from '../sweeps/lines.ts';
 import { approvalStatus, approvalView, caseSummary } from './cases.ts';
 import { id, minor, pageQuery, text } from './common.ts';
-import { resolution } from './returns.ts';
+import { resolution } from '../returns/contracts.ts';
 
 // Strict, because a mistyped `amount_minor` would otherwise approve the whole amount.
 export const decisionInput = z.strictObject({

@@ -10,7 +10,7 @@ import { messagesPolicy } from './messages.ts';
 import { retentionPolicy } from './privacy.ts';
 import { supportAims } from './reports.ts';
 import { paymentMethod } from './retail.ts';
-import { resolution } from './returns.ts';
+import { resolution } from '../returns/contracts.ts';
 import { sweepOverrides, sweepPolicy } from '../sweeps/contracts.ts';
 import { substitutionOverrides, substitutionPolicy } from '../substitutions/contracts.ts';
 

@@ -2,7 +2,7 @@ import type { CaseKind } from '../contracts/cases.ts';
 import type { ClaimRequest, ClaimState } from '../claims/contracts.ts';
 import type { ConversationRequest, ConversationState } from '../contracts/conversations.ts';
 import type { OrderInput } from '../contracts/retail.ts';
-import type { ReturnRequest, ReturnState } from '../contracts/returns.ts';
+import type { ReturnRequest, ReturnState } from '../returns/contracts.ts';
 
 // What is left of a record once its person is gone: codes, goods, amounts and times, in the shape that it had.
 

@@ -2,7 +2,7 @@ import { limitsExceeded, type MoneyFacts } from '../approvals/automatic-authorit
 import type { Reason } from '../approvals/reasons.ts';
 import type { Policy } from '../contracts/policy.ts';
 import type { Order } from '../contracts/retail.ts';
-import type { Resolution } from '../contracts/returns.ts';
+import type { Resolution } from './contracts.ts';
 import type { Claim } from '../ledger/claims.ts';
 import { listedIn } from '../names.ts';
 import { paidLines } from '../orders/paid-lines.ts';

@@ -1,5 +1,5 @@
 import type { Order, ProductInput } from '../contracts/retail.ts';
-import type { ReturnItem, WantedGoods } from '../contracts/returns.ts';
+import type { ReturnItem, WantedGoods } from './contracts.ts';
 import type { Claim } from '../ledger/claims.ts';
 import { extendedPrice, fromThousandths, prorate, shareOf, sum, toThousandths } from '../money.ts';
 import { paidLines } from '../orders/paid-lines.ts';

@@ -1,5 +1,5 @@
 import type { Policy } from '../contracts/policy.ts';
-import type { ReturnRequest, ReturnState } from '../contracts/returns.ts';
+import type { ReturnRequest, ReturnState } from './contracts.ts';
 import { claimsDefect } from './defects.ts';
 
 export const openingState = (request: ReturnRequest, { returns }: Policy): ReturnState => ({

@@ -1,5 +1,5 @@
 import type { Verdict } from '../../activities/cases/approvals.ts';
-import type { Progress, Purchase } from '../../activities/returns/purchase.ts';
+import type { Progress, Purchase } from '../../activities/kinds/returns/steps/purchase.ts';
 import type { CaseStart } from '../../policy/case-protocol.ts';
 import { pay } from '../credit/index.ts';
 import { database, lookup, model, orElse } from '../shared/activities.ts';

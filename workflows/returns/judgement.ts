@@ -1,5 +1,5 @@
 import type { Verdict } from '../../activities/cases/approvals.ts';
-import type { ReservedGoods } from '../../activities/returns/purchase.ts';
+import type { ReservedGoods } from '../../activities/kinds/returns/steps/purchase.ts';
 import { supplierClaim } from '../claims/index.ts';
 import { database, model, orElse } from '../shared/activities.ts';
 import { awaitApproval } from '../shared/approval.ts';

@@ -7,7 +7,7 @@ import { releaseRemedy, remediesOfCase } from '../ledger/remedies.ts';
 import { withdrawPayout } from '../ledger/withdraw-payout.ts';
 import { withdrawQuestion } from '../inbound/questions.ts';
 import { releaseHolds } from '../returns/release.ts';
-import { askToHandBack } from '../returns/store-tasks.ts';
+import { askToHandBack } from '../../kinds/returns/record/store-tasks.ts';
 import { awaitsAnswer } from '../shop/queue.ts';
 import { concludeCase } from './conclude.ts';
 import { defer } from './deferred.ts';

@@ -1,7 +1,7 @@
 import type { WaitingFor } from '../../../policy/contracts/cases.ts';
 import type { WriteView } from '../../../policy/contracts/conversations.ts';
 import type { Payment } from '../../../policy/contracts/retail.ts';
-import type { Resolution, WantedGoods } from '../../../policy/contracts/returns.ts';
+import type { Resolution, WantedGoods } from '../../../policy/returns/contracts.ts';
 import type { Claim } from '../../../policy/ledger/claims.ts';
 import type { Phrase } from '../../../policy/messages/render.ts';
 import { audit, type CaseScope, nextId } from '../cases/scope.ts';

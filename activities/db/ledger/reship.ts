@@ -1,5 +1,5 @@
 import type { Order, Payment } from '../../../policy/contracts/retail.ts';
-import type { WantedGoods } from '../../../policy/contracts/returns.ts';
+import type { WantedGoods } from '../../../policy/returns/contracts.ts';
 import type { Claim } from '../../../policy/ledger/claims.ts';
 import { phrase } from '../../../policy/messages/render.ts';
 import { fromThousandths, sum, toThousandths } from '../../../policy/money.ts';

@@ -1,5 +1,5 @@
 import type { Order } from '../../../policy/contracts/retail.ts';
-import type { QuoteRequest } from '../../../policy/contracts/returns.ts';
+import type { QuoteRequest } from '../../../policy/returns/contracts.ts';
 import type { Claim } from '../../../policy/ledger/claims.ts';
 import { type GoodsFacts, type ReturnFacts, windowStartsOn } from '../../../policy/returns/decide.ts';
 import { localDate } from '../../../policy/time.ts';

@@ -1,6 +1,6 @@
 import { normalisePhone } from '../../../policy/contacts.ts';
 import type { Order } from '../../../policy/contracts/retail.ts';
-import type { Lookup } from '../../../policy/contracts/returns.ts';
+import type { Lookup } from '../../../policy/returns/contracts.ts';
 import { statesMoreThan, withHigherRefunds } from '../../../policy/orders/stated-refunds.ts';
 import { Refusal } from '../../../policy/refusal.ts';
 import { boundOf } from '../../../policy/time.ts';

@@ -1,6 +1,6 @@
-import { quoteRequest, quoteView, returnRequest } from '../../../policy/contracts/returns.ts';
+import { quoteRequest, quoteView, returnRequest } from '../../../policy/returns/contracts.ts';
 import { ignoring } from '../../../policy/contracts/strict.ts';
-import { openReturn, quoteReturn } from '../../operations/kinds/returns.ts';
+import { openReturn, quoteReturn } from '../../../activities/kinds/returns/commands.ts';
 import { type Api, type HttpServices, replyWithCase, returnsCase } from '../api.ts';
 
 const tags = ['Returns'];

@@ -12,7 +12,7 @@ import { questionsOfCase } from '../../../activities/db/inbound/questions.ts';
 import { referenceOf } from '../../../policy/case-protocol.ts';
 import type { ConversationState } from '../../../policy/contracts/conversations.ts';
 import type { CustomerCase, ShopFront } from '../../../policy/contracts/customer-page.ts';
-import type { ReturnState } from '../../../policy/contracts/returns.ts';
+import type { ReturnState } from '../../../policy/returns/contracts.ts';
 import { stageOf } from '../../../policy/customer-page/stage.ts';
 
 const stateOf = ({ state }: CaseRow) => state as Partial<ReturnState & ConversationState>;

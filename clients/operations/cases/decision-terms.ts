@@ -3,10 +3,10 @@ import type { ApprovalRow } from '../../../activities/db/approvals/rows.ts';
 import type { CaseScope } from '../../../activities/db/cases/scope.ts';
 import { readLedger } from '../../../activities/db/ledger/accounts.ts';
 import { findOrder } from '../../../activities/db/retail/orders.ts';
-import { priceReturn } from '../../../activities/db/returns/find-sale.ts';
+import { priceReturn } from '../../../activities/kinds/returns/record/find-sale.ts';
 import { mayAskForPhotos } from '../../../policy/approvals/who-decides.ts';
 import type { DecisionInput } from '../../../policy/contracts/approvals.ts';
-import { returnRequest } from '../../../policy/contracts/returns.ts';
+import { returnRequest } from '../../../policy/returns/contracts.ts';
 import { refuseField } from '../../../policy/refusal.ts';
 
 export interface Terms {

@@ -12,9 +12,14 @@ import { confirmPaidOut } from '../../../activities/db/ledger/attempts.ts';
 import { markCustomerPresent } from '../../../activities/db/outbox/queue.ts';
 import { markToldInPerson, retell } from '../../../activities/db/outbox/telling.ts';
 import { receiveReply } from '../../../activities/db/inbound/replies.ts';
-import { extendHold, markArrived, markCollected, markNotFound } from '../../../activities/db/returns/exchange.ts';
-import { receivePhotos } from '../../../activities/db/returns/photos.ts';
-import { notePassedOn } from '../../../activities/db/returns/store-tasks.ts';
+import {
+  extendHold,
+  markArrived,
+  markCollected,
+  markNotFound,
+} from '../../../activities/kinds/returns/record/exchange.ts';
+import { receivePhotos } from '../../../activities/kinds/returns/record/photos.ts';
+import { notePassedOn } from '../../../activities/kinds/returns/record/store-tasks.ts';
 import { settleByHand } from '../../../activities/db/shop/outcomes.ts';
 import type { CaseKind } from '../../../policy/contracts/cases.ts';
 import type { CaseEvent, CaseEventOf } from '../../../policy/contracts/events.ts';

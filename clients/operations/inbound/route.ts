@@ -7,7 +7,7 @@ import { lateOrderToCancel } from '../../../activities/kinds/late-orders/record/
 import { findAttempt } from '../../../activities/db/outbox/outcomes.ts';
 import { tellCustomer, tellCustomerWithoutCase } from '../../../activities/db/outbox/queue.ts';
 import { receiveReply, storeInbound } from '../../../activities/db/inbound/replies.ts';
-import { receivePhotos } from '../../../activities/db/returns/photos.ts';
+import { receivePhotos } from '../../../activities/kinds/returns/record/photos.ts';
 import { referenceOf } from '../../../policy/case-protocol.ts';
 import { readButtonId } from '../../../policy/messages/buttons.ts';
 import { phrase } from '../../../policy/messages/render.ts';

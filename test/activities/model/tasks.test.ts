@@ -1,9 +1,9 @@
 import { buffer } from 'node:stream/consumers';
 import PDFDocument from 'pdfkit';
 import { describe, expect, test } from 'vitest';
-import { assessCondition } from '../../../activities/model/tasks/assess-condition.ts';
-import { classifyDefect } from '../../../activities/model/tasks/classify-defect.ts';
-import { readReceipt } from '../../../activities/model/tasks/read-receipt.ts';
+import { assessCondition } from '../../../activities/kinds/returns/steps/tasks/assess-condition.ts';
+import { classifyDefect } from '../../../activities/kinds/returns/steps/tasks/classify-defect.ts';
+import { readReceipt } from '../../../activities/kinds/returns/steps/tasks/read-receipt.ts';
 import { replies } from '../../support/anthropic-server.ts';
 import { context, gatewayWith, picture, serverForFile } from './setup.ts';
 

@@ -1,8 +1,8 @@
 import { afterAll, beforeEach, describe, expect, test } from 'vitest';
 import { endUnanswered } from '../../../activities/db/approvals/requests.ts';
 import { withCase } from '../../../activities/db/cases/scope.ts';
-import { assessCondition } from '../../../activities/model/tasks/assess-condition.ts';
-import { classifyDefect } from '../../../activities/model/tasks/classify-defect.ts';
+import { assessCondition } from '../../../activities/kinds/returns/steps/tasks/assess-condition.ts';
+import { classifyDefect } from '../../../activities/kinds/returns/steps/tasks/classify-defect.ts';
 import { replies, startAnthropicServer } from '../../support/anthropic-server.ts';
 import { unique } from '../../support/database.ts';
 import { lastText, pdfText, staffNotes, stockProduct, uploadPhotos } from '../../support/shoes.ts';

@@ -13,7 +13,7 @@ import { recordEvent } from '../../../db/cases/events.ts';
 import { audit, type CaseScope, enterCase, patchState } from '../../../db/cases/scope.ts';
 import { tellStaff, tellSupplier } from '../../../db/outbox/queue.ts';
 import { messagesOfCase } from '../../../db/outbox/rows.ts';
-import { noteOnReturn, stateOf } from '../../../db/returns/record.ts';
+import { noteOnReturn, stateOf } from '../../returns/record/state.ts';
 
 export const claimRequestOf = (scope: CaseScope): ClaimRequest => claimRequest.parse(scope.case.request);
 export const claimStateOf = (scope: CaseScope): ClaimState => scope.case.state as unknown as ClaimState;

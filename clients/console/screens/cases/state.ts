@@ -3,7 +3,7 @@ import type { CaseSummary, CaseView } from '../../../../policy/contracts/cases.t
 import type { ClaimRequest, ClaimState } from '../../../../policy/claims/contracts.ts';
 import type { CaseEvent } from '../../../../policy/contracts/events.ts';
 import type { OrderView, Payment } from '../../../../policy/contracts/retail.ts';
-import type { Exchange, ReturnRequest, ReturnState } from '../../../../policy/contracts/returns.ts';
+import type { Exchange, ReturnRequest, ReturnState } from '../../../../policy/returns/contracts.ts';
 import type { Staff } from '../../../../policy/contracts/staff.ts';
 import { requireMayWork } from '../../../../policy/staff/permissions.ts';
 import { useAction } from '../../lib/action.ts';

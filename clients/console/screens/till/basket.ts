@@ -1,4 +1,4 @@
-import type { QuoteRequest, Resolution } from '../../../../policy/contracts/returns.ts';
+import type { QuoteRequest, Resolution } from '../../../../policy/returns/contracts.ts';
 import type { SaleSearch, SaleView } from '../../../../policy/contracts/till.ts';
 import { fromThousandths, shareOf, toThousandths } from '../../../../policy/money.ts';
 

@@ -11,7 +11,7 @@ import {
 } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { useRef } from 'react';
-import type { QuoteView, Resolution } from '../../../../policy/contracts/returns.ts';
+import type { QuoteView, Resolution } from '../../../../policy/returns/contracts.ts';
 import type { SaleSearch, SaleView } from '../../../../policy/contracts/till.ts';
 import { api } from '../../lib/api.ts';
 import { useFormat } from '../../lib/format.ts';

@@ -1,5 +1,5 @@
 import { Alert, Group, Stack, Text } from '@mantine/core';
-import type { QuoteView } from '../../../../policy/contracts/returns.ts';
+import type { QuoteView } from '../../../../policy/returns/contracts.ts';
 import { useFormat } from '../../lib/format.ts';
 import { words } from '../../lib/words.ts';
 import { Quiet, tenderName } from '../cases/story.tsx';

@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import { LIMITS } from '../limits.ts';
-import type { PhotoVerdict } from '../returns/photo-quality.ts';
-import { contact, tenderView } from './cases.ts';
+import type { PhotoVerdict } from './photo-quality.ts';
+import { contact, tenderView } from '../contracts/cases.ts';
 import type { ClaimStatus } from '../claims/contracts.ts';
-import { cardLastFour, date, email, id, instant, phone, qty, text } from './common.ts';
-import type { ConditionAssessment, DefectClassification, ReceiptReading } from './model.ts';
-import type { SuppliedLine } from './retail.ts';
+import { cardLastFour, date, email, id, instant, phone, qty, text } from '../contracts/common.ts';
+import type { ConditionAssessment, DefectClassification, ReceiptReading } from '../contracts/model.ts';
+import type { SuppliedLine } from '../contracts/retail.ts';
 
 export const resolution = z.enum(['refund', 'exchange', 'store_credit']);
 export type Resolution = z.infer<typeof resolution>;

@@ -1,5 +1,5 @@
-import { ConditionAssessment } from '../../../policy/contracts/model.ts';
-import { type ModelTask, numberedPhotos } from '../task.ts';
+import { ConditionAssessment } from '../../../../../policy/contracts/model.ts';
+import { type ModelTask, numberedPhotos } from '../../../../model/task.ts';
 
 export interface ProductPhotos {
   product_name: string;

@@ -1,7 +1,7 @@
-import { type ReturnRequest, returnRequest, type ReturnState } from '../../../policy/contracts/returns.ts';
-import { approvalsOfCase } from '../approvals/rows.ts';
-import { type CaseScope, patchState } from '../cases/scope.ts';
-import { remediesOfCase } from '../ledger/remedies.ts';
+import { type ReturnRequest, returnRequest, type ReturnState } from '../../../../policy/returns/contracts.ts';
+import { approvalsOfCase } from '../../../db/approvals/rows.ts';
+import { type CaseScope, patchState } from '../../../db/cases/scope.ts';
+import { remediesOfCase } from '../../../db/ledger/remedies.ts';
 
 export const requestOf = (scope: CaseScope): ReturnRequest => returnRequest.parse(scope.case.request);
 

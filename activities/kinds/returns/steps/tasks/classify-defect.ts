@@ -1,5 +1,5 @@
-import { DefectClassification } from '../../../policy/contracts/model.ts';
-import { type ModelTask, numberedPhotos } from '../task.ts';
+import { DefectClassification } from '../../../../../policy/contracts/model.ts';
+import { type ModelTask, numberedPhotos } from '../../../../model/task.ts';
 import type { ProductPhotos } from './assess-condition.ts';
 
 export interface DefectEvidence extends ProductPhotos {

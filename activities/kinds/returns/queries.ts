@@ -1,12 +1,12 @@
-import { customerIdsByContact } from '../../../activities/db/retail/customers.ts';
-import type { Db } from '../../../activities/db/database.ts';
-import { describeFiles } from '../../../activities/db/files.ts';
-import { readLedger } from '../../../activities/db/ledger/accounts.ts';
-import { findOrder, searchOrders } from '../../../activities/db/retail/orders.ts';
-import { loadTenant, type Tenant } from '../../../activities/db/policies.ts';
-import { type ProductRow, productsBySku } from '../../../activities/db/retail/products.ts';
-import { catchUpOnOrder, fetchSales, queriesFor } from '../../../activities/db/shop/sales.ts';
-import { stockOf } from '../../../activities/db/retail/stock.ts';
+import { customerIdsByContact } from '../../db/retail/customers.ts';
+import type { Db } from '../../db/database.ts';
+import { describeFiles } from '../../db/files.ts';
+import { readLedger } from '../../db/ledger/accounts.ts';
+import { findOrder, searchOrders } from '../../db/retail/orders.ts';
+import { loadTenant, type Tenant } from '../../db/policies.ts';
+import { type ProductRow, productsBySku } from '../../db/retail/products.ts';
+import { catchUpOnOrder, fetchSales, queriesFor } from '../../db/shop/sales.ts';
+import { stockOf } from '../../db/retail/stock.ts';
 import type { Order } from '../../../policy/contracts/retail.ts';
 import type {
   PhotoCheck,
@@ -21,7 +21,7 @@ import { paidLines } from '../../../policy/orders/paid-lines.ts';
 import { refuseField } from '../../../policy/refusal.ts';
 import { judgePhotos } from '../../../policy/returns/photo-quality.ts';
 import { boundOf } from '../../../policy/time.ts';
-import { requireFiles } from '../cases/files.ts';
+import { requireFiles } from '../../../clients/operations/cases/files.ts';
 
 const MOST_FOUND = 20;
 

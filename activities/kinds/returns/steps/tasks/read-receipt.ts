@@ -1,5 +1,5 @@
-import { ReceiptReading } from '../../../policy/contracts/model.ts';
-import type { ModelTask } from '../task.ts';
+import { ReceiptReading } from '../../../../../policy/contracts/model.ts';
+import type { ModelTask } from '../../../../model/task.ts';
 
 export interface ReceiptFiles {
   files: { type: 'jpeg' | 'pdf'; bytes: Buffer }[];

@@ -1,9 +1,9 @@
-import { phrase } from '../../../policy/messages/render.ts';
-import { approvalsOfCase } from '../approvals/rows.ts';
-import type { CaseScope } from '../cases/scope.ts';
-import { assignTask, endTasks } from '../cases/tasks.ts';
-import { customerIsPresent } from '../outbox/queue.ts';
-import { requestOf } from './record.ts';
+import { phrase } from '../../../../policy/messages/render.ts';
+import { approvalsOfCase } from '../../../db/approvals/rows.ts';
+import type { CaseScope } from '../../../db/cases/scope.ts';
+import { assignTask, endTasks } from '../../../db/cases/tasks.ts';
+import { customerIsPresent } from '../../../db/outbox/queue.ts';
+import { requestOf } from './state.ts';
 
 // The till may be serving someone else when a return ends, so what is left to do there becomes a task.
 

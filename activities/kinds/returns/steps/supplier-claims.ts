@@ -1,15 +1,15 @@
-import type { CaseStart } from '../../policy/case-protocol.ts';
-import type { ClaimRequest, ClaimState } from '../../policy/claims/contracts.ts';
-import { shareOf, sum } from '../../policy/money.ts';
-import { openCase } from '../db/cases/open.ts';
-import type { CaseScope } from '../db/cases/scope.ts';
-import type { RemedyRow } from '../db/ledger/remedies.ts';
-import { loadTenant } from '../db/policies.ts';
-import { productsBySku } from '../db/retail/products.ts';
-import { judgeCasePhotos } from '../db/returns/photos.ts';
-import { noteOnReturn, requestOf, stateOf } from '../db/returns/record.ts';
-import { findSupplier } from '../db/retail/suppliers.ts';
-import { namedItems } from '../returns/escalate.ts';
+import type { CaseStart } from '../../../../policy/case-protocol.ts';
+import type { ClaimRequest, ClaimState } from '../../../../policy/claims/contracts.ts';
+import { shareOf, sum } from '../../../../policy/money.ts';
+import { openCase } from '../../../db/cases/open.ts';
+import type { CaseScope } from '../../../db/cases/scope.ts';
+import type { RemedyRow } from '../../../db/ledger/remedies.ts';
+import { loadTenant } from '../../../db/policies.ts';
+import { productsBySku } from '../../../db/retail/products.ts';
+import { judgeCasePhotos } from '../record/photos.ts';
+import { noteOnReturn, requestOf, stateOf } from '../record/state.ts';
+import { findSupplier } from '../../../db/retail/suppliers.ts';
+import { namedItems } from './escalate.ts';
 
 /** Opens one claim per supplier for a return whose defect is confirmed. */
 export async function openClaims(scope: CaseScope, { claim, order_id }: RemedyRow): Promise<CaseStart[]> {

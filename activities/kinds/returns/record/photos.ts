@@ -1,11 +1,11 @@
-import { phrase } from '../../../policy/messages/render.ts';
-import { conflict, refuseField } from '../../../policy/refusal.ts';
-import { judgePhotos, type PhotoVerdict } from '../../../policy/returns/photo-quality.ts';
-import { approvalsOfCase, updatePendingApproval } from '../approvals/rows.ts';
-import type { CaseScope } from '../cases/scope.ts';
-import { describeFiles } from '../files.ts';
-import { tellStaff } from '../outbox/queue.ts';
-import { noteOnReturn, stateOf } from './record.ts';
+import { phrase } from '../../../../policy/messages/render.ts';
+import { conflict, refuseField } from '../../../../policy/refusal.ts';
+import { judgePhotos, type PhotoVerdict } from '../../../../policy/returns/photo-quality.ts';
+import { approvalsOfCase, updatePendingApproval } from '../../../db/approvals/rows.ts';
+import type { CaseScope } from '../../../db/cases/scope.ts';
+import { describeFiles } from '../../../db/files.ts';
+import { tellStaff } from '../../../db/outbox/queue.ts';
+import { noteOnReturn, stateOf } from './state.ts';
 
 const MOST_PHOTOS = 60;
 

@@ -1,11 +1,11 @@
-import { referenceOf } from '../../policy/case-protocol.ts';
-import type { Order } from '../../policy/contracts/retail.ts';
-import type { Claim } from '../../policy/ledger/claims.ts';
-import { paidLines } from '../../policy/orders/paid-lines.ts';
-import { localDate } from '../../policy/time.ts';
-import { fileDocument, goodsTable } from '../cases/documents.ts';
-import type { CaseScope } from '../db/cases/scope.ts';
-import { findLocation } from '../db/retail/locations.ts';
+import { referenceOf } from '../../../../policy/case-protocol.ts';
+import type { Order } from '../../../../policy/contracts/retail.ts';
+import type { Claim } from '../../../../policy/ledger/claims.ts';
+import { paidLines } from '../../../../policy/orders/paid-lines.ts';
+import { localDate } from '../../../../policy/time.ts';
+import { fileDocument, goodsTable } from '../../../cases/documents.ts';
+import type { CaseScope } from '../../../db/cases/scope.ts';
+import { findLocation } from '../../../db/retail/locations.ts';
 
 /** Stands in for a lost receipt. It shows only the goods brought back, since the bearer may not be the buyer. */
 export async function issueReplacementProof(scope: CaseScope, order: Order, claim: Claim): Promise<string> {

@@ -1,19 +1,19 @@
-import { phrase } from '../../policy/messages/render.ts';
-import { tenderPhrase } from '../../policy/messages/tenders.ts';
-import { claimsDefect } from '../../policy/returns/defects.ts';
-import { step } from '../cases/steps.ts';
-import { whyRefused } from '../db/approvals/explain.ts';
-import { undoCase } from '../db/cases/cancel.ts';
-import { concludeCase } from '../db/cases/conclude.ts';
-import type { CaseScope } from '../db/cases/scope.ts';
-import { currentAttempts, tendersOf } from '../db/ledger/attempts.ts';
-import { getRemedy, type RemedyRow } from '../db/ledger/remedies.ts';
-import { exchangeParams } from '../db/returns/exchange.ts';
-import { noteOnReturn, requestOf, stateOf } from '../db/returns/record.ts';
-import { askToHandBack, askToPassOnApproval } from '../db/returns/store-tasks.ts';
-import { restock } from '../db/shop/stock.ts';
-import { takerOf } from '../db/shop/systems.ts';
-import type { Dependencies } from '../dependencies.ts';
+import { phrase } from '../../../../policy/messages/render.ts';
+import { tenderPhrase } from '../../../../policy/messages/tenders.ts';
+import { claimsDefect } from '../../../../policy/returns/defects.ts';
+import { step } from '../../../cases/steps.ts';
+import { whyRefused } from '../../../db/approvals/explain.ts';
+import { undoCase } from '../../../db/cases/cancel.ts';
+import { concludeCase } from '../../../db/cases/conclude.ts';
+import type { CaseScope } from '../../../db/cases/scope.ts';
+import { currentAttempts, tendersOf } from '../../../db/ledger/attempts.ts';
+import { getRemedy, type RemedyRow } from '../../../db/ledger/remedies.ts';
+import { exchangeParams } from '../record/exchange.ts';
+import { noteOnReturn, requestOf, stateOf } from '../record/state.ts';
+import { askToHandBack, askToPassOnApproval } from '../record/store-tasks.ts';
+import { restock } from '../../../db/shop/stock.ts';
+import { takerOf } from '../../../db/shop/systems.ts';
+import type { Dependencies } from '../../../dependencies.ts';
 
 /** Only goods that nobody has called worn or faulty go back on sale. */
 async function restockReturned(scope: CaseScope, paid: RemedyRow | null): Promise<void> {
