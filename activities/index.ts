@@ -3,7 +3,7 @@ import { approvalActivities } from './cases/approvals.ts';
 import { lifecycleActivities } from './cases/lifecycle.ts';
 import { questionActivities } from './cases/questions.ts';
 import { claimActivities } from './kinds/claims/steps/index.ts';
-import { conversationActivities } from './conversations/index.ts';
+import { conversationActivities } from './kinds/conversations/steps/index.ts';
 import { creditActivities } from './credit/index.ts';
 import { deliveryActivities } from './delivery/index.ts';
 import { webhookActivities } from './delivery/webhooks.ts';

@@ -1,5 +1,5 @@
 import type Anthropic from '@anthropic-ai/sdk';
-import type { HandoffReason, Intent } from '../../policy/contracts/conversations.ts';
+import type { HandoffReason, Intent } from '../../policy/conversations/contracts.ts';
 import type { ModelTier } from '../../policy/contracts/model.ts';
 import type { Reading } from './answer.ts';
 import { factsOf } from './models.ts';

@@ -1,8 +1,8 @@
-import { conversationRequest } from '../../policy/contracts/conversations.ts';
+import { conversationRequest } from '../../policy/conversations/contracts.ts';
 import { issueRequest, issueView } from '../../policy/issues/contracts.ts';
 import { returnRequest } from '../../policy/returns/contracts.ts';
 import { pickFail } from '../../policy/substitutions/contracts.ts';
-import { openConversation } from '../operations/kinds/conversations.ts';
+import { openConversation } from '../../activities/kinds/conversations/commands.ts';
 import { reportIssue } from '../../activities/kinds/issues/commands.ts';
 import { openReturn } from '../../activities/kinds/returns/commands.ts';
 import { reportPickFail } from '../../activities/kinds/substitutions/commands.ts';

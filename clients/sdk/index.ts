@@ -2,7 +2,7 @@ import type { z } from 'zod';
 import type * as approvals from '../../policy/contracts/approvals.ts';
 import type * as cases from '../../policy/contracts/cases.ts';
 import type { Page } from '../../policy/contracts/common.ts';
-import type * as conversations from '../../policy/contracts/conversations.ts';
+import type * as conversations from '../../policy/conversations/contracts.ts';
 import type * as credit from '../../policy/contracts/credit.ts';
 import type * as events from '../../policy/contracts/events.ts';
 import type * as issues from '../../policy/issues/contracts.ts';

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { rulesPolicy } from '../rules/section.ts';
 import { dailyAt } from './batches.ts';
 import { currency, duration, id, language, minor, name, text, timeZone } from './common.ts';
-import { conversationsPolicy } from './conversations.ts';
+import { conversationsPolicy } from '../conversations/contracts.ts';
 import { customerPagePolicy } from './customer-page.ts';
 import { lateOrderOverrides, lateOrdersPolicy, stageNorms } from '../late-orders/contracts.ts';
 import { issuesOverrides, issuesPolicy } from '../issues/contracts.ts';

@@ -1,6 +1,6 @@
 import type { CaseKind } from '../contracts/cases.ts';
 import type { ClaimRequest, ClaimState } from '../claims/contracts.ts';
-import type { ConversationRequest, ConversationState } from '../contracts/conversations.ts';
+import type { ConversationRequest, ConversationState } from '../conversations/contracts.ts';
 import type { OrderInput } from '../contracts/retail.ts';
 import type { ReturnRequest, ReturnState } from '../returns/contracts.ts';
 

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { z } from 'zod';
-import { routeMessage } from '../../activities/model/tasks/route-message.ts';
+import { routeMessage } from '../../activities/kinds/conversations/steps/route-message.ts';
 import { INTENTS, readConsent } from '../../policy/conversations/language/index.ts';
 import type { Model } from './model.ts';
 import { inParallel, share } from './scores.ts';

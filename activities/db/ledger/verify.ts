@@ -1,4 +1,4 @@
-import { WRITE_CHECKS } from '../conversations/verify.ts';
+import { WRITE_CHECKS } from '../../kinds/conversations/record/audit-checks.ts';
 import { type Db, rowsOf } from '../database.ts';
 import { HAS_AUTHORITY } from './authority.ts';
 

@@ -1,6 +1,6 @@
 import { ERASED, redactCase } from '../../../policy/privacy/redact.ts';
 import type { CaseRow } from '../cases/scope.ts';
-import { type Memory, nothingShown, nothingUnsent } from '../conversations/record.ts';
+import { type Memory, nothingShown, nothingUnsent } from '../../kinds/conversations/record/state.ts';
 import { type Db, jsonb } from '../database.ts';
 import { ORDER_EVENT } from '../../kinds/late-orders/record/assess.ts';
 import { messageIdFor } from '../outbox/queue.ts';

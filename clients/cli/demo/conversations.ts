@@ -1,5 +1,5 @@
 import type { CaseView } from '../../../policy/contracts/cases.ts';
-import type { ConversationState } from '../../../policy/contracts/conversations.ts';
+import type { ConversationState } from '../../../policy/conversations/contracts.ts';
 import type { Scene, Stage } from './stage.ts';
 
 const tenant = 'harborline';

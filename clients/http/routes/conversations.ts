@@ -1,4 +1,4 @@
-import { measureSupport } from '../../../activities/db/conversations/report.ts';
+import { measureSupport } from '../../../activities/kinds/conversations/queries.ts';
 import { loadTenant } from '../../../activities/db/policies.ts';
 import { pageOf, pageQuery } from '../../../policy/contracts/common.ts';
 import {
@@ -7,8 +7,8 @@ import {
   specialistAction,
   supportReport,
   supportReportQuery,
-} from '../../../policy/contracts/conversations.ts';
-import { actOnConversation, handoffQueue, openConversation } from '../../operations/kinds/conversations.ts';
+} from '../../../policy/conversations/contracts.ts';
+import { actOnConversation, handoffQueue, openConversation } from '../../../activities/kinds/conversations/commands.ts';
 import { type Api, type HttpServices, idParams, replyWithCase, returnsCase } from '../api.ts';
 
 const tags = ['Conversations'];

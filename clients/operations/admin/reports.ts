@@ -1,5 +1,5 @@
 import { stringify } from 'csv-stringify/sync';
-import { measureSupport } from '../../../activities/db/conversations/report.ts';
+import { measureSupport } from '../../../activities/kinds/conversations/queries.ts';
 import type { Db } from '../../../activities/db/database.ts';
 import { loadTenant, type Tenant } from '../../../activities/db/policies.ts';
 import { queryReport } from '../../../activities/db/reports.ts';

@@ -10,7 +10,7 @@ import { messagesOfCase } from '../../../activities/db/outbox/rows.ts';
 import type { Tenant } from '../../../activities/db/policies.ts';
 import { questionsOfCase } from '../../../activities/db/inbound/questions.ts';
 import { referenceOf } from '../../../policy/case-protocol.ts';
-import type { ConversationState } from '../../../policy/contracts/conversations.ts';
+import type { ConversationState } from '../../../policy/conversations/contracts.ts';
 import type { CustomerCase, ShopFront } from '../../../policy/contracts/customer-page.ts';
 import type { ReturnState } from '../../../policy/returns/contracts.ts';
 import { stageOf } from '../../../policy/customer-page/stage.ts';

@@ -1,7 +1,7 @@
 import { recordEvent } from '../../../activities/db/cases/events.ts';
 import { audit, type CaseScope, withCase } from '../../../activities/db/cases/scope.ts';
-import { insertConversationCase } from '../../../activities/db/conversations/incoming.ts';
-import { markShown } from '../../../activities/db/conversations/shown.ts';
+import { insertConversationCase } from '../../../activities/kinds/conversations/record/incoming.ts';
+import { markShown } from '../../../activities/kinds/conversations/record/shown.ts';
 import type { Db } from '../../../activities/db/database.ts';
 import { hashOf } from '../../../activities/db/hashes.ts';
 import { loadTenant, type Tenant } from '../../../activities/db/policies.ts';

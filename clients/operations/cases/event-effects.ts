@@ -1,9 +1,9 @@
 import { cancelCase } from '../../../activities/db/cases/cancel.ts';
 import type { CaseScope } from '../../../activities/db/cases/scope.ts';
 import { advanceClaim } from '../../../activities/kinds/claims/record/state.ts';
-import { receiveInConversation } from '../../../activities/db/conversations/incoming.ts';
-import { receiveDifference, receiveParcel } from '../../../activities/db/conversations/parcels.ts';
-import { markShown } from '../../../activities/db/conversations/shown.ts';
+import { receiveInConversation } from '../../../activities/kinds/conversations/record/incoming.ts';
+import { receiveDifference, receiveParcel } from '../../../activities/kinds/conversations/record/parcels.ts';
+import { markShown } from '../../../activities/kinds/conversations/record/shown.ts';
 import { replaceLink } from '../../../activities/db/access/customer-links.ts';
 import { applyToIssue } from '../../../activities/kinds/issues/record/events.ts';
 import { cancelForCustomer } from '../../../activities/kinds/late-orders/record/cancel.ts';

@@ -6,7 +6,7 @@ import { consentIn } from '../../../policy/messages/opt-out.ts';
 import { phrase } from '../../../policy/messages/render.ts';
 import { shorten } from '../../../policy/messages/shorten.ts';
 import { before } from '../../../policy/time.ts';
-import { takeIntoConversation } from '../kinds/conversations-by-phone.ts';
+import { takeIntoConversation } from '../../../activities/kinds/conversations/record/by-phone.ts';
 import { takeAsIssue } from '../../../activities/kinds/issues/record/by-message.ts';
 import type { Sitting } from './sitting.ts';
 

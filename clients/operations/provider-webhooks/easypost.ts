@@ -1,6 +1,6 @@
 import type { ReturnScan } from '../../../activities/connectors/capabilities/carrier.ts';
 import { easyPostWebhookReader } from '../../../activities/connectors/easypost/webhook.ts';
-import { recordScan } from '../../../activities/db/conversations/return-shipments.ts';
+import { recordScan } from '../../../activities/kinds/conversations/record/return-shipments.ts';
 import { signalRecorded } from '../temporal/dispatch.ts';
 import type { ProviderWebhook } from './webhook.ts';
 

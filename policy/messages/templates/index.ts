@@ -1,6 +1,6 @@
 import { caseTemplates } from './cases.ts';
 import { channelTemplates } from './channels.ts';
-import { conversationTemplates } from './conversations.ts';
+import { conversationTemplates } from '../../conversations/messages.ts';
 import { decisionTemplates } from './decisions.ts';
 import { defectTemplates } from '../../returns/defect-messages.ts';
 import { exchangeTemplates } from '../../returns/exchange-messages.ts';

@@ -1,5 +1,5 @@
 import { classifyIssues } from '../../../activities/kinds/issues/steps/tasks/classify-issues.ts';
-import { routeMessage } from '../../../activities/model/tasks/route-message.ts';
+import { routeMessage } from '../../../activities/kinds/conversations/steps/route-message.ts';
 import { rankSubstitutesTask } from '../../../activities/kinds/substitutions/steps/rank-task.ts';
 import { replies, startAnthropicServer } from '../../support/anthropic-server.ts';
 import { dice } from '../dice.ts';

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { routeMessage } from '../../../activities/model/tasks/route-message.ts';
+import { routeMessage } from '../../../activities/kinds/conversations/steps/route-message.ts';
 import { sum } from '../../../policy/money.ts';
 import { type AnthropicServer, type Reply, replies } from '../../support/anthropic-server.ts';
 import { openChat, seeThrough } from '../conversation.ts';

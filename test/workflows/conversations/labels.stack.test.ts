@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { withCase } from '../../../activities/db/cases/scope.ts';
-import { withdrawProposal } from '../../../activities/db/conversations/writes.ts';
+import { withdrawProposal } from '../../../activities/kinds/conversations/record/writes.ts';
 import { unique } from '../../support/database.ts';
 import { useEasyPost } from '../../support/easypost-server.ts';
 import { historyText } from '../../support/history-text.ts';

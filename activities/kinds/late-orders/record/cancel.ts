@@ -5,7 +5,7 @@ import { endUnanswered, requestApproval } from '../../../db/approvals/requests.t
 import { approvalsOfCase } from '../../../db/approvals/rows.ts';
 import type { Recorded } from '../../../db/cases/open.ts';
 import { audit, type CaseScope } from '../../../db/cases/scope.ts';
-import { tellSenders } from '../../../db/conversations/changed-goods.ts';
+import { tellSenders } from '../../conversations/record/changed-goods.ts';
 import { releaseRemedy, remediesOfCase } from '../../../db/ledger/remedies.ts';
 import { stopOrder, whyNotStop } from '../../../db/ledger/stop-order.ts';
 import { setOrderStatus } from '../../../db/retail/orders.ts';

@@ -1,7 +1,7 @@
 import { Button, Group, NumberInput } from '@mantine/core';
 import { useState } from 'react';
 import type { CaseView } from '../../../../policy/contracts/cases.ts';
-import type { WriteView } from '../../../../policy/contracts/conversations.ts';
+import type { WriteView } from '../../../../policy/conversations/contracts.ts';
 import type { OrderView, PaymentMethod } from '../../../../policy/contracts/retail.ts';
 import { paidLines } from '../../../../policy/orders/paid-lines.ts';
 import { path } from '../../lib/api.ts';

@@ -1,5 +1,5 @@
 import type { CaseView } from '../../../../policy/contracts/cases.ts';
-import type { ConversationState, SpecialistAction } from '../../../../policy/contracts/conversations.ts';
+import type { ConversationState, SpecialistAction } from '../../../../policy/conversations/contracts.ts';
 import { useAction } from '../../lib/action.ts';
 import { api, path, WAIT } from '../../lib/api.ts';
 

@@ -1,6 +1,6 @@
 import { Badge, Button, Card, Grid, Group, Text, UnstyledButton } from '@mantine/core';
 import { Link, useRoute } from 'wouter';
-import type { QueuedHandoff } from '../../../../policy/contracts/conversations.ts';
+import type { QueuedHandoff } from '../../../../policy/conversations/contracts.ts';
 import { path } from '../../lib/api.ts';
 import { usePages } from '../../lib/queries.ts';
 import { useStaff } from '../../lib/session.ts';

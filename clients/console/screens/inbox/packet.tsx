@@ -1,5 +1,5 @@
 import { Alert, Badge, List, Text, Title } from '@mantine/core';
-import type { HandoffPacket } from '../../../../policy/contracts/conversations.ts';
+import type { HandoffPacket } from '../../../../policy/conversations/contracts.ts';
 import { words } from '../../lib/words.ts';
 import { Section } from '../../ui/page.tsx';
 

@@ -1,0 +1,57 @@
+import type { Page, PageQuery } from '../../../policy/contracts/common.ts';
+import type { SupportReport } from '../../../policy/conversations/contracts.ts';
+import type { Staff } from '../../../policy/contracts/staff.ts';
+import { boundOf, durationMs } from '../../../policy/time.ts';
+import type { CaseRow } from '../../db/cases/scope.ts';
+import { type Db, readPage, rowsOf } from '../../db/database.ts';
+import type { Tenant } from '../../db/policies.ts';
+
+/** Oldest first, and only where this person works. */
+export function listHandoffs(db: Db, staff: Staff, page: PageQuery): Promise<Page<CaseRow>> {
+  const query = db('cases').where({ tenant_id: staff.tenant_id, kind: 'conversation', waiting_for: 'specialist' });
+  void query.whereIn('status', ['running', 'waiting']).whereNull('outcome');
+  if (staff.location_ids) void query.whereRaw('(location_id is null or location_id = any(?))', [staff.location_ids]);
+  return readPage(query, page, 'asc');
+}
+
+export async function measureSupport(
+  db: Db,
+  { id: tenant_id, policy }: Tenant,
+  { from = '1970-01-01', to = '2199-12-31' }: { from?: string; to?: string },
+  location_ids: string[] | null = null,
+): Promise<SupportReport> {
+  const [report] = await rowsOf<SupportReport>(
+    db,
+    `with contacts as (
+       select state, outcome, outcome is not null as ended, outcome like 'resolved%' as resolved,
+              exists (select from cases later
+                       where (later.tenant_id, later.customer_id, later.kind) = (c.tenant_id, c.customer_id, c.kind)
+                         and later.position > c.position
+                         and later.opened_at <= c.opened_at + make_interval(secs => :repeat_seconds)
+                         and coalesce(later.order_id = c.order_id, true)) as came_back
+         from cases c
+        where tenant_id = :tenant_id and kind = 'conversation' and opened_at between :from and :to
+          and (cast(:location_ids as text[]) is null or location_id = any(:location_ids)))
+     select count(*) as conversations,
+            count(*) filter (where ended) as ended,
+            count(*) filter (where outcome = 'abandoned') as abandoned,
+            count(state ->> 'handoff') as handed_off,
+            round(avg((outcome is not distinct from 'resolved')::int) filter (where ended or state ->> 'handoff' is not null), 4)
+              as self_served_share,
+            round(avg((resolved and not came_back)::int) filter (where ended), 4) as first_contact_resolution,
+            round(avg((state ->> 'handle_seconds')::numeric) filter (where ended), 1) as mean_handle_seconds,
+            round(avg((state ->> 'specialist_wait_seconds')::numeric), 1) as mean_specialist_wait_seconds,
+            count(state ->> 'rating') as ratings,
+            round(avg((state ->> 'rating')::numeric), 2) as mean_rating
+       from contacts`,
+    {
+      tenant_id,
+      location_ids,
+      from: boundOf(from, policy.time_zone, 'start'),
+      to: boundOf(to, policy.time_zone, 'end'),
+      repeat_seconds: durationMs(policy.conversations.repeat_contact_within) / 1000,
+    },
+  );
+  if (!report) throw new Error('The report has no row');
+  return report;
+}

@@ -1,0 +1,141 @@
+import { referenceOf } from '../../../../policy/case-protocol.ts';
+import type { Reply } from '../../../../policy/conversations/contracts.ts';
+import { sentencesOf } from '../../../../policy/conversations/reply-check.ts';
+import { freeText, type Phrase, phrase, type Reader, render } from '../../../../policy/messages/render.ts';
+import { after } from '../../../../policy/time.ts';
+import type { CaseScope } from '../../../db/cases/scope.ts';
+import { derivedId } from '../../../db/hashes.ts';
+import { channelWrittenOn, contactOf, tellCustomer, tellStaff } from '../../../db/outbox/queue.ts';
+import { getMessage, type MessageRow } from '../../../db/outbox/rows.ts';
+import { noteOnConversation, nothingUnsent, stateOf, type Talk, withSpecialist } from './state.ts';
+import { updateWrite, type WriteRow, writesOf } from './writes.ts';
+
+export async function readerOf(scope: CaseScope): Promise<Reader> {
+  const { policy } = scope.tenant;
+  const language = (await contactOf(scope)).language ?? policy.messages.default_language;
+  return { policy, language, time_zone: scope.time_zone, reference: referenceOf(scope.case.id) };
+}
+
+/** Adds to the next message, in words that code has chosen. */
+export function announce({ memory }: Talk, news: Phrase): void {
+  memory.unsent.news.push(news);
+}
+
+export function askRating({ memory }: Talk): void {
+  memory.unsent.asks_rating ||= !memory.rating_asked;
+}
+
+const hasUnsent = ({ memory: { unsent } }: Talk) =>
+  unsent.text !== null || unsent.news.length > 0 || unsent.asks_rating;
+
+/** An apology comes first and an open proposal's question last, whatever the agent wrote. */
+async function compose(talk: Talk, reader: Reader): Promise<{ reply: Reply; lines: Phrase[] }> {
+  const { apology, text, news, citations, file_ids, asks_rating } = talk.memory.unsent;
+  const say = (words: Phrase) => render(words, reader).text;
+  const confirm = (await writesOf(talk, 'proposed')).map(({ plan }) => say(plan.question));
+  const asking = confirm.length > 0;
+  // A yes must have only one question to answer.
+  const statements = (words: string) => sentencesOf(words).filter((sentence) => !/[?？]/.test(sentence));
+  const said = asking && text?.match(/[?？]/) ? statements(text).join(' ') : text;
+  const lines = [
+    apology && phrase('apology', {}),
+    said ? freeText(said) : false,
+    ...news,
+    citations.length > 0 && phrase('policy_source', { citations: citations.join('; ') }),
+    asking && phrase('confirm_question', { writes: confirm.map((line) => `- ${line}`).join('\n') }),
+    !asking && asks_rating && phrase('ask_rating', {}),
+  ].filter((line) => typeof line === 'object');
+  const reply = {
+    text: lines.map(say).join('\n'),
+    citations,
+    confirm,
+    file_ids,
+    handed_off: withSpecialist(talk),
+    asks_rating: asks_rating && !asking,
+  };
+  return { reply, lines };
+}
+
+const OUTCOME = /^(?:write|parcel|return)_/;
+
+/** Whoever has just written is answered at once, even at night. */
+async function hasJustWritten(talk: Talk): Promise<boolean> {
+  const last = await talk
+    .trx('messages')
+    .where({ case_id: talk.case.id, direction: 'in' })
+    .orderBy('position', 'desc')
+    .first<Pick<MessageRow, 'created_at'>>('created_at');
+  return after(last.created_at, talk.tenant.policy.conversations.idle_after) > talk.now;
+}
+
+/** Whether the chat is the only way to this customer. An address that they merely typed is never used. */
+export async function isOnlyInChat(scope: CaseScope): Promise<boolean> {
+  const { email, phone } = await contactOf(scope);
+  return !email && !phone;
+}
+
+/** The answer as it reads in an email or a text. It leaves out the questions that only the chat can take an answer to. */
+function outsideChat(talk: Talk, reader: Reader, { confirm }: Reply): string {
+  const { text, news } = talk.memory.unsent;
+  const say = (words: Phrase) => render(words, reader).text;
+  const unconfirmed = confirm.length > 0 && say(phrase('chat_unconfirmed', {}));
+  return say(phrase('chat_copy', { said: [text, ...news.map(say), unconfirmed].filter(Boolean).join('\n') }));
+}
+
+/** The message that asked about the write, unless it is known not to have reached the customer. */
+export async function questionOf({ trx }: CaseScope, { question_id }: WriteRow): Promise<MessageRow | null> {
+  const question = question_id === null ? null : await getMessage(trx, question_id);
+  return question?.status === 'failed' || question?.status === 'dropped' ? null : question;
+}
+
+/** A message with a topic keeps the case open until the customer has heard it, and follows them out of the chat. */
+export async function sendAnswer(talk: Talk, { by_staff = false } = {}): Promise<void> {
+  const { memory, now } = talk;
+  const { text, news, file_ids } = memory.unsent;
+  const reader = await readerOf(talk);
+  const channel = await channelWrittenOn(talk);
+  const only_in_chat = await isOnlyInChat(talk);
+  const has_outcome = news.some(({ template }) => OUTCOME.test(template));
+  if (only_in_chat && (file_ids.length > 0 || news.some(({ params }) => 'tenders' in params)))
+    announce(talk, phrase('chat_save_this', {}));
+
+  const { reply, lines } = await compose(talk, reader);
+  const { language } = render(phrase('apology', {}), reader);
+  const answers = text !== null || reply.confirm.length > 0;
+  const must_hear = has_outcome || (answers && (by_staff || (channel === 'api' && !only_in_chat)));
+  const words = { ...freeText(reply.text, language), stands_for: { ...phrase('nothing', {}), more: lines } };
+  const question_id = await tellCustomer(talk, words, {
+    topic: must_hear ? derivedId(now.toISOString(), reply.text) : null,
+    file_ids,
+    channel,
+    urgent: await hasJustWritten(talk),
+    chat: {
+      copy: freeText(outsideChat(talk, reader, reply), language),
+      unless_shown: !has_outcome,
+      by_staff: by_staff || stateOf(talk).claimed_by !== null,
+    },
+  });
+  for (const write of await writesOf(talk, 'proposed')) {
+    if (!(await questionOf(talk, write))) await updateWrite(talk, write, { question_id });
+  }
+  memory.rating_asked ||= reply.asks_rating;
+  memory.unsent = nothingUnsent();
+  memory.last_activity_at = now.toISOString();
+  noteOnConversation(talk, { reply, draft: null });
+}
+
+/** Sends what there is to say. A co-pilot only leaves it as a draft. */
+export async function answer(talk: Talk): Promise<void> {
+  if (!hasUnsent(talk)) return;
+  const { mode, draft } = stateOf(talk);
+  if (mode === 'agent') return sendAnswer(talk);
+
+  const { reply } = await compose(talk, await readerOf(talk));
+  noteOnConversation(talk, { draft: { ...reply, id: derivedId(reply.text) } });
+  if (!draft) await tellStaff(talk, phrase('draft_ready', {}), { role: 'specialist' });
+}
+
+/** The handle time runs from the first message to the last answer to one. */
+export function noteHandled(scope: CaseScope): void {
+  noteOnConversation(scope, { handle_seconds: (scope.now.getTime() - scope.case.opened_at.getTime()) / 1000 });
+}

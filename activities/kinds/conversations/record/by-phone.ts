@@ -1,0 +1,45 @@
+import { recordEvent } from '../../../db/cases/events.ts';
+import type { Recorded } from '../../../db/cases/open.ts';
+import { audit, enterCase } from '../../../db/cases/scope.ts';
+import { insertConversationCase, latestConversationFrom, receiveInConversation } from './incoming.ts';
+import { stateOf } from './state.ts';
+import type { InboxRow } from '../../../db/inbound/inbox.ts';
+import { readRating } from '../../../../policy/conversations/digits.ts';
+import { after } from '../../../../policy/time.ts';
+import type { Sitting } from '../../../../clients/operations/inbound/sitting.ts';
+
+/** For so long after its last message, an ended conversation still takes its rating. */
+const LATE_RATINGS = '24h';
+
+/** An SMS or WhatsApp message continues its sender's conversation, or starts one. A number alone verifies nobody. */
+export async function takeIntoConversation(sitting: Sitting, message: InboxRow): Promise<{ case_id: string } | null> {
+  const { id, phone, text, language, channel, file_ids } = message;
+  // The agent cannot look at a photo, so one without words is left to staff.
+  if (!text.trim()) return null;
+  const recorded =
+    (await continueConversation(sitting, message)) ??
+    (await insertConversationCase(
+      sitting.trx,
+      sitting.tenant,
+      { conversation_id: id, text, language },
+      { opened_by: null, phone, channel, file_ids },
+    ));
+  sitting.recorded.push(recorded);
+  return { case_id: recorded.case.id };
+}
+
+async function continueConversation({ trx, now }: Sitting, message: InboxRow): Promise<Recorded | null> {
+  const case_id = await latestConversationFrom(trx, message);
+  if (!case_id) return null;
+  return enterCase(trx, case_id, async (scope) => {
+    const { outcome, last_event_at } = scope.case;
+    const may_rate = stateOf(scope).rating === null && after(last_event_at, LATE_RATINGS) > now;
+    if (outcome !== null && !(may_rate && readRating(message.text))) return null;
+
+    const actor = 'customer';
+    const notice = await recordEvent(scope, { key: message.id, type: 'reply', actor }, async () => {
+      await audit(scope, { action: 'event.reply', actor, summary: await receiveInConversation(scope, message) });
+    });
+    return { case: scope.case, notice };
+  });
+}

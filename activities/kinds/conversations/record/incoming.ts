@@ -1,0 +1,71 @@
+import type { ConversationRequest } from '../../../../policy/conversations/contracts.ts';
+import { readRating } from '../../../../policy/conversations/digits.ts';
+import { phrase } from '../../../../policy/messages/render.ts';
+import { openCase, type Recorded } from '../../../db/cases/open.ts';
+import { audit, type CaseScope } from '../../../db/cases/scope.ts';
+import { askStaffToAnswer } from '../../../db/cases/tasks.ts';
+import type { Db } from '../../../db/database.ts';
+import type { InboxRow } from '../../../db/inbound/inbox.ts';
+import { requireLocation } from '../../../db/retail/locations.ts';
+import { tellCustomer } from '../../../db/outbox/queue.ts';
+import type { Tenant } from '../../../db/policies.ts';
+import { type Reply, storeInbound } from '../../../db/inbound/replies.ts';
+import { insertConversation, noteOnConversation, openingState, stateOf } from './state.ts';
+import { markShown } from './shown.ts';
+
+interface Origin extends Omit<Reply, 'text'> {
+  opened_by: string | null;
+  opened_by_agent?: boolean;
+  /** Where answers go. It proves nothing about who is writing. */
+  phone?: string;
+}
+
+export function insertConversationCase(
+  trx: Db,
+  tenant: Tenant,
+  request: ConversationRequest,
+  { opened_by, opened_by_agent, phone, ...origin }: Origin,
+): Promise<Recorded> {
+  const { conversation_id: caller_id, text, language, customer_id = null, location_id = null } = request;
+  const state = { ...openingState(request.mode ?? tenant.policy.conversations.mode, customer_id !== null) };
+  const opening = { caller_id, location_id, opened_by, opened_by_agent, request, state, summary: 'A customer wrote' };
+  return openCase(trx, tenant, { ...opening, kind: 'conversation' }, async (scope) => {
+    if (location_id !== null) await requireLocation(trx, tenant.id, location_id);
+    Object.assign(scope.case, { customer_id, contact: { phone, language } });
+    await insertConversation(scope);
+    await storeInbound(scope, { ...origin, text });
+  });
+}
+
+/** Returns whether the message was the conversation's rating. */
+export async function takeRating(scope: CaseScope, text: string): Promise<boolean> {
+  const { reply, rating: earlier } = stateOf(scope);
+  const rating = earlier === null && (reply?.asks_rating || scope.case.outcome !== null) ? readRating(text) : null;
+  if (rating === null) return false;
+  noteOnConversation(scope, { rating });
+  await audit(scope, { action: 'conversation.rated', summary: `Rated ${rating} of 5`, result: { rating } });
+  return true;
+}
+
+/** The message waits its turn. After the end there are no more turns, so it is a rating or goes to staff. */
+export async function receiveInConversation(scope: CaseScope, reply: Reply): Promise<string> {
+  await storeInbound(scope, reply);
+  if (reply.channel === 'api') await markShown(scope);
+  if (scope.case.outcome === null) return 'The customer wrote';
+
+  const rated = await takeRating(scope, reply.text);
+  if (!rated) await askStaffToAnswer(scope, 'specialist');
+  if (stateOf(scope).mode === 'agent')
+    await tellCustomer(scope, phrase(rated ? 'rating_thanks' : 'conversation_over', {}), { topic: null });
+  return 'The customer wrote after the end';
+}
+
+/** The last conversation that this number has itself written in. */
+export async function latestConversationFrom(db: Db, { tenant_id, sender_key }: InboxRow): Promise<string | undefined> {
+  const row = await db('inbox')
+    .join('cases', 'cases.id', 'inbox.case_id')
+    .where({ 'inbox.tenant_id': tenant_id, sender_key, 'cases.kind': 'conversation' })
+    .orderBy('inbox.position', 'desc')
+    .first<{ id: string } | undefined>('cases.id');
+  return row?.id;
+}

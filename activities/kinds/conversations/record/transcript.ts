@@ -1,0 +1,55 @@
+import type { Entry, Prompt, ToolResult } from '../../../model/conversation.ts';
+import type { CaseScope } from '../../../db/cases/scope.ts';
+import { hashOf } from '../../../db/hashes.ts';
+import type { Talk } from './state.ts';
+
+export interface EntryRow extends Entry {
+  number: number;
+}
+
+const entries = ({ trx, case: { id } }: CaseScope) => trx('transcript_entries').where({ case_id: id });
+
+export const readTranscript = (talk: Talk): Promise<EntryRow[]> =>
+  entries(talk).where('number', '>=', talk.memory.first_entry).orderBy('number').select<EntryRow[]>();
+
+export const findEntry = (scope: CaseScope, number: number) =>
+  entries(scope).where({ number }).first<EntryRow | undefined>();
+
+export const lastEntry = (scope: CaseScope) => entries(scope).orderBy('number', 'desc').first<EntryRow | undefined>();
+
+export async function appendEntry(scope: CaseScope, { role, content, heard }: Entry): Promise<number> {
+  const number = ((await lastEntry(scope))?.number ?? 0) + 1;
+  await scope.trx('transcript_entries').insert({
+    case_id: scope.case.id,
+    number,
+    role,
+    content: JSON.stringify(content),
+    heard: heard && JSON.stringify(heard),
+  });
+  return number;
+}
+
+/** The prompt that this transcript began with; `current` if it is only beginning. */
+export async function frozenPrompt({ trx, memory }: Talk, current: Prompt): Promise<Prompt> {
+  if (memory.prompt_hash === null) {
+    memory.prompt_hash = hashOf(current);
+    await trx('agent_prompts')
+      .insert({ hash: memory.prompt_hash, prompt: JSON.stringify(current) })
+      .onConflict('hash')
+      .ignore();
+  }
+  return (await trx('agent_prompts').where({ hash: memory.prompt_hash }).first<{ prompt: Prompt }>()).prompt;
+}
+
+/** By the call's index in its entry. */
+export async function toolResultsOf(scope: CaseScope, entry: number): Promise<Map<number, ToolResult>> {
+  const rows = await scope
+    .trx('tool_results')
+    .where({ case_id: scope.case.id, entry })
+    .select<{ index: number; result: ToolResult }[]>();
+  return new Map(rows.map(({ index, result }) => [index, result]));
+}
+
+export async function saveToolResult(scope: CaseScope, entry: number, index: number, result: ToolResult) {
+  await scope.trx('tool_results').insert({ case_id: scope.case.id, entry, index, result: JSON.stringify(result) });
+}

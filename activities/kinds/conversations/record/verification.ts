@@ -1,0 +1,71 @@
+import { randomInt } from 'node:crypto';
+import { phrase } from '../../../../policy/messages/render.ts';
+import { after, before } from '../../../../policy/time.ts';
+import { audit, type CaseScope } from '../../../db/cases/scope.ts';
+import { findCustomer } from '../../../db/retail/customers.ts';
+import { lockName } from '../../../db/database.ts';
+import { hashOf } from '../../../db/hashes.ts';
+import { tellCustomerWithoutCase } from '../../../db/outbox/queue.ts';
+import { noteOnConversation, type Talk } from './state.ts';
+
+/** Across conversations, so that starting another gives a guesser few more tries and a customer few more messages. */
+const CODES_PER_CUSTOMER = { limit: 5, per: '24h' };
+
+interface CodeRow {
+  position: number;
+  tenant_id: string;
+  case_id: string;
+  /** Null where nothing was sent. The conversation goes on alike, so it never shows who has an account. */
+  customer_id: string | null;
+  code_hash: string;
+  message_id: string | null;
+  sent_at: Date;
+}
+
+export async function codesOf({ trx, case: { id } }: CaseScope): Promise<CodeRow[]> {
+  return trx<CodeRow>('verification_codes').where({ case_id: id }).orderBy('position');
+}
+
+async function mayBeSentCode({ trx, tenant, now }: CaseScope, customer_id: string): Promise<boolean> {
+  await lockName(trx, 'verification', tenant.id, customer_id);
+  const sent = await trx<CodeRow>('verification_codes')
+    .where({ tenant_id: tenant.id, customer_id })
+    .where('sent_at', '>', before(now, CODES_PER_CUSTOMER.per));
+  return sent.length < CODES_PER_CUSTOMER.limit;
+}
+
+/** The message belongs to no case, because whoever is asking can read the case's messages. */
+export async function sendCode(scope: Talk, customer_id: string | null): Promise<void> {
+  const { trx, tenant, now, time_zone } = scope;
+  const customer = customer_id === null ? undefined : await findCustomer(trx, tenant.id, customer_id);
+  const to = customer && (await mayBeSentCode(scope, customer.id)) ? customer : undefined;
+  const code = String(randomInt(1_000_000)).padStart(6, '0');
+  const key = `${scope.case.id} code ${(await codesOf(scope)).length}`;
+  const message_id =
+    to &&
+    (await tellCustomerWithoutCase({ trx, tenant, now, time_zone, key }, to, phrase('verification_code', { code }), {
+      urgent: true,
+      expires_at: after(now, tenant.policy.conversations.code_ttl),
+    }));
+  await trx<CodeRow>('verification_codes').insert({
+    tenant_id: tenant.id,
+    case_id: scope.case.id,
+    customer_id: to?.id ?? null,
+    code_hash: hashOf([scope.case.id, code]),
+    message_id: message_id ?? null,
+    sent_at: now,
+  });
+  if (message_id) scope.memory.to_deliver.push(message_id);
+}
+
+/** Whose code this is, if it is the latest and still fresh. */
+export function holderOfCode({ tenant, case: { id } }: CaseScope, sent: CodeRow, code: string, at: Date) {
+  const fresh = at <= after(sent.sent_at, tenant.policy.conversations.code_ttl);
+  return fresh && sent.code_hash === hashOf([id, code]) ? sent.customer_id : null;
+}
+
+export async function markVerified(scope: CaseScope, customer_id: string, how: string): Promise<void> {
+  scope.case.customer_id = customer_id;
+  noteOnConversation(scope, { verified: true });
+  await audit(scope, { action: 'customer.verified', summary: `Verified by ${how}` });
+}

@@ -1,0 +1,150 @@
+import type { WaitingFor } from '../../../../policy/contracts/cases.ts';
+import type { WriteView } from '../../../../policy/conversations/contracts.ts';
+import type { Payment } from '../../../../policy/contracts/retail.ts';
+import type { Resolution, WantedGoods } from '../../../../policy/returns/contracts.ts';
+import type { Claim } from '../../../../policy/ledger/claims.ts';
+import type { Phrase } from '../../../../policy/messages/render.ts';
+import { audit, type CaseScope, nextId } from '../../../db/cases/scope.ts';
+import { hashOf } from '../../../db/hashes.ts';
+import { getRemedy, releaseRemedy } from '../../../db/ledger/remedies.ts';
+import { noteOnConversation, stateOf } from './state.ts';
+
+/** A write's exact terms, worked out by code. The gate checks, reserves and carries out whatever they name. */
+export interface Plan {
+  order_id: string | null;
+  /** Its line in the confirmation question. */
+  question: Phrase;
+  /** The goods that it is about. */
+  claim?: Claim;
+  /** Reserves the claim in the ledger, from the proposal on. */
+  reserves?: Resolution;
+  /** Puts it under the returns policy. */
+  returning?: { defect: boolean; condition: 'unworn' | 'worn'; lost?: boolean };
+  only_unshipped?: boolean;
+  awaits_parcel?: boolean;
+  /** Goods to send. Above zero the customer pays the difference first; below zero we refund it. */
+  supplies?: { goods: WantedGoods[]; difference_minor: number };
+}
+
+export interface Progress {
+  hold_ids?: string[];
+  called_out?: boolean;
+  /** In an agent's case, and no person has approved a remedy for its goods. */
+  unvouched?: boolean;
+  /** A connected system has been asked for its holds or its change, and the write has not had the answer. */
+  asked_shop?: boolean;
+  /** What has come back so far of an exchange, which needs all of it. */
+  received?: { sku: string; qty: number }[];
+  arrived?: boolean;
+  /** The specialist who let it go ahead without its parcel, and what that counts against their limit. */
+  waived_by?: string;
+  waived_minor?: number;
+  parcel_chases?: number;
+  difference_paid?: Omit<Payment, 'amount_minor'>;
+  /** The locations that were told to send goods for an order that had not shipped. */
+  sent_from?: string[];
+  payment_started?: boolean;
+}
+
+export interface WriteRow<Details = object> extends Omit<WriteView, 'to_collect_minor'> {
+  position: number;
+  tenant_id: string;
+  case_id: string;
+  input: object;
+  /** With whatever its tool keeps for its own use. */
+  plan: Plan & Details;
+  plan_hash: string;
+  proposed_turn: number;
+  proposed_at: Date;
+  /** The message that first put the proposal, as it now stands, to the customer. */
+  question_id: string | null;
+  confirmed_turn: number | null;
+  /** The customer's yes. */
+  consent_id: string | null;
+  /** The specialist whose exception it is. */
+  excepted_by: string | null;
+  progress: Progress;
+  waiting_for: WaitingFor | null;
+}
+
+export async function writesOf({ trx, case: { id } }: CaseScope, status?: WriteRow['status']): Promise<WriteRow[]> {
+  return trx<WriteRow>('writes')
+    .where({ case_id: id, ...(status && { status }) })
+    .orderBy('position');
+}
+
+function showWrite(scope: CaseScope, { id, tool, order_id, status, waiting_for, remedy_id, plan }: WriteRow): void {
+  const to_collect_minor = Math.max(0, plan.supplies?.difference_minor ?? 0);
+  const byId = new Map(stateOf(scope).writes.map((write) => [write.id, write]));
+  noteOnConversation(scope, {
+    writes: [...byId.set(id, { id, tool, order_id, status, waiting_for, remedy_id, to_collect_minor }).values()],
+  });
+}
+
+export async function insertWrite(
+  scope: CaseScope,
+  fields: Pick<WriteRow, 'tool' | 'input' | 'plan' | 'remedy_id'> & Partial<WriteRow>,
+): Promise<WriteRow> {
+  const [write] = await scope
+    .trx<WriteRow>('writes')
+    .insert({
+      id: await nextId(scope, 'writes', 'write'),
+      tenant_id: scope.tenant.id,
+      case_id: scope.case.id,
+      order_id: fields.plan.order_id,
+      plan_hash: hashOf(fields.plan),
+      proposed_turn: stateOf(scope).turns,
+      proposed_at: scope.now,
+      ...fields,
+    })
+    .returning('*');
+  if (!write) throw new Error('The write was not stored');
+  scope.case.order_id = write.order_id ?? scope.case.order_id;
+  showWrite(scope, write);
+  await auditWrite(scope, write, 'proposed');
+  return write;
+}
+
+/** Changes `write` too, so that the caller's copy stays true. */
+export async function updateWrite(scope: CaseScope, write: WriteRow, changes: Partial<WriteRow>): Promise<void> {
+  await scope.trx<WriteRow>('writes').where({ id: write.id }).update(changes);
+  showWrite(scope, Object.assign(write, changes));
+}
+
+export const noteProgress = (scope: CaseScope, write: WriteRow, progress: Progress): Promise<void> =>
+  updateWrite(scope, write, { progress: { ...write.progress, ...progress } });
+
+const STEPS = {
+  proposed: 'Proposed',
+  confirmed: 'The customer agreed',
+  executed: 'Set in motion',
+  supplied: 'Goods sent',
+  withdrawn: 'Withdrawn',
+};
+
+export async function auditWrite(
+  scope: CaseScope,
+  write: WriteRow,
+  what: keyof typeof STEPS,
+  facts: object = {},
+): Promise<void> {
+  const { id: write_id, tool, order_id, plan_hash, remedy_id } = write;
+  const result = { write_id, tool, order_id, plan_hash, remedy_id };
+  await audit(scope, {
+    action: `write.${what}`,
+    summary: `${STEPS[what]}: ${tool.replaceAll('_', ' ')}`,
+    facts,
+    result,
+  });
+}
+
+/** Gives back what unconfirmed writes have reserved. Returns whether there were any. */
+export async function withdrawProposal(scope: CaseScope, which = (_write: WriteRow) => true): Promise<boolean> {
+  const writes = (await writesOf(scope, 'proposed')).filter(which);
+  for (const write of writes) {
+    if (write.remedy_id) await releaseRemedy(scope, await getRemedy(scope.trx, write.remedy_id));
+    await updateWrite(scope, write, { status: 'withdrawn' });
+    await auditWrite(scope, write, 'withdrawn');
+  }
+  return writes.length > 0;
+}

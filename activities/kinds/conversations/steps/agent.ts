@@ -1,0 +1,199 @@
+import { faultInReply, statesEligibility } from '../../../../policy/conversations/reply-check.ts';
+import { localDate } from '../../../../policy/time.ts';
+import { askingModel, modelStep } from '../../../cases/model-step.ts';
+import { step, storedResult, whileUnderway } from '../../../cases/steps.ts';
+import { audit } from '../../../db/cases/scope.ts';
+import {
+  noteOnConversation,
+  saidSince,
+  stateOf,
+  type Talk,
+  talking,
+  type Turn,
+  withSpecialist,
+} from '../record/state.ts';
+import { appendEntry, frozenPrompt, lastEntry, readTranscript } from '../record/transcript.ts';
+import { writesOf } from '../record/writes.ts';
+import { rowsOf } from '../../../db/database.ts';
+import { getMessage } from '../../../db/outbox/rows.ts';
+import type { Dependencies } from '../../../dependencies.ts';
+import { type Block, type Briefing, callsIn, type Conversing, textIn } from '../../../model/conversation.ts';
+import { offlineAgent } from './offline-agent/index.ts';
+import { toBlock } from '../../../model/request.ts';
+import { routeMessage as task } from './route-message.ts';
+import { agentPrompt } from './prompt.ts';
+import { appendToolResults, countFailure, requireHandoff } from './tool-calls.ts';
+import { toolNamed } from './tools/index.ts';
+import { citeRetrieved } from './turns.ts';
+
+/** The calls in an assistant's entry, by their index. With none, the agent must try its reply again. */
+export interface Move {
+  entry: number;
+  reads: number[];
+  writes: number[];
+}
+
+/** A transcript may never be trimmed, so past this many entries the model starts a new one, with a recap. */
+const ENTRIES_PER_TRANSCRIPT = 120;
+const MESSAGES_IN_RECAP = 12;
+
+const turnNumbered = ({ memory: { turn } }: Talk, number: number) => (turn?.number === number ? turn : null);
+
+export const routeMessage = (dependencies: Dependencies, case_id: string, number: number): Promise<null> =>
+  modelStep(dependencies, case_id, `route ${number}`, {
+    task,
+    input: talking(async (talk) => {
+      const turn = turnNumbered(talk, number);
+      if (!turn) return null;
+      const { intent, reply } = stateOf(talk);
+      return { text: (await getMessage(talk.trx, turn.message_id)).text, asked: reply?.text ?? '', earlier: intent };
+    }),
+    apply: (scope, answer) =>
+      talking(async (talk) => {
+        const turn = turnNumbered(talk, number);
+        if (!turn || !answer?.answered) return null;
+        const { intent } = answer.output;
+        turn.routed = true;
+        noteOnConversation(talk, { intent });
+        await audit(talk, {
+          action: 'message.routed',
+          actor: 'agent',
+          summary: `Read the request as: ${intent.replaceAll('_', ' ')}`,
+          result: { intent },
+        });
+        if (intent === 'human') requireHandoff(talk, { reason: 'asked_for_person' });
+        return null;
+      })(scope),
+  });
+
+/** One call to the agent. Null once the turn needs no more. */
+export async function askAgent(
+  { db, model }: Dependencies,
+  case_id: string,
+  number: number,
+  step_number: number,
+): Promise<Move | null> {
+  const name = `agent ${number}.${step_number}`;
+  const { tenant_id, question } = await whileUnderway(
+    db,
+    case_id,
+    talking(async (talk) => {
+      const turn = (await storedResult(talk, name)) ? null : turnNumbered(talk, number);
+      return { tenant_id: talk.tenant.id, question: turn && (await prepareStep(talk, turn, step_number)) };
+    }),
+  );
+  const answer = question && (await askingModel({ tenant_id, case_id }, (asking) => model.converse(question, asking)));
+  return step(
+    db,
+    case_id,
+    name,
+    talking(async (talk) => {
+      const turn = turnNumbered(talk, number);
+      return turn && answer?.answered ? takeStep(talk, turn, answer.output) : null;
+    }),
+  );
+}
+
+async function prepareStep(talk: Talk, turn: Turn, step_number: number): Promise<Conversing | null> {
+  const { steps_per_turn, turn_budget_usd, failures_before_handoff } = talk.tenant.policy.conversations;
+  if (!turn.routed || turn.answered || isClaimed(talk)) return null;
+  if (!turn.briefed) await brief(talk, turn);
+  await appendToolResults(talk);
+
+  if (talk.memory.failures >= failures_before_handoff) return null;
+  if (step_number > steps_per_turn || (await spentMicroUsd(talk, turn)) > turn_budget_usd * 1_000_000) {
+    requireHandoff(talk, { reason: 'turn_limit' });
+    return null;
+  }
+  const prompt = await frozenPrompt(talk, agentPrompt());
+  return {
+    task: 'support_agent',
+    tier: 'top',
+    ...prompt,
+    transcript: await readTranscript(talk),
+    offline: offlineAgent,
+  };
+}
+
+const isClaimed = (talk: Talk) => withSpecialist(talk) && stateOf(talk).claimed_by !== null;
+
+async function spentMicroUsd({ trx, case: { id } }: Talk, { began_at }: Turn): Promise<number> {
+  const [row] = await rowsOf<{ spent: number }>(
+    trx,
+    'select coalesce(sum(cost_micro_usd), 0) as spent from model_calls where case_id = :id and at >= :began_at',
+    { id, began_at },
+  );
+  return row?.spent ?? 0;
+}
+
+/** Gives the model the customer's message, what was said since it last looked, and what code has established. */
+async function brief(talk: Talk, turn: Turn): Promise<void> {
+  const { memory } = talk;
+  const entries = (await lastEntry(talk))?.number ?? 0;
+  if (entries - memory.first_entry >= ENTRIES_PER_TRANSCRIPT)
+    Object.assign(memory, { first_entry: entries + 1, prompt_hash: null, briefed_position: 0 });
+
+  const said = await saidSince(talk, memory.briefed_position);
+  const text = said.find(({ id }) => id === turn.message_id)?.text ?? '';
+  const meanwhile = said
+    .filter(({ direction, position }) => direction === 'out' || position < memory.heard_position)
+    .slice(-MESSAGES_IN_RECAP);
+  const { intent, verified, reply } = stateOf(talk);
+  const briefing: Briefing = {
+    today: localDate(talk.now, talk.time_zone),
+    intent: intent ?? 'other',
+    verified,
+    angry: memory.unsent.apology,
+    open_proposal: (await writesOf(talk, 'proposed')).map(({ tool, input }) => ({ tool, input })),
+    consent: turn.consent,
+    must_hand_off: turn.must_hand_off?.reason ?? null,
+  };
+  const { open_proposal, ...established } = briefing;
+  const data = (name: string, words: string) => toBlock({ type: 'data', name, text: words });
+  const content = [
+    ...meanwhile.map((sent) => data(sent.direction === 'in' ? 'earlier_from_customer' : 'sent_by_shop', sent.text)),
+    data('customer_message', text),
+    ...(open_proposal.length > 0 ? [data('open_proposal', JSON.stringify(open_proposal))] : []),
+    toBlock({ type: 'instruction', text: `Briefing: ${JSON.stringify(established)}` }),
+  ];
+  await appendEntry(talk, { role: 'user', content, heard: { text, asked: reply?.text ?? '', briefing } });
+  turn.briefed = true;
+  memory.briefed_position = memory.heard_position;
+}
+
+async function takeStep(talk: Talk, turn: Turn, content: Block[]): Promise<Move | null> {
+  if (isClaimed(talk)) return null;
+  const entry = await appendEntry(talk, { role: 'assistant', content });
+  const move: Move = { entry, reads: [], writes: [] };
+  const calls = callsIn(content);
+  for (const [index, { name }] of calls.entries())
+    move[toolNamed(name)?.class === 'read' ? 'reads' : 'writes'].push(index);
+  return calls.length === 0 && (await acceptReply(talk, turn, textIn(content))) ? null : move;
+}
+
+/** A reply that claims more than the record shows is not sent. The model is told why, and may try again. */
+async function acceptReply(talk: Talk, turn: Turn, text: string): Promise<boolean> {
+  const { shown, unsent } = talk.memory;
+  const handing_off = withSpecialist(talk) || turn.must_hand_off !== null;
+  const fault = faultInReply(text, {
+    ...shown,
+    currency: talk.tenant.policy.currency,
+    actions: [...shown.actions, ...(handing_off ? (['handoff'] as const) : [])],
+    passages: shown.passages.map((passage) => passage.text),
+  });
+  if (!fault) {
+    unsent.text = text;
+    turn.answered = true;
+    if (unsent.citations.length === 0 && statesEligibility(text)) citeRetrieved(talk);
+    return true;
+  }
+  await audit(talk, {
+    action: 'reply.withheld',
+    summary: `Withheld a reply. ${fault.why}`,
+    result: { code: fault.code },
+  });
+  countFailure(talk);
+  const note = toBlock({ type: 'instruction', text: `Your reply was not sent. ${fault.why} Write it again.` });
+  await appendEntry(talk, { role: 'user', content: [note] });
+  return false;
+}

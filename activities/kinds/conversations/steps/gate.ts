@@ -1,0 +1,216 @@
+import type { Reason } from '../../../../policy/approvals/reasons.ts';
+import { refusedOutcome, writeOutcome } from '../../../../policy/backtest/outcomes.ts';
+import { namedLines } from '../../../../policy/conversations/wording.ts';
+import { judgeWrite, type WriteFacts } from '../../../../policy/conversations/write-policy.ts';
+import { render } from '../../../../policy/messages/render.ts';
+import { decisionFrom } from '../../../../policy/returns/decide.ts';
+import { requestApproval } from '../../../db/approvals/requests.ts';
+import { readerOf } from '../record/answers.ts';
+import { currentTurn, remember, type Talk } from '../record/state.ts';
+import {
+  auditWrite,
+  insertWrite,
+  noteProgress,
+  type Plan,
+  updateWrite,
+  withdrawProposal,
+  type WriteRow,
+  writesOf,
+} from '../record/writes.ts';
+import { keepDecisions } from '../../../db/decisions/keep.ts';
+import { hashOf } from '../../../db/hashes.ts';
+import { aboutRemedy, decideByLimits, recordDecision } from '../../../db/ledger/authority.ts';
+import { getRemedy, type RemedyRow, reserveRemedy } from '../../../db/ledger/remedies.ts';
+import { holdToShip, outOfStock } from '../../../db/ledger/reship.ts';
+import { returnFacts } from '../../../db/returns/facts.ts';
+import { answerTo, askShop } from '../../../db/shop/queue.ts';
+import { ownLedger, requireVerified } from './own-orders.ts';
+import { type ConfirmTool, OutsidePolicy, ToolError, type WriteTool } from './tool.ts';
+import { writeToolNamed } from './tools/index.ts';
+
+// Every write passes here: policy first, then the customer's yes. The model supplies neither.
+
+/** Proposes the write, or tries to confirm it if it is the very one that was proposed. */
+export async function requestWrite(talk: Talk, tool: WriteTool, input: object): Promise<object> {
+  const turn = currentTurn(talk);
+  requireVerified(talk.case.customer_id);
+  if (talk.memory.shown.passages.length === 0)
+    throw new ToolError('policy_not_retrieved', 'Call search_policy before you propose anything.');
+
+  const writes = await writesOf(talk);
+  const same = writes.filter((write) => write.tool === tool.name && hashOf(write.input) === hashOf(input));
+  if (same.some(({ confirmed_turn }) => confirmed_turn === turn.number)) throw alreadyConfirmed();
+  if (same.some(isProposed)) return tool.class === 'write' ? confirmProposal(talk) : describeProposal(talk);
+  if (writes.some(isProposed) && turn.consent === 'yes' && writes.filter(isProposed).every(wasAsked))
+    throw new ToolError('agreed_first', 'The customer has agreed to the open proposal. Confirm that first.');
+
+  await withdrawProposal(talk, (earlier) => earlier.proposed_turn < turn.number || isRevisedBy(earlier, tool, input));
+  await propose(talk, tool, input);
+  return describeProposal(talk);
+}
+
+export async function confirmPrepared(
+  talk: Talk,
+  { confirms }: ConfirmTool,
+  order_id?: string | null,
+): Promise<object> {
+  requireVerified(talk.case.customer_id);
+  const prepared = (await writesOf(talk)).filter(
+    (write) => write.tool === confirms && (!order_id || write.order_id === order_id),
+  );
+  if (prepared.some(isProposed)) return confirmProposal(talk);
+  if (prepared.at(-1)?.confirmed_turn) throw alreadyConfirmed();
+  throw new ToolError('not_prepared', `Nothing is prepared. Call ${confirms} first.`);
+}
+
+const isProposed = ({ status }: WriteRow) => status === 'proposed';
+const wasAsked = ({ question_id }: WriteRow) => question_id !== null;
+const alreadyConfirmed = () => new ToolError('already_confirmed', 'This is already confirmed, and is done only once.');
+const noStock = (skus: string[]) => new ToolError('out_of_stock', `Not enough online stock of ${skus.join(', ')}.`);
+
+/** A second call for the same order corrects the first, unless it is about other items. */
+function isRevisedBy(earlier: WriteRow, tool: WriteTool, input: { order_id?: string; items?: { sku: string }[] }) {
+  if (earlier.tool !== tool.name || earlier.order_id !== (input.order_id ?? null)) return false;
+  return input.items?.some(({ sku }) => earlier.plan.claim?.lines.some((line) => line.sku === sku)) ?? true;
+}
+
+async function propose(talk: Talk, tool: WriteTool, input: object): Promise<void> {
+  const plan = await tool.plan(talk, input);
+  const { order_id, claim, reserves, supplies } = plan;
+  await checkPolicy(talk, plan, talk.now);
+  const missing = supplies ? await outOfStock(talk, supplies.goods) : [];
+  if (missing.length > 0) throw noStock(missing);
+
+  const remedy =
+    order_id !== null && claim && reserves
+      ? await reserveRemedy(talk, await ownLedger(talk, order_id), { kind: reserves, claim })
+      : null;
+  await insertWrite(talk, { tool: tool.name, input, plan, remedy_id: remedy?.id ?? null });
+  const tenders_minor = claim?.sources.map(({ amount_minor }) => amount_minor) ?? [];
+  remember(talk, {
+    amounts_minor: [claim?.amount_minor ?? 0, ...tenders_minor, Math.abs(supplies?.difference_minor ?? 0)],
+  });
+}
+
+async function describeProposal(talk: Talk): Promise<object> {
+  const reader = { ...(await readerOf(talk)), language: 'en' };
+  return {
+    status: 'awaiting_confirmation',
+    proposal: (await writesOf(talk, 'proposed')).map(({ plan }) => render(plan.question, reader).text),
+    warning:
+      'Nothing has been done, and no money has moved. Once confirmed it cannot be undone. ' +
+      'This proposal and a yes-or-no question are added to your reply.',
+  };
+}
+
+interface Checked {
+  facts: WriteFacts | { order_status?: string };
+  /** Limits that it exceeds, so that a person must approve it too. */
+  limits: Reason[];
+}
+
+/** Throws unless policy allows the plan. It runs at the proposal, and again at the yes. */
+async function checkPolicy(talk: Talk, plan: Plan, asked_at: Date, remedy?: RemedyRow): Promise<Checked> {
+  const { trx, tenant } = talk;
+  const { order_id, claim, returning, reserves } = plan;
+  if (order_id === null) return { facts: {}, limits: [] };
+  const { order } = await ownLedger(talk, order_id);
+  if (plan.only_unshipped && order.status !== 'placed')
+    throw new ToolError('not_unshipped', `The order is ${order.status}, so it can no longer be changed or cancelled.`);
+  if (!claim || !returning) return { facts: { order_status: order.status }, limits: [] };
+
+  const { lost, ...goods } = returning;
+  const gathered = await returnFacts(trx, tenant, {
+    order: lost ? { ...order, status: 'delivered' } : order,
+    claim,
+    goods,
+    remedy,
+    resolution: reserves ?? tenant.policy.returns.resolutions[0] ?? 'refund',
+    pays: Boolean(reserves),
+    returned_at: asked_at,
+    zone: talk.time_zone,
+    staff_id: null,
+  });
+  const facts = { ...gathered, awaits_parcel: plan.awaits_parcel ?? false };
+  const { outside, limits } = judgeWrite(facts, tenant.policy);
+  if (outside.length === 0) return { facts, limits };
+  // Asking again about the same goods is the same matter.
+  const matter = `${talk.case.id}/${hashOf([order_id, claim.lines.map(({ line_id }) => line_id)])}`;
+  const lines = outside.map(({ policy_line }) => policy_line);
+  throw new OutsidePolicy(lines, { type: 'write', matter, order_id, facts, outcome: refusedOutcome(outside) });
+}
+
+/** Carries out the whole open proposal, or throws and carries out none of it. */
+export async function confirmProposal(talk: Talk): Promise<object> {
+  const turn = currentTurn(talk);
+  const proposal = [];
+  for (const write of await writesOf(talk, 'proposed')) {
+    const remedy = write.remedy_id === null ? undefined : await getRemedy(talk.trx, write.remedy_id);
+    await checkPolicy(talk, write.plan, write.proposed_at, remedy);
+    proposal.push({ write, remedy });
+  }
+  if (proposal.some(({ write }) => write.proposed_turn === turn.number))
+    throw new ToolError('same_turn', 'The customer has not seen this proposal yet. Reply, and wait for their answer.');
+  if (turn.consent !== 'yes' || !proposal.every(({ write }) => wasAsked(write)))
+    throw new ToolError(
+      'no_consent',
+      'The customer has not said a plain yes to this proposal. They will be asked again.',
+    );
+
+  for (const { write, remedy } of proposal) await execute(talk, write, remedy);
+  Object.assign(talk.memory, { request_position: talk.memory.heard_position, helped: true, failures: 0 });
+  return {
+    status: 'confirmed',
+    carried_out: proposal.map(({ write }) => write.tool),
+    note: 'The outcome is added to your reply once it is known. Do not describe it yourself.',
+  };
+}
+
+async function execute(talk: Talk, write: WriteRow, remedy?: RemedyRow): Promise<void> {
+  const { number: confirmed_turn, message_id: consent_id } = currentTurn(talk);
+  // An earlier write of the same proposal may have changed the order, or used up the cap.
+  const checked = await checkPolicy(talk, write.plan, write.proposed_at, remedy);
+  await updateWrite(talk, write, { status: 'underway', confirmed_turn, consent_id });
+  const policy_citations = [...new Set(talk.memory.shown.passages.map(({ citation }) => citation))];
+  await auditWrite(talk, write, 'confirmed', { question_id: write.question_id, consent_id, policy_citations });
+
+  if (remedy) await authorise(talk, remedy, checked);
+  if (write.plan.supplies) {
+    const held = await holdToShip(talk, write.plan.supplies.goods, null, write.id);
+    if ('out_of_stock' in held) throw noStock(held.out_of_stock);
+    await noteProgress(talk, write, { hold_ids: held.holds.map(({ id }) => id) });
+  }
+  const change = await writeToolNamed(write.tool)?.askShop?.(talk, write);
+  if (change) await askShop(talk, write.id, change);
+  await ((await answerTo(talk, write.id)) ? noteProgress(talk, write, { asked_shop: true }) : carryOut(talk, write));
+}
+
+export async function carryOut(talk: Talk, write: WriteRow): Promise<void> {
+  const refund = await writeToolNamed(write.tool)?.execute?.(talk, write);
+  if (refund) await oweRefund(talk, write, refund);
+  await auditWrite(talk, write, 'executed');
+}
+
+/** Money that a confirmed write turns out to owe, such as a price difference. Only the limits remain to be met. */
+export async function oweRefund(talk: Talk, write: WriteRow, remedy: RemedyRow): Promise<void> {
+  await updateWrite(talk, write, { remedy_id: remedy.id });
+  const { reasons } = await decideByLimits(talk, remedy, { action: 'write.decided', staff_id: null });
+  await askIfOver(talk, remedy, reasons);
+}
+
+async function authorise(talk: Talk, remedy: RemedyRow, { facts, limits }: Checked): Promise<void> {
+  const { reasons } = await recordDecision(talk, remedy, {
+    action: 'write.decided',
+    facts,
+    decision: decisionFrom(limits),
+  });
+  if ('resolution' in facts)
+    await keepDecisions(talk, { ...aboutRemedy(remedy), type: 'write', facts, outcome: writeOutcome(facts, reasons) });
+  await askIfOver(talk, remedy, reasons);
+}
+
+async function askIfOver(talk: Talk, remedy: RemedyRow, reasons: Reason[]): Promise<void> {
+  if (reasons.length === 0) return;
+  const items = namedLines((await ownLedger(talk, remedy.order_id)).order, remedy.claim);
+  await requestApproval(talk, { subject: 'remedy', reasons, remedy, brief: { items } });
+}

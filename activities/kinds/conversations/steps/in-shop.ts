@@ -1,0 +1,53 @@
+import { phrase } from '../../../../policy/messages/render.ts';
+import { endUnanswered } from '../../../db/approvals/requests.ts';
+import { approvalsOfCase } from '../../../db/approvals/rows.ts';
+import { announce } from '../record/answers.ts';
+import type { Talk } from '../record/state.ts';
+import type { WriteRow } from '../record/writes.ts';
+import { endHolds, type HoldRow } from '../../../db/retail/holds.ts';
+import { lockLedger } from '../../../db/ledger/accounts.ts';
+import { linesFor } from '../../../db/ledger/amendments.ts';
+import { getRemedy, releaseRemedy, type RemedyRow } from '../../../db/ledger/remedies.ts';
+import { reshipment } from '../../../db/ledger/reship.ts';
+import { type Answer, answerTo, recordOperations } from '../../../db/shop/queue.ts';
+import { unitsOf } from '../../../db/shop/stock.ts';
+import type { Operation } from '../../../db/shop/systems.ts';
+import { assignTask } from '../../../db/cases/tasks.ts';
+
+export const supplyRequest = ({ id }: WriteRow): string => `supply ${id}`;
+
+/** Asks a connected sales system, once, to put the write's goods on their way. With none, that counts as confirmed. */
+export async function answerToSupply(
+  talk: Talk,
+  write: WriteRow,
+  remedy: RemedyRow,
+  holds: HoldRow[],
+): Promise<Answer> {
+  const { plan, progress } = write;
+  const request = supplyRequest(write);
+  const answer = await answerTo(talk, request);
+  if (answer) return answer;
+
+  const { order } = await lockLedger(talk.trx, talk.tenant.id, remedy.order_id);
+  const lines = { remove: unitsOf(remedy.claim.lines), add: linesFor(remedy, plan.supplies?.goods ?? []) };
+  const operation: Operation = plan.only_unshipped
+    ? { kind: 'amend_order', order_id: order.id, currency: order.currency, ...lines }
+    : reshipment(order, holds);
+  // Once we have the customer's goods or money, no is not an answer, and a refusal goes before a person.
+  const asked = !progress.received && !progress.difference_paid;
+  return (await recordOperations(talk, [{ operation, request, asked }])) ? 'pending' : 'confirmed';
+}
+
+/** Gives back all that a write has reserved, because a connected system has refused it. */
+export async function takeBack(talk: Talk, { remedy_id, order_id }: WriteRow, holds: HoldRow[]): Promise<void> {
+  if (remedy_id !== null) {
+    for (const approval of await approvalsOfCase(talk.trx, talk.case.id))
+      if (approval.remedy_id === remedy_id) await endUnanswered(talk, approval, 'withdrawn');
+    const remedy = await getRemedy(talk.trx, remedy_id);
+    if (remedy.status === 'reserved') await releaseRemedy(talk, remedy);
+  }
+  await endHolds(talk, holds, 'released');
+  const about = { order: order_id ?? '' };
+  announce(talk, phrase('write_refused_by_shop', about));
+  await assignTask(talk, phrase('shop_declined_wish', about), { role: 'specialist' });
+}

@@ -1,0 +1,159 @@
+import { z } from 'zod';
+import { whileUnderway } from '../../../cases/steps.ts';
+import { audit } from '../../../db/cases/scope.ts';
+import {
+  allOrNothing,
+  currentTurn,
+  type HandoffCause,
+  nothingShown,
+  remember,
+  type Talk,
+  talking,
+  withSpecialist,
+} from '../record/state.ts';
+import { appendEntry, findEntry, lastEntry, saveToolResult, toolResultsOf } from '../record/transcript.ts';
+import { keepDecisions } from '../../../db/decisions/keep.ts';
+import type { Dependencies } from '../../../dependencies.ts';
+import { type Block, callsIn, type ToolCall, type ToolResult } from '../../../model/conversation.ts';
+import { confirmPrepared, requestWrite } from './gate.ts';
+import { prepareCall } from './prepare-call.ts';
+import { OutsidePolicy, type Reading, type ReadTool, type Tool, ToolError } from './tool.ts';
+import { toolNamed } from './tools/index.ts';
+
+export type Call = Pick<ToolCall, 'name' | 'input'>;
+
+/** Where a call's result is kept. Null once it is there, or its turn is over: the call must then not run. */
+type Slot = (talk: Talk) => Promise<((result: ToolResult) => Promise<void>) | null>;
+
+const MOST_CITED = 3;
+
+function parse<Input>({ input: schema }: { input: z.ZodType<Input> }, input: unknown): Input {
+  const parsed = schema.safeParse(input);
+  if (!parsed.success) throw new ToolError('invalid_input', z.prettifyError(parsed.error));
+  return parsed.data;
+}
+
+function refusal(error: unknown): ToolError {
+  if (error instanceof ToolError) return error;
+  throw error;
+}
+
+export function requireHandoff(talk: Talk, cause: HandoffCause): void {
+  if (!withSpecialist(talk)) currentTurn(talk).must_hand_off ??= cause;
+}
+
+export function countFailure(talk: Talk): void {
+  if (++talk.memory.failures >= talk.tenant.policy.conversations.failures_before_handoff)
+    requireHandoff(talk, { reason: 'repeated_failure' });
+}
+
+/** The arguments may be personal and a name may be anything, so the trail has neither as the model gave them. */
+async function conclude(talk: Talk, tool: Tool | undefined, outcome: object): Promise<ToolResult> {
+  const error = outcome instanceof ToolError ? outcome : null;
+  if (error?.hand_off) requireHandoff(talk, error.hand_off);
+  if (error instanceof OutsidePolicy) await keepDecisions(talk, error.decision);
+  const name = tool?.name ?? 'an unknown tool';
+  await audit(talk, {
+    action: 'tool.called',
+    actor: 'agent',
+    summary: `${name}: ${error?.code ?? 'ok'}`,
+    facts: { tool: name, class: tool?.class, turn: currentTurn(talk).number },
+    result: { error: error?.code ?? null },
+  });
+  return error ? { error: error.code, message: error.message } : { output: outcome };
+}
+
+function runLocked(talk: Talk, tool: Exclude<Tool, ReadTool> | undefined, input: unknown): Promise<object> {
+  return allOrNothing(talk, async (attempt) => {
+    if (!tool) throw new ToolError('unknown_tool', 'There is no such tool.');
+    if (withSpecialist(talk)) throw new ToolError('handed_off', 'A specialist has this conversation now.');
+    if (tool.class === 'control') return tool.run(attempt, parse(tool, input));
+    if (currentTurn(talk).must_hand_off)
+      throw new ToolError('must_hand_off', 'This conversation needs a specialist. Call handoff_to_human.');
+    if (tool.class === 'irreversible') return confirmPrepared(attempt, tool, parse(tool, input).order_id);
+    return requestWrite(attempt, tool, parse(tool, input) as object);
+  });
+}
+
+function noteRead(talk: Talk, { shown, order_ids, citations }: Reading): void {
+  const { memory } = talk;
+  remember(talk, shown);
+  const cited = [...memory.unsent.citations, ...citations];
+  memory.unsent.citations = [...new Set(cited)].slice(0, MOST_CITED);
+  memory.helped = true;
+  if (order_ids.length === 1) talk.case.order_id = order_ids[0] ?? null;
+}
+
+/** Runs and audits one call in the conversation's present turn. It needs no model. Null if it came too late to run. */
+export async function callTool(
+  dependencies: Dependencies,
+  case_id: string,
+  { name, input }: Call,
+  slot: Slot = async ({ memory }) => (memory.turn ? async () => {} : null),
+): Promise<ToolResult | null> {
+  const { db } = dependencies;
+  const tool = toolNamed(name);
+  const record = (run: (talk: Talk) => Promise<object>) =>
+    whileUnderway(
+      db,
+      case_id,
+      talking(async (talk) => {
+        const keep = await slot(talk);
+        if (!keep) return null;
+        const result = await conclude(talk, tool, await run(talk).catch(refusal));
+        await keep(result);
+        return result;
+      }),
+    );
+  await prepareCall(db, case_id, tool, input);
+  if (tool?.class !== 'read') return record((talk) => runLocked(talk, tool, input));
+
+  const { tenant, time_zone, case: aCase } = await whileUnderway(db, case_id, async (scope) => scope);
+  const reading = {
+    ...dependencies,
+    tenant,
+    time_zone,
+    customer_id: aCase.customer_id,
+    shown: nothingShown(),
+    order_ids: [],
+    citations: [],
+  };
+  const outcome = await (async () => tool.read(reading, parse(tool, input)))().catch(refusal);
+  return record(async (talk) => {
+    if (!(outcome instanceof ToolError)) noteRead(talk, reading);
+    return outcome;
+  });
+}
+
+/** One of the calls in an assistant's entry. Its result commits with its effect, so a repeat does nothing. */
+export async function runToolCall(dependencies: Dependencies, case_id: string, entry: number, index: number) {
+  const stored = await whileUnderway(dependencies.db, case_id, (scope) => findEntry(scope, entry));
+  const call = callsIn(stored?.content ?? [])[index];
+  if (!call) return;
+  await callTool(dependencies, case_id, call, async (talk) =>
+    (await toolResultsOf(talk, entry)).has(index) ? null : (result) => saveToolResult(talk, entry, index, result),
+  );
+}
+
+/** Answers every call of the last entry, as the API requires. One without a result has given up. */
+export async function appendToolResults(talk: Talk): Promise<void> {
+  const last = await lastEntry(talk);
+  if (last?.role !== 'assistant') return;
+  const results = await toolResultsOf(talk, last.number);
+  const content: Block[] = [];
+  for (const [index, call] of callsIn(last.content).entries()) {
+    const result = results.get(index) ?? (await giveUp(talk, call));
+    if (!results.has(index)) await saveToolResult(talk, last.number, index, result);
+    const is_error = 'error' in result;
+    const json = JSON.stringify(is_error ? result : result.output);
+    content.push({ type: 'tool_result', tool_use_id: call.id, content: json.replaceAll('<', '\\u003c'), is_error });
+  }
+  if (content.length > 0) await appendEntry(talk, { role: 'user', content });
+}
+
+function giveUp(talk: Talk, call: Call): Promise<ToolResult> {
+  const tool = toolNamed(call.name);
+  const hand_off = tool?.class === 'read' ? tool.on_failure : undefined;
+  countFailure(talk);
+  return conclude(talk, tool, new ToolError('tool_failed', 'The system behind this tool did not answer.', hand_off));
+}

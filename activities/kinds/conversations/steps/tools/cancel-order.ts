@@ -1,0 +1,54 @@
+import { z } from 'zod';
+import { id } from '../../../../../policy/contracts/common.ts';
+import { everyItem, namedLines, plannedTenderPhrase } from '../../../../../policy/conversations/wording.ts';
+import { claimRemainder } from '../../../../../policy/late-orders/stopping.ts';
+import { balanceOf } from '../../../../../policy/ledger/accounts.ts';
+import { plannedTenders } from '../../../../../policy/ledger/tenders.ts';
+import { phrase } from '../../../../../policy/messages/render.ts';
+import { announce } from '../../record/answers.ts';
+import { tellSenders } from '../../record/changed-goods.ts';
+import { remember } from '../../record/state.ts';
+import { hashOf } from '../../../../db/hashes.ts';
+import { lockLedger } from '../../../../db/ledger/accounts.ts';
+import { stopOrder, whyNotStop } from '../../../../db/ledger/stop-order.ts';
+import { ownLedger } from '../own-orders.ts';
+import { ToolError, writeTool } from '../tool.ts';
+
+export const cancelOrder = writeTool({
+  name: 'cancel_order',
+  class: 'write',
+  actions: ['cancel', 'refund'],
+  description: 'Proposes cancelling a whole order that has not shipped, and refunding it the way it was paid.',
+  input: z.object({ order_id: id }),
+  async plan(talk, { order_id }) {
+    const ledger = await ownLedger(talk, order_id);
+    const { order } = ledger;
+    if (order.status === 'placed' && balanceOf(ledger).reserved_minor > 0) {
+      const line = 'Another change to this order is still open.';
+      throw new ToolError('outside_policy', line, { reason: 'outside_policy', lines: [line] });
+    }
+    const claim = claimRemainder(ledger, talk.tenant.policy) ?? undefined;
+    const named = { order: order_id, goods: everyItem(namedLines(order, claim ?? { lines: order.lines })) };
+    const question = claim
+      ? phrase('propose_cancel', { ...named, tenders: plannedTenders('refund', claim).map(plannedTenderPhrase) })
+      : phrase('propose_cancel_unpaid', named);
+    return { order_id, question, claim, only_unshipped: true, details: { order_id } };
+  },
+
+  async askShop(talk, { plan: { claim, details } }) {
+    const ledger = await ownLedger(talk, details.order_id);
+    const owed = claimRemainder(ledger, talk.tenant.policy);
+    if ((await whyNotStop(talk, ledger.order)) || hashOf(owed) !== hashOf(claim ?? null))
+      throw new ToolError('terms_changed', 'The order has changed since the customer was asked.');
+    return { kind: 'cancel_order', order_id: details.order_id };
+  },
+
+  async execute(talk, { plan: { details } }) {
+    const { order } = await lockLedger(talk.trx, talk.tenant.id, details.order_id);
+    const refund = await stopOrder(talk, order.id);
+    await tellSenders(talk, order, phrase('dispatch_stopped', { order: order.id }));
+    announce(talk, phrase('write_cancelled', { order: order.id }));
+    remember(talk, { actions: ['cancellation'] });
+    return refund;
+  },
+});

@@ -1,0 +1,44 @@
+import { z } from 'zod';
+import { address, id } from '../../../../../policy/contracts/common.ts';
+import { addressInWords } from '../../../../../policy/conversations/wording.ts';
+import { phrase } from '../../../../../policy/messages/render.ts';
+import { supersedeAddress } from '../../../../db/retail/changed-addresses.ts';
+import { announce } from '../../record/answers.ts';
+import { tellSenders } from '../../record/changed-goods.ts';
+import { remember } from '../../record/state.ts';
+import { lockLedger } from '../../../../db/ledger/accounts.ts';
+import { setShippingAddress } from '../../../../db/retail/orders.ts';
+import { ownLedger } from '../own-orders.ts';
+import { writeTool } from '../tool.ts';
+
+export const changeOrderAddress = writeTool({
+  name: 'change_order_address',
+  class: 'write',
+  actions: ['change'],
+  description: 'Proposes a new shipping address for an order that has not shipped.',
+  input: z.object({ order_id: id, address }),
+  async plan(_talk, details) {
+    const question = phrase('propose_order_address', {
+      order: details.order_id,
+      address: addressInWords(details.address),
+    });
+    return { order_id: details.order_id, question, only_unshipped: true, details };
+  },
+
+  async askShop(talk, { plan: { details } }) {
+    await ownLedger(talk, details.order_id);
+    return { kind: 'change_address', ...details };
+  },
+
+  async execute(talk, { plan: { details } }) {
+    const { trx, tenant } = talk;
+    const { order } = await lockLedger(trx, tenant.id, details.order_id);
+    await supersedeAddress(trx, 'orders', { tenant_id: tenant.id, id: order.id }, order.shipping_address);
+    await setShippingAddress(trx, tenant.id, order.id, details.address);
+    const named = { order: order.id, address: addressInWords(details.address) };
+    await tellSenders(talk, order, phrase('dispatch_readdressed', named));
+    announce(talk, phrase('write_order_address', named));
+    remember(talk, { actions: ['address'] });
+    return null;
+  },
+});

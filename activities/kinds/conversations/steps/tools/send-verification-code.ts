@@ -1,0 +1,35 @@
+import { z } from 'zod';
+import { email, id, phone } from '../../../../../policy/contracts/common.ts';
+import type { Talk } from '../../record/state.ts';
+import { codesOf, sendCode } from '../../record/verification.ts';
+import { customerIdsByContact } from '../../../../db/retail/customers.ts';
+import { findOrder } from '../../../../db/retail/orders.ts';
+import { controlTool, ToolError } from '../tool.ts';
+
+const input = z.object({ email: email.nullish(), phone: phone.nullish(), order_id: id.nullish() });
+
+async function accountOf({ trx, tenant, case: { contact } }: Talk, given: z.infer<typeof input>) {
+  if (given.order_id && !given.email && !given.phone)
+    return (await findOrder(trx, tenant.id, given.order_id))?.customer_id ?? null;
+  const known = given.email || given.phone ? given : contact;
+  if (!known?.email && !known?.phone)
+    throw new ToolError('contact_needed', 'Ask for the email address or phone number on the account.');
+  const [customer_id = null, another] = await customerIdsByContact(trx, tenant, known);
+  return another ? null : customer_id;
+}
+
+export const sendVerificationCode = controlTool({
+  name: 'send_verification_code',
+  description:
+    'Sends a one-time code to the contact on file of the account with this email, phone or order. ' +
+    'With none of them, it tries the number that the customer writes from.',
+  input,
+  async run(talk, given) {
+    if (talk.case.customer_id !== null) throw new ToolError('already_verified', 'The customer is already verified.');
+    const { code_attempts } = talk.tenant.policy.conversations;
+    if (Math.max((await codesOf(talk)).length, talk.memory.wrong_codes) >= code_attempts)
+      throw new ToolError('too_many_attempts', 'No more codes may be sent.', { reason: 'not_verified' });
+    await sendCode(talk, await accountOf(talk, given));
+    return { status: 'If there is such an account, a six-digit code has gone to its contact on file.' };
+  },
+});

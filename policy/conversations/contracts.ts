@@ -1,0 +1,198 @@
+import { z } from 'zod';
+import { caseSummary, contact } from '../contracts/cases.ts';
+import { date, duration, id, minor, phone, qty, text } from '../contracts/common.ts';
+
+export const intent = z.enum([
+  'order_status',
+  'return_or_refund',
+  'exchange',
+  'cancel_order',
+  'change_address',
+  'stock_check',
+  'human',
+  'other',
+]);
+export type Intent = z.infer<typeof intent>;
+
+const mode = z.enum(['agent', 'copilot']).describe('As a co-pilot the agent only drafts, and a person sends');
+const refundOn = z.enum(['confirmation', 'arrival']);
+const payer = z.enum(['shop', 'customer']);
+
+export const conversationsPolicy = z.strictObject({
+  mode: mode.default('agent'),
+  idle_after: duration.default('30m').describe('Then the conversation closes, and releases what was never confirmed'),
+  steps_per_turn: z.int().min(2).max(30).default(8).describe('Calls to the agent for one message'),
+  turn_budget_usd: z.number().min(0).max(100).default(0.5),
+  failures_before_handoff: z.int().min(1).max(20).default(3),
+  hand_off_when_angry: z.boolean().default(true),
+  code_attempts: z.int().min(1).max(10).default(3),
+  code_ttl: duration.default('10m'),
+  defective: z
+    .strictObject({ label_paid_by: payer.default('shop'), refund_on: refundOn.default('arrival') })
+    .prefault({}),
+  changed_mind: z
+    .strictObject({ label_paid_by: payer.default('customer'), refund_on: refundOn.default('arrival') })
+    .prefault({}),
+  variants_only: z.boolean().default(false).describe('An item may be swapped only within its style'),
+  drop_off_days: z.int().min(1).max(90).default(7),
+  return_location_id: id.optional().describe("Where parcels go back to; the order's own location if absent"),
+  return_phone: phone.optional().describe('For the carrier, on return labels'),
+  parcel_weight_g: z.int().min(1).max(70_000).default(1000).describe('What a return label is bought for'),
+  parcel_overdue_after: duration.default('21d').describe('Then staff are asked to decide; the refund stays reserved'),
+  repeat_contact_within: duration.default('7d').describe('A customer back this soon was not resolved at first contact'),
+});
+export type ConversationsPolicy = z.infer<typeof conversationsPolicy>;
+
+const words = text().refine((value) => value.trim() !== '', 'must not be blank');
+
+export const conversationRequest = z.object({
+  conversation_id: id,
+  text: words,
+  customer_id: id.nullish().describe('Only if the caller has already authenticated the customer'),
+  location_id: id.nullish().describe('Whose staff and channels a hand-off goes to'),
+  mode: mode.optional().describe("The policy's, if absent"),
+  language: contact.shape.language,
+});
+export type ConversationRequest = z.infer<typeof conversationRequest>;
+
+export const orderItems = z
+  .array(z.object({ sku: id, qty, line_id: id.nullish().describe('Only to choose between lines of one SKU') }))
+  .min(1)
+  .max(50);
+
+const action = <Type extends string, Shape extends z.ZodRawShape>(type: Type, purpose: string, shape: Shape) =>
+  z.object({ event_id: id, type: z.literal(type), ...shape }).describe(purpose);
+
+export const specialistAction = z.discriminatedUnion('type', [
+  action('claim', 'Take the conversation; any other action claims it too', {
+    take_over: z.boolean().default(false).describe('From the colleague who has it'),
+  }),
+  action('reply', "Write to the customer, or without `text` send the co-pilot's draft", {
+    text: words.optional(),
+    draft_id: id.optional().describe('Refused if the draft has changed since'),
+  }),
+  action('verify', 'The specialist has established who the customer is', { customer_id: id }),
+  action('exception', 'Refund outside policy, up to your limit', {
+    order_id: id,
+    items: orderItems,
+    amount_minor: minor.optional().describe('Less than was paid for the items'),
+    resolution: z.enum(['refund', 'store_credit']).default('refund'),
+    refund_on: refundOn.default('confirmation'),
+    note: text().nullish(),
+  }),
+  action('decide_return', 'End the wait for a parcel or a price difference', {
+    write_id: id,
+    decision: z.enum(['go_ahead', 'release']).describe('`go_ahead` does without the parcel'),
+  }),
+  action('hand_back', 'The agent carries on, from the first message that nobody has answered', {}),
+  action('reopen', 'Take up a conversation that has ended', {}),
+  action('close', 'End the conversation; confirmed refunds are still seen through', {}),
+]);
+export type SpecialistAction = z.infer<typeof specialistAction>;
+
+export const handoffReason = z.enum([
+  'outside_policy',
+  'asked_for_person',
+  'angry',
+  'cannot_help',
+  'repeated_failure',
+  'model_outage',
+  'policy_unavailable',
+  'not_verified',
+  'turn_limit',
+  'label_needed',
+  'taken_over',
+]);
+export type HandoffReason = z.infer<typeof handoffReason>;
+
+export const handoffPacket = z.object({
+  reason: handoffReason,
+  summary: z.string(),
+  transcript: z.array(z.object({ from: z.enum(['customer', 'shop']), text: z.string(), at: z.string() })),
+  facts: z.array(z.string()).describe('From the record'),
+  agent_facts: z.array(z.string()).describe("In the agent's words, and not checked"),
+  policy_citations: z.array(z.string()),
+  recommendation: z.string(),
+  handed_off_at: z.string(),
+  ended_at: z.string().nullable(),
+});
+export type HandoffPacket = z.infer<typeof handoffPacket>;
+
+export const queuedHandoff = z.object({
+  case: caseSummary,
+  packet: handoffPacket.nullable().describe('Null where only a draft waits to be sent'),
+  claimed_by: z.string().nullable(),
+  waiting_seconds: z.int(),
+});
+export type QueuedHandoff = z.infer<typeof queuedHandoff>;
+
+export interface Reply {
+  text: string;
+  citations: string[];
+  /** The lines of the confirmation question, if the reply asks one. */
+  confirm: string[];
+  file_ids: string[];
+  handed_off: boolean;
+  asks_rating: boolean;
+}
+
+export interface Label {
+  file_id: string;
+  order_id: string;
+  items: { sku: string; qty: number }[];
+  /** Null on a label that holds only the address, where the customer pays the postage. */
+  carrier: string | null;
+  tracking_number: string | null;
+  sandbox: boolean;
+  paid_by: z.infer<typeof payer>;
+  drop_off_by: string;
+}
+
+export interface WriteView {
+  id: string;
+  tool: string;
+  order_id: string | null;
+  status: 'proposed' | 'withdrawn' | 'underway' | 'done' | 'declined';
+  waiting_for: string | null;
+  remedy_id: string | null;
+  /** What the customer pays on top of an exchange. */
+  to_collect_minor: number;
+}
+
+export interface ConversationState {
+  intent: Intent | null;
+  mode: z.infer<typeof mode>;
+  verified: boolean;
+  turns: number;
+  reply: Reply | null;
+  draft: (Reply & { id: string }) | null;
+  writes: WriteView[];
+  labels: Label[];
+  /** The latest hand-off, which is open until its `ended_at`. */
+  handoff: HandoffPacket | null;
+  claimed_by: string | null;
+  specialist_wait_seconds: number | null;
+  handle_seconds: number;
+  rating: number | null;
+}
+
+export const supportReportQuery = z.object({
+  from: date.optional().describe("The first day, in the tenant's zone"),
+  to: date.optional().describe('The last day'),
+});
+
+const measure = (what: string) => z.number().nullable().describe(`${what}; null with nothing to measure`);
+
+export const supportReport = z.object({
+  conversations: z.int(),
+  ended: z.int(),
+  abandoned: z.int(),
+  handed_off: z.int(),
+  self_served_share: measure('Of those ended or handed off: resolved with no specialist and no co-pilot'),
+  first_contact_resolution: measure('Of those ended: resolved, and the customer did not come back'),
+  mean_handle_seconds: measure('Of those ended: from the first message to the last answer'),
+  mean_specialist_wait_seconds: measure('From a hand-off to its claim'),
+  ratings: z.int(),
+  mean_rating: measure('From 1 to 5'),
+});
+export type SupportReport = z.infer<typeof supportReport>;
