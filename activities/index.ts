@@ -1,21 +1,21 @@
-import { batchActivities } from './batches/index.ts';
-import { approvalActivities } from './cases/approvals.ts';
-import { lifecycleActivities } from './cases/lifecycle.ts';
-import { questionActivities } from './cases/questions.ts';
+import type { Dependencies } from './core/dependencies.ts';
+import { approvalActivities } from './core/steps/approvals.ts';
+import { batchActivities } from './core/steps/daily.ts';
+import { deliveryActivities } from './core/steps/delivery.ts';
+import { lifecycleActivities } from './core/steps/lifecycle.ts';
+import { creditActivities } from './core/steps/payments.ts';
+import { questionActivities } from './core/steps/questions.ts';
+import { shopActivities } from './core/steps/shop.ts';
+import { webhookActivities } from './core/steps/webhooks.ts';
 import { claimActivities } from './kinds/claims/steps/index.ts';
 import { conversationActivities } from './kinds/conversations/steps/index.ts';
-import { creditActivities } from './credit/index.ts';
-import { deliveryActivities } from './delivery/index.ts';
-import { webhookActivities } from './delivery/webhooks.ts';
-import type { Dependencies } from './dependencies.ts';
-import { lateOrderActivities } from './kinds/late-orders/steps/index.ts';
 import { issueActivities } from './kinds/issues/steps/index.ts';
-import { retentionActivities } from './retention/index.ts';
-import { reconciliationActivities } from './reconciliation/index.ts';
+import { lateOrderActivities } from './kinds/late-orders/steps/index.ts';
 import { returnActivities } from './kinds/returns/steps/index.ts';
-import { shopActivities } from './shop/index.ts';
-import { sweepActivities } from './kinds/sweeps/steps/index.ts';
 import { substitutionActivities } from './kinds/substitutions/steps/index.ts';
+import { sweepActivities } from './kinds/sweeps/steps/index.ts';
+import { retentionActivities } from './services/privacy/steps.ts';
+import { reconciliationActivities } from './services/reconciliation/steps.ts';
 
 export const createActivities = (dependencies: Dependencies) => ({
   ...lifecycleActivities(dependencies),

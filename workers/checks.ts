@@ -1,17 +1,17 @@
-import { checkMessaging } from '../activities/connectors/checks/messaging.ts';
-import { checkEasyPost } from '../activities/connectors/easypost/check.ts';
 import type { Finding } from '../activities/connectors/capabilities/messaging.ts';
-import { checkWebhooks } from '../activities/connectors/outgoing-webhooks/check.ts';
+import { checkMessaging } from '../activities/connectors/checks/messaging.ts';
 import { checkPayments } from '../activities/connectors/checks/payments.ts';
 import { setupFaults } from '../activities/connectors/checks/setup.ts';
 import { checkShop } from '../activities/connectors/checks/shop.ts';
+import { checkEasyPost } from '../activities/connectors/easypost/check.ts';
+import { checkWebhooks } from '../activities/connectors/outgoing-webhooks/check.ts';
 import { checkShopify } from '../activities/connectors/shopify/check.ts';
 import { checkSlack } from '../activities/connectors/slack/index.ts';
+import { loadTenant, type Tenant, tenantIds } from '../activities/core/tenants/policies.ts';
 import type { Db } from '../activities/db/database.ts';
-import { spentToday } from '../activities/db/model-calls.ts';
-import { loadTenant, type Tenant, tenantIds } from '../activities/db/policies.ts';
 import { checkAnthropic } from '../activities/model/check.ts';
 import { modelSettings } from '../activities/model/settings.ts';
+import { spentToday } from '../activities/services/admin/model-budget.ts';
 import type { Settings } from './settings.ts';
 
 export type Findings = Record<string, Finding[] | undefined>;

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import type { Dependencies } from '../activities/dependencies.ts';
-import { reconciliationSteps } from '../activities/reconciliation/index.ts';
+import type { Dependencies } from '../activities/core/dependencies.ts';
+import { reconciliationSteps } from '../activities/services/reconciliation/steps.ts';
 import type { Comparison } from '../policy/contracts/reconciliation.ts';
 
 /** The daily reconciliation's steps in this process, without Temporal. What they have to tell is left to the relay. */

@@ -1,7 +1,7 @@
 import { setFlagsFromString } from 'node:v8';
 import { DefaultLogger, NativeConnection, Runtime, Worker, type WorkerOptions } from '@temporalio/worker';
 import type { Logger } from 'pino';
-import type { Dependencies } from '../activities/dependencies.ts';
+import type { Dependencies } from '../activities/core/dependencies.ts';
 import { createActivities } from '../activities/index.ts';
 import type { TaskQueues } from '../workflows/signals.ts';
 import { errorsAsReferences } from './activity-errors.ts';

@@ -1,13 +1,13 @@
+import type { Tenant } from '../core/tenants/policies.ts';
 import type { Db } from '../db/database.ts';
-import type { Tenant } from '../db/policies.ts';
 import type { Carrier } from './capabilities/carrier.ts';
+import type { Translator, Transports } from './capabilities/messaging.ts';
+import type { PaymentProvider } from './capabilities/payments.ts';
 import { type EasyPost, easyPost } from './easypost/api.ts';
 import { easyPostCarrier } from './easypost/index.ts';
-import { mcpPayments } from './mcp/payments.ts';
-import type { Translator, Transports } from './capabilities/messaging.ts';
-import { type Endpoint, webhookEndpoints } from './outgoing-webhooks/settings.ts';
 import { paymentGateways } from './gateways/index.ts';
-import type { PaymentProvider } from './capabilities/payments.ts';
+import { mcpPayments } from './mcp/payments.ts';
+import { type Endpoint, webhookEndpoints } from './outgoing-webhooks/settings.ts';
 import { sandboxCarrier } from './sandbox/carrier.ts';
 import { sandboxPayments } from './sandbox/payments.ts';
 import { sarvamTranslator } from './sarvam/translator.ts';

@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import { refuseField } from '../../policy/refusal.ts';
+import { builtinShop } from '../core/shop/builtin/index.ts';
 import type { Db } from '../db/database.ts';
-import { builtinShop } from './builtin/index.ts';
 import type { SalesSystem } from './capabilities/sales.ts';
-import { timeoutUpTo } from './settings.ts';
 import type { StockSystem } from './capabilities/stock.ts';
 import type { StoreSystem } from './capabilities/store.ts';
+import { timeoutUpTo } from './settings.ts';
 
 /** The systems that serve one tenant. */
 export interface Shop {

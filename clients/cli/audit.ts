@@ -1,9 +1,9 @@
 import { pipeline } from 'node:stream/promises';
 import { Command, InvalidArgumentError } from 'commander';
-import { auditOfTenant } from '../../activities/db/audit.ts';
+import { auditOfTenant } from '../../activities/core/tenants/audit.ts';
+import { loadTenant, tenantIds } from '../../activities/core/tenants/policies.ts';
 import type { Db } from '../../activities/db/database.ts';
-import { verifyLedger } from '../../activities/db/ledger/verify.ts';
-import { loadTenant, tenantIds } from '../../activities/db/policies.ts';
+import { verifyLedger } from '../../activities/services/books/verify.ts';
 import { date, instant } from '../../policy/contracts/common.ts';
 import { withDatabase } from './context.ts';
 

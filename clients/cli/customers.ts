@@ -1,14 +1,20 @@
 import { Command } from 'commander';
+import { loadTenant, type Tenant } from '../../activities/core/tenants/policies.ts';
 import type { Db } from '../../activities/db/database.ts';
-import { loadTenant, type Tenant } from '../../activities/db/policies.ts';
-import { withdrawErasure } from '../../activities/db/privacy/requests.ts';
+import {
+  exportData,
+  lookUpPeople,
+  readErasure,
+  readErasures,
+  requestErasure,
+} from '../../activities/services/privacy/commands.ts';
+import { withdrawErasure } from '../../activities/services/privacy/requests.ts';
 import { id } from '../../policy/contracts/common.ts';
 import { parseOrRefuse } from '../../policy/contracts/parse.ts';
 import type { ErasureView, PersonView, Wait } from '../../policy/contracts/privacy.ts';
 import { formatMoney } from '../../policy/money.ts';
 import { describeSubject, describeWait } from '../../policy/privacy/words.ts';
 import { conflict, notFound } from '../../policy/refusal.ts';
-import { exportData, lookUpPeople, readErasure, readErasures, requestErasure } from '../operations/admin/privacy.ts';
 import { withDatabase } from './context.ts';
 
 const WHO = "a customer's id, email or phone, an order id, or a case's id or reference";

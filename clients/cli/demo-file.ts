@@ -3,10 +3,10 @@ import { readFile, rename, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
 import type { Db } from '../../activities/db/database.ts';
-import { holderOfKey } from '../../activities/db/access/keys.ts';
+import { holderOfKey } from '../../activities/services/access/keys.ts';
+import { createKey } from '../../activities/services/access/staff.ts';
+import { DEMO_TENANTS } from '../../activities/services/admin/tenants.ts';
 import { role } from '../../policy/contracts/staff.ts';
-import { createKey } from '../operations/admin/staff.ts';
-import { DEMO_TENANTS } from '../operations/admin/tenants.ts';
 
 const demoFile = z.object({
   url: z.string(),

@@ -1,18 +1,13 @@
 import type { Client } from '@temporalio/client';
 import which from 'which';
 import type { Finding } from '../../activities/connectors/capabilities/messaging.ts';
+import { loadTenant, tenantIds } from '../../activities/core/tenants/policies.ts';
 import { type Db, rowsOf } from '../../activities/db/database.ts';
-import { loadTenant, tenantIds } from '../../activities/db/policies.ts';
 import { checkTenant, type Findings } from '../../workers/checks.ts';
 import { temporalAccess } from '../../workers/deployment-settings.ts';
 import { readSettings, type Settings } from '../../workers/settings.ts';
 import { taskQueues } from '../../workflows/signals.ts';
-import {
-  connectTemporal,
-  lacksSearchAttributes,
-  missingSearchAttributes,
-  TemporalFault,
-} from '../operations/temporal/client.ts';
+import { connectTemporal, lacksSearchAttributes, missingSearchAttributes, TemporalFault } from '../temporal/client.ts';
 import { withDatabase } from './context.ts';
 import { readDemoFile } from './demo-file.ts';
 

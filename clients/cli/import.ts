@@ -1,9 +1,15 @@
 import { Argument, Command, InvalidArgumentError, Option } from 'commander';
-import { loadTenant } from '../../activities/db/policies.ts';
+import { loadTenant } from '../../activities/core/tenants/policies.ts';
 import { quoted } from '../../activities/files/table/index.ts';
+import {
+  IMPORT_KINDS,
+  importFile,
+  type ImportKind,
+  type ImportListener,
+  type ImportOptions,
+  type ImportReport,
+} from '../../activities/services/import/index.ts';
 import { Refusal } from '../../policy/refusal.ts';
-import { IMPORT_KINDS, importFile } from '../operations/import/index.ts';
-import type { ImportKind, ImportListener, ImportOptions, ImportReport } from '../operations/import/index.ts';
 import { withDatabase } from './context.ts';
 import { progressBar } from './progress.ts';
 

@@ -1,6 +1,6 @@
 import { Command } from 'commander';
+import { invite } from '../../activities/services/access/sign-in.ts';
 import type { Settings } from '../../workers/settings.ts';
-import { invite } from '../operations/admin/sign-in.ts';
 import { withDatabase } from './context.ts';
 import { readDemoFile } from './demo-file.ts';
 

@@ -1,12 +1,12 @@
 import { Command, Option } from 'commander';
-import { keysOfTenant } from '../../activities/db/access/keys.ts';
-import { loadTenant } from '../../activities/db/policies.ts';
-import { findStaff } from '../../activities/db/access/staff.ts';
+import { loadTenant } from '../../activities/core/tenants/policies.ts';
+import { findStaff } from '../../activities/core/tenants/staff.ts';
+import { keysOfTenant } from '../../activities/services/access/keys.ts';
+import { createKey, putStaff, revokeKey } from '../../activities/services/access/staff.ts';
 import { id } from '../../policy/contracts/common.ts';
 import { parseOrRefuse } from '../../policy/contracts/parse.ts';
 import { type Role, role } from '../../policy/contracts/staff.ts';
 import { conflict, Refusal } from '../../policy/refusal.ts';
-import { createKey, putStaff, revokeKey } from '../operations/admin/staff.ts';
 import { withDatabase } from './context.ts';
 
 export function keysCommand(): Command {

@@ -2,14 +2,14 @@ import { basename, dirname, resolve } from 'node:path';
 import { SingleBar } from 'cli-progress';
 import { Command, InvalidArgumentError } from 'commander';
 import { stringify } from 'yaml';
-import { loadTenant } from '../../activities/db/policies.ts';
+import { loadTenant } from '../../activities/core/tenants/policies.ts';
 import { readPolicyFiles } from '../../activities/files/policy-files.ts';
+import { applyPolicy } from '../../activities/services/admin/policies.ts';
+import { backtest } from '../../activities/services/backtest/run.ts';
 import { backtestPeriod } from '../../policy/contracts/backtest.ts';
 import { parseOrRefuse } from '../../policy/contracts/parse.ts';
 import { checkPolicy } from '../../policy/versions/check.ts';
 import { returnsPolicyText } from '../../policy/versions/prose.ts';
-import { backtest } from '../operations/admin/backtest.ts';
-import { applyPolicy } from '../operations/admin/policies.ts';
 import { describeBacktest } from './backtest-report.ts';
 import { withDatabase } from './context.ts';
 

@@ -1,9 +1,9 @@
-import { duePayouts } from '../../activities/db/recovery.ts';
+import { duePayouts } from '../../activities/services/cases/recovery.ts';
 import { refuseField } from '../../policy/refusal.ts';
 import { temporalAccess } from '../../workers/deployment-settings.ts';
 import { taskQueues } from '../../workflows/signals.ts';
-import { recover } from '../operations/background/recovery.ts';
-import { connectTemporal, registerSearchAttributes } from '../operations/temporal/client.ts';
+import { recover } from '../background/recovery.ts';
+import { connectTemporal, registerSearchAttributes } from '../temporal/client.ts';
 import { withDatabase } from './context.ts';
 
 export const recoverCases = (): Promise<void> =>

@@ -1,6 +1,6 @@
 import { Argument, Command, Option } from 'commander';
 import { parse } from 'yaml';
-import { loadTenant } from '../../activities/db/policies.ts';
+import { loadTenant } from '../../activities/core/tenants/policies.ts';
 import { readPolicyFiles } from '../../activities/files/policy-files.ts';
 import { parseOrRefuse } from '../../policy/contracts/parse.ts';
 import type { Policy } from '../../policy/contracts/policy.ts';

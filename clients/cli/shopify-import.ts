@@ -5,7 +5,7 @@ import { missingVariables } from '../../activities/connectors/shopify/settings.t
 import type { Store } from '../../activities/connectors/shopify/store.ts';
 import { NEEDS_HTTPS, subscribe, webhookUrl } from '../../activities/connectors/shopify/subscriptions.ts';
 import { type ImportReport, importStore, admitStore } from '../../activities/connectors/shopify/sync/import.ts';
-import { loadTenant, type Tenant } from '../../activities/db/policies.ts';
+import { loadTenant, type Tenant } from '../../activities/core/tenants/policies.ts';
 import { Refusal } from '../../policy/refusal.ts';
 import { withDatabase } from './context.ts';
 import { progressBar } from './progress.ts';

@@ -1,8 +1,8 @@
 import { rm } from 'node:fs/promises';
 import { migrate } from '../../activities/db/migrate.ts';
+import { createDemoLink } from '../../activities/services/access/sign-in.ts';
+import { DEMO_TENANTS, type DemoTenant, kindsOfTenant, seedTenant } from '../../activities/services/admin/tenants.ts';
 import { claimDataDir } from '../../workers/embedded/data-dir.ts';
-import { createDemoLink } from '../operations/admin/sign-in.ts';
-import { DEMO_TENANTS, type DemoTenant, kindsOfTenant, seedTenant } from '../operations/admin/tenants.ts';
 import { databaseNotePath } from './context.ts';
 import { demoFilePath, demoKeys, retireDemoFile, writePrivateJson } from './demo-file.ts';
 import { runApi } from './running/api.ts';

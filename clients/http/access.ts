@@ -1,8 +1,8 @@
 import rateLimit from '@fastify/rate-limit';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import type { Db } from '../../activities/db/database.ts';
-import { holderOfKey } from '../../activities/db/access/keys.ts';
-import { holderOfToken } from '../../activities/db/access/sign-in.ts';
+import { holderOfKey } from '../../activities/services/access/keys.ts';
+import { holderOfToken } from '../../activities/services/access/tokens.ts';
 import { problem } from '../../policy/contracts/common.ts';
 import type { Staff } from '../../policy/contracts/staff.ts';
 import { Refusal } from '../../policy/refusal.ts';

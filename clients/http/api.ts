@@ -9,12 +9,12 @@ import type {
 } from 'fastify';
 import type { ZodTypeProvider } from 'fastify-type-provider-zod';
 import { z } from 'zod';
+import { viewCase } from '../../activities/services/cases/views.ts';
 import { type CaseView, caseView, waitQuery } from '../../policy/contracts/cases.ts';
 import { id } from '../../policy/contracts/common.ts';
 import type { Staff } from '../../policy/contracts/staff.ts';
-import type { Services } from '../operations/services.ts';
-import { viewCase } from '../operations/cases/views.ts';
-import type { CaseWaiter } from '../operations/cases/waiting.ts';
+import type { Services } from '../services.ts';
+import type { CaseWaiter } from './case-waiter.ts';
 
 export type Api = FastifyInstance<
   RawServerDefault,

@@ -2,9 +2,9 @@ import { createHash, timingSafeEqual } from 'node:crypto';
 import { setTimeout } from 'node:timers/promises';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { Histogram, register, Registry } from 'prom-client';
-import { backlogMetrics } from '../operations/background/backlog-metrics.ts';
-import type { Services } from '../operations/services.ts';
-import { briefly } from '../operations/temporal/client.ts';
+import { backlogMetrics } from '../background/backlog-metrics.ts';
+import type { Services } from '../services.ts';
+import { briefly } from '../temporal/client.ts';
 import { sendProblem } from './problems.ts';
 import { traceRequests } from './tracing.ts';
 

@@ -1,7 +1,7 @@
 import { timingSafeEqual } from 'node:crypto';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { hashOf } from '../../activities/db/hashes.ts';
-import type { IssuedToken } from '../../activities/db/access/sign-in.ts';
+import { hashOf } from '../../activities/files/hashes.ts';
+import type { IssuedToken } from '../../activities/services/access/tokens.ts';
 import { forbidden } from '../../policy/refusal.ts';
 
 const NAME = 'makegood_session';

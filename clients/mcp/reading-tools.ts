@@ -1,23 +1,23 @@
 import { z } from 'zod';
-import { listCases } from '../../activities/db/cases/queries.ts';
-import { requireSeenCase } from '../../activities/db/cases/visibility.ts';
-import { findCustomer } from '../../activities/db/retail/customers.ts';
-import { listLocations } from '../../activities/db/retail/locations.ts';
-import { loadTenant } from '../../activities/db/policies.ts';
-import { productsBySku } from '../../activities/db/retail/products.ts';
-import { stockOf } from '../../activities/db/retail/stock.ts';
+import { listCases } from '../../activities/core/cases/queries.ts';
+import { requireSeenCase } from '../../activities/core/cases/visibility.ts';
+import { findCustomer } from '../../activities/core/retail/customers.ts';
+import { listLocations } from '../../activities/core/retail/locations.ts';
+import { productsBySku } from '../../activities/core/retail/products.ts';
+import { stockOf } from '../../activities/core/retail/stock.ts';
+import { loadTenant } from '../../activities/core/tenants/policies.ts';
+import { readIssue, viewIssues } from '../../activities/kinds/issues/commands.ts';
+import { quoteReturn } from '../../activities/kinds/returns/commands.ts';
+import { viewOrder } from '../../activities/services/cases/orders.ts';
+import { approvalQueue, summariseCase } from '../../activities/services/cases/views.ts';
 import { approvalFilter, queuedApproval } from '../../policy/contracts/approvals.ts';
 import { caseFilter, caseSummary } from '../../policy/contracts/cases.ts';
 import { id, pageOf, pageQuery } from '../../policy/contracts/common.ts';
-import { issueFilter, issueView } from '../../policy/issues/contracts.ts';
 import { customerInput, locationInput, orderView, productView, stockView } from '../../policy/contracts/retail.ts';
-import { quoteRequest, quoteView } from '../../policy/returns/contracts.ts';
+import { issueFilter, issueView } from '../../policy/issues/contracts.ts';
 import { notFound } from '../../policy/refusal.ts';
+import { quoteRequest, quoteView } from '../../policy/returns/contracts.ts';
 import { returnsPolicyText } from '../../policy/versions/prose.ts';
-import { readIssue, viewIssues } from '../../activities/kinds/issues/commands.ts';
-import { viewOrder } from '../operations/orders.ts';
-import { quoteReturn } from '../../activities/kinds/returns/commands.ts';
-import { approvalQueue, summariseCase } from '../operations/cases/views.ts';
 import { agentsCaseView, caseAfter, tool, wait } from './tool.ts';
 
 /** A page goes into a model's context, so it is shorter unless asked for. */

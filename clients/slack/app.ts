@@ -8,7 +8,7 @@ import {
 } from '@slack/bolt';
 import { silence } from '../../activities/connectors/slack/api.ts';
 import { ACTIONS } from '../../activities/connectors/slack/card.ts';
-import type { Services } from '../operations/services.ts';
+import type { Services } from '../services.ts';
 import { clickOnCard, submitForm, turnPage } from './approvals.ts';
 import { answerCommand } from './command.ts';
 import { DECISION_FORM } from './forms.ts';

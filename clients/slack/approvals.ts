@@ -2,17 +2,17 @@ import type { AckFn, BlockAction, ViewOutput, ViewResponseAction } from '@slack/
 import type { ModalView } from '@slack/types';
 import type { ACTIONS } from '../../activities/connectors/slack/card.ts';
 import { rewriteCard } from '../../activities/connectors/slack/keep-card.ts';
-import type { ApprovalRow } from '../../activities/db/approvals/rows.ts';
-import { readCardFacts } from '../../activities/db/slack/cards.ts';
-import { adoptCard } from '../../activities/db/slack/posts.ts';
+import { adoptCard } from '../../activities/connectors/slack/posts.ts';
+import type { ApprovalRow } from '../../activities/core/approvals/rows.ts';
+import { decide, whyTooLate } from '../../activities/services/cases/decisions.ts';
+import { readCardFacts } from '../../activities/services/slack/cards.ts';
 import type { DecisionInput } from '../../policy/contracts/approvals.ts';
 import type { Staff } from '../../policy/contracts/staff.ts';
 import { conflict, Refusal } from '../../policy/refusal.ts';
-import { decide, whyTooLate } from '../operations/cases/decisions.ts';
 import { readDecision, showRefusal } from './answers.ts';
 import { decisionForm, type FormState, noticeView, stateOf } from './forms.ts';
 import { publishHome } from './home.ts';
-import { movePicker, pagesSeen, type PickerMove, pickerBlocks } from './picker.ts';
+import { movePicker, pagesSeen, pickerBlocks, type PickerMove } from './picker.ts';
 import type { Visit } from './visit.ts';
 
 type Action = keyof typeof ACTIONS;

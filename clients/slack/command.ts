@@ -11,12 +11,12 @@ import {
   plain,
 } from '../../activities/connectors/slack/blocks.ts';
 import { ACTIONS, describeMoney, linksTo } from '../../activities/connectors/slack/card.ts';
-import { approvalsOfCase } from '../../activities/db/approvals/rows.ts';
-import type { CaseRow } from '../../activities/db/cases/scope.ts';
-import { readLedger } from '../../activities/db/ledger/accounts.ts';
-import { findOrder, searchOrders } from '../../activities/db/retail/orders.ts';
-import { moneyOfCase } from '../../activities/db/slack/cards.ts';
-import { searchCases } from '../../activities/db/slack/lookups.ts';
+import { approvalsOfCase } from '../../activities/core/approvals/rows.ts';
+import type { CaseRow } from '../../activities/core/cases/scope.ts';
+import { readLedger } from '../../activities/core/ledger/accounts.ts';
+import { findOrder, searchOrders } from '../../activities/core/retail/orders.ts';
+import { moneyOfCase } from '../../activities/services/slack/cards.ts';
+import { searchCases } from '../../activities/services/slack/lookups.ts';
 import { whyMayNotDecide } from '../../policy/approvals/who-decides.ts';
 import { referenceOf } from '../../policy/case-protocol.ts';
 import { id } from '../../policy/contracts/common.ts';
@@ -25,7 +25,7 @@ import type { Staff } from '../../policy/contracts/staff.ts';
 import { balanceOf } from '../../policy/ledger/accounts.ts';
 import { formatMoney } from '../../policy/money.ts';
 import { paidLines } from '../../policy/orders/paid-lines.ts';
-import type { Services } from '../operations/services.ts';
+import type { Services } from '../services.ts';
 import { waitingBlocks } from './home.ts';
 import type { Visit } from './visit.ts';
 

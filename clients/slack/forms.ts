@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { footnote, inWords, markup, oneLine, paragraph, plain } from '../../activities/connectors/slack/blocks.ts';
 import { describeSale, details, headline, linksTo, photos, timing } from '../../activities/connectors/slack/card.ts';
 import type { CaseLinks } from '../../activities/connectors/slack/index.ts';
-import type { CardFacts } from '../../activities/db/slack/cards.ts';
+import type { CardFacts } from '../../activities/services/slack/cards.ts';
 import { hasCustomers, mayAskForPhotos } from '../../policy/approvals/who-decides.ts';
 import type { DecisionInput } from '../../policy/contracts/approvals.ts';
 import { LIMITS } from '../../policy/limits.ts';

@@ -4,7 +4,7 @@ import type { FastifyInstance } from 'fastify';
 import { silence } from '../../activities/connectors/slack/api.ts';
 import { isSignedWith } from '../../activities/connectors/slack/signature.ts';
 import { Refusal } from '../../policy/refusal.ts';
-import type { Services } from '../operations/services.ts';
+import type { Services } from '../services.ts';
 import { createApp } from './app.ts';
 import { type Workspaces, workspacesWhere } from './workspaces.ts';
 

@@ -1,5 +1,5 @@
 import type { FastifyInstance } from 'fastify';
-import type { Services } from '../operations/services.ts';
+import type { Services } from '../services.ts';
 import { receiveOverHttp } from './http.ts';
 import { receiveOverSockets } from './sockets.ts';
 

@@ -2,7 +2,7 @@ import { setTimeout } from 'node:timers/promises';
 import { SocketModeReceiver } from '@slack/bolt';
 import { clientOptions, silence, troubleOf } from '../../activities/connectors/slack/api.ts';
 import type { SlackSettings } from '../../activities/connectors/slack/settings.ts';
-import type { Services } from '../operations/services.ts';
+import type { Services } from '../services.ts';
 import { createApp } from './app.ts';
 import { workspacesWhere } from './workspaces.ts';
 

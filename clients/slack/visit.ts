@@ -2,13 +2,13 @@ import type { WebClient } from '@slack/web-api';
 import { isSlackUrl, webClient } from '../../activities/connectors/slack/api.ts';
 import { AS_WRITTEN, content, paragraph } from '../../activities/connectors/slack/blocks.ts';
 import type { SlackSettings } from '../../activities/connectors/slack/settings.ts';
-import type { ApprovalRow } from '../../activities/db/approvals/rows.ts';
-import { findApprovalAmong, staffOfSlackUser } from '../../activities/db/slack/lookups.ts';
+import type { ApprovalRow } from '../../activities/core/approvals/rows.ts';
+import { findApprovalAmong, staffOfSlackUser } from '../../activities/services/slack/lookups.ts';
 import { whyMayNotDecide } from '../../policy/approvals/who-decides.ts';
 import type { Staff } from '../../policy/contracts/staff.ts';
 import { forbidden, Refusal } from '../../policy/refusal.ts';
 import { requirePermission } from '../../policy/staff/permissions.ts';
-import type { Services } from '../operations/services.ts';
+import type { Services } from '../services.ts';
 import type { Workspaces } from './workspaces.ts';
 
 /** One verified request from one Slack user. */

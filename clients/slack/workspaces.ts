@@ -1,6 +1,6 @@
 import type { SlackSettings } from '../../activities/connectors/slack/settings.ts';
-import { tenantIds } from '../../activities/db/policies.ts';
-import type { Services } from '../operations/services.ts';
+import { tenantIds } from '../../activities/core/tenants/policies.ts';
+import type { Services } from '../services.ts';
 
 /** Tenants by id, each with its Slack settings. */
 export type Workspaces = Map<string, SlackSettings>;

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { loadTenant } from '../../activities/core/tenants/policies.ts';
+import { requireStaff } from '../../activities/core/tenants/staff.ts';
 import { openDatabase } from '../../activities/db/database.ts';
-import { loadTenant } from '../../activities/db/policies.ts';
-import { requireStaff } from '../../activities/db/access/staff.ts';
-import { backtest as runBacktest } from '../../clients/operations/admin/backtest.ts';
 import { openReturn } from '../../activities/kinds/returns/commands.ts';
+import { backtest as runBacktest } from '../../activities/services/backtest/run.ts';
 import { returnRequest } from '../../policy/returns/contracts.ts';
 import { LONG } from '../support/effort.ts';
 import { daysAgo } from '../support/shop.ts';

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { openDatabase } from '../../activities/db/database.ts';
 import { migrate } from '../../activities/db/migrate.ts';
-import { openTemporal } from '../../clients/operations/temporal/client.ts';
+import { openTemporal } from '../../clients/temporal/client.ts';
 import { unique } from '../support/database.ts';
 import { deployment, launch } from '../support/processes.ts';
 import startServers from '../support/servers.ts';

@@ -2,8 +2,8 @@ import axe from 'axe-core';
 import { chromium } from 'playwright-core';
 import { afterAll, expect, onTestFinished } from 'vitest';
 import which from 'which';
-import { requireStaff } from '../../activities/db/access/staff.ts';
-import { issueToken } from '../../activities/db/access/sign-in.ts';
+import { requireStaff } from '../../activities/core/tenants/staff.ts';
+import { issueToken } from '../../activities/services/access/tokens.ts';
 
 export const SIZES = {
   desktop: { width: 1440, height: 900 },

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { insertInbound } from '../../activities/db/inbound/inbox.ts';
+import { insertInbound } from '../../activities/core/outbox/inbox.ts';
 import { useStack } from '../support/stack.ts';
 import { KETTLE, lastAnswer, openDesk } from '../workflows/conversations/desk.ts';
 import { inspect, loseNextAnswer, MARKUP, useBrowser } from './browser.ts';

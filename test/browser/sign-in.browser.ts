@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { createDemoLink } from '../../clients/operations/admin/sign-in.ts';
+import { createDemoLink } from '../../activities/services/access/sign-in.ts';
 import { useStack } from '../support/stack.ts';
 import { inspect, MARKUP, useBrowser } from './browser.ts';
 

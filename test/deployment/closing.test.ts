@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http2';
 import { expect, onTestFinished, test } from 'vitest';
-import { openTemporal } from '../../clients/operations/temporal/client.ts';
+import { openTemporal } from '../../clients/temporal/client.ts';
 
 test('a connection that closes between two attempts at a call fails that call, and not the process', async () => {
   const unavailable = { 'content-type': 'application/grpc', 'grpc-status': '14' };

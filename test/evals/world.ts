@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import { saveProduct } from '../../activities/db/retail/products.ts';
-import { saveStock } from '../../activities/db/retail/stock.ts';
+import { saveProduct } from '../../activities/core/retail/products.ts';
+import { saveStock } from '../../activities/core/retail/stock.ts';
 import { productInput } from '../../policy/contracts/retail.ts';
 import { account } from '../../policy/ledger/accounts.ts';
 

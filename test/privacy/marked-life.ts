@@ -1,4 +1,4 @@
-import { hashOf } from '../../activities/db/hashes.ts';
+import { hashOf } from '../../activities/files/hashes.ts';
 import { PACKED, placeOrder } from '../support/dark-store.ts';
 import { unique } from '../support/database.ts';
 import { eventually } from '../support/eventually.ts';

@@ -1,9 +1,9 @@
 import { context, propagation, trace } from '@opentelemetry/api';
 import { afterAll, describe, expect, test, vi } from 'vitest';
-import { verifyLedger } from '../../activities/db/ledger/verify.ts';
 import { classifyIssues } from '../../activities/kinds/issues/steps/tasks/classify-issues.ts';
 import { classifyDefect } from '../../activities/kinds/returns/steps/tasks/classify-defect.ts';
 import { readReceipt } from '../../activities/kinds/returns/steps/tasks/read-receipt.ts';
+import { verifyLedger } from '../../activities/services/books/verify.ts';
 import type { CaseView } from '../../policy/contracts/cases.ts';
 import { startTracing } from '../../workers/tracing.ts';
 import { replies, startAnthropicServer } from '../support/anthropic-server.ts';

@@ -1,10 +1,10 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { saveCustomer } from '../../activities/db/retail/customers.ts';
-import { loadTenant } from '../../activities/db/policies.ts';
+import { saveCustomer } from '../../activities/core/retail/customers.ts';
+import { loadTenant } from '../../activities/core/tenants/policies.ts';
+import { importFile } from '../../activities/services/import/index.ts';
+import { EVERYWHERE, scheduleId, scheduleKeeper } from '../../clients/background/schedules.ts';
 import { customersCommand } from '../../clients/cli/customers.ts';
 import { drawShoePhoto } from '../../clients/cli/demo/photos.ts';
-import { importFile } from '../../clients/operations/import/index.ts';
-import { EVERYWHERE, scheduleId, scheduleKeeper } from '../../clients/operations/background/schedules.ts';
 import { orderInput } from '../../policy/contracts/retail.ts';
 import { ON_TIME, placeOrder } from '../support/dark-store.ts';
 import { unique } from '../support/database.ts';

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { afterAll, inject } from 'vitest';
+import { loadTenant } from '../../activities/core/tenants/policies.ts';
 import { openDatabase } from '../../activities/db/database.ts';
-import { loadTenant } from '../../activities/db/policies.ts';
-import { seedTenant } from '../../clients/operations/admin/tenants.ts';
+import { seedTenant } from '../../activities/services/admin/tenants.ts';
 
 export const unique = (prefix) => `${prefix}-${randomUUID().slice(0, 8)}`;
 

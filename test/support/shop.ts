@@ -1,7 +1,7 @@
-import { takeRefundNews } from '../../activities/db/ledger/refund-news.ts';
-import { createKey } from '../../clients/operations/admin/staff.ts';
-import { loadTenant } from '../../activities/db/policies.ts';
-import { seedTenant, DEMO_TENANTS } from '../../clients/operations/admin/tenants.ts';
+import { takeRefundNews } from '../../activities/core/payments/refund-news.ts';
+import { loadTenant } from '../../activities/core/tenants/policies.ts';
+import { createKey } from '../../activities/services/access/staff.ts';
+import { DEMO_TENANTS, seedTenant } from '../../activities/services/admin/tenants.ts';
 import { role } from '../../policy/contracts/staff.ts';
 import { orderTotal } from '../../policy/orders/paid-lines.ts';
 import { unique } from './database.ts';

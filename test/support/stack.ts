@@ -1,7 +1,7 @@
 import { afterAll, inject } from 'vitest';
+import { startBackground } from '../../clients/background/index.ts';
 import { createServer } from '../../clients/http/server.ts';
-import { startBackground } from '../../clients/operations/background/index.ts';
-import { connectTemporal, registerSearchAttributes } from '../../clients/operations/temporal/client.ts';
+import { connectTemporal, registerSearchAttributes } from '../../clients/temporal/client.ts';
 import { checkTenant } from '../../workers/checks.ts';
 import { createLog } from '../../workers/log.ts';
 import { readSettings } from '../../workers/settings.ts';

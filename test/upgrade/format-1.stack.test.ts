@@ -1,8 +1,8 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { verifyLedger } from '../../activities/db/ledger/verify.ts';
 import { readPolicyFiles } from '../../activities/files/policy-files.ts';
+import { verifyLedger } from '../../activities/services/books/verify.ts';
 import { caseKind } from '../../policy/contracts/cases.ts';
 import { checkPolicy } from '../../policy/versions/check.ts';
 import { replay, toPortableJson } from '../replay/histories.ts';

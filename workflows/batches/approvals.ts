@@ -1,6 +1,6 @@
-import type { Verdict } from '../../activities/cases/approvals.ts';
+import type { Verdict } from '../../activities/core/steps/approvals.ts';
+import type { RunningCase } from '../cases/running-case.ts';
 import { database } from '../shared/activities.ts';
-import type { RunningCase } from '../shared/running-case.ts';
 
 /**
  * Waits on all of the case's approvals at once, and calls `act` for each as it ends. By then its entries are

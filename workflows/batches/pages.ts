@@ -1,7 +1,7 @@
 import { ActivityFailure, workflowInfo } from '@temporalio/workflow';
 import type { PageRef, Pass } from '../../policy/batches/protocol.ts';
+import type { RunningCase } from '../cases/running-case.ts';
 import { database } from '../shared/activities.ts';
-import type { RunningCase } from '../shared/running-case.ts';
 
 interface Paging extends Pass {
   /** Pages under way at once. Their transactions take turns, so more than one helps only where they wait on others. */

@@ -1,6 +1,6 @@
 import type { CaseStart } from '../../policy/case-protocol.ts';
+import { runCase } from '../cases/run-case.ts';
 import { database, outside } from '../shared/activities.ts';
-import { runCase } from '../shared/run-case.ts';
 
 /** We claim a defect's cost from its supplier. It outlives the return, and nothing here touches the customer's remedy. */
 export function supplierClaim(start: CaseStart): Promise<void> {

@@ -1,9 +1,9 @@
 import { continueAsNew } from '@temporalio/workflow';
 import type { CaseStart } from '../../policy/case-protocol.ts';
+import { runCase } from '../cases/run-case.ts';
 import { startPaying } from '../credit/index.ts';
 import { deliver } from '../delivery/index.ts';
 import { database, lookup, model, orElse, outside } from '../shared/activities.ts';
-import { runCase } from '../shared/run-case.ts';
 
 /** Keeps a history short enough to replay quickly. The transcript is in Postgres, so a new run loses nothing. */
 const TURNS_PER_RUN = 20;

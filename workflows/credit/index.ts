@@ -1,7 +1,7 @@
 import { CancellationScope, condition, continueAsNew, setHandler, workflowInfo } from '@temporalio/workflow';
+import type { RunningCase } from '../cases/running-case.ts';
 import { database, outside } from '../shared/activities.ts';
 import { signalCase, startIndependent } from '../shared/children.ts';
-import type { RunningCase } from '../shared/running-case.ts';
 import { paymentChanged } from '../signals.ts';
 
 // The only code that moves money.

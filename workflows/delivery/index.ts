@@ -1,6 +1,6 @@
 import { condition, continueAsNew, getExternalWorkflowHandle, setHandler, workflowInfo } from '@temporalio/workflow';
-import type { EndpointRef } from '../../activities/db/outbox/webhook-rows.ts';
-import type { DeliveryReport } from '../../activities/delivery/index.ts';
+import type { DeliveryReport } from '../../activities/core/steps/delivery.ts';
+import type { EndpointRef } from '../../activities/core/webhooks/rows.ts';
 import { database, outside } from '../shared/activities.ts';
 import { signalCase, startIndependent } from '../shared/children.ts';
 import { messageChanged } from '../signals.ts';

@@ -1,17 +1,17 @@
 import { sleep } from '@temporalio/workflow';
-import type { Verdict } from '../../activities/cases/approvals.ts';
+import type { Verdict } from '../../activities/core/steps/approvals.ts';
 import type { PageRef, Pass, ScheduledRun } from '../../policy/batches/protocol.ts';
 import type { CaseStart } from '../../policy/case-protocol.ts';
 import { awaitApprovals } from '../batches/approvals.ts';
 import { onceADay } from '../batches/daily.ts';
 import { inPages } from '../batches/pages.ts';
+import { runCase } from '../cases/run-case.ts';
+import type { RunningCase } from '../cases/running-case.ts';
+import { askingShop } from '../cases/shop-confirmation.ts';
 import { startPaying } from '../credit/index.ts';
 import { deliver } from '../delivery/index.ts';
 import { database, model, orElse } from '../shared/activities.ts';
 import { signalCase, startCase } from '../shared/children.ts';
-import { runCase } from '../shared/run-case.ts';
-import type { RunningCase } from '../shared/running-case.ts';
-import { askingShop } from '../shop/confirmation.ts';
 
 /** A page holds its orders' locks, so it is small enough that a till never waits long. */
 const page_size = 25;

@@ -1,7 +1,7 @@
 import type { CaseStart } from '../../policy/case-protocol.ts';
+import { runCase } from '../cases/run-case.ts';
 import { startPaying } from '../credit/index.ts';
 import { database, hurriedModel, orElse } from '../shared/activities.ts';
-import { runCase } from '../shared/run-case.ts';
 
 /**
  * Watches one order to the door. Its events, its silences, its approvals and its customer all come in any order, so

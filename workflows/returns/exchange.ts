@@ -1,8 +1,8 @@
+import { awaitApproval } from '../cases/approval.ts';
+import { awaitAnswer } from '../cases/question.ts';
+import type { RunningCase } from '../cases/running-case.ts';
+import { askingShop } from '../cases/shop-confirmation.ts';
 import { database, lookup, orElse, outside } from '../shared/activities.ts';
-import { awaitApproval } from '../shared/approval.ts';
-import { awaitAnswer } from '../shared/question.ts';
-import type { RunningCase } from '../shared/running-case.ts';
-import { askingShop } from '../shop/confirmation.ts';
 
 /**
  * Gets the new goods to the customer, or else lets them choose again. The value of what they brought back stays

@@ -1,11 +1,11 @@
-import type { Verdict } from '../../activities/cases/approvals.ts';
+import type { Verdict } from '../../activities/core/steps/approvals.ts';
 import type { Progress, Purchase } from '../../activities/kinds/returns/steps/purchase.ts';
 import type { CaseStart } from '../../policy/case-protocol.ts';
+import { awaitApproval } from '../cases/approval.ts';
+import { runCase } from '../cases/run-case.ts';
+import type { RunningCase } from '../cases/running-case.ts';
 import { pay } from '../credit/index.ts';
 import { database, lookup, model, orElse } from '../shared/activities.ts';
-import { awaitApproval } from '../shared/approval.ts';
-import { runCase } from '../shared/run-case.ts';
-import type { RunningCase } from '../shared/running-case.ts';
 import { exchangeGoods } from './exchange.ts';
 import { judgeGoods } from './judgement.ts';
 

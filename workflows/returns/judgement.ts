@@ -1,10 +1,10 @@
-import type { Verdict } from '../../activities/cases/approvals.ts';
+import type { Verdict } from '../../activities/core/steps/approvals.ts';
 import type { ReservedGoods } from '../../activities/kinds/returns/steps/purchase.ts';
+import { awaitApproval } from '../cases/approval.ts';
+import type { RunningCase } from '../cases/running-case.ts';
 import { supplierClaim } from '../claims/index.ts';
 import { database, model, orElse } from '../shared/activities.ts';
-import { awaitApproval } from '../shared/approval.ts';
 import { startCase } from '../shared/children.ts';
-import type { RunningCase } from '../shared/running-case.ts';
 
 type Status = Verdict['status'];
 type Judgement = Pick<Verdict, 'status' | 'kind'>;

@@ -1,12 +1,12 @@
 import type { CaseStart } from '../../policy/case-protocol.ts';
+import { awaitAnswer } from '../cases/question.ts';
+import { runCase } from '../cases/run-case.ts';
+import type { RunningCase } from '../cases/running-case.ts';
+import { askingShop } from '../cases/shop-confirmation.ts';
 import { startPaying } from '../credit/index.ts';
-import { chargeByLink } from './payment-link.ts';
 import { database, hurriedModel, lookup, orElse } from '../shared/activities.ts';
 import { signalCase } from '../shared/children.ts';
-import { awaitAnswer } from '../shared/question.ts';
-import { runCase } from '../shared/run-case.ts';
-import type { RunningCase } from '../shared/running-case.ts';
-import { askingShop } from '../shop/confirmation.ts';
+import { chargeByLink } from './payment-link.ts';
 
 /** A picker cannot find goods. The picker gets an answer first, and the money follows. */
 export function substitution(start: CaseStart): Promise<void> {

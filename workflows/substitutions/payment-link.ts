@@ -1,7 +1,7 @@
 import { continueAsNew, sleep, workflowInfo } from '@temporalio/workflow';
+import type { RunningCase } from '../cases/running-case.ts';
 import { outside } from '../shared/activities.ts';
 import { signalCase, startIndependent } from '../shared/children.ts';
-import type { RunningCase } from '../shared/running-case.ts';
 
 const LONGEST_PAUSE_MS = 900_000;
 

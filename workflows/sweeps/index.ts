@@ -1,4 +1,4 @@
-import type { Verdict } from '../../activities/cases/approvals.ts';
+import type { Verdict } from '../../activities/core/steps/approvals.ts';
 import type { Pass, ScheduledRun } from '../../policy/batches/protocol.ts';
 import type { CaseStart } from '../../policy/case-protocol.ts';
 import { REMOVALS } from '../../policy/sweeps/assess.ts';
@@ -6,11 +6,11 @@ import { awaitApprovals } from '../batches/approvals.ts';
 import { onceADay } from '../batches/daily.ts';
 import { lengthy } from '../batches/lengthy.ts';
 import { inPages } from '../batches/pages.ts';
+import { runCase } from '../cases/run-case.ts';
+import type { RunningCase } from '../cases/running-case.ts';
+import { askingShop } from '../cases/shop-confirmation.ts';
 import { database, model, orElse } from '../shared/activities.ts';
 import { startCase } from '../shared/children.ts';
-import { runCase } from '../shared/run-case.ts';
-import type { RunningCase } from '../shared/running-case.ts';
-import { askingShop } from '../shop/confirmation.ts';
 
 /** One location's dated stock on one day. A revised export sends it round again. */
 export function sweep(start: CaseStart): Promise<void> {

@@ -1,5 +1,5 @@
-import type { FileRow } from '../../db/files.ts';
-import type { Channel, MessageRow } from '../../db/outbox/rows.ts';
+import type { FileRow } from '../../core/cases/files.ts';
+import type { Channel, MessageRow } from '../../core/outbox/rows.ts';
 
 export type { Channel };
 

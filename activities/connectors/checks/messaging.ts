@@ -1,7 +1,7 @@
-import { sendsLinks } from '../../db/access/customer-links.ts';
+import { sendsLinks } from '../../core/delivery/customer-links.ts';
+import { namedAddresses } from '../../core/outbox/staff-addresses.ts';
+import type { Tenant } from '../../core/tenants/policies.ts';
 import type { Db } from '../../db/database.ts';
-import { namedAddresses } from '../../db/outbox/staff-addresses.ts';
-import type { Tenant } from '../../db/policies.ts';
 import type { Finding, Translator } from '../capabilities/messaging.ts';
 import { sarvamTranslator } from '../sarvam/translator.ts';
 import { slackSettings } from '../slack/settings.ts';

@@ -1,10 +1,10 @@
-import type { Tenant } from '../../db/policies.ts';
-import { fault, ok, warning } from './findings.ts';
+import type { Tenant } from '../../core/tenants/policies.ts';
 import { codeOf, type Finding } from '../capabilities/messaging.ts';
 import type { PaymentVariables } from '../gateways/settings.ts';
 import { razorpayApi } from '../razorpay/api.ts';
 import { stripeClient } from '../stripe/account.ts';
 import { hasKnownUnits } from '../stripe/units.ts';
+import { fault, ok, warning } from './findings.ts';
 
 interface Gateway {
   /** In its variables' names. */

@@ -1,10 +1,10 @@
+import { claimAddress, releaseNumbers } from '../../core/outbox/bound-addresses.ts';
+import type { Tenant } from '../../core/tenants/policies.ts';
 import type { Db } from '../../db/database.ts';
-import { claimAddress, releaseNumbers } from '../../db/outbox/claims.ts';
-import type { Tenant } from '../../db/policies.ts';
-import { gapsIn, TWILIO_SENDER } from './gaps.ts';
 import type { Finding } from '../capabilities/messaging.ts';
 import { numberClaim, twilioAccount } from '../twilio/account.ts';
 import type { ConnectorSettings } from '../variables.ts';
+import { gapsIn, TWILIO_SENDER } from './gaps.ts';
 
 export interface SetupFault extends Finding {
   connector: string;

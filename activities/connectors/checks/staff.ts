@@ -1,8 +1,8 @@
 import { staffAudience } from '../../../policy/contracts/retail.ts';
+import { STAFF_CHANNELS, staffAddresses, type StaffSenders } from '../../core/outbox/staff-addresses.ts';
+import { allLocations } from '../../core/retail/locations.ts';
+import type { Tenant } from '../../core/tenants/policies.ts';
 import type { Db } from '../../db/database.ts';
-import { STAFF_CHANNELS, staffAddresses, type StaffSenders } from '../../db/outbox/staff-addresses.ts';
-import type { Tenant } from '../../db/policies.ts';
-import { allLocations } from '../../db/retail/locations.ts';
 import type { Finding } from '../capabilities/messaging.ts';
 import { fault, ok } from './findings.ts';
 

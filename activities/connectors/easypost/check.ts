@@ -1,9 +1,9 @@
 import { z } from 'zod';
+import { allLocations } from '../../core/retail/locations.ts';
+import type { Tenant } from '../../core/tenants/policies.ts';
 import type { Db } from '../../db/database.ts';
-import { allLocations } from '../../db/retail/locations.ts';
-import type { Tenant } from '../../db/policies.ts';
-import { fault, warning } from '../checks/findings.ts';
 import type { Finding } from '../capabilities/messaging.ts';
+import { fault, warning } from '../checks/findings.ts';
 import { answerTo, easyPost, type EasyPost } from './api.ts';
 import type { EasyPostVariables } from './settings.ts';
 

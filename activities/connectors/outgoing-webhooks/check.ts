@@ -1,7 +1,7 @@
+import { endpointsWithCounts, latestAttemptAt } from '../../core/webhooks/log.ts';
 import type { Db } from '../../db/database.ts';
-import { endpointsWithCounts, latestAttemptAt } from '../../db/outbox/webhook-log.ts';
-import { isInTheClear } from '../checks/findings.ts';
 import type { Finding } from '../capabilities/messaging.ts';
+import { isInTheClear } from '../checks/findings.ts';
 import { webhookEndpoints, type WebhookVariables } from './settings.ts';
 
 const RESEND = "Put the receiver right, then resend what failed, in the console's settings or by the API";

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { derivedId } from '../../db/hashes.ts';
-import { TAG } from '../gateways/parts.ts';
+import { derivedId } from '../../files/hashes.ts';
 import type { PaymentLinks } from '../capabilities/payments.ts';
+import { TAG } from '../gateways/parts.ts';
 import { type RazorpayApi, refusalIn } from './api.ts';
 import { linkPayment, razorpayLink } from './entities.ts';
 

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { parseOrRefuse } from '../../../policy/contracts/parse.ts';
-import { hashOf } from '../../db/hashes.ts';
-import { eventOf } from '../gateways/parts.ts';
+import { hashOf } from '../../files/hashes.ts';
 import { jsonOf, requireSigned, type WebhookReader } from '../capabilities/webhooks.ts';
+import { eventOf } from '../gateways/parts.ts';
 import { linkPayment, razorpayDispute, razorpayRefund } from './entities.ts';
 
 const razorpayEvent = z.object({ event: z.string(), payload: z.unknown() });

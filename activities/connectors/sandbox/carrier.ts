@@ -1,4 +1,4 @@
-import { derivedId } from '../../db/hashes.ts';
+import { derivedId } from '../../files/hashes.ts';
 import type { Carrier } from '../capabilities/carrier.ts';
 
 const name = 'Sandbox carrier';

@@ -1,10 +1,8 @@
 import { Refusal } from '../../../policy/refusal.ts';
+import type { Tenant } from '../../core/tenants/policies.ts';
 import type { Db } from '../../db/database.ts';
-import type { Tenant } from '../../db/policies.ts';
-import { problemCounts } from '../../db/shopify/records.ts';
-import { ownStore } from '../../db/shopify/stores.ts';
-import { fault, ok, warning } from '../checks/findings.ts';
 import type { Finding } from '../capabilities/messaging.ts';
+import { fault, ok, warning } from '../checks/findings.ts';
 import { hasCode, ShopifyError } from './errors.ts';
 import { CUSTOMERS } from './graphql/catalogue.ts';
 import { SHOP } from './graphql/shop.ts';
@@ -12,6 +10,8 @@ import { connectShopify } from './index.ts';
 import { readLocations } from './reading.ts';
 import type { ShopifyVariables } from './settings.ts';
 import type { Store } from './store.ts';
+import { problemCounts } from './stored/records.ts';
+import { ownStore } from './stored/stores.ts';
 import { missingTopics, NEEDS_HTTPS, webhookUrl } from './subscriptions.ts';
 import { knownPlaces, namesake } from './sync/locations.ts';
 

@@ -1,9 +1,7 @@
 import type { ProviderRefund } from '../../../policy/ledger/provider-refunds.ts';
-import type { AttemptRow } from '../../db/ledger/attempts.ts';
-import { findOrder } from '../../db/retail/orders.ts';
-import { loadTenant } from '../../db/policies.ts';
-import { findRecord } from '../../db/shopify/records.ts';
-import { findWrite } from '../../db/shopify/writes.ts';
+import type { AttemptRow } from '../../core/payments/attempts.ts';
+import { findOrder } from '../../core/retail/orders.ts';
+import { loadTenant } from '../../core/tenants/policies.ts';
 import type { PaymentProvider, RefundRequest, RefundResult } from '../capabilities/payments.ts';
 import { ShopifyError } from './errors.ts';
 import { CREATE_REFUND } from './graphql/mutations.ts';
@@ -14,6 +12,8 @@ import { type DatedRefund, outcomeOf, PARTLY_FAILED, paymentNote, refundsOf } fr
 import { orderIdIn, SHOPIFY_PAYS, tendersOf } from './mapping/tenders.ts';
 import { orderPages, readOrder } from './reading.ts';
 import { asking, SHOPIFY, type Store } from './store.ts';
+import { findRecord } from './stored/records.ts';
+import { findWrite } from './stored/writes.ts';
 import { storeOrders } from './sync/orders.ts';
 import { refused, writeOnce } from './writing.ts';
 

@@ -1,7 +1,5 @@
-import { currentAttempts } from '../../db/ledger/attempts.ts';
-import { getRemedy } from '../../db/ledger/remedies.ts';
-import { remediesToRecord } from '../../db/shopify/mirror.ts';
-import { insertWrite, updateWrite } from '../../db/shopify/writes.ts';
+import { getRemedy } from '../../core/ledger/remedies.ts';
+import { currentAttempts } from '../../core/payments/attempts.ts';
 import { codeOf } from '../capabilities/messaging.ts';
 import { CREATE_REFUND } from './graphql/mutations.ts';
 import type { ShopifyOrder } from './graphql/orders.ts';
@@ -10,6 +8,8 @@ import { keyIn, recordNote } from './mapping/refunds.ts';
 import { SHOPIFY_PAYS, tendersOf } from './mapping/tenders.ts';
 import { readOrder } from './reading.ts';
 import type { Store } from './store.ts';
+import { remediesToRecord } from './stored/mirror.ts';
+import { insertWrite, updateWrite } from './stored/writes.ts';
 import { NOTHING_TO_DO, writeOnce } from './writing.ts';
 
 async function planRecord({ db }: Store, order: ShopifyOrder, remedy_id: string) {

@@ -1,6 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
-import { derivedId } from '../../db/hashes.ts';
-import { dropWrite, findWrite, insertWrite, updateWrite } from '../../db/shopify/writes.ts';
+import { derivedId } from '../../files/hashes.ts';
 import type { Handler, Keyed, OperationResult } from '../capabilities/operations.ts';
 import type { SalesOperations, SalesSystem } from '../capabilities/sales.ts';
 import { ShopifyError } from './errors.ts';
@@ -12,6 +11,7 @@ import { progressOf, RESHIPMENT } from './mapping/order.ts';
 import { everyOne, orderPages, quoted } from './reading.ts';
 import { searchSales } from './search.ts';
 import { readOurOrder, SHOPIFY, type Store } from './store.ts';
+import { dropWrite, findWrite, insertWrite, updateWrite } from './stored/writes.ts';
 import { noSuchSku, variantsBySku } from './variants.ts';
 import { APPLIED, certainRefusal, mayStillLand, refused, sendStored } from './writing.ts';
 

@@ -1,8 +1,7 @@
 import { normaliseEmail, normalisePhone } from '../../../policy/contacts.ts';
-import { findOrder } from '../../db/retail/orders.ts';
-import { loadTenant, type Tenant } from '../../db/policies.ts';
-import { saleOf } from '../../db/shop/sales.ts';
-import { findRecord } from '../../db/shopify/records.ts';
+import { findOrder } from '../../core/retail/orders.ts';
+import { saleOf } from '../../core/shop/sales.ts';
+import { loadTenant, type Tenant } from '../../core/tenants/policies.ts';
 import type { Sale, SaleQuery } from '../capabilities/sales.ts';
 import { ShopifyError } from './errors.ts';
 import type { ShopifyOrder } from './graphql/orders.ts';
@@ -10,6 +9,7 @@ import { skuOfLine } from './mapping/order.ts';
 import { tendersOf } from './mapping/tenders.ts';
 import { customerPages, everyOne, orderPages, quoted } from './reading.ts';
 import type { Store } from './store.ts';
+import { findRecord } from './stored/records.ts';
 import { storeOrders } from './sync/orders.ts';
 
 /** Shopify's search matches loosely, so a search that has read this much without filling up is too wide to finish. */

@@ -1,5 +1,4 @@
-import { derivedId } from '../../db/hashes.ts';
-import { findWrite } from '../../db/shopify/writes.ts';
+import { derivedId } from '../../files/hashes.ts';
 import type { Handler, Keyed, OperationResult } from '../capabilities/operations.ts';
 import type { Held, StockSystem } from '../capabilities/stock.ts';
 import { ShopifyError } from './errors.ts';
@@ -7,6 +6,7 @@ import { ADJUST_STOCK, MOVE_STOCK } from './graphql/mutations.ts';
 import { gid } from './graphql/operation.ts';
 import { isCustom } from './mapping/order.ts';
 import { SHOPIFY, type Store } from './store.ts';
+import { findWrite } from './stored/writes.ts';
 import { levelsOf, placesFor } from './sync/catalogue.ts';
 import { shelfFor, theirLocation } from './sync/locations.ts';
 import { noSuchSku, variantsBySku } from './variants.ts';

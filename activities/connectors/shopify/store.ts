@@ -1,9 +1,9 @@
 import type { Db } from '../../db/database.ts';
-import { findRecord } from '../../db/shopify/records.ts';
 import type { Run, ShopifyClient } from './client.ts';
 import type { ShopifyOrder } from './graphql/orders.ts';
 import { readOrder } from './reading.ts';
 import type { ShopifySettings } from './settings.ts';
+import { findRecord } from './stored/records.ts';
 
 export const SHOPIFY = 'shopify';
 

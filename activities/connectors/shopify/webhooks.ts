@@ -1,11 +1,10 @@
 import { z } from 'zod';
 import { parseOrRefuse } from '../../../policy/contracts/parse.ts';
 import { durationMs } from '../../../policy/time.ts';
-import type { AttemptRow } from '../../db/ledger/attempts.ts';
-import { recheckFailed, takeRefundNews } from '../../db/ledger/refund-news.ts';
-import { findOrder } from '../../db/retail/orders.ts';
-import type { Tenant } from '../../db/policies.ts';
-import { findRecord } from '../../db/shopify/records.ts';
+import type { AttemptRow } from '../../core/payments/attempts.ts';
+import { recheckFailed, takeRefundNews } from '../../core/payments/refund-news.ts';
+import { findOrder } from '../../core/retail/orders.ts';
+import type { Tenant } from '../../core/tenants/policies.ts';
 import {
   badSignature,
   jsonOf,
@@ -21,6 +20,7 @@ import { isRecord, keyIn, outcomeOf } from './mapping/refunds.ts';
 import { shopifyPayments } from './payments.ts';
 import { readCustomer, readOrder, readVariantsOfItem } from './reading.ts';
 import { asking, SHOPIFY, type Store, VISIBLE_FOR } from './store.ts';
+import { findRecord } from './stored/records.ts';
 import { refreshProduct, storeCustomers, storeVariants } from './sync/catalogue.ts';
 import { storeOrders } from './sync/orders.ts';
 

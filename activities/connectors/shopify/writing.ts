@@ -1,10 +1,10 @@
 import { durationMs } from '../../../policy/time.ts';
-import { dropWrite, findWrite, insertWrite, updateWrite, type WriteRow } from '../../db/shopify/writes.ts';
 import type { OperationResult } from '../capabilities/operations.ts';
 import { ShopifyError, wasNotRun } from './errors.ts';
 import type { UserError } from './graphql/mutations.ts';
 import type { Operation } from './graphql/operation.ts';
 import type { Store } from './store.ts';
+import { dropWrite, findWrite, insertWrite, updateWrite, type WriteRow } from './stored/writes.ts';
 
 export type Refused = Extract<OperationResult, { status: 'refused' }>;
 

@@ -4,9 +4,9 @@ import { referenceOf } from '../../../policy/case-protocol.ts';
 import type { ApprovalStatus, RemedyStatus } from '../../../policy/contracts/cases.ts';
 import { formatMoney } from '../../../policy/money.ts';
 import { localDate } from '../../../policy/time.ts';
-import type { ApprovalEntryRow } from '../../db/approvals/entries.ts';
-import type { ApprovalRow, Brief } from '../../db/approvals/rows.ts';
-import type { CardFacts, Money } from '../../db/slack/cards.ts';
+import type { ApprovalEntryRow } from '../../core/approvals/entries.ts';
+import type { ApprovalRow, Brief } from '../../core/approvals/rows.ts';
+import type { CardFacts, Money } from '../../services/slack/cards.ts';
 import {
   bulletsThatFit,
   button,

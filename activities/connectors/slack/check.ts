@@ -1,9 +1,9 @@
 import type { WebClient } from '@slack/web-api';
+import { claimantOf } from '../../core/outbox/bound-addresses.ts';
+import { namedAddresses } from '../../core/outbox/staff-addresses.ts';
+import type { Tenant } from '../../core/tenants/policies.ts';
 import type { Db } from '../../db/database.ts';
-import { claimantOf } from '../../db/outbox/claims.ts';
-import { namedAddresses } from '../../db/outbox/staff-addresses.ts';
-import type { Tenant } from '../../db/policies.ts';
-import { hasSlackApprover } from '../../db/slack/lookups.ts';
+import { hasSlackApprover } from '../../services/slack/lookups.ts';
 import { troubleOf, webClient } from './api.ts';
 import { channelClaim } from './poster.ts';
 import { slackSettings, type SlackSettings, type SlackVariables } from './settings.ts';

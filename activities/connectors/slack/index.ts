@@ -1,7 +1,7 @@
 import type { Logger } from 'pino';
 import { workflowUrl } from '../../../policy/case-protocol.ts';
+import type { Tenant } from '../../core/tenants/policies.ts';
 import type { Db } from '../../db/database.ts';
-import type { Tenant } from '../../db/policies.ts';
 import type { Transport } from '../capabilities/messaging.ts';
 import type { CaseLinks } from './card.ts';
 import { type SlackSettings, slackSettings, type SlackVariables } from './settings.ts';

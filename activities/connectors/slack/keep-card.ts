@@ -1,12 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { WebClient } from '@slack/web-api';
 import type { Db } from '../../db/database.ts';
-import { readCardFacts } from '../../db/slack/cards.ts';
-import { cardsOf, forgetPost, type Post } from '../../db/slack/posts.ts';
+import { readCardFacts } from '../../services/slack/cards.ts';
 import { troubleOf } from './api.ts';
 import type { Content } from './blocks.ts';
 import { type CaseLinks, renderCard } from './card.ts';
 import type { Poster } from './poster.ts';
+import { cardsOf, forgetPost, type Post } from './posts.ts';
 
 /** Posts the approval's card if it has none, and leaves it true to the record. */
 export async function showCard(poster: Poster, links: CaseLinks, approval_id: string, channel: string): Promise<Post> {

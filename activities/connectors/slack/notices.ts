@@ -1,6 +1,6 @@
 import type { KnownBlock } from '@slack/types';
-import type { MessageRow } from '../../db/outbox/rows.ts';
-import type { CardFacts } from '../../db/slack/cards.ts';
+import type { MessageRow } from '../../core/outbox/rows.ts';
+import type { CardFacts } from '../../services/slack/cards.ts';
 import { button, type Content, content, footnote, markup, mention, oneLine, paragraph, startOf } from './blocks.ts';
 import { ACTIONS, type CaseLinks, headline, linksTo, timing } from './card.ts';
 

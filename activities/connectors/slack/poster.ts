@@ -1,12 +1,12 @@
 import type { WebClient } from '@slack/web-api';
+import { readFiles } from '../../core/cases/files.ts';
+import { claimAddress } from '../../core/outbox/bound-addresses.ts';
+import type { Tenant } from '../../core/tenants/policies.ts';
 import type { Db } from '../../db/database.ts';
-import { readFiles } from '../../db/files.ts';
-import { hashOf } from '../../db/hashes.ts';
-import { claimAddress } from '../../db/outbox/claims.ts';
-import type { Tenant } from '../../db/policies.ts';
-import { claimPost, findPost, forgetPost, type Post, type PostKey, savePost } from '../../db/slack/posts.ts';
+import { hashOf } from '../../files/hashes.ts';
 import { SlackTrouble, troubleOf, webClient } from './api.ts';
 import { AS_WRITTEN, type Content } from './blocks.ts';
+import { claimPost, findPost, forgetPost, type Post, type PostKey, savePost } from './posts.ts';
 import type { SlackSettings } from './settings.ts';
 
 /** For all the calls that one message needs, and less than its activity is given. */

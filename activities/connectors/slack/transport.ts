@@ -1,10 +1,9 @@
 import type { Logger } from 'pino';
+import { attemptsOfMessage, type MessageRow, type StaffRecipient } from '../../core/outbox/rows.ts';
+import type { Tenant } from '../../core/tenants/policies.ts';
+import { findStaff, staffWithRoles } from '../../core/tenants/staff.ts';
 import type { Db } from '../../db/database.ts';
-import { attemptsOfMessage, type MessageRow, type StaffRecipient } from '../../db/outbox/rows.ts';
-import type { Tenant } from '../../db/policies.ts';
-import { readCardFacts } from '../../db/slack/cards.ts';
-import { cardsOf, type Post } from '../../db/slack/posts.ts';
-import { findStaff, staffWithRoles } from '../../db/access/staff.ts';
+import { readCardFacts } from '../../services/slack/cards.ts';
 import type { Transport } from '../capabilities/messaging.ts';
 import { SlackTrouble, troubleOf } from './api.ts';
 import { type Content, content, paragraph } from './blocks.ts';
@@ -12,6 +11,7 @@ import type { CaseLinks } from './card.ts';
 import { rewriteCard, showCard } from './keep-card.ts';
 import { renderCall, renderChase, renderNotice } from './notices.ts';
 import { Poster } from './poster.ts';
+import { cardsOf, type Post } from './posts.ts';
 import type { SlackSettings } from './settings.ts';
 
 /** Photos, files and direct messages get this many tries, and the message then counts as sent without them. */

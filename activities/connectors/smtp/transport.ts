@@ -1,6 +1,6 @@
 import { connect, type Socket } from 'node:net';
 import { createTransport } from 'nodemailer';
-import { derivedId } from '../../db/hashes.ts';
+import { derivedId } from '../../files/hashes.ts';
 import type { SendResult, Transport } from '../capabilities/messaging.ts';
 import type { MessagingVariables } from '../settings.ts';
 

@@ -1,12 +1,12 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { getSignatureAlgorithm, validateRequest } from 'twilio/lib/webhooks/webhooks.js';
 import { z } from 'zod';
-import { LIMITS } from '../../../policy/limits.ts';
 import { parseOrRefuse } from '../../../policy/contracts/parse.ts';
+import { LIMITS } from '../../../policy/limits.ts';
 import type { ConsentChange } from '../../../policy/messages/opt-out.ts';
 import { Refusal } from '../../../policy/refusal.ts';
-import type { InboxRow } from '../../db/inbound/inbox.ts';
-import type { Outcome } from '../../db/outbox/outcomes.ts';
+import type { InboxRow } from '../../core/outbox/inbox.ts';
+import type { Outcome } from '../../core/outbox/outcomes.ts';
 import { numberClaim, OPTED_OUT, type TwilioAccount } from './account.ts';
 
 export interface Receipt {

@@ -1,12 +1,12 @@
-import { phrase } from '../../../policy/messages/render.ts';
-import { cancelCase } from '../../db/cases/cancel.ts';
-import type { DeferredWork } from '../../db/cases/deferred.ts';
-import { recordEvent } from '../../db/cases/events.ts';
-import type { Recorded } from '../../db/cases/open.ts';
-import { enterCase } from '../../db/cases/scope.ts';
-import type { Db } from '../../db/database.ts';
-import { tellStaff } from '../../db/outbox/queue.ts';
 import { isFinal } from '../../../policy/claims/transitions.ts';
+import { phrase } from '../../../policy/messages/render.ts';
+import type { DeferredWork } from '../../core/cases/deferred.ts';
+import { recordEvent } from '../../core/cases/events.ts';
+import type { Recorded } from '../../core/cases/open.ts';
+import { enterCase } from '../../core/cases/scope.ts';
+import { tellStaff } from '../../core/outbox/queue.ts';
+import { cancelCase } from '../../core/steps/cancel.ts';
+import type { Db } from '../../db/database.ts';
 import { claimStateOf } from './record/state.ts';
 
 /** The customer has kept the goods, so we have lost nothing that the supplier could make good. */

@@ -1,26 +1,26 @@
-import { staffActor } from '../../db/audit.ts';
-import { recordEvent } from '../../db/cases/events.ts';
-import { requireCase } from '../../db/cases/queries.ts';
-import { audit, withCase } from '../../db/cases/scope.ts';
-import { insertConversationCase } from './record/incoming.ts';
-import { talking } from './record/state.ts';
-import { listHandoffs } from './queries.ts';
-import { actAsSpecialist } from './record/specialist.ts';
-import { hashOf } from '../../db/hashes.ts';
-import { loadTenant } from '../../db/policies.ts';
+import type { Services } from '../../../clients/services.ts';
+import { signalRecorded } from '../../../clients/temporal/dispatch.ts';
 import type { Page, PageQuery } from '../../../policy/contracts/common.ts';
+import type { Staff } from '../../../policy/contracts/staff.ts';
 import type {
   ConversationRequest,
   ConversationState,
   QueuedHandoff,
   SpecialistAction,
 } from '../../../policy/conversations/contracts.ts';
-import type { Staff } from '../../../policy/contracts/staff.ts';
 import { notFound } from '../../../policy/refusal.ts';
 import { requireMayWork } from '../../../policy/staff/permissions.ts';
-import { signalRecorded } from '../../../clients/operations/temporal/dispatch.ts';
-import type { Services } from '../../../clients/operations/services.ts';
-import { summariseCase } from '../../../clients/operations/cases/views.ts';
+import { recordEvent } from '../../core/cases/events.ts';
+import { requireCase } from '../../core/cases/queries.ts';
+import { audit, withCase } from '../../core/cases/scope.ts';
+import { staffActor } from '../../core/tenants/audit.ts';
+import { loadTenant } from '../../core/tenants/policies.ts';
+import { hashOf } from '../../files/hashes.ts';
+import { summariseCase } from '../../services/cases/views.ts';
+import { listHandoffs } from './queries.ts';
+import { insertConversationCase } from './record/incoming.ts';
+import { actAsSpecialist } from './record/specialist.ts';
+import { talking } from './record/state.ts';
 
 export async function openConversation(services: Services, staff: Staff, request: ConversationRequest) {
   requireMayWork(staff, 'conversation', [request.location_id ?? null]);

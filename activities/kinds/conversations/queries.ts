@@ -1,10 +1,10 @@
 import type { Page, PageQuery } from '../../../policy/contracts/common.ts';
-import type { SupportReport } from '../../../policy/conversations/contracts.ts';
 import type { Staff } from '../../../policy/contracts/staff.ts';
+import type { SupportReport } from '../../../policy/conversations/contracts.ts';
 import { boundOf, durationMs } from '../../../policy/time.ts';
-import type { CaseRow } from '../../db/cases/scope.ts';
+import type { CaseRow } from '../../core/cases/scope.ts';
+import type { Tenant } from '../../core/tenants/policies.ts';
 import { type Db, readPage, rowsOf } from '../../db/database.ts';
-import type { Tenant } from '../../db/policies.ts';
 
 /** Oldest first, and only where this person works. */
 export function listHandoffs(db: Db, staff: Staff, page: PageQuery): Promise<Page<CaseRow>> {

@@ -1,18 +1,8 @@
-import { appendAudit, staffActor } from '../../db/audit.ts';
-import { findCase } from '../../db/cases/queries.ts';
-import { withCase } from '../../db/cases/scope.ts';
-import { hashOf } from '../../db/hashes.ts';
-import { openIssueBatch } from './record/batch.ts';
-import { correctEntry } from './record/handover.ts';
-import { receiveIssue } from './record/intake.ts';
-import { listIssues, type ToldIssue } from './record/listing.ts';
-import { listReports } from './record/reports.ts';
-import { findIssue, updateIssue } from './record/rows.ts';
-import { requireLocation } from '../../db/retail/locations.ts';
-import { findOrder } from '../../db/retail/orders.ts';
-import { loadTenant } from '../../db/policies.ts';
-import { prepareForOrder } from '../../db/shop/prepare.ts';
+import type { Services } from '../../../clients/services.ts';
+import { signalQueued } from '../../../clients/temporal/deliveries.ts';
+import { signalRecorded } from '../../../clients/temporal/dispatch.ts';
 import type { Page } from '../../../policy/contracts/common.ts';
+import type { Staff } from '../../../policy/contracts/staff.ts';
 import type {
   IssueBatchRequest,
   IssueCorrection,
@@ -22,15 +12,25 @@ import type {
   IssueRequest,
   IssueView,
 } from '../../../policy/issues/contracts.ts';
-import type { Staff } from '../../../policy/contracts/staff.ts';
 import { hoursBetween } from '../../../policy/issues/entries.ts';
 import { goodsOf } from '../../../policy/issues/facts.ts';
 import { conflict, forbidden, notFound, refuseField } from '../../../policy/refusal.ts';
 import { requireMayWork, worksAt } from '../../../policy/staff/permissions.ts';
-import { signalQueued } from '../../../clients/operations/temporal/deliveries.ts';
-import { signalRecorded } from '../../../clients/operations/temporal/dispatch.ts';
-import { requireFiles } from '../../../clients/operations/cases/files.ts';
-import type { Services } from '../../../clients/operations/services.ts';
+import { findCase } from '../../core/cases/queries.ts';
+import { withCase } from '../../core/cases/scope.ts';
+import { requireFiles } from '../../core/cases/uploads.ts';
+import { requireLocation } from '../../core/retail/locations.ts';
+import { findOrder } from '../../core/retail/orders.ts';
+import { prepareForOrder } from '../../core/shop/prepare.ts';
+import { appendAudit, staffActor } from '../../core/tenants/audit.ts';
+import { loadTenant } from '../../core/tenants/policies.ts';
+import { hashOf } from '../../files/hashes.ts';
+import { openIssueBatch } from './record/batch.ts';
+import { correctEntry } from './record/handover.ts';
+import { receiveIssue } from './record/intake.ts';
+import { listIssues, type ToldIssue } from './record/listing.ts';
+import { listReports } from './record/reports.ts';
+import { findIssue, updateIssue } from './record/rows.ts';
 
 export async function reportIssue(services: Services, staff: Staff, request: IssueRequest): Promise<IssueView> {
   const tenant = await loadTenant(services.db, staff.tenant_id);

@@ -1,22 +1,22 @@
-import { staffActor } from '../../db/audit.ts';
-import { reopenCase } from '../../db/cases/conclude.ts';
-import { recordEvent } from '../../db/cases/events.ts';
-import type { Recorded } from '../../db/cases/open.ts';
-import { type CaseScope, enterCase } from '../../db/cases/scope.ts';
-import { hashOf } from '../../db/hashes.ts';
+import type { Services } from '../../../clients/services.ts';
+import { signalRecorded } from '../../../clients/temporal/dispatch.ts';
+import type { Staff } from '../../../policy/contracts/staff.ts';
+import type { OrderEvent } from '../../../policy/late-orders/contracts.ts';
+import { refuseField } from '../../../policy/refusal.ts';
+import { requireMayWork } from '../../../policy/staff/permissions.ts';
+import { recordEvent } from '../../core/cases/events.ts';
+import type { Recorded } from '../../core/cases/open.ts';
+import { type CaseScope, enterCase } from '../../core/cases/scope.ts';
+import { reopenCase } from '../../core/outbox/conclude.ts';
+import { wasErased } from '../../core/retail/orders.ts';
+import { findOrFetchOrder } from '../../core/shop/sales.ts';
+import { staffActor } from '../../core/tenants/audit.ts';
+import { loadTenant } from '../../core/tenants/policies.ts';
+import { hashOf } from '../../files/hashes.ts';
 import { assessOrder, ORDER_EVENT } from './record/assess.ts';
 import { yieldToDelivery } from './record/cancel.ts';
 import { openLateOrder } from './record/open.ts';
 import { note, stateOf } from './record/state.ts';
-import { wasErased } from '../../db/retail/orders.ts';
-import { loadTenant } from '../../db/policies.ts';
-import { findOrFetchOrder } from '../../db/shop/sales.ts';
-import type { OrderEvent } from '../../../policy/late-orders/contracts.ts';
-import type { Staff } from '../../../policy/contracts/staff.ts';
-import { refuseField } from '../../../policy/refusal.ts';
-import { requireMayWork } from '../../../policy/staff/permissions.ts';
-import { signalRecorded } from '../../../clients/operations/temporal/dispatch.ts';
-import type { Services } from '../../../clients/operations/services.ts';
 
 /** Feeds the order's one case, which whichever event comes first opens. */
 export async function recordOrderEvent(services: Services, staff: Staff, event: OrderEvent): Promise<string> {

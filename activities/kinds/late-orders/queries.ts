@@ -1,10 +1,10 @@
 import type { LateOrderState } from '../../../policy/late-orders/contracts.ts';
 import { whyUnstoppable } from '../../../policy/late-orders/stopping.ts';
 import { policyAt } from '../../../policy/versions/at-location.ts';
-import type { CaseRow } from '../../db/cases/scope.ts';
+import type { CaseRow } from '../../core/cases/scope.ts';
+import { findOrder } from '../../core/retail/orders.ts';
+import { loadTenant } from '../../core/tenants/policies.ts';
 import type { Db } from '../../db/database.ts';
-import { loadTenant } from '../../db/policies.ts';
-import { findOrder } from '../../db/retail/orders.ts';
 
 /** Whether the customer's page should offer to stop a late order. */
 export async function mayStillCancel(db: Db, row: CaseRow): Promise<boolean> {

@@ -1,12 +1,3 @@
-import { customerIdsByContact } from '../../db/retail/customers.ts';
-import type { Db } from '../../db/database.ts';
-import { describeFiles } from '../../db/files.ts';
-import { readLedger } from '../../db/ledger/accounts.ts';
-import { findOrder, searchOrders } from '../../db/retail/orders.ts';
-import { loadTenant, type Tenant } from '../../db/policies.ts';
-import { type ProductRow, productsBySku } from '../../db/retail/products.ts';
-import { catchUpOnOrder, fetchSales, queriesFor } from '../../db/shop/sales.ts';
-import { stockOf } from '../../db/retail/stock.ts';
 import type { Order } from '../../../policy/contracts/retail.ts';
 import type {
   PhotoCheck,
@@ -21,7 +12,16 @@ import { paidLines } from '../../../policy/orders/paid-lines.ts';
 import { refuseField } from '../../../policy/refusal.ts';
 import { judgePhotos } from '../../../policy/returns/photo-quality.ts';
 import { boundOf } from '../../../policy/time.ts';
-import { requireFiles } from '../../../clients/operations/cases/files.ts';
+import { describeFiles } from '../../core/cases/files.ts';
+import { requireFiles } from '../../core/cases/uploads.ts';
+import { readLedger } from '../../core/ledger/accounts.ts';
+import { customerIdsByContact } from '../../core/retail/customers.ts';
+import { findOrder, searchOrders } from '../../core/retail/orders.ts';
+import { type ProductRow, productsBySku } from '../../core/retail/products.ts';
+import { stockOf } from '../../core/retail/stock.ts';
+import { catchUpOnOrder, fetchSales, queriesFor } from '../../core/shop/sales.ts';
+import { loadTenant, type Tenant } from '../../core/tenants/policies.ts';
+import type { Db } from '../../db/database.ts';
 
 const MOST_FOUND = 20;
 

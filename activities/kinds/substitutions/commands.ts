@@ -1,21 +1,21 @@
-import { staffActor } from '../../db/audit.ts';
-import { recordEvent } from '../../db/cases/events.ts';
-import { caseIdFor, openCase } from '../../db/cases/open.ts';
-import { findCase } from '../../db/cases/queries.ts';
-import { enterCase } from '../../db/cases/scope.ts';
-import { lockName } from '../../db/database.ts';
-import { hashOf } from '../../db/hashes.ts';
-import { loadTenant } from '../../db/policies.ts';
-import { findOrFetchOrder } from '../../db/shop/sales.ts';
-import { admitPickFail, joinLaterReport } from './record/reports.ts';
+import type { Services } from '../../../clients/services.ts';
+import { signalRecorded } from '../../../clients/temporal/dispatch.ts';
 import type { Order } from '../../../policy/contracts/retail.ts';
 import type { Staff } from '../../../policy/contracts/staff.ts';
-import { type PickFail, pickFail } from '../../../policy/substitutions/contracts.ts';
 import { paidLines } from '../../../policy/orders/paid-lines.ts';
 import { refuseField } from '../../../policy/refusal.ts';
 import { requireMayWork } from '../../../policy/staff/permissions.ts';
-import { signalRecorded } from '../../../clients/operations/temporal/dispatch.ts';
-import type { Services } from '../../../clients/operations/services.ts';
+import { type PickFail, pickFail } from '../../../policy/substitutions/contracts.ts';
+import { recordEvent } from '../../core/cases/events.ts';
+import { caseIdFor, openCase } from '../../core/cases/open.ts';
+import { findCase } from '../../core/cases/queries.ts';
+import { enterCase } from '../../core/cases/scope.ts';
+import { findOrFetchOrder } from '../../core/shop/sales.ts';
+import { staffActor } from '../../core/tenants/audit.ts';
+import { loadTenant } from '../../core/tenants/policies.ts';
+import { lockName } from '../../db/database.ts';
+import { hashOf } from '../../files/hashes.ts';
+import { admitPickFail, joinLaterReport } from './record/reports.ts';
 
 /** Opens the one case of this order and SKU. A report that differs from the first joins it. */
 export async function reportPickFail(services: Services, staff: Staff, request: PickFail): Promise<string> {

@@ -1,19 +1,10 @@
-import { appendAudit, staffActor } from '../../db/audit.ts';
-import { requireSeenCase } from '../../db/cases/visibility.ts';
-import type { CaseRow } from '../../db/cases/scope.ts';
-import type { FileRow } from '../../db/files.ts';
-import { requireCase } from '../../db/cases/queries.ts';
-import { appliedTotals } from './record/actions.ts';
-import { requireLocation } from '../../db/retail/locations.ts';
-import { loadTenant, type Tenant } from '../../db/policies.ts';
-import { findBatchExport, openExport, saveBatchExport } from './record/exports.ts';
-import { listMarkdowns, markdownsToLabel } from './record/markdowns.ts';
-import { openSweep, receiveExport, sweepEntries, sweepOf, sweepToday } from './record/state.ts';
-import { renderLabelSheet } from '../../files/labels/sheet.ts';
-import { renderZpl } from '../../files/labels/zpl.ts';
+import type { Services } from '../../../clients/services.ts';
+import { signalRecorded } from '../../../clients/temporal/dispatch.ts';
 import { addDays } from '../../../policy/batches/daily.ts';
 import type { Page } from '../../../policy/contracts/common.ts';
 import type { Staff } from '../../../policy/contracts/staff.ts';
+import { conflict, notFound, type RefusalKind, refuseField } from '../../../policy/refusal.ts';
+import { requireMayWork } from '../../../policy/staff/permissions.ts';
 import type {
   BatchExportView,
   MarkdownFilter,
@@ -21,12 +12,21 @@ import type {
   PlanView,
   SweepRequest,
 } from '../../../policy/sweeps/contracts.ts';
-import { conflict, notFound, type RefusalKind, refuseField } from '../../../policy/refusal.ts';
-import { requireMayWork } from '../../../policy/staff/permissions.ts';
 import { planLists } from '../../../policy/sweeps/plan.ts';
 import { localDate } from '../../../policy/time.ts';
-import { signalRecorded } from '../../../clients/operations/temporal/dispatch.ts';
-import type { Services } from '../../../clients/operations/services.ts';
+import type { FileRow } from '../../core/cases/files.ts';
+import { requireCase } from '../../core/cases/queries.ts';
+import type { CaseRow } from '../../core/cases/scope.ts';
+import { requireSeenCase } from '../../core/cases/visibility.ts';
+import { requireLocation } from '../../core/retail/locations.ts';
+import { appendAudit, staffActor } from '../../core/tenants/audit.ts';
+import { loadTenant, type Tenant } from '../../core/tenants/policies.ts';
+import { renderLabelSheet } from '../../files/labels/sheet.ts';
+import { renderZpl } from '../../files/labels/zpl.ts';
+import { appliedTotals } from './record/actions.ts';
+import { findBatchExport, openExport, saveBatchExport } from './record/exports.ts';
+import { listMarkdowns, markdownsToLabel } from './record/markdowns.ts';
+import { openSweep, receiveExport, sweepEntries, sweepOf, sweepToday } from './record/state.ts';
 
 type Export = Omit<SweepRequest, 'sweep_date'>;
 

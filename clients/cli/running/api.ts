@@ -1,5 +1,5 @@
+import { startBackground } from '../../background/index.ts';
 import { createServer } from '../../http/server.ts';
-import { startBackground } from '../../operations/background/index.ts';
 import { connect, type Connections, openSharedDatabase } from './connections.ts';
 import { type Lifecycle, runUntilStopped } from './lifecycle.ts';
 import { listen } from './listen.ts';

@@ -1,20 +1,15 @@
 import { claimNumbers, describeFaults, setupFaults } from '../../../activities/connectors/checks/setup.ts';
+import { loadTenant, tenantIds } from '../../../activities/core/tenants/policies.ts';
 import type { Db } from '../../../activities/db/database.ts';
 import { requireCurrentSchema } from '../../../activities/db/migrate.ts';
-import { loadTenant, tenantIds } from '../../../activities/db/policies.ts';
+import { kindsOfTenant } from '../../../activities/services/admin/tenants.ts';
 import { refuseFields } from '../../../policy/refusal.ts';
 import { checkTenant } from '../../../workers/checks.ts';
 import { type DatabaseServer, databaseServer, type TemporalServer, temporalServer } from '../../../workers/servers.ts';
 import { wire } from '../../../workers/wiring.ts';
 import { taskQueues } from '../../../workflows/signals.ts';
-import type { Services } from '../../operations/services.ts';
-import {
-  checkNamespace,
-  openTemporal,
-  registerSearchAttributes,
-  TemporalFault,
-} from '../../operations/temporal/client.ts';
-import { kindsOfTenant } from '../../operations/admin/tenants.ts';
+import type { Services } from '../../services.ts';
+import { checkNamespace, openTemporal, registerSearchAttributes, TemporalFault } from '../../temporal/client.ts';
 import { connectDatabase } from '../context.ts';
 import type { Lifecycle } from './lifecycle.ts';
 

@@ -1,12 +1,12 @@
 import { z } from 'zod';
-import { staffActor } from '../../../activities/db/audit.ts';
-import { loadTenant } from '../../../activities/db/policies.ts';
-import { listStaff } from '../../../activities/db/access/staff.ts';
+import { staffActor } from '../../../activities/core/tenants/audit.ts';
+import { loadTenant } from '../../../activities/core/tenants/policies.ts';
+import { listStaff } from '../../../activities/core/tenants/staff.ts';
+import { putStaff, versionOf } from '../../../activities/services/access/staff.ts';
+import { patchPolicy, viewPolicy } from '../../../activities/services/admin/policies.ts';
 import { pageOf, pageQuery } from '../../../policy/contracts/common.ts';
 import { policyPatch, policyView } from '../../../policy/contracts/policy.ts';
 import { staffEdit, staffRecord } from '../../../policy/contracts/staff.ts';
-import { patchPolicy, viewPolicy } from '../../operations/admin/policies.ts';
-import { putStaff, versionOf } from '../../operations/admin/staff.ts';
 import { type Api, type HttpServices, idParams } from '../api.ts';
 import { puttable } from '../validation.ts';
 

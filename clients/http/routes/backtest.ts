@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
-import { loadTenant } from '../../../activities/db/policies.ts';
+import { loadTenant } from '../../../activities/core/tenants/policies.ts';
+import { backtest } from '../../../activities/services/backtest/run.ts';
 import { type BacktestEvent, backtestReport, backtestRequest } from '../../../policy/contracts/backtest.ts';
-import { backtest } from '../../operations/admin/backtest.ts';
 import { patched } from '../../../policy/versions/patch.ts';
 import type { Api, HttpServices } from '../api.ts';
 

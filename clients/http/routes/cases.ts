@@ -1,7 +1,10 @@
-import { listEntries } from '../../../activities/db/approvals/entries.ts';
-import { findApproval } from '../../../activities/db/approvals/rows.ts';
-import { listCases } from '../../../activities/db/cases/queries.ts';
-import { requireSeenCase } from '../../../activities/db/cases/visibility.ts';
+import { listEntries } from '../../../activities/core/approvals/entries.ts';
+import { findApproval } from '../../../activities/core/approvals/rows.ts';
+import { listCases } from '../../../activities/core/cases/queries.ts';
+import { requireSeenCase } from '../../../activities/core/cases/visibility.ts';
+import { decide } from '../../../activities/services/cases/decisions.ts';
+import { sendEvent } from '../../../activities/services/cases/events.ts';
+import { approvalQueue, summariseCase } from '../../../activities/services/cases/views.ts';
 import {
   approvalEntryView,
   approvalFilter,
@@ -12,9 +15,6 @@ import { caseFilter, caseSummary } from '../../../policy/contracts/cases.ts';
 import { pageOf, pageQuery } from '../../../policy/contracts/common.ts';
 import { caseEvent } from '../../../policy/contracts/events.ts';
 import { notFound } from '../../../policy/refusal.ts';
-import { decide } from '../../operations/cases/decisions.ts';
-import { sendEvent } from '../../operations/cases/events.ts';
-import { approvalQueue, summariseCase } from '../../operations/cases/views.ts';
 import { type Api, type HttpServices, idParams, replyWithCase, returnsCase } from '../api.ts';
 
 const tags = ['Cases and approvals'];

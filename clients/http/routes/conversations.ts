@@ -1,5 +1,6 @@
+import { loadTenant } from '../../../activities/core/tenants/policies.ts';
+import { actOnConversation, handoffQueue, openConversation } from '../../../activities/kinds/conversations/commands.ts';
 import { measureSupport } from '../../../activities/kinds/conversations/queries.ts';
-import { loadTenant } from '../../../activities/db/policies.ts';
 import { pageOf, pageQuery } from '../../../policy/contracts/common.ts';
 import {
   conversationRequest,
@@ -8,7 +9,6 @@ import {
   supportReport,
   supportReportQuery,
 } from '../../../policy/conversations/contracts.ts';
-import { actOnConversation, handoffQueue, openConversation } from '../../../activities/kinds/conversations/commands.ts';
 import { type Api, type HttpServices, idParams, replyWithCase, returnsCase } from '../api.ts';
 
 const tags = ['Conversations'];

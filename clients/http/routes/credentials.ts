@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { staffActor } from '../../../activities/db/audit.ts';
-import { keysOfTenant } from '../../../activities/db/access/keys.ts';
+import { staffActor } from '../../../activities/core/tenants/audit.ts';
+import { keysOfTenant } from '../../../activities/services/access/keys.ts';
+import { invite, revokeSignIn } from '../../../activities/services/access/sign-in.ts';
+import { createKey, revokeKey } from '../../../activities/services/access/staff.ts';
 import { pageOf } from '../../../policy/contracts/common.ts';
 import { invitationView, keyView } from '../../../policy/contracts/sessions.ts';
-import { invite, revokeSignIn } from '../../operations/admin/sign-in.ts';
-import { createKey, revokeKey } from '../../operations/admin/staff.ts';
 import { type Api, type HttpServices, idParams } from '../api.ts';
 
 const tags = ['Policy and staff'];

@@ -1,7 +1,7 @@
-import { listCreditAccounts, requireCreditAccount } from '../../../activities/db/ledger/credit-accounts.ts';
+import { listCreditAccounts, requireCreditAccount } from '../../../activities/core/ledger/credit-accounts.ts';
+import { spend } from '../../../activities/services/books/credit.ts';
 import { pageOf } from '../../../policy/contracts/common.ts';
 import { creditAccountFilter, creditAccountView, spendInput } from '../../../policy/contracts/credit.ts';
-import { spend } from '../../operations/money/credit.ts';
 import { type Api, type HttpServices, idParams } from '../api.ts';
 
 const tags = ['Store credit and gift cards'];

@@ -3,11 +3,24 @@ import rateLimit from '@fastify/rate-limit';
 import type { FastifyRequest } from 'fastify';
 import { fileTypeFromBuffer } from 'file-type';
 import { z } from 'zod';
-import { noteUploader } from '../../../activities/db/access/file-access.ts';
-import { caseOfLink, type LinkedCase } from '../../../activities/db/access/customer-links.ts';
-import { readFiles } from '../../../activities/db/files.ts';
+import { readFiles } from '../../../activities/core/cases/files.ts';
+import { uploadFile } from '../../../activities/core/cases/uploads.ts';
+import { caseOfLink, type LinkedCase } from '../../../activities/core/delivery/customer-links.ts';
 import { packagePath } from '../../../activities/files/package-root.ts';
 import { MAX_UPLOAD_BYTES } from '../../../activities/files/uploads.ts';
+import { noteUploader } from '../../../activities/services/access/file-access.ts';
+import {
+  documentsOf,
+  viewForCustomer,
+  viewShop,
+  wantsPhotos,
+} from '../../../activities/services/cases/customer-view.ts';
+import {
+  noteShown,
+  openVisitorChat,
+  requireEmbeddingTenant,
+  sendCustomerEvent,
+} from '../../../activities/services/cases/customer.ts';
 import { waitQuery } from '../../../policy/contracts/cases.ts';
 import {
   chatOpening,
@@ -17,14 +30,6 @@ import {
   shopFront,
 } from '../../../policy/contracts/customer-page.ts';
 import { conflict, notFound, Refusal } from '../../../policy/refusal.ts';
-import { documentsOf, viewForCustomer, viewShop, wantsPhotos } from '../../operations/cases/customer-view.ts';
-import {
-  noteShown,
-  openVisitorChat,
-  requireEmbeddingTenant,
-  sendCustomerEvent,
-} from '../../operations/cases/customer.ts';
-import { uploadFile } from '../../operations/cases/files.ts';
 import { type Api, type HttpServices, idParams } from '../api.ts';
 import { sendConsolePage } from '../console.ts';
 

@@ -1,6 +1,6 @@
+import { viewEntries } from '../../../activities/services/cases/entries.ts';
 import { entryFilter, entryView } from '../../../policy/contracts/batches.ts';
 import { pageOf } from '../../../policy/contracts/common.ts';
-import { viewEntries } from '../../operations/cases/entries.ts';
 import { type Api, type HttpServices, idParams } from '../api.ts';
 
 export function entryRoutes(api: Api, services: HttpServices): void {

@@ -1,11 +1,11 @@
 import { z } from 'zod';
-import { maySeeFile, noteUploader } from '../../../activities/db/access/file-access.ts';
-import { readFiles } from '../../../activities/db/files.ts';
+import { readFiles } from '../../../activities/core/cases/files.ts';
+import { uploadFile } from '../../../activities/core/cases/uploads.ts';
 import { MAX_UPLOAD_BYTES } from '../../../activities/files/uploads.ts';
+import { redrawnLabelSheet } from '../../../activities/kinds/sweeps/commands.ts';
+import { maySeeFile, noteUploader } from '../../../activities/services/access/file-access.ts';
 import { text } from '../../../policy/contracts/common.ts';
 import { notFound } from '../../../policy/refusal.ts';
-import { uploadFile } from '../../operations/cases/files.ts';
-import { redrawnLabelSheet } from '../../../activities/kinds/sweeps/commands.ts';
 import { type Api, type HttpServices, idParams } from '../api.ts';
 
 const tags = ['Files'];

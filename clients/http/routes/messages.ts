@@ -1,6 +1,6 @@
+import { handleInbound, readInbound, readInbox } from '../../../activities/services/inbound/inbox.ts';
 import { pageOf } from '../../../policy/contracts/common.ts';
 import { inboxFilter, inboxHandling, inboxView } from '../../../policy/contracts/messages.ts';
-import { handleInbound, readInbound, readInbox } from '../../operations/inbound/inbox.ts';
 import { type Api, type HttpServices, idParams } from '../api.ts';
 
 const tags = ['Messages'];

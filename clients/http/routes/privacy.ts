@@ -1,12 +1,18 @@
 import type { FastifyReply } from 'fastify';
-import { staffActor } from '../../../activities/db/audit.ts';
-import { loadTenant } from '../../../activities/db/policies.ts';
-import { withdrawErasure } from '../../../activities/db/privacy/requests.ts';
+import { staffActor } from '../../../activities/core/tenants/audit.ts';
+import { loadTenant } from '../../../activities/core/tenants/policies.ts';
+import {
+  exportData,
+  lookUpPeople,
+  readErasure,
+  readErasures,
+  requestErasure,
+} from '../../../activities/services/privacy/commands.ts';
+import { withdrawErasure } from '../../../activities/services/privacy/requests.ts';
 import { pageOf } from '../../../policy/contracts/common.ts';
 import * as privacy from '../../../policy/contracts/privacy.ts';
 import type { Staff } from '../../../policy/contracts/staff.ts';
 import { forbidden } from '../../../policy/refusal.ts';
-import { exportData, lookUpPeople, readErasure, readErasures, requestErasure } from '../../operations/admin/privacy.ts';
 import { type Api, type HttpServices, idParams } from '../api.ts';
 
 const tags = ['Privacy'];

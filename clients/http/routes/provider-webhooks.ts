@@ -1,7 +1,7 @@
 import { z } from 'zod';
+import { receiveWebhook } from '../../../activities/services/provider-webhooks/receive.ts';
 import { id } from '../../../policy/contracts/common.ts';
-import { receiveWebhook } from '../../operations/provider-webhooks/receive.ts';
-import type { Services } from '../../operations/services.ts';
+import type { Services } from '../../services.ts';
 import type { Api } from '../api.ts';
 
 export function providerWebhookRoutes(api: Api, services: Services): void {

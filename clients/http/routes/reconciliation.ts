@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { listDifferences, listReconciliations } from '../../../activities/db/differences.ts';
+import { listDifferences, listReconciliations } from '../../../activities/core/payments/differences.ts';
+import { reconcileNow, resolveDifference } from '../../../activities/services/reconciliation/commands.ts';
 import { pageOf, pageQuery } from '../../../policy/contracts/common.ts';
 import {
   differenceFilter,
@@ -7,7 +8,6 @@ import {
   reconciliationView,
   resolutionInput,
 } from '../../../policy/contracts/reconciliation.ts';
-import { reconcileNow, resolveDifference } from '../../operations/money/reconciliation.ts';
 import { type Api, type HttpServices, idParams } from '../api.ts';
 
 const tags = ['Reconciliation'];

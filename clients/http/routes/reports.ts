@@ -1,6 +1,6 @@
 import { z } from 'zod';
+import { readReports, reportAsCsv } from '../../../activities/services/reports/read.ts';
 import { reportName, reportQuery, reportsView } from '../../../policy/contracts/reports.ts';
-import { readReports, reportAsCsv } from '../../operations/admin/reports.ts';
 import type { Api, HttpServices } from '../api.ts';
 
 export function reportRoutes(api: Api, { db }: HttpServices): void {

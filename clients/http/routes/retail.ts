@@ -1,18 +1,23 @@
 import { z } from 'zod';
-import { findCustomer, saveCustomer } from '../../../activities/db/retail/customers.ts';
+import { actOnOutsideRefunds } from '../../../activities/core/payments/refund-news.ts';
+import { findCustomer, saveCustomer } from '../../../activities/core/retail/customers.ts';
+import {
+  findLocation,
+  listLocations,
+  requireLocation,
+  saveLocation,
+} from '../../../activities/core/retail/locations.ts';
+import { productsBySku, saveProduct } from '../../../activities/core/retail/products.ts';
+import { saveStock, stockOf } from '../../../activities/core/retail/stock.ts';
+import { findSupplier, saveSupplier } from '../../../activities/core/retail/suppliers.ts';
+import { saveOrder } from '../../../activities/core/shop/save-order.ts';
+import { loadTenant } from '../../../activities/core/tenants/policies.ts';
 import type { Db } from '../../../activities/db/database.ts';
-import { actOnOutsideRefunds } from '../../../activities/db/ledger/refund-news.ts';
-import { findLocation, listLocations, requireLocation, saveLocation } from '../../../activities/db/retail/locations.ts';
-import { saveOrder } from '../../../activities/db/retail/save-order.ts';
-import { loadTenant } from '../../../activities/db/policies.ts';
-import { productsBySku, saveProduct } from '../../../activities/db/retail/products.ts';
-import { saveStock, stockOf } from '../../../activities/db/retail/stock.ts';
-import { findSupplier, saveSupplier } from '../../../activities/db/retail/suppliers.ts';
+import { viewOrder } from '../../../activities/services/cases/orders.ts';
 import { id, pageOf, pageQuery } from '../../../policy/contracts/common.ts';
 import * as retail from '../../../policy/contracts/retail.ts';
 import { statesRefunds } from '../../../policy/orders/stated-refunds.ts';
 import { notFound } from '../../../policy/refusal.ts';
-import { viewOrder } from '../../operations/orders.ts';
 import { type Api, type HttpServices, idParams } from '../api.ts';
 import { puttable } from '../validation.ts';
 

@@ -1,7 +1,14 @@
 import rateLimit from '@fastify/rate-limit';
 import type { FastifyReply } from 'fastify';
-import { loadTenant } from '../../../activities/db/policies.ts';
-import { dropToken, holderOfToken, type IssuedToken } from '../../../activities/db/access/sign-in.ts';
+import { loadTenant } from '../../../activities/core/tenants/policies.ts';
+import {
+  acceptInvitation,
+  followDemoLink,
+  signIn,
+  switchDemoSession,
+} from '../../../activities/services/access/sign-in.ts';
+import { dropToken, holderOfToken, type IssuedToken } from '../../../activities/services/access/tokens.ts';
+import { DEMO_TENANTS } from '../../../activities/services/admin/tenants.ts';
 import {
   acceptInvitationInput,
   demoLinkInput,
@@ -12,8 +19,6 @@ import {
 } from '../../../policy/contracts/sessions.ts';
 import type { Staff } from '../../../policy/contracts/staff.ts';
 import { permissionsOf } from '../../../policy/staff/permissions.ts';
-import { acceptInvitation, followDemoLink, signIn, switchDemoSession } from '../../operations/admin/sign-in.ts';
-import { DEMO_TENANTS } from '../../operations/admin/tenants.ts';
 import type { Api, HttpServices } from '../api.ts';
 import { clearSession, csrfTokenOf, sessionOf, setSession } from '../session-cookie.ts';
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
+import { completeTask, taskQueue } from '../../../activities/services/cases/tasks.ts';
 import { pageOf } from '../../../policy/contracts/common.ts';
 import { taskCompletion, taskFilter, taskView } from '../../../policy/contracts/tasks.ts';
-import { completeTask, taskQueue } from '../../operations/cases/tasks.ts';
 import { type Api, type HttpServices, idParams } from '../api.ts';
 
 const tags = ['Tasks'];

@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { requireSeenCase } from '../../../activities/db/cases/visibility.ts';
+import { requireSeenCase } from '../../../activities/core/cases/visibility.ts';
+import { checkPhotos, findProducts, findSales } from '../../../activities/kinds/returns/queries.ts';
 import { pageOf } from '../../../policy/contracts/common.ts';
 import * as till from '../../../policy/contracts/till.ts';
-import { checkPhotos, findProducts, findSales } from '../../../activities/kinds/returns/queries.ts';
 import { type Api, type HttpServices, idParams } from '../api.ts';
 
 const tags = ['Returns'];

@@ -1,5 +1,3 @@
-import { pageOf } from '../../../policy/contracts/common.ts';
-import * as contract from '../../../policy/contracts/webhooks.ts';
 import {
   describeEventTypes,
   readDelivery,
@@ -8,7 +6,9 @@ import {
   sendTest,
   viewDeliveries,
   viewEndpoints,
-} from '../../operations/admin/webhook-deliveries.ts';
+} from '../../../activities/services/admin/webhook-deliveries.ts';
+import { pageOf } from '../../../policy/contracts/common.ts';
+import * as contract from '../../../policy/contracts/webhooks.ts';
 import { type Api, type HttpServices, idParams } from '../api.ts';
 
 const tags = ['Outgoing webhooks'];

@@ -1,12 +1,12 @@
 import formBody from '@fastify/formbody';
 import { z } from 'zod';
 import { readWebhook } from '../../../activities/connectors/twilio/webhooks.ts';
-import { loadTenant } from '../../../activities/db/policies.ts';
+import { loadTenant } from '../../../activities/core/tenants/policies.ts';
+import { receiveReceipt } from '../../../activities/services/inbound/receipts.ts';
+import { receiveMessage } from '../../../activities/services/inbound/receive.ts';
 import { id } from '../../../policy/contracts/common.ts';
 import { notFound } from '../../../policy/refusal.ts';
-import { receiveReceipt } from '../../operations/inbound/receipts.ts';
-import { receiveMessage } from '../../operations/inbound/receive.ts';
-import type { Services } from '../../operations/services.ts';
+import type { Services } from '../../services.ts';
 import type { Api } from '../api.ts';
 
 /** Twilio would send any other answer to the customer as a message. */

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { readPolicyFiles } from '../../../activities/files/policy-files.ts';
-import { demoPolicyPath } from '../../../clients/operations/admin/tenants.ts';
+import { demoPolicyPath } from '../../../activities/services/admin/tenants.ts';
 
 async function resaved(name, change) {
   const folder = await mkdtemp(join(tmpdir(), 'makegood-policy-'));

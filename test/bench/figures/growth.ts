@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { seedTenant } from '../../../clients/operations/admin/tenants.ts';
+import { seedTenant } from '../../../activities/services/admin/tenants.ts';
 import { openShop } from '../../support/shop.ts';
 import { alternate, figure, ratio, timed } from '../rounds.ts';
 import { sweepOf } from '../sweeping.ts';

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { verifyLedger } from '../../../activities/db/ledger/verify.ts';
+import { verifyLedger } from '../../../activities/services/books/verify.ts';
 import { openShop, settledMinor } from '../../support/shop.ts';
 import { alternate, figure, median, ratio, timeEach } from '../rounds.ts';
 import { DEAR, sellMany } from '../seed.ts';

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
+import { createKey, revokeKey } from '../../../activities/services/access/staff.ts';
 import { createServer } from '../../../clients/http/server.ts';
-import { createKey, revokeKey } from '../../../clients/operations/admin/staff.ts';
 import { role } from '../../../policy/contracts/staff.ts';
 import { useStack } from '../../support/stack.ts';
 import { tenantRows } from '../../support/tenant-rows.ts';

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { askCustomer } from '../../../activities/db/inbound/questions.ts';
-import { tellCustomer } from '../../../activities/db/outbox/queue.ts';
+import { tellCustomer } from '../../../activities/core/outbox/queue.ts';
+import { askCustomer } from '../../../activities/core/questions/questions.ts';
 import { drawShoePhoto } from '../../../clients/cli/demo/photos.ts';
 import { freeText } from '../../../policy/messages/render.ts';
 import { unique } from '../../support/database.ts';

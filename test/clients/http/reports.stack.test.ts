@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { queryReport } from '../../../activities/db/reports.ts';
+import { queryReport } from '../../../activities/services/reports/queries.ts';
 import { daysAgo } from '../../support/shop.ts';
 import { useStack } from '../../support/stack.ts';
 import { openDesk } from '../../workflows/conversations/desk.ts';

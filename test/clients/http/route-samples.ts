@@ -1,6 +1,6 @@
 import sharp from 'sharp';
-import { registerEndpoints } from '../../../activities/db/outbox/webhook-endpoints.ts';
-import { recordDifference } from '../../../activities/db/differences.ts';
+import { recordDifference } from '../../../activities/core/payments/differences.ts';
+import { registerEndpoints } from '../../../activities/core/webhooks/endpoints.ts';
 import { unique } from '../../support/database.ts';
 import { pendingApproval } from '../../support/shop.ts';
 import { DAY, line, openStore } from '../../workflows/sweeps/exports.ts';

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { setPasswordHash } from '../../../activities/db/access/sign-in.ts';
-import { createDemoLink } from '../../../clients/operations/admin/sign-in.ts';
+import { createDemoLink } from '../../../activities/services/access/sign-in.ts';
+import { setPasswordHash } from '../../../activities/services/access/tokens.ts';
 import { unique } from '../../support/database.ts';
 import { useStack } from '../../support/stack.ts';
 

@@ -1,7 +1,7 @@
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { afterAll, describe, expect, test } from 'vitest';
-import { appendDecision } from '../../../activities/db/audit.ts';
-import { hasAuthority } from '../../../activities/db/ledger/authority.ts';
+import { hasAuthority } from '../../../activities/core/ledger/authority.ts';
+import { appendDecision } from '../../../activities/core/tenants/audit.ts';
 import { createServer } from '../../../clients/http/server.ts';
 import { unique } from '../../support/database.ts';
 import { pendingApproval, settledMinor } from '../../support/shop.ts';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { loadTenant } from '../../../activities/db/policies.ts';
-import { applyPolicy, patchPolicy } from '../../../clients/operations/admin/policies.ts';
+import { loadTenant } from '../../../activities/core/tenants/policies.ts';
+import { applyPolicy, patchPolicy } from '../../../activities/services/admin/policies.ts';
 import { newTenant, useDatabase } from '../../support/database.ts';
 
 const { db } = await useDatabase();

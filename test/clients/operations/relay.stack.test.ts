@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pino } from 'pino';
 import { afterAll, expect, test } from 'vitest';
-import { watchCases } from '../../../clients/operations/background/watchdog.ts';
+import { watchCases } from '../../../clients/background/watchdog.ts';
 import { startTemporal } from '../../../workers/embedded/temporal.ts';
 import { eventually } from '../../support/eventually.ts';
 import { pendingApproval, settledMinor } from '../../support/shop.ts';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { requestApproval } from '../../../activities/db/approvals/requests.ts';
-import { remediesOfCase } from '../../../activities/db/ledger/remedies.ts';
+import { requestApproval } from '../../../activities/core/approvals/requests.ts';
+import { remediesOfCase } from '../../../activities/core/ledger/remedies.ts';
 import { eventually } from '../../support/eventually.ts';
 import { settledMinor } from '../../support/shop.ts';
 import { buttonsOf, wordsOf } from '../../support/slack-rules.ts';

@@ -1,6 +1,6 @@
-import { requestApproval } from '../../../activities/db/approvals/requests.ts';
-import { withCase } from '../../../activities/db/cases/scope.ts';
-import { relayMessages } from '../../../clients/operations/background/relay.ts';
+import { requestApproval } from '../../../activities/core/approvals/requests.ts';
+import { withCase } from '../../../activities/core/cases/scope.ts';
+import { relayMessages } from '../../../clients/background/relay.ts';
 import { cardOf, cardsOf, hireInSlack } from '../../support/slack-user.ts';
 
 /** A shop whose approvals go to Slack. */

@@ -1,9 +1,9 @@
-import { builtinShop } from '../../../activities/connectors/builtin/index.ts';
-import { findCase } from '../../../activities/db/cases/queries.ts';
-import { saveCustomer } from '../../../activities/db/retail/customers.ts';
-import { findOrder } from '../../../activities/db/retail/orders.ts';
-import { saveOrder } from '../../../activities/db/retail/save-order.ts';
-import { saveStock } from '../../../activities/db/retail/stock.ts';
+import { findCase } from '../../../activities/core/cases/queries.ts';
+import { saveCustomer } from '../../../activities/core/retail/customers.ts';
+import { findOrder } from '../../../activities/core/retail/orders.ts';
+import { saveStock } from '../../../activities/core/retail/stock.ts';
+import { builtinShop } from '../../../activities/core/shop/builtin/index.ts';
+import { saveOrder } from '../../../activities/core/shop/save-order.ts';
 import { listMarkdowns } from '../../../activities/kinds/sweeps/record/markdowns.ts';
 import { paidLines } from '../../../policy/orders/paid-lines.ts';
 import { unique } from '../../support/database.ts';

@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { openCase } from '../../../activities/db/cases/open.ts';
+import { openCase } from '../../../activities/core/cases/open.ts';
 import { orderInput } from '../../../policy/contracts/retail.ts';
 import { newTenant, unique } from '../../support/database.ts';
 import { daysAgo } from '../../support/shop.ts';

@@ -1,6 +1,6 @@
 import { openDatabase } from '../../../activities/db/database.ts';
 import { migrate } from '../../../activities/db/migrate.ts';
-import { seedTenant } from '../../../clients/operations/admin/tenants.ts';
+import { seedTenant } from '../../../activities/services/admin/tenants.ts';
 import { openShop } from '../../support/shop.ts';
 import { dice } from '../dice.ts';
 import { untilAnswered } from './network.ts';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { readPolicyFiles } from '../../../activities/files/policy-files.ts';
-import { DEMO_TENANTS, demoPolicyPath } from '../../../clients/operations/admin/tenants.ts';
+import { DEMO_TENANTS, demoPolicyPath } from '../../../activities/services/admin/tenants.ts';
 import { checkPolicy } from '../../../policy/versions/check.ts';
 import { returnsPolicyText } from '../../../policy/versions/prose.ts';
 import { policyWith } from '../orders.ts';

@@ -1,4 +1,4 @@
-import { shopOf } from '../../../activities/db/shop/systems.ts';
+import { shopOf } from '../../../activities/core/shop/systems.ts';
 
 export const scenarios = {
   /** The stock system loses its reply to a restock, and then says that it has it. */

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { registerEndpoints } from '../../../activities/db/outbox/webhook-endpoints.ts';
+import { registerEndpoints } from '../../../activities/core/webhooks/endpoints.ts';
 import { eventually } from '../../support/eventually.ts';
 import { newSecret } from '../../support/webhook-receiver.ts';
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { askAboutEntries } from '../../../activities/db/batches/approvals.ts';
-import { withCase } from '../../../activities/db/cases/scope.ts';
+import { askAboutEntries } from '../../../activities/core/batches/approvals.ts';
+import { withCase } from '../../../activities/core/cases/scope.ts';
 import { useStack } from '../../support/stack.ts';
 import { bulkOf, openStore as openIssueStore } from '../issues/store.ts';
 import { dated, entriesOf, line, openStore } from '../sweeps/exports.ts';

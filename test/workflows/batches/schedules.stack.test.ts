@@ -1,6 +1,6 @@
 import { DateTime } from 'luxon';
 import { afterAll, expect, test } from 'vitest';
-import { scheduleId, scheduleKeeper } from '../../../clients/operations/background/schedules.ts';
+import { scheduleId, scheduleKeeper } from '../../../clients/background/schedules.ts';
 import { eventually } from '../../support/eventually.ts';
 import { useStack } from '../../support/stack.ts';
 import { dated, entriesOf, line, openStore } from '../sweeps/exports.ts';

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { withCase } from '../../../activities/db/cases/scope.ts';
+import { withCase } from '../../../activities/core/cases/scope.ts';
 import { withdrawProposal } from '../../../activities/kinds/conversations/record/writes.ts';
 import { unique } from '../../support/database.ts';
 import { useEasyPost } from '../../support/easypost-server.ts';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
 import { TOOLS } from '../../../activities/kinds/conversations/steps/tools/index.ts';
-import { verifyLedger } from '../../../activities/db/ledger/verify.ts';
+import { verifyLedger } from '../../../activities/services/books/verify.ts';
 import { formatMoney } from '../../../policy/money.ts';
 import { replies, startAnthropicServer } from '../../support/anthropic-server.ts';
 import { useStack } from '../../support/stack.ts';

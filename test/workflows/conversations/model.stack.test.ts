@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { afterAll, afterEach, expect, test } from 'vitest';
-import { verifyLedger } from '../../../activities/db/ledger/verify.ts';
-import { insertPolicy, latestPolicyRow } from '../../../activities/db/policies.ts';
+import { insertPolicy, latestPolicyRow } from '../../../activities/core/tenants/policies.ts';
+import { verifyLedger } from '../../../activities/services/books/verify.ts';
 import { replies, startAnthropicServer } from '../../support/anthropic-server.ts';
 import { unique } from '../../support/database.ts';
 import { eventually } from '../../support/eventually.ts';

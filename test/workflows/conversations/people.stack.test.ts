@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { withCase } from '../../../activities/db/cases/scope.ts';
-import { verifyLedger } from '../../../activities/db/ledger/verify.ts';
+import { withCase } from '../../../activities/core/cases/scope.ts';
+import { verifyLedger } from '../../../activities/services/books/verify.ts';
 import { unique } from '../../support/database.ts';
 import { eventually } from '../../support/eventually.ts';
 import { daysAgo, settledMinor } from '../../support/shop.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { verifyLedger } from '../../../activities/db/ledger/verify.ts';
+import { verifyLedger } from '../../../activities/services/books/verify.ts';
 import { historyText } from '../../support/history-text.ts';
 import { settledMinor } from '../../support/shop.ts';
 import { useStack } from '../../support/stack.ts';

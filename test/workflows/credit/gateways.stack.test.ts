@@ -1,8 +1,9 @@
 import { describe, expect, test, vi } from 'vitest';
-import { verifyLedger } from '../../../activities/db/ledger/verify.ts';
+import { verifyLedger } from '../../../activities/services/books/verify.ts';
 import { reconcile } from '../../../clients/cli/reconcile.ts';
 import { unique } from '../../support/database.ts';
 import { eventually } from '../../support/eventually.ts';
+import { prefixed } from '../../support/gateway-books.ts';
 import { useMcpRetailers } from '../../support/mcp-retailer.ts';
 import { useRazorpay } from '../../support/razorpay-server.ts';
 import { exchangeOf, stockProduct } from '../../support/shoes.ts';
@@ -10,7 +11,6 @@ import { pendingApproval } from '../../support/shop.ts';
 import { numberOf, useShopify } from '../../support/shopify-server.ts';
 import { useStack } from '../../support/stack.ts';
 import { useStripe } from '../../support/stripe-server.ts';
-import { prefixed } from '../../support/gateway-books.ts';
 import { bulkOf, openStore } from '../issues/store.ts';
 import { openDarkStore, toldCustomer } from '../substitutions/shelves.ts';
 

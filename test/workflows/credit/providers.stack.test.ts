@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { verifyLedger } from '../../../activities/db/ledger/verify.ts';
-import { watchCases } from '../../../clients/operations/background/watchdog.ts';
+import { verifyLedger } from '../../../activities/services/books/verify.ts';
+import { watchCases } from '../../../clients/background/watchdog.ts';
 import { prorate, sum } from '../../../policy/money.ts';
 import { unique } from '../../support/database.ts';
 import { eventually } from '../../support/eventually.ts';

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { tellCustomer } from '../../../activities/db/outbox/queue.ts';
-import { loadTenant } from '../../../activities/db/policies.ts';
+import { tellCustomer } from '../../../activities/core/outbox/queue.ts';
+import { loadTenant } from '../../../activities/core/tenants/policies.ts';
 import { freeText } from '../../../policy/messages/render.ts';
 import { PACKED, placeOrder } from '../../support/dark-store.ts';
 import { unique } from '../../support/database.ts';

@@ -1,6 +1,6 @@
-import { recordEvent } from '../../../activities/db/cases/events.ts';
-import { withCase } from '../../../activities/db/cases/scope.ts';
-import { signalRecorded } from '../../../clients/operations/temporal/dispatch.ts';
+import { recordEvent } from '../../../activities/core/cases/events.ts';
+import { withCase } from '../../../activities/core/cases/scope.ts';
+import { signalRecorded } from '../../../clients/temporal/dispatch.ts';
 import { unique } from '../../support/database.ts';
 import { eventually } from '../../support/eventually.ts';
 import { newPhone } from '../../support/twilio-server.ts';

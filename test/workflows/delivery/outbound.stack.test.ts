@@ -1,7 +1,7 @@
 import { DateTime } from 'luxon';
 import { describe, expect, test } from 'vitest';
-import { saveFile } from '../../../activities/db/files.ts';
-import { tellCustomer, tellSupplier } from '../../../activities/db/outbox/queue.ts';
+import { saveFile } from '../../../activities/core/cases/files.ts';
+import { tellCustomer, tellSupplier } from '../../../activities/core/outbox/queue.ts';
 import { freeText } from '../../../policy/messages/render.ts';
 import { useSmtp } from '../../support/smtp-server.ts';
 import { useStack } from '../../support/stack.ts';

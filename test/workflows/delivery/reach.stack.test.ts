@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { tellSupplier } from '../../../activities/db/outbox/queue.ts';
+import { tellSupplier } from '../../../activities/core/outbox/queue.ts';
 import { freeText } from '../../../policy/messages/render.ts';
 import { unique } from '../../support/database.ts';
 import { useSmtp } from '../../support/smtp-server.ts';

@@ -1,11 +1,11 @@
 import { beforeEach, describe, expect, test } from 'vitest';
-import { withCase } from '../../../activities/db/cases/scope.ts';
-import { saveFile } from '../../../activities/db/files.ts';
-import { tellCustomer, tellStaff } from '../../../activities/db/outbox/queue.ts';
-import { loadTenant } from '../../../activities/db/policies.ts';
-import { expireQuestion } from '../../../activities/db/inbound/questions.ts';
-import { storeInbound } from '../../../activities/db/inbound/replies.ts';
-import { signalQueued } from '../../../clients/operations/temporal/deliveries.ts';
+import { saveFile } from '../../../activities/core/cases/files.ts';
+import { withCase } from '../../../activities/core/cases/scope.ts';
+import { tellCustomer, tellStaff } from '../../../activities/core/outbox/queue.ts';
+import { expireQuestion } from '../../../activities/core/questions/questions.ts';
+import { storeInbound } from '../../../activities/core/questions/replies.ts';
+import { loadTenant } from '../../../activities/core/tenants/policies.ts';
+import { signalQueued } from '../../../clients/temporal/deliveries.ts';
 import { freeText } from '../../../policy/messages/render.ts';
 import { useSarvam } from '../../support/sarvam-server.ts';
 import { useSmtp } from '../../support/smtp-server.ts';

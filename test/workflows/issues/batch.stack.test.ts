@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { appendAudit } from '../../../activities/db/audit.ts';
-import { verifyLedger } from '../../../activities/db/ledger/verify.ts';
-import { drawShoePhoto } from '../../../clients/cli/demo/photos.ts';
+import { appendAudit } from '../../../activities/core/tenants/audit.ts';
 import { watchIssues } from '../../../activities/kinds/issues/record/waiting.ts';
+import { verifyLedger } from '../../../activities/services/books/verify.ts';
+import { drawShoePhoto } from '../../../clients/cli/demo/photos.ts';
 import { formatMoney } from '../../../policy/money.ts';
 import { unique } from '../../support/database.ts';
 import { eventually } from '../../support/eventually.ts';

@@ -1,8 +1,8 @@
 // It approves 1,000 of the obvious entries and leaves the rest to carry over. PAID=4895 approves them all.
 import proto from '@temporalio/proto';
 import { expect, test } from 'vitest';
-import { verifyLedger } from '../../../activities/db/ledger/verify.ts';
-import { decide } from '../../../clients/operations/cases/decisions.ts';
+import { verifyLedger } from '../../../activities/services/books/verify.ts';
+import { decide } from '../../../activities/services/cases/decisions.ts';
 import { LONG } from '../../support/effort.ts';
 import { eventually } from '../../support/eventually.ts';
 import { useStack } from '../../support/stack.ts';

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { undoCase } from '../../../activities/db/cases/cancel.ts';
-import { withCase } from '../../../activities/db/cases/scope.ts';
+import { withCase } from '../../../activities/core/cases/scope.ts';
+import { setOrderStatus } from '../../../activities/core/retail/orders.ts';
+import { undoCase } from '../../../activities/core/steps/cancel.ts';
 import { sql as DEFERRED_WORK } from '../../../activities/db/migrations/083-deferred-work.ts';
-import { setOrderStatus } from '../../../activities/db/retail/orders.ts';
 import { floorAlerts, ON_TIME, PACKED, placeOrder, remediesOf, textsTo } from '../../support/dark-store.ts';
 import { eventually } from '../../support/eventually.ts';
 import { pendingApproval } from '../../support/shop.ts';

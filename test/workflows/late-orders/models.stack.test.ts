@@ -1,7 +1,7 @@
 import { DateTime } from 'luxon';
 import { afterAll, afterEach, describe, expect, test } from 'vitest';
 import { draftLateNotice, wordRollUp } from '../../../activities/kinds/late-orders/steps/model-tasks.ts';
-import { scheduleId } from '../../../clients/operations/background/schedules.ts';
+import { scheduleId } from '../../../clients/background/schedules.ts';
 import { replies, startAnthropicServer } from '../../support/anthropic-server.ts';
 import { ON_TIME, PACKED, placeOrder, textsTo } from '../../support/dark-store.ts';
 import { eventually } from '../../support/eventually.ts';

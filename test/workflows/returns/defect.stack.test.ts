@@ -1,6 +1,6 @@
 import { afterAll, beforeEach, describe, expect, test } from 'vitest';
-import { endUnanswered } from '../../../activities/db/approvals/requests.ts';
-import { withCase } from '../../../activities/db/cases/scope.ts';
+import { endUnanswered } from '../../../activities/core/approvals/requests.ts';
+import { withCase } from '../../../activities/core/cases/scope.ts';
 import { assessCondition } from '../../../activities/kinds/returns/steps/tasks/assess-condition.ts';
 import { classifyDefect } from '../../../activities/kinds/returns/steps/tasks/classify-defect.ts';
 import { replies, startAnthropicServer } from '../../support/anthropic-server.ts';

@@ -1,6 +1,6 @@
 import { DateTime } from 'luxon';
 import { describe, expect, test } from 'vitest';
-import { saveCreditNoteLine } from '../../../activities/db/retail/credit-notes.ts';
+import { saveCreditNoteLine } from '../../../activities/core/retail/credit-notes.ts';
 import { unique } from '../../support/database.ts';
 import { stockProduct, uploadPhotos } from '../../support/shoes.ts';
 import { daysAgo, pendingApproval, settledMinor } from '../../support/shop.ts';

@@ -1,9 +1,9 @@
 import { setTimeout } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
-import { withCase } from '../../../activities/db/cases/scope.ts';
-import { endHolds, holdsOfCase } from '../../../activities/db/retail/holds.ts';
-import { verifyLedger } from '../../../activities/db/ledger/verify.ts';
+import { withCase } from '../../../activities/core/cases/scope.ts';
+import { endHolds, holdsOfCase } from '../../../activities/core/shop/stock-holds.ts';
 import { createActivities } from '../../../activities/index.ts';
+import { verifyLedger } from '../../../activities/services/books/verify.ts';
 import { unique } from '../../support/database.ts';
 import { exchangeOf, lastText, pdfText, staffNotes, stockOf, stockProduct } from '../../support/shoes.ts';
 import { daysAgo, pendingApproval, settledMinor } from '../../support/shop.ts';

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { verifyLedger } from '../../../activities/db/ledger/verify.ts';
+import { verifyLedger } from '../../../activities/services/books/verify.ts';
 import { pendingApproval, settledMinor } from '../../support/shop.ts';
 import { useStack } from '../../support/stack.ts';
 import { tenantRows } from '../../support/tenant-rows.ts';

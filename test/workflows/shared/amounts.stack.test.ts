@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { verifyLedger } from '../../../activities/db/ledger/verify.ts';
-import { exchangeOf, stockProduct } from '../../support/shoes.ts';
+import { verifyLedger } from '../../../activities/services/books/verify.ts';
 import { PACKED, placeOrder, remediesOf, textsTo } from '../../support/dark-store.ts';
+import { exchangeOf, stockProduct } from '../../support/shoes.ts';
 import { pendingApproval, settledMinor } from '../../support/shop.ts';
 import { useStack } from '../../support/stack.ts';
 import { openDesk } from '../conversations/desk.ts';

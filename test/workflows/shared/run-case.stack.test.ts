@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { relayMessages } from '../../../clients/operations/background/relay.ts';
-import { watchCases } from '../../../clients/operations/background/watchdog.ts';
+import { relayMessages } from '../../../clients/background/relay.ts';
+import { watchCases } from '../../../clients/background/watchdog.ts';
 import { currentState } from '../../../workflows/signals.ts';
 import { eventually } from '../../support/eventually.ts';
 import { historyText } from '../../support/history-text.ts';

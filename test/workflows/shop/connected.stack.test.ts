@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { registerEndpoints } from '../../../activities/db/outbox/webhook-endpoints.ts';
+import { registerEndpoints } from '../../../activities/core/webhooks/endpoints.ts';
 import { orderInput } from '../../../policy/contracts/retail.ts';
 import { PACKED, placeOrder, remediesOf, textsTo } from '../../support/dark-store.ts';
 import { unique } from '../../support/database.ts';

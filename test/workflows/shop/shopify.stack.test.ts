@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { verifyLedger } from '../../../activities/db/ledger/verify.ts';
+import { verifyLedger } from '../../../activities/services/books/verify.ts';
 import { textsTo } from '../../support/dark-store.ts';
 import { unique } from '../../support/database.ts';
 import { eventually } from '../../support/eventually.ts';

@@ -1,5 +1,5 @@
 import { afterEach, describe, expect, test } from 'vitest';
-import { verifyLedger } from '../../../activities/db/ledger/verify.ts';
+import { verifyLedger } from '../../../activities/services/books/verify.ts';
 import { pendingApproval } from '../../support/shop.ts';
 import { useStack } from '../../support/stack.ts';
 import { offered, openDarkStore, toldCustomer, toldFloor } from './shelves.ts';

@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { verifyLedger } from '../../../activities/db/ledger/verify.ts';
+import { verifyLedger } from '../../../activities/services/books/verify.ts';
 import { orderTotal } from '../../../policy/orders/paid-lines.ts';
 import { unique } from '../../support/database.ts';
 

@@ -1,18 +1,18 @@
-import { parseOrRefuse } from '../../../../policy/contracts/parse.ts';
-import { erasedOf } from '../../../db/privacy/tombstones.ts';
 import { id } from '../../../../policy/contracts/common.ts';
+import { parseOrRefuse } from '../../../../policy/contracts/parse.ts';
 import { customerInput, productInput } from '../../../../policy/contracts/retail.ts';
 import type { StockLevel } from '../../../../policy/stock/sources.ts';
-import { saveCustomer } from '../../../db/retail/customers.ts';
-import { lockCustomer, lockProduct } from '../../../db/retail/imports.ts';
-import type { Tenant } from '../../../db/policies.ts';
-import { saveProduct } from '../../../db/retail/products.ts';
-import { copyLevels } from '../../../db/shop/stock.ts';
-import { skusOfStyle } from '../../../db/shopify/mirror.ts';
+import { saveCustomer } from '../../../core/retail/customers.ts';
+import { lockCustomer, lockProduct } from '../../../core/retail/imports.ts';
+import { saveProduct } from '../../../core/retail/products.ts';
+import { erasedOf } from '../../../core/retail/tombstones.ts';
+import { copyLevels } from '../../../core/shop/stock.ts';
+import type { Tenant } from '../../../core/tenants/policies.ts';
 import type { ShopifyCustomer, ShopifyVariant } from '../graphql/catalogue.ts';
 import { isOnSale, skuOf, toCustomer, toProduct } from '../mapping/catalogue.ts';
 import { type Batch, everyOne, variantPages } from '../reading.ts';
 import type { Store } from '../store.ts';
+import { skusOfStyle } from '../stored/mirror.ts';
 import { type Places, placesOf } from './locations.ts';
 import { type Stored, storeReading } from './record.ts';
 

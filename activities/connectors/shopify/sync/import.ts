@@ -1,12 +1,12 @@
 import { setTimeout } from 'node:timers/promises';
 import { conflict } from '../../../../policy/refusal.ts';
-import type { Tenant } from '../../../db/policies.ts';
-import { claimStore, type ImportProgress, updateStore } from '../../../db/shopify/stores.ts';
+import type { Tenant } from '../../../core/tenants/policies.ts';
 import type { Run } from '../client.ts';
 import { isPassing } from '../errors.ts';
 import { COUNTS, SHOP } from '../graphql/shop.ts';
 import { type Batch, customerPages, orderPages, type Pages, type Search, variantPages } from '../reading.ts';
 import { asking, type Store } from '../store.ts';
+import { claimStore, type ImportProgress, updateStore } from '../stored/stores.ts';
 import { storeCustomers, storeVariants } from './catalogue.ts';
 import { pairLocations } from './locations.ts';
 import { storeOrders } from './orders.ts';

@@ -1,12 +1,12 @@
 import { locationInput } from '../../../../policy/contracts/retail.ts';
 import { refuseField } from '../../../../policy/refusal.ts';
+import { allLocations, type LocationRow, saveLocation } from '../../../core/retail/locations.ts';
 import { type Db, lockName } from '../../../db/database.ts';
-import { allLocations, type LocationRow, saveLocation } from '../../../db/retail/locations.ts';
-import { claimReading, recordsOfKind, updateRecord } from '../../../db/shopify/records.ts';
-import { claimStore } from '../../../db/shopify/stores.ts';
 import type { ShopifyLocation } from '../graphql/catalogue.ts';
 import { readLocations } from '../reading.ts';
 import type { Store } from '../store.ts';
+import { claimReading, recordsOfKind, updateRecord } from '../stored/records.ts';
+import { claimStore } from '../stored/stores.ts';
 
 export interface Places {
   /** Our location's id by Shopify's. */

@@ -1,6 +1,6 @@
 import { Refusal } from '../../../../policy/refusal.ts';
 import type { Db, Saved } from '../../../db/database.ts';
-import { claimReading, type RecordKey, updateRecord } from '../../../db/shopify/records.ts';
+import { claimReading, type RecordKey, updateRecord } from '../stored/records.ts';
 
 export interface Stored {
   /** What it is called here, if it has ever been stored. */

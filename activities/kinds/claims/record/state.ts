@@ -1,18 +1,18 @@
-import { isFinal, NEXT_STATUSES } from '../../../../policy/claims/transitions.ts';
 import {
   type ClaimRequest,
   claimRequest,
   type ClaimState,
   type ClaimStatus,
 } from '../../../../policy/claims/contracts.ts';
+import { isFinal, NEXT_STATUSES } from '../../../../policy/claims/transitions.ts';
 import { goodsInWords } from '../../../../policy/messages/goods.ts';
 import { type Phrase, phrase } from '../../../../policy/messages/render.ts';
 import { conflict, refuseField } from '../../../../policy/refusal.ts';
-import { unflag } from '../../../db/cases/attention.ts';
-import { recordEvent } from '../../../db/cases/events.ts';
-import { audit, type CaseScope, enterCase, patchState } from '../../../db/cases/scope.ts';
-import { tellStaff, tellSupplier } from '../../../db/outbox/queue.ts';
-import { messagesOfCase } from '../../../db/outbox/rows.ts';
+import { recordEvent } from '../../../core/cases/events.ts';
+import { audit, type CaseScope, enterCase, patchState } from '../../../core/cases/scope.ts';
+import { unflag } from '../../../core/outbox/attention.ts';
+import { tellStaff, tellSupplier } from '../../../core/outbox/queue.ts';
+import { messagesOfCase } from '../../../core/outbox/rows.ts';
 import { noteOnReturn, stateOf } from '../../returns/record/state.ts';
 
 export const claimRequestOf = (scope: CaseScope): ClaimRequest => claimRequest.parse(scope.case.request);

@@ -1,11 +1,11 @@
 import { referenceOf } from '../../../../policy/case-protocol.ts';
 import { formatMoney } from '../../../../policy/money.ts';
 import { localDate } from '../../../../policy/time.ts';
-import { fileDocument, goodsTable } from '../../../cases/documents.ts';
-import type { CaseScope } from '../../../db/cases/scope.ts';
+import { fileDocument, goodsTable } from '../../../core/cases/documents.ts';
+import { readFiles } from '../../../core/cases/files.ts';
+import type { CaseScope } from '../../../core/cases/scope.ts';
+import { findOrder } from '../../../core/retail/orders.ts';
 import { claimRequestOf, claimStateOf } from '../record/state.ts';
-import { readFiles } from '../../../db/files.ts';
-import { findOrder } from '../../../db/retail/orders.ts';
 
 const MOST_PHOTOS = 12;
 

@@ -3,18 +3,18 @@ import { isFinal } from '../../../../policy/claims/transitions.ts';
 import { goodsInWords } from '../../../../policy/messages/goods.ts';
 import { type Phrase, phrase } from '../../../../policy/messages/render.ts';
 import { durationMs, localDate } from '../../../../policy/time.ts';
-import { step, whileUnderway } from '../../../cases/steps.ts';
-import { flag } from '../../../db/cases/attention.ts';
-import { concludeCase } from '../../../db/cases/conclude.ts';
-import { audit, type CaseScope } from '../../../db/cases/scope.ts';
+import { audit, type CaseScope } from '../../../core/cases/scope.ts';
+import { flushOutbox } from '../../../core/delivery/flush.ts';
+import type { Dependencies } from '../../../core/dependencies.ts';
+import { flag } from '../../../core/outbox/attention.ts';
+import { concludeCase } from '../../../core/outbox/conclude.ts';
+import { tellStaff, tellSupplier } from '../../../core/outbox/queue.ts';
+import { messagesOfCase } from '../../../core/outbox/rows.ts';
+import { assignTask } from '../../../core/outbox/tasks.ts';
+import { findSupplier, type SupplierRow } from '../../../core/retail/suppliers.ts';
+import { step, whileUnderway } from '../../../core/steps/step.ts';
 import { announceClaim, claimRequestOf, claimStateOf, noteOnClaim } from '../record/state.ts';
-import { tellStaff, tellSupplier } from '../../../db/outbox/queue.ts';
-import { messagesOfCase } from '../../../db/outbox/rows.ts';
-import { findSupplier, type SupplierRow } from '../../../db/retail/suppliers.ts';
-import { flushOutbox } from '../../../delivery/flush.ts';
-import type { Dependencies } from '../../../dependencies.ts';
 import { fileEvidence } from './evidence.ts';
-import { assignTask } from '../../../db/cases/tasks.ts';
 
 /** The first silence earns a reminder; from the second on, the claim is on the "needs attention" list too. */
 const REMINDERS_BEFORE_FLAG = 1;

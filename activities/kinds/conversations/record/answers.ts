@@ -3,10 +3,10 @@ import type { Reply } from '../../../../policy/conversations/contracts.ts';
 import { sentencesOf } from '../../../../policy/conversations/reply-check.ts';
 import { freeText, type Phrase, phrase, type Reader, render } from '../../../../policy/messages/render.ts';
 import { after } from '../../../../policy/time.ts';
-import type { CaseScope } from '../../../db/cases/scope.ts';
-import { derivedId } from '../../../db/hashes.ts';
-import { channelWrittenOn, contactOf, tellCustomer, tellStaff } from '../../../db/outbox/queue.ts';
-import { getMessage, type MessageRow } from '../../../db/outbox/rows.ts';
+import type { CaseScope } from '../../../core/cases/scope.ts';
+import { channelWrittenOn, contactOf, tellCustomer, tellStaff } from '../../../core/outbox/queue.ts';
+import { getMessage, type MessageRow } from '../../../core/outbox/rows.ts';
+import { derivedId } from '../../../files/hashes.ts';
 import { noteOnConversation, nothingUnsent, stateOf, type Talk, withSpecialist } from './state.ts';
 import { updateWrite, type WriteRow, writesOf } from './writes.ts';
 

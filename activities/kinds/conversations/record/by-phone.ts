@@ -1,12 +1,12 @@
-import { recordEvent } from '../../../db/cases/events.ts';
-import type { Recorded } from '../../../db/cases/open.ts';
-import { audit, enterCase } from '../../../db/cases/scope.ts';
-import { insertConversationCase, latestConversationFrom, receiveInConversation } from './incoming.ts';
-import { stateOf } from './state.ts';
-import type { InboxRow } from '../../../db/inbound/inbox.ts';
 import { readRating } from '../../../../policy/conversations/digits.ts';
 import { after } from '../../../../policy/time.ts';
-import type { Sitting } from '../../../../clients/operations/inbound/sitting.ts';
+import { recordEvent } from '../../../core/cases/events.ts';
+import type { Recorded } from '../../../core/cases/open.ts';
+import { audit, enterCase } from '../../../core/cases/scope.ts';
+import type { InboxRow } from '../../../core/outbox/inbox.ts';
+import type { Sitting } from '../../../services/inbound/sitting.ts';
+import { insertConversationCase, latestConversationFrom, receiveInConversation } from './incoming.ts';
+import { stateOf } from './state.ts';
 
 /** For so long after its last message, an ended conversation still takes its rating. */
 const LATE_RATINGS = '24h';

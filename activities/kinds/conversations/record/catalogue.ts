@@ -1,6 +1,6 @@
 import MiniSearch from 'minisearch';
+import type { ProductRow } from '../../../core/retail/products.ts';
 import { type Db, rowsOf } from '../../../db/database.ts';
-import type { ProductRow } from '../../../db/retail/products.ts';
 
 const MOST_PRODUCTS = 40;
 const MOST_CANDIDATES = 500;

@@ -1,9 +1,9 @@
 import type { Order } from '../../../../policy/contracts/retail.ts';
 import type { Phrase } from '../../../../policy/messages/render.ts';
-import type { CaseScope } from '../../../db/cases/scope.ts';
-import { assignTask } from '../../../db/cases/tasks.ts';
-import { endHolds, liveHolds, lockStock } from '../../../db/retail/holds.ts';
-import { findOrder } from '../../../db/retail/orders.ts';
+import type { CaseScope } from '../../../core/cases/scope.ts';
+import { assignTask } from '../../../core/outbox/tasks.ts';
+import { findOrder } from '../../../core/retail/orders.ts';
+import { endHolds, liveHolds, lockStock } from '../../../core/shop/stock-holds.ts';
 import { type WriteRow, writesOf } from './writes.ts';
 
 // Goods that were swapped into an unshipped order may leave from another location than the rest of it.

@@ -1,17 +1,17 @@
 import type { ConversationRequest } from '../../../../policy/conversations/contracts.ts';
 import { readRating } from '../../../../policy/conversations/digits.ts';
 import { phrase } from '../../../../policy/messages/render.ts';
-import { openCase, type Recorded } from '../../../db/cases/open.ts';
-import { audit, type CaseScope } from '../../../db/cases/scope.ts';
-import { askStaffToAnswer } from '../../../db/cases/tasks.ts';
+import { openCase, type Recorded } from '../../../core/cases/open.ts';
+import { audit, type CaseScope } from '../../../core/cases/scope.ts';
+import type { InboxRow } from '../../../core/outbox/inbox.ts';
+import { tellCustomer } from '../../../core/outbox/queue.ts';
+import { askStaffToAnswer } from '../../../core/outbox/tasks.ts';
+import { type Reply, storeInbound } from '../../../core/questions/replies.ts';
+import { requireLocation } from '../../../core/retail/locations.ts';
+import type { Tenant } from '../../../core/tenants/policies.ts';
 import type { Db } from '../../../db/database.ts';
-import type { InboxRow } from '../../../db/inbound/inbox.ts';
-import { requireLocation } from '../../../db/retail/locations.ts';
-import { tellCustomer } from '../../../db/outbox/queue.ts';
-import type { Tenant } from '../../../db/policies.ts';
-import { type Reply, storeInbound } from '../../../db/inbound/replies.ts';
-import { insertConversation, noteOnConversation, openingState, stateOf } from './state.ts';
 import { markShown } from './shown.ts';
+import { insertConversation, noteOnConversation, openingState, stateOf } from './state.ts';
 
 interface Origin extends Omit<Reply, 'text'> {
   opened_by: string | null;

@@ -1,11 +1,11 @@
 import { phrase } from '../../../../policy/messages/render.ts';
 import type { ReturnScan } from '../../../connectors/capabilities/carrier.ts';
-import { recordEvent } from '../../../db/cases/events.ts';
-import type { Recorded } from '../../../db/cases/open.ts';
-import { audit, withCase } from '../../../db/cases/scope.ts';
-import { assignTask } from '../../../db/cases/tasks.ts';
+import { recordEvent } from '../../../core/cases/events.ts';
+import type { Recorded } from '../../../core/cases/open.ts';
+import { audit, withCase } from '../../../core/cases/scope.ts';
+import { tellStaff } from '../../../core/outbox/queue.ts';
+import { assignTask } from '../../../core/outbox/tasks.ts';
 import { type Db, rowsOf } from '../../../db/database.ts';
-import { tellStaff } from '../../../db/outbox/queue.ts';
 import { type WriteRow, writesOf } from './writes.ts';
 
 interface ReturnShipmentRow {

@@ -1,8 +1,8 @@
-import type { CaseScope } from '../../../db/cases/scope.ts';
-import { endTasks } from '../../../db/cases/tasks.ts';
-import { IN_CHAT } from '../../../db/outbox/chat.ts';
-import { attemptsOfMessage, type MessageRow, messagesInPlay, updateMessage } from '../../../db/outbox/rows.ts';
-import { refreshTelling } from '../../../db/outbox/telling.ts';
+import type { CaseScope } from '../../../core/cases/scope.ts';
+import { IN_CHAT } from '../../../core/outbox/chat.ts';
+import { attemptsOfMessage, type MessageRow, messagesInPlay, updateMessage } from '../../../core/outbox/rows.ts';
+import { endTasks } from '../../../core/outbox/tasks.ts';
+import { refreshTelling } from '../../../core/outbox/telling.ts';
 
 /**
  * The customer has had the chat before them, as far as the messages of the time `until`. That does for an answer. For

@@ -2,8 +2,8 @@ import type { ConversationState, HandoffReason } from '../../../../policy/conver
 import type { Passage } from '../../../../policy/conversations/passages.ts';
 import type { Action } from '../../../../policy/conversations/reply-check.ts';
 import type { Phrase } from '../../../../policy/messages/render.ts';
-import { type CaseScope, patchState } from '../../../db/cases/scope.ts';
-import { hashOf } from '../../../db/hashes.ts';
+import { type CaseScope, patchState } from '../../../core/cases/scope.ts';
+import { hashOf } from '../../../files/hashes.ts';
 
 /** What tools have put before the model. */
 export interface Shown {

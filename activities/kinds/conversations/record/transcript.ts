@@ -1,6 +1,6 @@
+import type { CaseScope } from '../../../core/cases/scope.ts';
+import { hashOf } from '../../../files/hashes.ts';
 import type { Entry, Prompt, ToolResult } from '../../../model/conversation.ts';
-import type { CaseScope } from '../../../db/cases/scope.ts';
-import { hashOf } from '../../../db/hashes.ts';
 import type { Talk } from './state.ts';
 
 export interface EntryRow extends Entry {

@@ -1,11 +1,11 @@
 import { randomInt } from 'node:crypto';
 import { phrase } from '../../../../policy/messages/render.ts';
 import { after, before } from '../../../../policy/time.ts';
-import { audit, type CaseScope } from '../../../db/cases/scope.ts';
-import { findCustomer } from '../../../db/retail/customers.ts';
+import { audit, type CaseScope } from '../../../core/cases/scope.ts';
+import { tellCustomerWithoutCase } from '../../../core/outbox/queue.ts';
+import { findCustomer } from '../../../core/retail/customers.ts';
 import { lockName } from '../../../db/database.ts';
-import { hashOf } from '../../../db/hashes.ts';
-import { tellCustomerWithoutCase } from '../../../db/outbox/queue.ts';
+import { hashOf } from '../../../files/hashes.ts';
 import { noteOnConversation, type Talk } from './state.ts';
 
 /** Across conversations, so that starting another gives a guesser few more tries and a customer few more messages. */

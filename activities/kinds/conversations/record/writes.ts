@@ -1,12 +1,12 @@
 import type { WaitingFor } from '../../../../policy/contracts/cases.ts';
-import type { WriteView } from '../../../../policy/conversations/contracts.ts';
 import type { Payment } from '../../../../policy/contracts/retail.ts';
-import type { Resolution, WantedGoods } from '../../../../policy/returns/contracts.ts';
+import type { WriteView } from '../../../../policy/conversations/contracts.ts';
 import type { Claim } from '../../../../policy/ledger/claims.ts';
 import type { Phrase } from '../../../../policy/messages/render.ts';
-import { audit, type CaseScope, nextId } from '../../../db/cases/scope.ts';
-import { hashOf } from '../../../db/hashes.ts';
-import { getRemedy, releaseRemedy } from '../../../db/ledger/remedies.ts';
+import type { Resolution, WantedGoods } from '../../../../policy/returns/contracts.ts';
+import { audit, type CaseScope, nextId } from '../../../core/cases/scope.ts';
+import { getRemedy, releaseRemedy } from '../../../core/ledger/remedies.ts';
+import { hashOf } from '../../../files/hashes.ts';
 import { noteOnConversation, stateOf } from './state.ts';
 
 /** A write's exact terms, worked out by code. The gate checks, reserves and carries out whatever they name. */

@@ -1,8 +1,13 @@
 import { faultInReply, statesEligibility } from '../../../../policy/conversations/reply-check.ts';
 import { localDate } from '../../../../policy/time.ts';
-import { askingModel, modelStep } from '../../../cases/model-step.ts';
-import { step, storedResult, whileUnderway } from '../../../cases/steps.ts';
-import { audit } from '../../../db/cases/scope.ts';
+import { audit } from '../../../core/cases/scope.ts';
+import type { Dependencies } from '../../../core/dependencies.ts';
+import { getMessage } from '../../../core/outbox/rows.ts';
+import { askingModel, modelStep } from '../../../core/steps/model-step.ts';
+import { step, storedResult, whileUnderway } from '../../../core/steps/step.ts';
+import { rowsOf } from '../../../db/database.ts';
+import { type Block, type Briefing, callsIn, type Conversing, textIn } from '../../../model/conversation.ts';
+import { toBlock } from '../../../model/request.ts';
 import {
   noteOnConversation,
   saidSince,
@@ -14,14 +19,9 @@ import {
 } from '../record/state.ts';
 import { appendEntry, frozenPrompt, lastEntry, readTranscript } from '../record/transcript.ts';
 import { writesOf } from '../record/writes.ts';
-import { rowsOf } from '../../../db/database.ts';
-import { getMessage } from '../../../db/outbox/rows.ts';
-import type { Dependencies } from '../../../dependencies.ts';
-import { type Block, type Briefing, callsIn, type Conversing, textIn } from '../../../model/conversation.ts';
 import { offlineAgent } from './offline-agent/index.ts';
-import { toBlock } from '../../../model/request.ts';
-import { routeMessage as task } from './route-message.ts';
 import { agentPrompt } from './prompt.ts';
+import { routeMessage as task } from './route-message.ts';
 import { appendToolResults, countFailure, requireHandoff } from './tool-calls.ts';
 import { toolNamed } from './tools/index.ts';
 import { citeRetrieved } from './turns.ts';

@@ -6,24 +6,30 @@ import { type Phrase, phrase } from '../../../../policy/messages/render.ts';
 import { tenderPhrase } from '../../../../policy/messages/tenders.ts';
 import { formatMoney } from '../../../../policy/money.ts';
 import { durationMs } from '../../../../policy/time.ts';
-import { whyRefused } from '../../../db/approvals/explain.ts';
-import { requestApproval } from '../../../db/approvals/requests.ts';
-import { approvalsOfCase, getApproval } from '../../../db/approvals/rows.ts';
-import { flag } from '../../../db/cases/attention.ts';
+import { whyRefused } from '../../../core/approvals/explain.ts';
+import { requestApproval } from '../../../core/approvals/requests.ts';
+import { approvalsOfCase, getApproval } from '../../../core/approvals/rows.ts';
+import { lockLedger } from '../../../core/ledger/accounts.ts';
+import {
+  getRemedy,
+  releaseRemedy,
+  type RemedyRow,
+  reserveRemedy,
+  updateRemedy,
+} from '../../../core/ledger/remedies.ts';
+import { whyNotStop } from '../../../core/ledger/stop-order.ts';
+import { flag } from '../../../core/outbox/attention.ts';
+import { tellStaff } from '../../../core/outbox/queue.ts';
+import { currentAttempts, tendersOf } from '../../../core/payments/attempts.ts';
+import { withdrawAuthorityIfInDoubt } from '../../../core/payments/held-payments.ts';
+import { type Answer, answerTo, isSending } from '../../../core/shop/queue.ts';
+import { reship } from '../../../core/shop/reship.ts';
+import { endHolds, liveHolds } from '../../../core/shop/stock-holds.ts';
 import { announce } from '../record/answers.ts';
 import { handOff } from '../record/handoff.ts';
 import { awaitsDifference, awaitsParcel, restockReturned } from '../record/parcels.ts';
 import { remember, type Talk } from '../record/state.ts';
 import { auditWrite, noteProgress, type Plan, updateWrite, type WriteRow, writesOf } from '../record/writes.ts';
-import { endHolds, liveHolds } from '../../../db/retail/holds.ts';
-import { lockLedger } from '../../../db/ledger/accounts.ts';
-import { currentAttempts, tendersOf } from '../../../db/ledger/attempts.ts';
-import { withdrawAuthorityIfInDoubt } from '../../../db/ledger/held-payments.ts';
-import { getRemedy, releaseRemedy, type RemedyRow, reserveRemedy, updateRemedy } from '../../../db/ledger/remedies.ts';
-import { reship } from '../../../db/ledger/reship.ts';
-import { whyNotStop } from '../../../db/ledger/stop-order.ts';
-import { tellStaff } from '../../../db/outbox/queue.ts';
-import { type Answer, answerTo, isSending } from '../../../db/shop/queue.ts';
 import { carryOut, oweRefund } from './gate.ts';
 import { answerToSupply, supplyRequest, takeBack } from './in-shop.ts';
 import { writeToolNamed } from './tools/index.ts';

@@ -4,7 +4,14 @@ import { namedLines } from '../../../../policy/conversations/wording.ts';
 import { judgeWrite, type WriteFacts } from '../../../../policy/conversations/write-policy.ts';
 import { render } from '../../../../policy/messages/render.ts';
 import { decisionFrom } from '../../../../policy/returns/decide.ts';
-import { requestApproval } from '../../../db/approvals/requests.ts';
+import { requestApproval } from '../../../core/approvals/requests.ts';
+import { keepDecisions } from '../../../core/cases/decisions.ts';
+import { aboutRemedy, decideByLimits, recordDecision } from '../../../core/ledger/authority.ts';
+import { getRemedy, type RemedyRow, reserveRemedy } from '../../../core/ledger/remedies.ts';
+import { returnFacts } from '../../../core/ledger/return-facts.ts';
+import { answerTo, askShop } from '../../../core/shop/queue.ts';
+import { holdToShip, outOfStock } from '../../../core/shop/reship.ts';
+import { hashOf } from '../../../files/hashes.ts';
 import { readerOf } from '../record/answers.ts';
 import { currentTurn, remember, type Talk } from '../record/state.ts';
 import {
@@ -17,13 +24,6 @@ import {
   type WriteRow,
   writesOf,
 } from '../record/writes.ts';
-import { keepDecisions } from '../../../db/decisions/keep.ts';
-import { hashOf } from '../../../db/hashes.ts';
-import { aboutRemedy, decideByLimits, recordDecision } from '../../../db/ledger/authority.ts';
-import { getRemedy, type RemedyRow, reserveRemedy } from '../../../db/ledger/remedies.ts';
-import { holdToShip, outOfStock } from '../../../db/ledger/reship.ts';
-import { returnFacts } from '../../../db/returns/facts.ts';
-import { answerTo, askShop } from '../../../db/shop/queue.ts';
 import { ownLedger, requireVerified } from './own-orders.ts';
 import { type ConfirmTool, OutsidePolicy, ToolError, type WriteTool } from './tool.ts';
 import { writeToolNamed } from './tools/index.ts';

@@ -1,18 +1,18 @@
 import { phrase } from '../../../../policy/messages/render.ts';
-import { endUnanswered } from '../../../db/approvals/requests.ts';
-import { approvalsOfCase } from '../../../db/approvals/rows.ts';
+import { endUnanswered } from '../../../core/approvals/requests.ts';
+import { approvalsOfCase } from '../../../core/approvals/rows.ts';
+import { lockLedger } from '../../../core/ledger/accounts.ts';
+import { linesFor } from '../../../core/ledger/amendments.ts';
+import { getRemedy, releaseRemedy, type RemedyRow } from '../../../core/ledger/remedies.ts';
+import { assignTask } from '../../../core/outbox/tasks.ts';
+import { type Answer, answerTo, recordOperations } from '../../../core/shop/queue.ts';
+import { reshipment } from '../../../core/shop/reship.ts';
+import { endHolds, type HoldRow } from '../../../core/shop/stock-holds.ts';
+import { unitsOf } from '../../../core/shop/stock.ts';
+import type { Operation } from '../../../core/shop/systems.ts';
 import { announce } from '../record/answers.ts';
 import type { Talk } from '../record/state.ts';
 import type { WriteRow } from '../record/writes.ts';
-import { endHolds, type HoldRow } from '../../../db/retail/holds.ts';
-import { lockLedger } from '../../../db/ledger/accounts.ts';
-import { linesFor } from '../../../db/ledger/amendments.ts';
-import { getRemedy, releaseRemedy, type RemedyRow } from '../../../db/ledger/remedies.ts';
-import { reshipment } from '../../../db/ledger/reship.ts';
-import { type Answer, answerTo, recordOperations } from '../../../db/shop/queue.ts';
-import { unitsOf } from '../../../db/shop/stock.ts';
-import type { Operation } from '../../../db/shop/systems.ts';
-import { assignTask } from '../../../db/cases/tasks.ts';
 
 export const supplyRequest = ({ id }: WriteRow): string => `supply ${id}`;
 

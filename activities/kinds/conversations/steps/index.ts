@@ -1,7 +1,7 @@
-import { whileUnderway } from '../../../cases/steps.ts';
+import type { Dependencies } from '../../../core/dependencies.ts';
+import { whileUnderway } from '../../../core/steps/step.ts';
 import { type Talk, talking } from '../record/state.ts';
 import { noteProgress, writesOf } from '../record/writes.ts';
-import type { Dependencies } from '../../../dependencies.ts';
 import { askAgent, routeMessage } from './agent.ts';
 import { nextInConversation } from './next.ts';
 import { runToolCall } from './tool-calls.ts';

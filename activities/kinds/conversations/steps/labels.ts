@@ -4,17 +4,17 @@ import type { Label } from '../../../../policy/conversations/contracts.ts';
 import { addressInWords } from '../../../../policy/conversations/wording.ts';
 import { phrase } from '../../../../policy/messages/render.ts';
 import { localDate } from '../../../../policy/time.ts';
-import { fileDocument, filePdf, goodsTable } from '../../../cases/documents.ts';
 import type { BoughtLabel, Carrier, Party, Refused, ReturnParcel } from '../../../connectors/capabilities/carrier.ts';
 import { rethrowIfOurs } from '../../../connectors/own-faults.ts';
+import { fileDocument, filePdf, goodsTable } from '../../../core/cases/documents.ts';
+import type { Dependencies } from '../../../core/dependencies.ts';
+import { tellStaff } from '../../../core/outbox/queue.ts';
+import type { Tenant } from '../../../core/tenants/policies.ts';
 import { announce } from '../record/answers.ts';
 import { handOff } from '../record/handoff.ts';
-import { noteOnConversation, remember, stateOf, type Talk, withSpecialist } from '../record/state.ts';
 import { beginLabelTry, keepShipment } from '../record/return-shipments.ts';
+import { noteOnConversation, remember, stateOf, type Talk, withSpecialist } from '../record/state.ts';
 import type { WriteRow } from '../record/writes.ts';
-import { tellStaff } from '../../../db/outbox/queue.ts';
-import type { Tenant } from '../../../db/policies.ts';
-import type { Dependencies } from '../../../dependencies.ts';
 
 export interface Parcel extends Omit<ReturnParcel, 'key'> {
   order_id: string;

@@ -1,14 +1,14 @@
 import type { Alarm, Look, Waiting } from '../../../../policy/case-protocol.ts';
 import type { WaitingFor } from '../../../../policy/contracts/cases.ts';
 import { phrase } from '../../../../policy/messages/render.ts';
-import { chaseOverdue, overdueAlarm } from '../../../db/cases/attention.ts';
-import { concludeCase } from '../../../db/cases/conclude.ts';
+import { chaseOverdue, overdueAlarm } from '../../../core/outbox/attention.ts';
+import { stopWaitingForProgram } from '../../../core/outbox/chat.ts';
+import { concludeCase } from '../../../core/outbox/conclude.ts';
 import { announce, answer, askRating } from '../record/answers.ts';
 import { handOverSupplied } from '../record/changed-goods.ts';
 import { refreshPacket } from '../record/handoff.ts';
 import { saidSince, stateOf, type Talk, withSpecialist } from '../record/state.ts';
 import { withdrawProposal, writesOf } from '../record/writes.ts';
-import { stopWaitingForProgram } from '../../../db/outbox/chat.ts';
 import { type Errand, followThrough } from './follow-through.ts';
 import { beginTurn, idleAt } from './turns.ts';
 

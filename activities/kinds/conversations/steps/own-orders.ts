@@ -1,10 +1,10 @@
 import type { Order } from '../../../../policy/contracts/retail.ts';
 import type { Ledger } from '../../../../policy/ledger/accounts.ts';
 import { formatMoney } from '../../../../policy/money.ts';
-import type { Talk } from '../record/state.ts';
+import { lockLedger } from '../../../core/ledger/accounts.ts';
+import { findOrder } from '../../../core/retail/orders.ts';
 import type { Db } from '../../../db/database.ts';
-import { lockLedger } from '../../../db/ledger/accounts.ts';
-import { findOrder } from '../../../db/retail/orders.ts';
+import type { Talk } from '../record/state.ts';
 import { type Reading, ToolError } from './tool.ts';
 
 // The only ways from a tool to a customer's data.

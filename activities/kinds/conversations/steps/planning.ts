@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { id, qty } from '../../../../policy/contracts/common.ts';
-import { orderItems } from '../../../../policy/conversations/contracts.ts';
 import type { Order } from '../../../../policy/contracts/retail.ts';
+import { orderItems } from '../../../../policy/conversations/contracts.ts';
 import { calledFaulty } from '../../../../policy/conversations/language/index.ts';
 import { everyItem, namedLines } from '../../../../policy/conversations/wording.ts';
 import type { Ledger } from '../../../../policy/ledger/accounts.ts';
@@ -9,9 +9,9 @@ import type { Claim } from '../../../../policy/ledger/claims.ts';
 import { phrase } from '../../../../policy/messages/render.ts';
 import { paidLines } from '../../../../policy/orders/paid-lines.ts';
 import { priceDifference, priceWanted } from '../../../../policy/returns/exchange.ts';
+import { priceItems } from '../../../core/ledger/pricing.ts';
+import { productsBySku } from '../../../core/retail/products.ts';
 import { saidSince, type Talk } from '../record/state.ts';
-import { priceItems } from '../../../db/ledger/pricing.ts';
-import { productsBySku } from '../../../db/retail/products.ts';
 import { ownLedger } from './own-orders.ts';
 import { ToolError } from './tool.ts';
 

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { id } from '../../../../policy/contracts/common.ts';
-import { whileUnderway } from '../../../cases/steps.ts';
+import { prepareForOrder } from '../../../core/shop/prepare.ts';
+import { catchUpOnOrder, fetchSales } from '../../../core/shop/sales.ts';
+import { whileUnderway } from '../../../core/steps/step.ts';
 import type { Db } from '../../../db/database.ts';
-import { prepareForOrder } from '../../../db/shop/prepare.ts';
-import { catchUpOnOrder, fetchSales } from '../../../db/shop/sales.ts';
 import type { Tool } from './tool.ts';
 
 const mentions = z.object({

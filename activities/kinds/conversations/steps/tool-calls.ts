@@ -1,6 +1,9 @@
 import { z } from 'zod';
-import { whileUnderway } from '../../../cases/steps.ts';
-import { audit } from '../../../db/cases/scope.ts';
+import { keepDecisions } from '../../../core/cases/decisions.ts';
+import { audit } from '../../../core/cases/scope.ts';
+import type { Dependencies } from '../../../core/dependencies.ts';
+import { whileUnderway } from '../../../core/steps/step.ts';
+import { type Block, callsIn, type ToolCall, type ToolResult } from '../../../model/conversation.ts';
 import {
   allOrNothing,
   currentTurn,
@@ -12,9 +15,6 @@ import {
   withSpecialist,
 } from '../record/state.ts';
 import { appendEntry, findEntry, lastEntry, saveToolResult, toolResultsOf } from '../record/transcript.ts';
-import { keepDecisions } from '../../../db/decisions/keep.ts';
-import type { Dependencies } from '../../../dependencies.ts';
-import { type Block, callsIn, type ToolCall, type ToolResult } from '../../../model/conversation.ts';
 import { confirmPrepared, requestWrite } from './gate.ts';
 import { prepareCall } from './prepare-call.ts';
 import { OutsidePolicy, type Reading, type ReadTool, type Tool, ToolError } from './tool.ts';

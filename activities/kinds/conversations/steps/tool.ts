@@ -1,12 +1,12 @@
 import type { z } from 'zod';
 import type { ProposedAction } from '../../../../policy/conversations/language/index.ts';
+import type { KeptDecision } from '../../../core/cases/decisions.ts';
+import type { Dependencies } from '../../../core/dependencies.ts';
+import type { RemedyRow } from '../../../core/ledger/remedies.ts';
+import type { Operation } from '../../../core/shop/systems.ts';
+import type { Tenant } from '../../../core/tenants/policies.ts';
 import type { HandoffCause, Shown, Talk } from '../record/state.ts';
 import type { Plan, WriteRow } from '../record/writes.ts';
-import type { RemedyRow } from '../../../db/ledger/remedies.ts';
-import type { KeptDecision } from '../../../db/decisions/keep.ts';
-import type { Tenant } from '../../../db/policies.ts';
-import type { Operation } from '../../../db/shop/systems.ts';
-import type { Dependencies } from '../../../dependencies.ts';
 
 /** An expected "no". The model reads the message, and the audit trail keeps the code. */
 export class ToolError extends Error {

@@ -2,7 +2,8 @@ import { readCode } from '../../../../policy/conversations/digits.ts';
 import { isAngry, readConsent } from '../../../../policy/conversations/language/index.ts';
 import { phrase } from '../../../../policy/messages/render.ts';
 import { after } from '../../../../policy/time.ts';
-import { audit } from '../../../db/cases/scope.ts';
+import { audit } from '../../../core/cases/scope.ts';
+import { tellStaff } from '../../../core/outbox/queue.ts';
 import { announce, noteHandled, questionOf } from '../record/answers.ts';
 import { handOff } from '../record/handoff.ts';
 import { takeRating } from '../record/incoming.ts';
@@ -17,7 +18,6 @@ import {
 } from '../record/state.ts';
 import { codesOf, holderOfCode, markVerified } from '../record/verification.ts';
 import { withdrawProposal, writesOf } from '../record/writes.ts';
-import { tellStaff } from '../../../db/outbox/queue.ts';
 import { confirmProposal } from './gate.ts';
 import { appendToolResults } from './tool-calls.ts';
 import { ToolError } from './tool.ts';

@@ -5,13 +5,13 @@ import { goodsInWords } from '../../../../policy/messages/goods.ts';
 import { type Phrase, phrase, render } from '../../../../policy/messages/render.ts';
 import { tenderPhrase } from '../../../../policy/messages/tenders.ts';
 import { indianLanguageOf } from '../../../../policy/messages/translation.ts';
-import { explanationOf } from '../../../db/approvals/explain.ts';
-import { changeEntries } from '../../../db/batches/entries.ts';
-import type { CaseScope } from '../../../db/cases/scope.ts';
-import { findCustomer } from '../../../db/retail/customers.ts';
-import type { RemedyRow } from '../../../db/ledger/remedies.ts';
-import { findOrder } from '../../../db/retail/orders.ts';
-import { type Options, tellCustomer } from '../../../db/outbox/queue.ts';
+import { explanationOf } from '../../../core/approvals/explain.ts';
+import { changeEntries } from '../../../core/batches/entries.ts';
+import type { CaseScope } from '../../../core/cases/scope.ts';
+import type { RemedyRow } from '../../../core/ledger/remedies.ts';
+import { type Options, tellCustomer } from '../../../core/outbox/queue.ts';
+import { findCustomer } from '../../../core/retail/customers.ts';
+import { findOrder } from '../../../core/retail/orders.ts';
 import { findIssue, type IssueRow, updateIssue } from './rows.ts';
 
 /** Each issue has a topic of its own, so each customer counts as told, or not, by themselves. */

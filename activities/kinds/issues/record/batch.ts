@@ -1,10 +1,10 @@
 import type { IssueBatchRequest } from '../../../../policy/issues/contracts.ts';
 import { unread } from '../../../../policy/issues/entries.ts';
-import { addEntries } from '../../../db/batches/entries.ts';
-import { openCase, type Recorded } from '../../../db/cases/open.ts';
-import { audit, type CaseScope, patchState } from '../../../db/cases/scope.ts';
+import { addEntries } from '../../../core/batches/entries.ts';
+import { openCase, type Recorded } from '../../../core/cases/open.ts';
+import { audit, type CaseScope, patchState } from '../../../core/cases/scope.ts';
+import type { Tenant } from '../../../core/tenants/policies.ts';
 import { type Db, lockName, rowsOf } from '../../../db/database.ts';
-import type { Tenant } from '../../../db/policies.ts';
 import type { IssueRow } from './rows.ts';
 
 /** Any more wait for the next batch. */

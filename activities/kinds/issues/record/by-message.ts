@@ -1,17 +1,17 @@
-import { customerIdsByContact } from '../../../db/retail/customers.ts';
-import { derivedId } from '../../../db/hashes.ts';
-import type { InboxRow } from '../../../db/inbound/inbox.ts';
-import { receiveIssue } from './intake.ts';
-import { findIssue, type IssueRow, updateIssue } from './rows.ts';
-import { searchOrders } from '../../../db/retail/orders.ts';
 import { wordsOf } from '../../../../policy/conversations/language/words.ts';
 import { complaintsIn, isPleasantry, plainWords } from '../../../../policy/issues/cues.ts';
 import { orderMeant } from '../../../../policy/issues/match-order.ts';
 import { LIMITS } from '../../../../policy/limits.ts';
 import { shorten } from '../../../../policy/messages/shorten.ts';
 import { before } from '../../../../policy/time.ts';
-import { photosIn } from '../../../../clients/operations/inbound/prepare.ts';
-import type { Sitting } from '../../../../clients/operations/inbound/sitting.ts';
+import type { InboxRow } from '../../../core/outbox/inbox.ts';
+import { customerIdsByContact } from '../../../core/retail/customers.ts';
+import { searchOrders } from '../../../core/retail/orders.ts';
+import { derivedId } from '../../../files/hashes.ts';
+import { photosIn } from '../../../services/inbound/prepare.ts';
+import type { Sitting } from '../../../services/inbound/sitting.ts';
+import { receiveIssue } from './intake.ts';
+import { findIssue, type IssueRow, updateIssue } from './rows.ts';
 
 /** People send a complaint in pieces: the words, then a photo, then which item. */
 const SAME_BREATH = '30m';

@@ -1,11 +1,11 @@
 import type { CaseEventOf } from '../../../../policy/contracts/events.ts';
 import { formatMoney } from '../../../../policy/money.ts';
 import { conflict, refuseField } from '../../../../policy/refusal.ts';
-import type { CaseScope } from '../../../db/cases/scope.ts';
-import { payAnotherWay } from '../../../db/ledger/another-way.ts';
-import { confirmPaidOut, unsettledAttempts } from '../../../db/ledger/attempts.ts';
-import { normalised } from '../../../db/outbox/queue.ts';
-import { markToldInPerson, retell } from '../../../db/outbox/telling.ts';
+import type { CaseScope } from '../../../core/cases/scope.ts';
+import { normalised } from '../../../core/outbox/queue.ts';
+import { markToldInPerson, retell } from '../../../core/outbox/telling.ts';
+import { payAnotherWay } from '../../../core/payments/another-way.ts';
+import { confirmPaidOut, unsettledAttempts } from '../../../core/payments/attempts.ts';
 import { addressing, topicOf } from './answers.ts';
 import { listIssues } from './listing.ts';
 import { findIssue, type IssueRow, updateIssue } from './rows.ts';

@@ -1,12 +1,12 @@
-import type { SuspectedStage } from '../../../../policy/issues/contracts.ts';
 import type { Order } from '../../../../policy/contracts/retail.ts';
+import type { SuspectedStage } from '../../../../policy/issues/contracts.ts';
 import { goodsOf, type IssueFacts, weigh } from '../../../../policy/issues/facts.ts';
 import type { Earlier } from '../../../../policy/issues/links.ts';
 import type { OtherRemedy } from '../../../../policy/issues/stake.ts';
 import { before } from '../../../../policy/time.ts';
-import type { CaseScope } from '../../../db/cases/scope.ts';
+import type { CaseScope } from '../../../core/cases/scope.ts';
+import { findProgress } from '../../../core/retail/order-progress.ts';
 import { type Db, rowsOf } from '../../../db/database.ts';
-import { findProgress } from '../../../db/late-orders/progress.ts';
 import type { IssueRow } from './rows.ts';
 
 const STAGES: Record<string, SuspectedStage> = {

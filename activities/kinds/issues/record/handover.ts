@@ -1,11 +1,11 @@
 import type { EventNotice } from '../../../../policy/case-protocol.ts';
 import type { IssueCorrection } from '../../../../policy/issues/contracts.ts';
 import { conflict } from '../../../../policy/refusal.ts';
-import { endUnanswered } from '../../../db/approvals/requests.ts';
-import { type ApprovalRow, getApproval } from '../../../db/approvals/rows.ts';
-import { selectEntries } from '../../../db/batches/entries.ts';
-import { recordEvent } from '../../../db/cases/events.ts';
-import { audit, type CaseScope } from '../../../db/cases/scope.ts';
+import { endUnanswered } from '../../../core/approvals/requests.ts';
+import { type ApprovalRow, getApproval } from '../../../core/approvals/rows.ts';
+import { selectEntries } from '../../../core/batches/entries.ts';
+import { recordEvent } from '../../../core/cases/events.ts';
+import { audit, type CaseScope } from '../../../core/cases/scope.ts';
 import { getIssue, updateIssue } from './rows.ts';
 
 // The two ways in which a batch's questions end without an answer or a deadline.

@@ -1,10 +1,10 @@
-import type { IssueRequest } from '../../../../policy/issues/contracts.ts';
 import type { Order } from '../../../../policy/contracts/retail.ts';
+import type { IssueRequest } from '../../../../policy/issues/contracts.ts';
 import { phrase } from '../../../../policy/messages/render.ts';
 import { ERASED } from '../../../../policy/privacy/redact.ts';
 import { conflict } from '../../../../policy/refusal.ts';
-import { derivedId, hashOf } from '../../../db/hashes.ts';
-import { tellCustomerWithoutCase, type WithoutCase } from '../../../db/outbox/queue.ts';
+import { tellCustomerWithoutCase, type WithoutCase } from '../../../core/outbox/queue.ts';
+import { derivedId, hashOf } from '../../../files/hashes.ts';
 import { addressing } from './answers.ts';
 import { getIssue, type IssueRow, updateIssue } from './rows.ts';
 

@@ -1,8 +1,8 @@
 import type { Page } from '../../../../policy/contracts/common.ts';
-import type { IssueFilter, IssueView } from '../../../../policy/issues/contracts.ts';
 import type { Staff } from '../../../../policy/contracts/staff.ts';
-import { rowsSeenBy } from '../../../db/cases/visibility.ts';
-import { IS_RECEIPT } from '../../../db/outbox/rows.ts';
+import type { IssueFilter, IssueView } from '../../../../policy/issues/contracts.ts';
+import { rowsSeenBy } from '../../../core/cases/visibility.ts';
+import { IS_RECEIPT } from '../../../core/outbox/rows.ts';
 import { type Db, readPage } from '../../../db/database.ts';
 import { WAITS_FOR_A_BATCH } from './batch.ts';
 import type { IssueRow } from './rows.ts';

@@ -1,6 +1,6 @@
 import type { Phrase } from '../../../../policy/messages/render.ts';
-import type { CaseScope } from '../../../db/cases/scope.ts';
-import { tellCustomer } from '../../../db/outbox/queue.ts';
+import type { CaseScope } from '../../../core/cases/scope.ts';
+import { tellCustomer } from '../../../core/outbox/queue.ts';
 import { answerIssue, issueOfRemedy } from './answers.ts';
 
 /** Tells whoever a remedy is for. In a batch that is the customer of one issue, and elsewhere the case's. */

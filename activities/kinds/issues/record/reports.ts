@@ -1,10 +1,10 @@
 import type { Page } from '../../../../policy/contracts/common.ts';
-import type { IssueReport, IssueReportFilter } from '../../../../policy/issues/contracts.ts';
 import type { Staff } from '../../../../policy/contracts/staff.ts';
 import type { Observation, Volume } from '../../../../policy/issues/clusters.ts';
+import type { IssueReport, IssueReportFilter } from '../../../../policy/issues/contracts.ts';
 import { boundOf } from '../../../../policy/time.ts';
-import type { CaseScope } from '../../../db/cases/scope.ts';
-import { rowsSeenBy } from '../../../db/cases/visibility.ts';
+import type { CaseScope } from '../../../core/cases/scope.ts';
+import { rowsSeenBy } from '../../../core/cases/visibility.ts';
 import { type Db, readPage, rowsOf } from '../../../db/database.ts';
 
 export interface ReportRow {

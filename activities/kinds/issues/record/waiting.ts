@@ -1,10 +1,10 @@
-import { untakenIssues } from './batch.ts';
-import { tellStaff } from '../../../db/outbox/queue.ts';
-import { loadTenant } from '../../../db/policies.ts';
+import type { Services } from '../../../../clients/services.ts';
 import { phrase } from '../../../../policy/messages/render.ts';
 import { durationMs } from '../../../../policy/time.ts';
 import { policyAt } from '../../../../policy/versions/at-location.ts';
-import type { Services } from '../../../../clients/operations/services.ts';
+import { tellStaff } from '../../../core/outbox/queue.ts';
+import { loadTenant } from '../../../core/tenants/policies.ts';
+import { untakenIssues } from './batch.ts';
 
 /** An issue has no case, and so no timer, until a batch takes it. This tells supervisors when none does. */
 export async function watchIssues({ db }: Services): Promise<void> {

@@ -2,15 +2,15 @@ import type { IssueEntry } from '../../../../policy/issues/contracts.ts';
 import { describeEntry, isUnread } from '../../../../policy/issues/entries.ts';
 import { goodsOf } from '../../../../policy/issues/facts.ts';
 import { shorten } from '../../../../policy/messages/shorten.ts';
-import { step } from '../../../cases/steps.ts';
-import type { ApprovalRequest } from '../../../db/approvals/requests.ts';
-import { askAboutEntries, askAboutEntry } from '../../../db/batches/approvals.ts';
-import { type Entry, selectEntries } from '../../../db/batches/entries.ts';
-import type { CaseScope } from '../../../db/cases/scope.ts';
+import type { ApprovalRequest } from '../../../core/approvals/requests.ts';
+import { askAboutEntries, askAboutEntry } from '../../../core/batches/approvals.ts';
+import { type Entry, selectEntries } from '../../../core/batches/entries.ts';
+import type { CaseScope } from '../../../core/cases/scope.ts';
+import type { Dependencies } from '../../../core/dependencies.ts';
+import { getRemedy } from '../../../core/ledger/remedies.ts';
+import { findOrder } from '../../../core/retail/orders.ts';
+import { step } from '../../../core/steps/step.ts';
 import { getIssue } from '../record/rows.ts';
-import { getRemedy } from '../../../db/ledger/remedies.ts';
-import { findOrder } from '../../../db/retail/orders.ts';
-import type { Dependencies } from '../../../dependencies.ts';
 
 /** More cards than this help nobody. The next is asked as one is answered. */
 const OPEN_AT_ONCE = 100;

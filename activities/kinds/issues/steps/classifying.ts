@@ -3,14 +3,14 @@ import type { IssueCorrection, IssueEntry, Reading } from '../../../../policy/is
 import { checkReading, type IssueFacts } from '../../../../policy/issues/facts.ts';
 import { evidenceFor, readComplaint, stageFor } from '../../../../policy/issues/read-complaint.ts';
 import { shorten } from '../../../../policy/messages/shorten.ts';
-import { modelPageStep } from '../../../batches/pages.ts';
-import type { Entry, EntryChange } from '../../../db/batches/entries.ts';
-import type { CaseScope } from '../../../db/cases/scope.ts';
-import { readFiles } from '../../../db/files.ts';
+import type { Entry, EntryChange } from '../../../core/batches/entries.ts';
+import { readFiles } from '../../../core/cases/files.ts';
+import type { CaseScope } from '../../../core/cases/scope.ts';
+import type { Dependencies } from '../../../core/dependencies.ts';
+import { findOrder } from '../../../core/retail/orders.ts';
+import { modelPageStep } from '../../../core/steps/pages.ts';
 import { factsOf } from '../record/facts.ts';
 import { getIssue } from '../record/rows.ts';
-import { findOrder } from '../../../db/retail/orders.ts';
-import type { Dependencies } from '../../../dependencies.ts';
 import { classifyIssues, type IssueToRead } from './tasks/classify-issues.ts';
 
 /** Shared among the page's issues that have any. */

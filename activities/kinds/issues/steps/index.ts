@@ -1,4 +1,4 @@
-import type { Dependencies } from '../../../dependencies.ts';
+import type { Dependencies } from '../../../core/dependencies.ts';
 import { askingActivities } from './asking.ts';
 import { classifyingActivities } from './classifying.ts';
 import { decidingActivities } from './deciding.ts';

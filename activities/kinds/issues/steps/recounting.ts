@@ -1,9 +1,9 @@
-import type { Fix } from '../../../../policy/issues/contracts.ts';
 import { analyse } from '../../../../policy/issues/clusters.ts';
+import type { Fix } from '../../../../policy/issues/contracts.ts';
 import { rankFixes } from '../../../../policy/issues/fix-list.ts';
 import { sum } from '../../../../policy/money.ts';
-import { selectEntries } from '../../../db/batches/entries.ts';
-import { type CaseScope, patchState } from '../../../db/cases/scope.ts';
+import { selectEntries } from '../../../core/batches/entries.ts';
+import { type CaseScope, patchState } from '../../../core/cases/scope.ts';
 import { observationsOf, saveReport, volumesOf } from '../record/reports.ts';
 
 /** The report was made before anyone read the entries. A cluster whose count stands keeps its wording. */

@@ -1,21 +1,21 @@
+import { analyse, type Analysis } from '../../../../policy/issues/clusters.ts';
 import type { IssueReport } from '../../../../policy/issues/contracts.ts';
-import { type Analysis, analyse } from '../../../../policy/issues/clusters.ts';
 import { describeFix, rankFixes } from '../../../../policy/issues/fix-list.ts';
 import { phrase, render } from '../../../../policy/messages/render.ts';
 import { sum } from '../../../../policy/money.ts';
 import { localDate } from '../../../../policy/time.ts';
-import { modelStep } from '../../../cases/model-step.ts';
-import { step } from '../../../cases/steps.ts';
 import type { Connectors } from '../../../connectors/index.ts';
-import { countByStatus } from '../../../db/batches/entries.ts';
-import { type CaseScope, patchState } from '../../../db/cases/scope.ts';
-import { observationsOf, saveReport, volumesOf } from '../record/reports.ts';
-import { findLocation } from '../../../db/retail/locations.ts';
-import { tellStaff } from '../../../db/outbox/queue.ts';
-import type { Dependencies } from '../../../dependencies.ts';
-import { explainClusters } from './tasks/explain-clusters.ts';
+import { countByStatus } from '../../../core/batches/entries.ts';
+import { type CaseScope, patchState } from '../../../core/cases/scope.ts';
+import type { Dependencies } from '../../../core/dependencies.ts';
+import { tellStaff } from '../../../core/outbox/queue.ts';
+import { assignTask } from '../../../core/outbox/tasks.ts';
+import { findLocation } from '../../../core/retail/locations.ts';
+import { modelStep } from '../../../core/steps/model-step.ts';
+import { step } from '../../../core/steps/step.ts';
 import type { ModelAnswer } from '../../../model/gateway.ts';
-import { assignTask } from '../../../db/cases/tasks.ts';
+import { observationsOf, saveReport, volumesOf } from '../record/reports.ts';
+import { explainClusters } from './tasks/explain-clusters.ts';
 
 const STEP = 'fix list';
 

@@ -1,16 +1,16 @@
 import type { ScheduledRun } from '../../../../policy/batches/protocol.ts';
 import type { CaseStart, EventNotice } from '../../../../policy/case-protocol.ts';
 import { before } from '../../../../policy/time.ts';
-import { step } from '../../../cases/steps.ts';
-import { announceApproval } from '../../../db/approvals/announce.ts';
-import { countByStatus } from '../../../db/batches/entries.ts';
-import { concludeCase } from '../../../db/cases/conclude.ts';
-import { patchState, withCase } from '../../../db/cases/scope.ts';
+import { countByStatus } from '../../../core/batches/entries.ts';
+import { patchState, withCase } from '../../../core/cases/scope.ts';
+import { flushOutbox } from '../../../core/delivery/flush.ts';
+import type { Dependencies } from '../../../core/dependencies.ts';
+import { announceApproval } from '../../../core/outbox/approval-cards.ts';
+import { concludeCase } from '../../../core/outbox/conclude.ts';
+import { step } from '../../../core/steps/step.ts';
+import { loadTenant } from '../../../core/tenants/policies.ts';
 import { openIssueBatch } from '../record/batch.ts';
 import { handOver } from '../record/handover.ts';
-import { loadTenant } from '../../../db/policies.ts';
-import { flushOutbox } from '../../../delivery/flush.ts';
-import type { Dependencies } from '../../../dependencies.ts';
 import { recountCorrected } from './recounting.ts';
 
 /** A batch that is older belongs to an earlier day, even after a short one. */

@@ -1,15 +1,15 @@
-import type { OrderEvent } from '../../../../policy/late-orders/contracts.ts';
 import type { Order } from '../../../../policy/contracts/retail.ts';
+import type { OrderEvent } from '../../../../policy/late-orders/contracts.ts';
 import { diagnose, type Diagnosis, reviseEta } from '../../../../policy/late-orders/diagnose.ts';
 import { mergeEvents, type Progress } from '../../../../policy/late-orders/progress.ts';
 import { inWords } from '../../../../policy/late-orders/stages.ts';
 import { orderTotal } from '../../../../policy/orders/paid-lines.ts';
 import { after, before } from '../../../../policy/time.ts';
-import { flag } from '../../../db/cases/attention.ts';
-import type { EventRow } from '../../../db/cases/events.ts';
-import { audit, type CaseScope } from '../../../db/cases/scope.ts';
-import { setOrderStatus } from '../../../db/retail/orders.ts';
-import { observedDurations, saveProgress } from '../../../db/late-orders/progress.ts';
+import type { EventRow } from '../../../core/cases/events.ts';
+import { audit, type CaseScope } from '../../../core/cases/scope.ts';
+import { flag } from '../../../core/outbox/attention.ts';
+import { observedDurations, saveProgress } from '../../../core/retail/order-progress.ts';
+import { setOrderStatus } from '../../../core/retail/orders.ts';
 import { lockOwnOrder, note, stateOf } from './state.ts';
 
 export const ORDER_EVENT = 'order_event';

@@ -1,7 +1,7 @@
 import { delayOutcome } from '../../../../policy/backtest/outcomes.ts';
-import type { CaseScope } from '../../../db/cases/scope.ts';
+import { keepDecisions } from '../../../core/cases/decisions.ts';
+import type { CaseScope } from '../../../core/cases/scope.ts';
 import { rowsOf } from '../../../db/database.ts';
-import { keepDecisions } from '../../../db/decisions/keep.ts';
 import { stateOf } from './state.ts';
 
 /** An order that is on time is kept too, since a draft with less tolerance may find it late. */

@@ -1,8 +1,8 @@
 import { namesTheOrder, readCancelWish } from '../../../../policy/late-orders/cancel-wish.ts';
 import { after } from '../../../../policy/time.ts';
-import { caseIdFor } from '../../../db/cases/open.ts';
-import { findCase } from '../../../db/cases/queries.ts';
-import type { CaseRow } from '../../../db/cases/scope.ts';
+import { caseIdFor } from '../../../core/cases/open.ts';
+import { findCase } from '../../../core/cases/queries.ts';
+import type { CaseRow } from '../../../core/cases/scope.ts';
 import type { Db } from '../../../db/database.ts';
 
 /** Later than this after its case has closed, "I don't want it" is a complaint and not a race that was lost. */

@@ -1,7 +1,7 @@
 import type { Order } from '../../../../policy/contracts/retail.ts';
-import { openCase, type Recorded } from '../../../db/cases/open.ts';
+import { openCase, type Recorded } from '../../../core/cases/open.ts';
+import type { Tenant } from '../../../core/tenants/policies.ts';
 import type { Db } from '../../../db/database.ts';
-import type { Tenant } from '../../../db/policies.ts';
 import { OPENING_STATE } from './state.ts';
 
 /** Opens the order's one case, or finds it. */

@@ -1,9 +1,9 @@
-import type { LateOrderState } from '../../../../policy/late-orders/contracts.ts';
 import type { Order } from '../../../../policy/contracts/retail.ts';
+import type { LateOrderState } from '../../../../policy/late-orders/contracts.ts';
 import type { Phrase } from '../../../../policy/messages/render.ts';
-import { type CaseScope, patchState } from '../../../db/cases/scope.ts';
-import { lockOrder } from '../../../db/retail/orders.ts';
-import { type Options, tellCustomer } from '../../../db/outbox/queue.ts';
+import { type CaseScope, patchState } from '../../../core/cases/scope.ts';
+import { type Options, tellCustomer } from '../../../core/outbox/queue.ts';
+import { lockOrder } from '../../../core/retail/orders.ts';
 
 export const OPENING_STATE: LateOrderState = {
   at_risk: false,

@@ -1,6 +1,6 @@
 import type { Look } from '../../../../policy/case-protocol.ts';
-import { whileUnderway } from '../../../cases/steps.ts';
-import type { Dependencies } from '../../../dependencies.ts';
+import type { Dependencies } from '../../../core/dependencies.ts';
+import { whileUnderway } from '../../../core/steps/step.ts';
 import { noticeActivities } from './notices.ts';
 import { type Due, review } from './review.ts';
 import { rollUpActivities } from './roll-up.ts';

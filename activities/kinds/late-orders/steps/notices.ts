@@ -3,13 +3,13 @@ import { DRAFT_LANGUAGES, keepsToNotice, type Notice } from '../../../../policy/
 import type { Cause } from '../../../../policy/late-orders/stages.ts';
 import { whyUnstoppable } from '../../../../policy/late-orders/stopping.ts';
 import { type Phrase, phrase, render } from '../../../../policy/messages/render.ts';
-import { modelStep } from '../../../cases/model-step.ts';
-import { step } from '../../../cases/steps.ts';
-import type { CaseScope } from '../../../db/cases/scope.ts';
+import type { CaseScope } from '../../../core/cases/scope.ts';
+import type { Dependencies } from '../../../core/dependencies.ts';
+import { contactOf } from '../../../core/outbox/queue.ts';
+import { type MessageRow, updateMessage } from '../../../core/outbox/rows.ts';
+import { modelStep } from '../../../core/steps/model-step.ts';
+import { step } from '../../../core/steps/step.ts';
 import { lockOwnOrder, note, ORDER_TOPIC, stateOf, tellOfOrder } from '../record/state.ts';
-import { contactOf } from '../../../db/outbox/queue.ts';
-import { type MessageRow, updateMessage } from '../../../db/outbox/rows.ts';
-import type { Dependencies } from '../../../dependencies.ts';
 import { draftLateNotice } from './model-tasks.ts';
 
 export const noticeStep = (stage: Cause): string => `notice ${stage}`;

@@ -1,14 +1,14 @@
 import { dayCounts } from '../../../../policy/late-orders/contracts.ts';
 import { plainSummary, tableOf } from '../../../../policy/late-orders/roll-up.ts';
 import { phrase } from '../../../../policy/messages/render.ts';
-import { askingModel } from '../../../cases/model-step.ts';
+import type { Dependencies } from '../../../core/dependencies.ts';
+import { tellStaff } from '../../../core/outbox/queue.ts';
+import { requireLocation } from '../../../core/retail/locations.ts';
+import { askingModel } from '../../../core/steps/model-step.ts';
+import { loadTenant } from '../../../core/tenants/policies.ts';
 import type { Db } from '../../../db/database.ts';
-import { hashOf } from '../../../db/hashes.ts';
+import { hashOf } from '../../../files/hashes.ts';
 import { type Day, findRollUp, recountDay, saveSummary } from '../record/roll-ups.ts';
-import { requireLocation } from '../../../db/retail/locations.ts';
-import { tellStaff } from '../../../db/outbox/queue.ts';
-import { loadTenant } from '../../../db/policies.ts';
-import type { Dependencies } from '../../../dependencies.ts';
 import { wordRollUp } from './model-tasks.ts';
 
 async function placeOf(db: Db, { tenant_id, location_id }: Day) {

@@ -1,22 +1,22 @@
 import type { Payment } from '../../../../policy/contracts/retail.ts';
-import type { Exchange } from '../../../../policy/returns/contracts.ts';
 import type { Staff } from '../../../../policy/contracts/staff.ts';
 import { claimMoney } from '../../../../policy/ledger/claims.ts';
 import { goodsInWords } from '../../../../policy/messages/goods.ts';
 import { type Phrase, phrase } from '../../../../policy/messages/render.ts';
 import { formatMoney } from '../../../../policy/money.ts';
 import { conflict, refuseFields } from '../../../../policy/refusal.ts';
+import type { Exchange } from '../../../../policy/returns/contracts.ts';
 import { hasRole, rolesThatMay } from '../../../../policy/staff/permissions.ts';
 import { after } from '../../../../policy/time.ts';
-import type { CaseScope } from '../../../db/cases/scope.ts';
-import { endHolds, type HoldRow, liveHolds, lockStock, receiveHold } from '../../../db/retail/holds.ts';
-import { lockLedger } from '../../../db/ledger/accounts.ts';
-import { settleWithGoods } from '../../../db/ledger/amendments.ts';
-import { refundedSinceAuthorised } from '../../../db/ledger/held-payments.ts';
-import { getRemedy, reserveRemedy } from '../../../db/ledger/remedies.ts';
-import { findLocation } from '../../../db/retail/locations.ts';
-import { markCustomerPresent, tellCustomer } from '../../../db/outbox/queue.ts';
-import { awaitsAnswer } from '../../../db/shop/queue.ts';
+import type { CaseScope } from '../../../core/cases/scope.ts';
+import { lockLedger } from '../../../core/ledger/accounts.ts';
+import { settleWithGoods } from '../../../core/ledger/amendments.ts';
+import { getRemedy, reserveRemedy } from '../../../core/ledger/remedies.ts';
+import { markCustomerPresent, tellCustomer } from '../../../core/outbox/queue.ts';
+import { refundedSinceAuthorised } from '../../../core/payments/held-payments.ts';
+import { findLocation } from '../../../core/retail/locations.ts';
+import { awaitsAnswer } from '../../../core/shop/queue.ts';
+import { endHolds, type HoldRow, liveHolds, lockStock, receiveHold } from '../../../core/shop/stock-holds.ts';
 import { noteOnReturn, stateOf } from './state.ts';
 
 // What staff report about an exchange. Each takes effect as it is recorded, which is why no timer can overtake it.

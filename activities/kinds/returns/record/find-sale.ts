@@ -1,20 +1,20 @@
 import type { Reason } from '../../../../policy/approvals/reasons.ts';
 import type { ReceiptReading } from '../../../../policy/contracts/model.ts';
 import type { Order } from '../../../../policy/contracts/retail.ts';
-import type { Candidate, Lookup, QuoteRequest } from '../../../../policy/returns/contracts.ts';
 import type { Ledger } from '../../../../policy/ledger/accounts.ts';
 import type { Priced } from '../../../../policy/ledger/claims.ts';
 import { paidLines } from '../../../../policy/orders/paid-lines.ts';
 import { refuseField } from '../../../../policy/refusal.ts';
+import type { Candidate, Lookup, QuoteRequest } from '../../../../policy/returns/contracts.ts';
 import { matchSale, type SaleMatch, type SearchFacts } from '../../../../policy/returns/match-sale.ts';
 import { receiptFitsSale } from '../../../../policy/returns/receipt.ts';
 import { boundOf } from '../../../../policy/time.ts';
-import { customerIdsByContact } from '../../../db/retail/customers.ts';
+import { readLedger } from '../../../core/ledger/accounts.ts';
+import { priceItems } from '../../../core/ledger/pricing.ts';
+import { customerIdsByContact } from '../../../core/retail/customers.ts';
+import { findOrder, type OrderSearch, searchOrders } from '../../../core/retail/orders.ts';
+import type { Tenant } from '../../../core/tenants/policies.ts';
 import type { Db } from '../../../db/database.ts';
-import { readLedger } from '../../../db/ledger/accounts.ts';
-import { priceItems } from '../../../db/ledger/pricing.ts';
-import { findOrder, type OrderSearch, searchOrders } from '../../../db/retail/orders.ts';
-import type { Tenant } from '../../../db/policies.ts';
 
 const MOST_SEARCHED = 100;
 const MOST_CANDIDATES = 20;

@@ -1,10 +1,10 @@
 import { phrase } from '../../../../policy/messages/render.ts';
 import { conflict, refuseField } from '../../../../policy/refusal.ts';
 import { judgePhotos, type PhotoVerdict } from '../../../../policy/returns/photo-quality.ts';
-import { approvalsOfCase, updatePendingApproval } from '../../../db/approvals/rows.ts';
-import type { CaseScope } from '../../../db/cases/scope.ts';
-import { describeFiles } from '../../../db/files.ts';
-import { tellStaff } from '../../../db/outbox/queue.ts';
+import { approvalsOfCase, updatePendingApproval } from '../../../core/approvals/rows.ts';
+import { describeFiles } from '../../../core/cases/files.ts';
+import type { CaseScope } from '../../../core/cases/scope.ts';
+import { tellStaff } from '../../../core/outbox/queue.ts';
 import { noteOnReturn, stateOf } from './state.ts';
 
 const MOST_PHOTOS = 60;

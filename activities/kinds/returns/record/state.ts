@@ -1,7 +1,7 @@
 import { type ReturnRequest, returnRequest, type ReturnState } from '../../../../policy/returns/contracts.ts';
-import { approvalsOfCase } from '../../../db/approvals/rows.ts';
-import { type CaseScope, patchState } from '../../../db/cases/scope.ts';
-import { remediesOfCase } from '../../../db/ledger/remedies.ts';
+import { approvalsOfCase } from '../../../core/approvals/rows.ts';
+import { type CaseScope, patchState } from '../../../core/cases/scope.ts';
+import { remediesOfCase } from '../../../core/ledger/remedies.ts';
 
 export const requestOf = (scope: CaseScope): ReturnRequest => returnRequest.parse(scope.case.request);
 

@@ -1,8 +1,8 @@
 import { phrase } from '../../../../policy/messages/render.ts';
-import { approvalsOfCase } from '../../../db/approvals/rows.ts';
-import type { CaseScope } from '../../../db/cases/scope.ts';
-import { assignTask, endTasks } from '../../../db/cases/tasks.ts';
-import { customerIsPresent } from '../../../db/outbox/queue.ts';
+import { approvalsOfCase } from '../../../core/approvals/rows.ts';
+import type { CaseScope } from '../../../core/cases/scope.ts';
+import { customerIsPresent } from '../../../core/outbox/queue.ts';
+import { assignTask, endTasks } from '../../../core/outbox/tasks.ts';
 import { requestOf } from './state.ts';
 
 // The till may be serving someone else when a return ends, so what is left to do there becomes a task.

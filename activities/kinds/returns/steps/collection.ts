@@ -1,15 +1,15 @@
 import type { Alarm, Look } from '../../../../policy/case-protocol.ts';
 import { phrase } from '../../../../policy/messages/render.ts';
 import { after, durationMs } from '../../../../policy/time.ts';
-import { lookOnce, whileUnderway } from '../../../cases/steps.ts';
-import { flag } from '../../../db/cases/attention.ts';
-import { audit, type CaseScope } from '../../../db/cases/scope.ts';
-import { holdsOfCase, isLive, liveHolds } from '../../../db/retail/holds.ts';
-import { tellCustomer, tellStaff } from '../../../db/outbox/queue.ts';
+import { audit, type CaseScope } from '../../../core/cases/scope.ts';
+import type { Dependencies } from '../../../core/dependencies.ts';
+import { flag } from '../../../core/outbox/attention.ts';
+import { tellCustomer, tellStaff } from '../../../core/outbox/queue.ts';
+import { assignTask } from '../../../core/outbox/tasks.ts';
+import { releaseHolds } from '../../../core/shop/release-holds.ts';
+import { holdsOfCase, isLive, liveHolds } from '../../../core/shop/stock-holds.ts';
+import { lookOnce, whileUnderway } from '../../../core/steps/step.ts';
 import { exchangeOf, exchangeParams, noteOnExchange } from '../record/exchange.ts';
-import { releaseHolds } from '../../../db/returns/release.ts';
-import type { Dependencies } from '../../../dependencies.ts';
-import { assignTask } from '../../../db/cases/tasks.ts';
 
 /** The reminder goes out when this share of the hold's time is left: 12 hours of 48. */
 const REMIND_WITH_SHARE_LEFT = 1 / 4;

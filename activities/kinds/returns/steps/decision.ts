@@ -1,15 +1,15 @@
 import { returnOutcome } from '../../../../policy/backtest/outcomes.ts';
 import type { RemedyKind } from '../../../../policy/contracts/cases.ts';
 import { decideReturn } from '../../../../policy/returns/decide.ts';
-import { step } from '../../../cases/steps.ts';
-import { approvalsOfCase } from '../../../db/approvals/rows.ts';
-import { keepDecisions } from '../../../db/decisions/keep.ts';
-import { lockLedger } from '../../../db/ledger/accounts.ts';
-import { aboutRemedy, decideByLimits, recordDecision } from '../../../db/ledger/authority.ts';
-import { getRemedy } from '../../../db/ledger/remedies.ts';
-import { returnFacts } from '../../../db/returns/facts.ts';
+import { approvalsOfCase } from '../../../core/approvals/rows.ts';
+import { keepDecisions } from '../../../core/cases/decisions.ts';
+import type { Dependencies } from '../../../core/dependencies.ts';
+import { lockLedger } from '../../../core/ledger/accounts.ts';
+import { aboutRemedy, decideByLimits, recordDecision } from '../../../core/ledger/authority.ts';
+import { getRemedy } from '../../../core/ledger/remedies.ts';
+import { returnFacts } from '../../../core/ledger/return-facts.ts';
+import { step } from '../../../core/steps/step.ts';
 import { noteOnReturn, requestOf, stateOf } from '../record/state.ts';
-import type { Dependencies } from '../../../dependencies.ts';
 import { escalate } from './escalate.ts';
 
 // Each returns the approval to wait for, or null if policy authorises the remedy by itself.

@@ -2,17 +2,17 @@ import { defectOutcome } from '../../../../policy/backtest/outcomes.ts';
 import type { CaseStart } from '../../../../policy/case-protocol.ts';
 import { phrase } from '../../../../policy/messages/render.ts';
 import { weighDefect } from '../../../../policy/returns/defects.ts';
-import { step } from '../../../cases/steps.ts';
-import { openClaims } from './supplier-claims.ts';
-import { getApproval } from '../../../db/approvals/rows.ts';
-import { audit } from '../../../db/cases/scope.ts';
-import { keepDecisions } from '../../../db/decisions/keep.ts';
-import { getRemedy, lowerRemedy, updateRemedy } from '../../../db/ledger/remedies.ts';
+import { getApproval } from '../../../core/approvals/rows.ts';
+import { keepDecisions } from '../../../core/cases/decisions.ts';
+import { audit } from '../../../core/cases/scope.ts';
+import type { Dependencies } from '../../../core/dependencies.ts';
+import { getRemedy, lowerRemedy, updateRemedy } from '../../../core/ledger/remedies.ts';
+import { step } from '../../../core/steps/step.ts';
 import { judgeCasePhotos } from '../record/photos.ts';
 import { noteOnReturn, noteTried, stateOf } from '../record/state.ts';
-import type { Dependencies } from '../../../dependencies.ts';
 import { escalate } from './escalate.ts';
 import { wantAnotherPhoto } from './photos.ts';
+import { openClaims } from './supplier-claims.ts';
 
 type Weighed = { route: 'confirmed' | 'more_angles' } | { route: 'inspection'; approval_id: string };
 

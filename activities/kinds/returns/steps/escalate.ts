@@ -1,11 +1,11 @@
-import type { Resolution } from '../../../../policy/returns/contracts.ts';
 import { type Phrase, phrase } from '../../../../policy/messages/render.ts';
 import { paidLines } from '../../../../policy/orders/paid-lines.ts';
-import { type ApprovalRequest, requestApproval } from '../../../db/approvals/requests.ts';
-import type { CaseScope } from '../../../db/cases/scope.ts';
-import { findOrder } from '../../../db/retail/orders.ts';
-import { tellCustomer } from '../../../db/outbox/queue.ts';
-import { productsBySku } from '../../../db/retail/products.ts';
+import type { Resolution } from '../../../../policy/returns/contracts.ts';
+import { type ApprovalRequest, requestApproval } from '../../../core/approvals/requests.ts';
+import type { CaseScope } from '../../../core/cases/scope.ts';
+import { tellCustomer } from '../../../core/outbox/queue.ts';
+import { findOrder } from '../../../core/retail/orders.ts';
+import { productsBySku } from '../../../core/retail/products.ts';
 import { noteOnReturn, requestOf, stateOf } from '../record/state.ts';
 
 /** The goods brought back, under the names that they were sold by. */

@@ -1,4 +1,4 @@
-import type { Dependencies } from '../../../dependencies.ts';
+import type { Dependencies } from '../../../core/dependencies.ts';
 import { alternativeActivities } from './alternatives.ts';
 import { collectionActivities } from './collection.ts';
 import { decisionActivities } from './decision.ts';

@@ -1,19 +1,19 @@
 import { phrase } from '../../../../policy/messages/render.ts';
 import { tenderPhrase } from '../../../../policy/messages/tenders.ts';
 import { claimsDefect } from '../../../../policy/returns/defects.ts';
-import { step } from '../../../cases/steps.ts';
-import { whyRefused } from '../../../db/approvals/explain.ts';
-import { undoCase } from '../../../db/cases/cancel.ts';
-import { concludeCase } from '../../../db/cases/conclude.ts';
-import type { CaseScope } from '../../../db/cases/scope.ts';
-import { currentAttempts, tendersOf } from '../../../db/ledger/attempts.ts';
-import { getRemedy, type RemedyRow } from '../../../db/ledger/remedies.ts';
+import { whyRefused } from '../../../core/approvals/explain.ts';
+import type { CaseScope } from '../../../core/cases/scope.ts';
+import type { Dependencies } from '../../../core/dependencies.ts';
+import { getRemedy, type RemedyRow } from '../../../core/ledger/remedies.ts';
+import { concludeCase } from '../../../core/outbox/conclude.ts';
+import { currentAttempts, tendersOf } from '../../../core/payments/attempts.ts';
+import { restock } from '../../../core/shop/stock.ts';
+import { takerOf } from '../../../core/shop/systems.ts';
+import { undoCase } from '../../../core/steps/cancel.ts';
+import { step } from '../../../core/steps/step.ts';
 import { exchangeParams } from '../record/exchange.ts';
 import { noteOnReturn, requestOf, stateOf } from '../record/state.ts';
 import { askToHandBack, askToPassOnApproval } from '../record/store-tasks.ts';
-import { restock } from '../../../db/shop/stock.ts';
-import { takerOf } from '../../../db/shop/systems.ts';
-import type { Dependencies } from '../../../dependencies.ts';
 
 /** Only goods that nobody has called worn or faulty go back on sale. */
 async function restockReturned(scope: CaseScope, paid: RemedyRow | null): Promise<void> {

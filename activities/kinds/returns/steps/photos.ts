@@ -1,17 +1,17 @@
 import type { Look } from '../../../../policy/case-protocol.ts';
-import type { PhotoRequest } from '../../../../policy/returns/contracts.ts';
 import { type Phrase, phrase } from '../../../../policy/messages/render.ts';
+import type { PhotoRequest } from '../../../../policy/returns/contracts.ts';
 import type { PhotoVerdict } from '../../../../policy/returns/photo-quality.ts';
 import { after } from '../../../../policy/time.ts';
-import { lookOnce, step, whileUnderway } from '../../../cases/steps.ts';
-import { getApproval } from '../../../db/approvals/rows.ts';
-import { audit, type CaseScope } from '../../../db/cases/scope.ts';
-import { tellCustomer } from '../../../db/outbox/queue.ts';
-import { messagesOfCase } from '../../../db/outbox/rows.ts';
-import { wasHeard } from '../../../db/outbox/telling.ts';
+import { getApproval } from '../../../core/approvals/rows.ts';
+import { audit, type CaseScope } from '../../../core/cases/scope.ts';
+import type { Dependencies } from '../../../core/dependencies.ts';
+import { tellCustomer } from '../../../core/outbox/queue.ts';
+import { messagesOfCase } from '../../../core/outbox/rows.ts';
+import { wasHeard } from '../../../core/outbox/telling.ts';
+import { lookOnce, step, whileUnderway } from '../../../core/steps/step.ts';
 import { judgeCasePhotos } from '../record/photos.ts';
 import { noteOnReturn, noteTried, stateOf } from '../record/state.ts';
-import type { Dependencies } from '../../../dependencies.ts';
 
 /** From now on the photos pass only with at least one more usable one than there is. */
 export async function wantAnotherPhoto(

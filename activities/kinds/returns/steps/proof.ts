@@ -3,9 +3,9 @@ import type { Order } from '../../../../policy/contracts/retail.ts';
 import type { Claim } from '../../../../policy/ledger/claims.ts';
 import { paidLines } from '../../../../policy/orders/paid-lines.ts';
 import { localDate } from '../../../../policy/time.ts';
-import { fileDocument, goodsTable } from '../../../cases/documents.ts';
-import type { CaseScope } from '../../../db/cases/scope.ts';
-import { findLocation } from '../../../db/retail/locations.ts';
+import { fileDocument, goodsTable } from '../../../core/cases/documents.ts';
+import type { CaseScope } from '../../../core/cases/scope.ts';
+import { findLocation } from '../../../core/retail/locations.ts';
 
 /** Stands in for a lost receipt. It shows only the goods brought back, since the bearer may not be the buyer. */
 export async function issueReplacementProof(scope: CaseScope, order: Order, claim: Claim): Promise<string> {

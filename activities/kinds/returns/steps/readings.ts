@@ -1,14 +1,14 @@
-import { modelStep } from '../../../cases/model-step.ts';
-import type { CaseScope } from '../../../db/cases/scope.ts';
-import { readFiles } from '../../../db/files.ts';
+import { readFiles } from '../../../core/cases/files.ts';
+import type { CaseScope } from '../../../core/cases/scope.ts';
+import type { Dependencies } from '../../../core/dependencies.ts';
+import { modelStep } from '../../../core/steps/model-step.ts';
+import type { ModelAnswer } from '../../../model/gateway.ts';
 import { judgeCasePhotos } from '../record/photos.ts';
 import { noteOnReturn, noteTried, requestOf, stateOf } from '../record/state.ts';
-import type { Dependencies } from '../../../dependencies.ts';
-import type { ModelAnswer } from '../../../model/gateway.ts';
+import { namedItems } from './escalate.ts';
 import { assessCondition } from './tasks/assess-condition.ts';
 import { classifyDefect } from './tasks/classify-defect.ts';
 import { readReceipt } from './tasks/read-receipt.ts';
-import { namedItems } from './escalate.ts';
 
 // What a model sees in a return's pictures. These only note it on the case; pure functions decide what follows.
 

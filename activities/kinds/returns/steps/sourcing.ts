@@ -1,28 +1,28 @@
 import { referenceOf, UNCONFIRMED, type Unconfirmed } from '../../../../policy/case-protocol.ts';
-import type { ReturnItem, WantedGoods } from '../../../../policy/returns/contracts.ts';
 import { goodsInWords } from '../../../../policy/messages/goods.ts';
 import { phrase } from '../../../../policy/messages/render.ts';
+import type { ReturnItem, WantedGoods } from '../../../../policy/returns/contracts.ts';
 import { priceDifference, priceWanted, swapsOf } from '../../../../policy/returns/exchange.ts';
 import { rankSources, type StockLevel, transferDays } from '../../../../policy/stock/sources.ts';
 import { after, localDate } from '../../../../policy/time.ts';
-import { fileDocument, goodsTable } from '../../../cases/documents.ts';
-import { step, whileUnderway } from '../../../cases/steps.ts';
-import { getApproval } from '../../../db/approvals/rows.ts';
-import { unflag } from '../../../db/cases/attention.ts';
-import { type CaseScope, patchState } from '../../../db/cases/scope.ts';
-import { type HoldRow, holdsOfCase, isLive, lockStock, takeHold } from '../../../db/retail/holds.ts';
-import { getRemedy } from '../../../db/ledger/remedies.ts';
-import { allLocations, type LocationRow } from '../../../db/retail/locations.ts';
-import { findOrder } from '../../../db/retail/orders.ts';
-import { tellCustomer } from '../../../db/outbox/queue.ts';
-import { productsBySku } from '../../../db/retail/products.ts';
+import { getApproval } from '../../../core/approvals/rows.ts';
+import { fileDocument, goodsTable } from '../../../core/cases/documents.ts';
+import { type CaseScope, patchState } from '../../../core/cases/scope.ts';
+import type { Dependencies } from '../../../core/dependencies.ts';
+import { getRemedy } from '../../../core/ledger/remedies.ts';
+import { unflag } from '../../../core/outbox/attention.ts';
+import { tellCustomer } from '../../../core/outbox/queue.ts';
+import { assignTask } from '../../../core/outbox/tasks.ts';
+import { allLocations, type LocationRow } from '../../../core/retail/locations.ts';
+import { findOrder } from '../../../core/retail/orders.ts';
+import { productsBySku } from '../../../core/retail/products.ts';
+import { awaitsAnswer } from '../../../core/shop/queue.ts';
+import { releaseHolds } from '../../../core/shop/release-holds.ts';
+import { type HoldRow, holdsOfCase, isLive, lockStock, takeHold } from '../../../core/shop/stock-holds.ts';
+import { step, whileUnderway } from '../../../core/steps/step.ts';
 import { exchangeOf, exchangeParams, noteOnExchange } from '../record/exchange.ts';
 import { noteOnReturn, noteTried, requestOf } from '../record/state.ts';
-import { releaseHolds } from '../../../db/returns/release.ts';
-import { awaitsAnswer } from '../../../db/shop/queue.ts';
-import type { Dependencies } from '../../../dependencies.ts';
 import { escalate } from './escalate.ts';
-import { assignTask } from '../../../db/cases/tasks.ts';
 
 /** What the goods named in `swaps` would cost, against the value of those brought back. */
 export async function priceExchange({ trx, tenant }: CaseScope, remedy_id: string, swaps: ReturnItem[]) {

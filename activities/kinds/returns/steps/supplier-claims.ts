@@ -1,14 +1,14 @@
 import type { CaseStart } from '../../../../policy/case-protocol.ts';
 import type { ClaimRequest, ClaimState } from '../../../../policy/claims/contracts.ts';
 import { shareOf, sum } from '../../../../policy/money.ts';
-import { openCase } from '../../../db/cases/open.ts';
-import type { CaseScope } from '../../../db/cases/scope.ts';
-import type { RemedyRow } from '../../../db/ledger/remedies.ts';
-import { loadTenant } from '../../../db/policies.ts';
-import { productsBySku } from '../../../db/retail/products.ts';
+import { openCase } from '../../../core/cases/open.ts';
+import type { CaseScope } from '../../../core/cases/scope.ts';
+import type { RemedyRow } from '../../../core/ledger/remedies.ts';
+import { productsBySku } from '../../../core/retail/products.ts';
+import { findSupplier } from '../../../core/retail/suppliers.ts';
+import { loadTenant } from '../../../core/tenants/policies.ts';
 import { judgeCasePhotos } from '../record/photos.ts';
 import { noteOnReturn, requestOf, stateOf } from '../record/state.ts';
-import { findSupplier } from '../../../db/retail/suppliers.ts';
 import { namedItems } from './escalate.ts';
 
 /** Opens one claim per supplier for a return whose defect is confirmed. */

@@ -1,9 +1,9 @@
 import type { PickFailFacts } from '../../../../policy/backtest/decisions.ts';
 import { skipOutcome, swapOutcome } from '../../../../policy/backtest/outcomes.ts';
 import type { RuleFacts, RuleOutcome } from '../../../../policy/rules/index.ts';
-import { auditOfCase } from '../../../db/audit.ts';
-import type { CaseScope } from '../../../db/cases/scope.ts';
-import { keepDecisions } from '../../../db/decisions/keep.ts';
+import { keepDecisions } from '../../../core/cases/decisions.ts';
+import type { CaseScope } from '../../../core/cases/scope.ts';
+import { auditOfCase } from '../../../core/tenants/audit.ts';
 import { stateOf } from './state.ts';
 
 type Judged = { facts: PickFailFacts['circumstances']; result: { reason: PickFailFacts['ruled_out'] } };

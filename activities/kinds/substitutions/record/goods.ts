@@ -1,26 +1,26 @@
 import type { Reason } from '../../../../policy/approvals/reasons.ts';
 import type { SuppliedLine } from '../../../../policy/contracts/retail.ts';
-import type { Candidate, SkipReason } from '../../../../policy/substitutions/contracts.ts';
 import type { Ledger } from '../../../../policy/ledger/accounts.ts';
 import { type Claim, claimItems, claimMoney, lowered } from '../../../../policy/ledger/claims.ts';
 import { type Phrase, phrase } from '../../../../policy/messages/render.ts';
 import { formatMoney, sum } from '../../../../policy/money.ts';
 import { amountDue, paidLines } from '../../../../policy/orders/paid-lines.ts';
 import { refuseFields } from '../../../../policy/refusal.ts';
+import type { Candidate, SkipReason } from '../../../../policy/substitutions/contracts.ts';
 import { taxWithin, unitsLeft } from '../../../../policy/substitutions/pricing.ts';
-import { requestApproval } from '../../../db/approvals/requests.ts';
-import { audit, type CaseScope } from '../../../db/cases/scope.ts';
-import { settleWithGoods } from '../../../db/ledger/amendments.ts';
-import { refreshRemedy } from '../../../db/ledger/attempts.ts';
-import { recordDecision } from '../../../db/ledger/authority.ts';
-import { getRemedy, remediesOfCase, type RemedyRow, reserveRemedy } from '../../../db/ledger/remedies.ts';
-import { publish } from '../../../db/outbox/publish.ts';
-import { tellStaff } from '../../../db/outbox/queue.ts';
-import { tellCustomerOnceConfirmed, tellShop } from '../../../db/shop/queue.ts';
-import { unitsOf } from '../../../db/shop/stock.ts';
+import { requestApproval } from '../../../core/approvals/requests.ts';
+import { publish } from '../../../core/cases/publish.ts';
+import { audit, type CaseScope } from '../../../core/cases/scope.ts';
+import { settleWithGoods } from '../../../core/ledger/amendments.ts';
+import { recordDecision } from '../../../core/ledger/authority.ts';
+import { getRemedy, remediesOfCase, type RemedyRow, reserveRemedy } from '../../../core/ledger/remedies.ts';
+import { tellStaff } from '../../../core/outbox/queue.ts';
+import { refreshRemedy } from '../../../core/payments/attempts.ts';
+import { tellCustomerOnceConfirmed, tellShop } from '../../../core/shop/queue.ts';
+import { unitsOf } from '../../../core/shop/stock.ts';
 import { keepPickFail } from './decision.ts';
-import { lockItsLedger, note, stateOf, wordsFor } from './state.ts';
 import { askIfReservedElsewhere, uncoveredLines } from './reserved-elsewhere.ts';
+import { lockItsLedger, note, stateOf, wordsFor } from './state.ts';
 
 // What becomes of the missing goods. Each is one transaction: the order, the picker's instruction and the customer's
 // message change together, and none waits for the manager. Only a connected system's confirmation holds the message up.

@@ -1,12 +1,12 @@
 import type { EventNotice } from '../../../../policy/case-protocol.ts';
 import { phrase } from '../../../../policy/messages/render.ts';
 import type { LinkPayment, PaymentLink } from '../../../connectors/capabilities/payments.ts';
-import { recordEvent } from '../../../db/cases/events.ts';
-import type { Recorded } from '../../../db/cases/open.ts';
-import { type CaseScope, withCase } from '../../../db/cases/scope.ts';
+import { recordEvent } from '../../../core/cases/events.ts';
+import type { Recorded } from '../../../core/cases/open.ts';
+import { type CaseScope, withCase } from '../../../core/cases/scope.ts';
+import { tellCustomer } from '../../../core/outbox/queue.ts';
+import { recordDifference } from '../../../core/payments/differences.ts';
 import type { Db } from '../../../db/database.ts';
-import { recordDifference } from '../../../db/differences.ts';
-import { tellCustomer } from '../../../db/outbox/queue.ts';
 import { lockItsLedger, note, stateOf, wordsFor } from './state.ts';
 import { bookCharge, bookWithoutLink, isSupplied } from './surcharge.ts';
 

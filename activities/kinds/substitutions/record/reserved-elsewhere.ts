@@ -1,9 +1,9 @@
 import { referenceOf } from '../../../../policy/case-protocol.ts';
 import { fromThousandths, sum, toThousandths } from '../../../../policy/money.ts';
-import { requestApproval } from '../../../db/approvals/requests.ts';
-import { getApproval } from '../../../db/approvals/rows.ts';
-import type { CaseScope } from '../../../db/cases/scope.ts';
-import { remediesOfCase, type RemedyRow } from '../../../db/ledger/remedies.ts';
+import { requestApproval } from '../../../core/approvals/requests.ts';
+import { getApproval } from '../../../core/approvals/rows.ts';
+import type { CaseScope } from '../../../core/cases/scope.ts';
+import { remediesOfCase, type RemedyRow } from '../../../core/ledger/remedies.ts';
 import { stateOf } from './state.ts';
 
 export const UNITS_RESERVED = 'units_reserved';

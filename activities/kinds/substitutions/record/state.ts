@@ -1,10 +1,10 @@
-import type { SubstitutionState } from '../../../../policy/substitutions/contracts.ts';
 import { goodsInWords } from '../../../../policy/messages/goods.ts';
+import type { SubstitutionState } from '../../../../policy/substitutions/contracts.ts';
 import { nameWithPack } from '../../../../policy/substitutions/options.ts';
-import { type CaseRow, type CaseScope, patchState } from '../../../db/cases/scope.ts';
+import { type CaseRow, type CaseScope, patchState } from '../../../core/cases/scope.ts';
+import { lockLedger } from '../../../core/ledger/accounts.ts';
+import { type ProductRow, spellingsOfCategory } from '../../../core/retail/products.ts';
 import type { Db } from '../../../db/database.ts';
-import { lockLedger } from '../../../db/ledger/accounts.ts';
-import { type ProductRow, spellingsOfCategory } from '../../../db/retail/products.ts';
 
 const MOST_COMPARED = 5000;
 

@@ -1,16 +1,16 @@
 import type { Payment } from '../../../../policy/contracts/retail.ts';
-import type { Surcharge } from '../../../../policy/substitutions/contracts.ts';
 import type { Ledger } from '../../../../policy/ledger/accounts.ts';
 import { phrase } from '../../../../policy/messages/render.ts';
 import { formatMoney, shareOf } from '../../../../policy/money.ts';
 import { amountDue, paidLines } from '../../../../policy/orders/paid-lines.ts';
+import type { Surcharge } from '../../../../policy/substitutions/contracts.ts';
 import { taxWithin, unitsLeft } from '../../../../policy/substitutions/pricing.ts';
 import { after } from '../../../../policy/time.ts';
 import { linkProviderFor, type PaymentProvider } from '../../../connectors/capabilities/payments.ts';
-import type { ApprovalRow } from '../../../db/approvals/rows.ts';
-import { audit, type CaseScope } from '../../../db/cases/scope.ts';
-import { amendOrder } from '../../../db/ledger/amendments.ts';
-import { tellCustomer } from '../../../db/outbox/queue.ts';
+import type { ApprovalRow } from '../../../core/approvals/rows.ts';
+import { audit, type CaseScope } from '../../../core/cases/scope.ts';
+import { amendOrder } from '../../../core/ledger/amendments.ts';
+import { tellCustomer } from '../../../core/outbox/queue.ts';
 import { lockItsLedger, note, stateOf, wordsFor } from './state.ts';
 
 // A dearer substitute's difference. The goods are already in the bag, so whatever is not charged falls to the store:

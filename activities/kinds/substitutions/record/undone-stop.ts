@@ -1,7 +1,7 @@
-import { reopenCase } from '../../../db/cases/conclude.ts';
-import { recordEvent } from '../../../db/cases/events.ts';
-import type { Recorded } from '../../../db/cases/open.ts';
-import { type CaseRow, type CaseScope, enterCase } from '../../../db/cases/scope.ts';
+import { recordEvent } from '../../../core/cases/events.ts';
+import type { Recorded } from '../../../core/cases/open.ts';
+import { type CaseRow, type CaseScope, enterCase } from '../../../core/cases/scope.ts';
+import { reopenCase } from '../../../core/outbox/conclude.ts';
 import type { Db } from '../../../db/database.ts';
 import { claimMissing, refundSkipped } from './goods.ts';
 import { lockItsLedger, stateOf } from './state.ts';

@@ -1,16 +1,16 @@
-import type { Candidate, Shortlisted } from '../../../../policy/substitutions/contracts.ts';
 import { phrase, render } from '../../../../policy/messages/render.ts';
+import type { Candidate, Shortlisted } from '../../../../policy/substitutions/contracts.ts';
 import { differenceAt } from '../../../../policy/substitutions/pricing.ts';
 import { MOST_OFFERED, rankSubstitutes } from '../../../../policy/substitutions/ranking.ts';
-import { modelStep } from '../../../cases/model-step.ts';
-import { step, whileUnderway } from '../../../cases/steps.ts';
-import type { CaseScope } from '../../../db/cases/scope.ts';
-import { contactOf } from '../../../db/outbox/queue.ts';
-import { productsBySku } from '../../../db/retail/products.ts';
-import { runRuleOnEach } from '../../../db/rules.ts';
+import { runRuleOnEach } from '../../../core/cases/rules.ts';
+import type { CaseScope } from '../../../core/cases/scope.ts';
+import type { Dependencies } from '../../../core/dependencies.ts';
+import { contactOf } from '../../../core/outbox/queue.ts';
+import { productsBySku } from '../../../core/retail/products.ts';
+import { modelStep } from '../../../core/steps/model-step.ts';
+import { step, whileUnderway } from '../../../core/steps/step.ts';
 import { claimMissing } from '../record/goods.ts';
 import { lockItsLedger, note, pickFailsOfOrder, productsInCategory, stateOf } from '../record/state.ts';
-import type { Dependencies } from '../../../dependencies.ts';
 import { rankSubstitutesTask } from './rank-task.ts';
 
 const MOST_LOOKED_UP = 500;

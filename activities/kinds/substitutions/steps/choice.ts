@@ -1,21 +1,21 @@
 import { type EventNotice, type Look, UNCONFIRMED, type Unconfirmed } from '../../../../policy/case-protocol.ts';
-import type { Candidate } from '../../../../policy/substitutions/contracts.ts';
 import { phrase } from '../../../../policy/messages/render.ts';
 import { sum, toThousandths } from '../../../../policy/money.ts';
+import type { Candidate } from '../../../../policy/substitutions/contracts.ts';
 import { optionsFor, optionValue } from '../../../../policy/substitutions/options.ts';
 import { after, durationMs } from '../../../../policy/time.ts';
-import { step, whileUnderway } from '../../../cases/steps.ts';
-import { endUnanswered } from '../../../db/approvals/requests.ts';
-import { getApproval } from '../../../db/approvals/rows.ts';
-import { recordEvent } from '../../../db/cases/events.ts';
-import { audit, type CaseScope, withCase } from '../../../db/cases/scope.ts';
-import { endHolds, liveHolds, takeHold } from '../../../db/retail/holds.ts';
-import { tellCustomer } from '../../../db/outbox/queue.ts';
-import { askCustomer, getQuestion, numbered, wasAsked } from '../../../db/inbound/questions.ts';
-import { answerTo } from '../../../db/shop/queue.ts';
+import { endUnanswered } from '../../../core/approvals/requests.ts';
+import { getApproval } from '../../../core/approvals/rows.ts';
+import { recordEvent } from '../../../core/cases/events.ts';
+import { audit, type CaseScope, withCase } from '../../../core/cases/scope.ts';
+import type { Dependencies } from '../../../core/dependencies.ts';
+import { tellCustomer } from '../../../core/outbox/queue.ts';
+import { askCustomer, getQuestion, numbered, wasAsked } from '../../../core/questions/questions.ts';
+import { answerTo } from '../../../core/shop/queue.ts';
+import { endHolds, liveHolds, takeHold } from '../../../core/shop/stock-holds.ts';
+import { step, whileUnderway } from '../../../core/steps/step.ts';
 import { claimMissing, skipGoods, swapGoods } from '../record/goods.ts';
 import { lockItsLedger, note, stateOf, wordsFor } from '../record/state.ts';
-import type { Dependencies } from '../../../dependencies.ts';
 import { rankedByCode } from './candidates.ts';
 
 /** Returns the question to wait for. `gone` is what the customer chose before, and could not have. */

@@ -1,4 +1,4 @@
-import type { Dependencies } from '../../../dependencies.ts';
+import type { Dependencies } from '../../../core/dependencies.ts';
 import { candidateActivities } from './candidates.ts';
 import { choiceActivities } from './choice.ts';
 import { moneyActivities } from './money.ts';

@@ -1,11 +1,11 @@
 import type { EventNotice } from '../../../../policy/case-protocol.ts';
 import type { LinkRequest, PaymentLinks } from '../../../connectors/capabilities/payments.ts';
 import { rethrowIfOurs } from '../../../connectors/own-faults.ts';
-import { type CaseScope, withCase } from '../../../db/cases/scope.ts';
+import { type CaseScope, withCase } from '../../../core/cases/scope.ts';
+import type { Dependencies } from '../../../core/dependencies.ts';
 import { endUnpaid, getLink, type LinkRow, recordLinkPayment, sendLink } from '../record/payment-links.ts';
 import { lockItsLedger, wordsFor } from '../record/state.ts';
 import { isSupplied } from '../record/surcharge.ts';
-import type { Dependencies } from '../../../dependencies.ts';
 
 export interface LinkReport {
   /** When it expires; null once it is paid or closed. */

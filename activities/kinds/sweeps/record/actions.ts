@@ -1,10 +1,10 @@
-import type { ExportLine, PlanView } from '../../../../policy/sweeps/contracts.ts';
 import type { BatchRecord, EarlierAction } from '../../../../policy/sweeps/assess.ts';
+import type { ExportLine, PlanView } from '../../../../policy/sweeps/contracts.ts';
 import { batchKey, batchOf } from '../../../../policy/sweeps/lines.ts';
-import type { CaseScope } from '../../../db/cases/scope.ts';
+import { publish } from '../../../core/cases/publish.ts';
+import type { CaseScope } from '../../../core/cases/scope.ts';
+import { productsBySku } from '../../../core/retail/products.ts';
 import { type Db, rowsOf } from '../../../db/database.ts';
-import { publish } from '../../../db/outbox/publish.ts';
-import { productsBySku } from '../../../db/retail/products.ts';
 
 export interface ActionRow extends EarlierAction {
   position: number;

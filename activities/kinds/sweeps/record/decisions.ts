@@ -1,8 +1,8 @@
 import { shelfOutcome } from '../../../../policy/backtest/outcomes.ts';
-import { exportLine, type SweepEntry } from '../../../../policy/sweeps/contracts.ts';
 import { actionsOnBatch, type Assessment, type BatchRecord } from '../../../../policy/sweeps/assess.ts';
-import type { CaseScope } from '../../../db/cases/scope.ts';
-import { entryMatter, type KeptDecision } from '../../../db/decisions/keep.ts';
+import { exportLine, type SweepEntry } from '../../../../policy/sweeps/contracts.ts';
+import { entryMatter, type KeptDecision } from '../../../core/cases/decisions.ts';
+import type { CaseScope } from '../../../core/cases/scope.ts';
 import { sweepOf } from './state.ts';
 
 export function shelfDecision(

@@ -1,10 +1,10 @@
-import type { ExportFile, ExportLine } from '../../../../policy/sweeps/contracts.ts';
 import { Refusal, refuseField } from '../../../../policy/refusal.ts';
+import type { ExportFile, ExportLine } from '../../../../policy/sweeps/contracts.ts';
 import { checkLine, MOST_LINES } from '../../../../policy/sweeps/lines.ts';
-import { openTable, type Row, type Table } from '../../../files/table/index.ts';
-import type { CaseScope } from '../../../db/cases/scope.ts';
+import { readFiles } from '../../../core/cases/files.ts';
+import type { CaseScope } from '../../../core/cases/scope.ts';
 import type { Db } from '../../../db/database.ts';
-import { readFiles } from '../../../db/files.ts';
+import { openTable, type Row, type Table } from '../../../files/table/index.ts';
 
 export interface BatchExportRow extends ExportFile {
   tenant_id: string;

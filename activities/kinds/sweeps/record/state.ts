@@ -1,4 +1,5 @@
 import { addDays } from '../../../../policy/batches/daily.ts';
+import type { Selection } from '../../../../policy/batches/protocol.ts';
 import type {
   ExportFile,
   PlannedEntry,
@@ -6,17 +7,16 @@ import type {
   SweepRequest,
   SweepState,
 } from '../../../../policy/sweeps/contracts.ts';
-import type { Selection } from '../../../../policy/batches/protocol.ts';
 import { daysBetween, localDate } from '../../../../policy/time.ts';
-import { endUnanswered } from '../../../db/approvals/requests.ts';
-import { approvalsOfCase } from '../../../db/approvals/rows.ts';
-import { type Entry, readEntries, selectEntries } from '../../../db/batches/entries.ts';
-import { reopenCase } from '../../../db/cases/conclude.ts';
-import { recordEvent } from '../../../db/cases/events.ts';
-import { openCase, type Recorded } from '../../../db/cases/open.ts';
-import { audit, type CaseScope, enterCase, patchState } from '../../../db/cases/scope.ts';
+import { endUnanswered } from '../../../core/approvals/requests.ts';
+import { approvalsOfCase } from '../../../core/approvals/rows.ts';
+import { type Entry, readEntries, selectEntries } from '../../../core/batches/entries.ts';
+import { recordEvent } from '../../../core/cases/events.ts';
+import { openCase, type Recorded } from '../../../core/cases/open.ts';
+import { audit, type CaseScope, enterCase, patchState } from '../../../core/cases/scope.ts';
+import { reopenCase } from '../../../core/outbox/conclude.ts';
+import type { Tenant } from '../../../core/tenants/policies.ts';
 import type { Db } from '../../../db/database.ts';
-import type { Tenant } from '../../../db/policies.ts';
 
 export const sweepOf = ({ case: { state } }: Pick<CaseScope, 'case'>) => state as unknown as SweepState;
 export const noteOnSweep = (scope: CaseScope, patch: Partial<SweepState>): void => patchState(scope, patch);

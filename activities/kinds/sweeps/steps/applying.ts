@@ -1,6 +1,5 @@
 import { addDays } from '../../../../policy/batches/daily.ts';
 import type { PageRef } from '../../../../policy/batches/protocol.ts';
-import type { SweepEntry } from '../../../../policy/sweeps/contracts.ts';
 import { extendedPrice } from '../../../../policy/money.ts';
 import {
   actionsOnBatch,
@@ -11,19 +10,20 @@ import {
   whyNotMarkDown,
   whyTooEarly,
 } from '../../../../policy/sweeps/assess.ts';
+import type { SweepEntry } from '../../../../policy/sweeps/contracts.ts';
 import { batchOf, datedBatchKey } from '../../../../policy/sweeps/lines.ts';
-import { askingPageStep } from '../../../batches/pages.ts';
-import { whileUnderway } from '../../../cases/steps.ts';
-import { approvalsOfCase } from '../../../db/approvals/rows.ts';
-import { countByStatus, type Entry, type EntryChange } from '../../../db/batches/entries.ts';
-import { concludeCase } from '../../../db/cases/conclude.ts';
-import { type CaseScope, patchState } from '../../../db/cases/scope.ts';
+import { approvalsOfCase } from '../../../core/approvals/rows.ts';
+import { countByStatus, type Entry, type EntryChange } from '../../../core/batches/entries.ts';
+import { type CaseScope, patchState } from '../../../core/cases/scope.ts';
+import type { Dependencies } from '../../../core/dependencies.ts';
+import { concludeCase } from '../../../core/outbox/conclude.ts';
+import { answersTo, awaitsAnswer, recordOperations, tellShop } from '../../../core/shop/queue.ts';
+import { takerOf } from '../../../core/shop/systems.ts';
+import { askingPageStep } from '../../../core/steps/pages.ts';
+import { whileUnderway } from '../../../core/steps/step.ts';
 import { lockName } from '../../../db/database.ts';
-import { answersTo, awaitsAnswer, recordOperations, tellShop } from '../../../db/shop/queue.ts';
-import { takerOf } from '../../../db/shop/systems.ts';
 import { type ActionRow, batchRecords, publishPrices, takeOutOfStock } from '../record/actions.ts';
 import { noteOnSweep, sweepEntries, sweepOf, sweepToday, takeUpExport } from '../record/state.ts';
-import type { Dependencies } from '../../../dependencies.ts';
 
 export function applyingActivities(dependencies: Dependencies) {
   return {

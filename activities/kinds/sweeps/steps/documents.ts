@@ -1,12 +1,12 @@
 import type { Cell } from 'write-excel-file/node';
-import type { PlannedEntry, SweepPlan } from '../../../../policy/sweeps/contracts.ts';
 import { currencyExponent } from '../../../../policy/money.ts';
+import type { PlannedEntry, SweepPlan } from '../../../../policy/sweeps/contracts.ts';
 import { inWalkOrder, planLists } from '../../../../policy/sweeps/plan.ts';
-import type { CaseScope } from '../../../db/cases/scope.ts';
-import { saveFile } from '../../../db/files.ts';
-import { derivedId } from '../../../db/hashes.ts';
-import { sweepOf } from '../record/state.ts';
+import { saveFile } from '../../../core/cases/files.ts';
+import type { CaseScope } from '../../../core/cases/scope.ts';
+import { derivedId } from '../../../files/hashes.ts';
 import { writeWorkbook } from '../../../files/off-thread.ts';
+import { sweepOf } from '../record/state.ts';
 
 const FORMATS = {
   pdf: { kind: 'pdf', content_type: 'application/pdf' },

@@ -1,13 +1,13 @@
 import type { PageRef, Progress } from '../../../../policy/batches/protocol.ts';
-import type { SweepEntry } from '../../../../policy/sweeps/contracts.ts';
 import { MODEL_ATTEMPTS } from '../../../../policy/model-limits.ts';
 import { formatMoney } from '../../../../policy/money.ts';
+import type { SweepEntry } from '../../../../policy/sweeps/contracts.ts';
 import { statesFigures } from '../../../../policy/sweeps/figures.ts';
-import { modelPageStep } from '../../../batches/pages.ts';
-import type { Entry } from '../../../db/batches/entries.ts';
-import type { CaseScope } from '../../../db/cases/scope.ts';
+import type { Entry } from '../../../core/batches/entries.ts';
+import type { CaseScope } from '../../../core/cases/scope.ts';
+import type { Dependencies } from '../../../core/dependencies.ts';
+import { modelPageStep } from '../../../core/steps/pages.ts';
 import { noteOnSweep, sweepOf } from '../record/state.ts';
-import type { Dependencies } from '../../../dependencies.ts';
 import { explainLines } from './model-tasks.ts';
 
 /** Retries and fallbacks count too, so a model that keeps failing cannot run up the bill. */

@@ -1,4 +1,4 @@
-import type { Dependencies } from '../../../dependencies.ts';
+import type { Dependencies } from '../../../core/dependencies.ts';
 import { applyingActivities } from './applying.ts';
 import { explainingActivities } from './explaining.ts';
 import { floorActivities } from './floor.ts';

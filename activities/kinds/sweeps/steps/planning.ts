@@ -1,5 +1,6 @@
-import { categoryCounts, sweepCounts, type SweepState } from '../../../../policy/sweeps/contracts.ts';
+import { addDays } from '../../../../policy/batches/daily.ts';
 import { phrase } from '../../../../policy/messages/render.ts';
+import { categoryCounts, sweepCounts, type SweepState } from '../../../../policy/sweeps/contracts.ts';
 import {
   countEntries,
   describeCategory,
@@ -10,17 +11,16 @@ import {
   RECENT_DAYS,
   urgentCategories,
 } from '../../../../policy/sweeps/plan.ts';
-import { addDays } from '../../../../policy/batches/daily.ts';
-import { heartbeating } from '../../../cases/heartbeat.ts';
-import { modelStep } from '../../../cases/model-step.ts';
-import { step, storedResult, whileUnderway } from '../../../cases/steps.ts';
-import { askAboutEntries } from '../../../db/batches/approvals.ts';
-import { countByStatus } from '../../../db/batches/entries.ts';
-import type { CaseScope } from '../../../db/cases/scope.ts';
+import { askAboutEntries } from '../../../core/batches/approvals.ts';
+import { countByStatus } from '../../../core/batches/entries.ts';
+import type { CaseScope } from '../../../core/cases/scope.ts';
+import type { Dependencies } from '../../../core/dependencies.ts';
+import { tellStaff } from '../../../core/outbox/queue.ts';
+import { heartbeating } from '../../../core/steps/heartbeat.ts';
+import { modelStep } from '../../../core/steps/model-step.ts';
+import { step, storedResult, whileUnderway } from '../../../core/steps/step.ts';
 import { rowsOf } from '../../../db/database.ts';
-import { tellStaff } from '../../../db/outbox/queue.ts';
 import { aboutSweep, isOutdated, noteOnSweep, sweepEntries, sweepOf } from '../record/state.ts';
-import type { Dependencies } from '../../../dependencies.ts';
 import { fileWithSweep, planWorkbook } from './documents.ts';
 import { plainPlan, type PlanWords, writePlan } from './model-tasks.ts';
 

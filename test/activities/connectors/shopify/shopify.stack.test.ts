@@ -1,12 +1,12 @@
 import { describe, expect, test, vi } from 'vitest';
 import { connectShopify } from '../../../../activities/connectors/shopify/index.ts';
-import { storeOrders } from '../../../../activities/connectors/shopify/sync/orders.ts';
 import { readOrder } from '../../../../activities/connectors/shopify/reading.ts';
-import { verifyLedger } from '../../../../activities/db/ledger/verify.ts';
-import { shopifyCommand } from '../../../../clients/cli/shopify.ts';
 import { recordPayouts } from '../../../../activities/connectors/shopify/record-payouts.ts';
-import { relayProviderEvents } from '../../../../clients/operations/provider-webhooks/receive.ts';
-import { shopifyKeeper } from '../../../../clients/operations/shopify.ts';
+import { storeOrders } from '../../../../activities/connectors/shopify/sync/orders.ts';
+import { verifyLedger } from '../../../../activities/services/books/verify.ts';
+import { relayProviderEvents } from '../../../../activities/services/provider-webhooks/receive.ts';
+import { shopifyKeeper } from '../../../../activities/services/shopify/keeper.ts';
+import { shopifyCommand } from '../../../../clients/cli/shopify.ts';
 import { readSettings } from '../../../../workers/settings.ts';
 import { unique } from '../../../support/database.ts';
 import { eventually } from '../../../support/eventually.ts';

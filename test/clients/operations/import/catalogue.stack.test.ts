@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { customerIdsByContact } from '../../../../activities/db/retail/customers.ts';
+import { customerIdsByContact } from '../../../../activities/core/retail/customers.ts';
 import { useDatabase } from '../../../support/database.ts';
 import { counts, openShop } from './shop.ts';
 

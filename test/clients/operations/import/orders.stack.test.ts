@@ -1,9 +1,9 @@
 import { expect, it } from 'vitest';
-import { creditNotesThatMayCover } from '../../../../activities/db/retail/credit-notes.ts';
-import { customerIdsByContact, findCustomer, saveCustomer } from '../../../../activities/db/retail/customers.ts';
-import { findOrder, searchOrders } from '../../../../activities/db/retail/orders.ts';
-import { saveOrder } from '../../../../activities/db/retail/save-order.ts';
-import { ROWS_IN_MEMORY } from '../../../../clients/operations/import/run.ts';
+import { creditNotesThatMayCover } from '../../../../activities/core/retail/credit-notes.ts';
+import { customerIdsByContact, findCustomer, saveCustomer } from '../../../../activities/core/retail/customers.ts';
+import { findOrder, searchOrders } from '../../../../activities/core/retail/orders.ts';
+import { saveOrder } from '../../../../activities/core/shop/save-order.ts';
+import { ROWS_IN_MEMORY } from '../../../../activities/services/import/run.ts';
 import { orderInput } from '../../../../policy/contracts/retail.ts';
 import { useDatabase } from '../../../support/database.ts';
 import { LONG } from '../../../support/effort.ts';

@@ -1,11 +1,11 @@
 import { describe, expect, test } from 'vitest';
-import { verifyLedger } from '../../../../activities/db/ledger/verify.ts';
+import { creditNotesThatMayCover } from '../../../../activities/core/retail/credit-notes.ts';
+import { customerIdsByContact, guestId } from '../../../../activities/core/retail/customers.ts';
+import { findOrder } from '../../../../activities/core/retail/orders.ts';
+import { loadTenant } from '../../../../activities/core/tenants/policies.ts';
 import { sql as guestMigration } from '../../../../activities/db/migrations/081-guest-customers.ts';
-import { loadTenant } from '../../../../activities/db/policies.ts';
-import { creditNotesThatMayCover } from '../../../../activities/db/retail/credit-notes.ts';
-import { customerIdsByContact, guestId } from '../../../../activities/db/retail/customers.ts';
-import { findOrder } from '../../../../activities/db/retail/orders.ts';
-import { importFile } from '../../../../clients/operations/import/index.ts';
+import { verifyLedger } from '../../../../activities/services/books/verify.ts';
+import { importFile } from '../../../../activities/services/import/index.ts';
 import { daysAgo, pendingApproval, settledMinor } from '../../../support/shop.ts';
 import { useStack } from '../../../support/stack.ts';
 

@@ -1,6 +1,6 @@
 import { onTestFinished } from 'vitest';
 import { openDatabase } from '../../../../activities/db/database.ts';
-import { importFile } from '../../../../clients/operations/import/index.ts';
+import { importFile } from '../../../../activities/services/import/index.ts';
 import { newTenant } from '../../../support/database.ts';
 
 /** A new Dutch tenant. Its pool has one connection, so a query outside the import's transaction would hang. */

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { MAX_MEDIA_BYTES } from '../../../../activities/connectors/twilio/media.ts';
-import { askCustomer } from '../../../../activities/db/inbound/questions.ts';
+import { askCustomer } from '../../../../activities/core/questions/questions.ts';
 import { drawShoePhoto } from '../../../../clients/cli/demo/photos.ts';
 import { freeText } from '../../../../policy/messages/render.ts';
 import { eventually } from '../../../support/eventually.ts';

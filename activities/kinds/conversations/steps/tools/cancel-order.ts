@@ -5,12 +5,12 @@ import { claimRemainder } from '../../../../../policy/late-orders/stopping.ts';
 import { balanceOf } from '../../../../../policy/ledger/accounts.ts';
 import { plannedTenders } from '../../../../../policy/ledger/tenders.ts';
 import { phrase } from '../../../../../policy/messages/render.ts';
+import { lockLedger } from '../../../../core/ledger/accounts.ts';
+import { stopOrder, whyNotStop } from '../../../../core/ledger/stop-order.ts';
+import { hashOf } from '../../../../files/hashes.ts';
 import { announce } from '../../record/answers.ts';
 import { tellSenders } from '../../record/changed-goods.ts';
 import { remember } from '../../record/state.ts';
-import { hashOf } from '../../../../db/hashes.ts';
-import { lockLedger } from '../../../../db/ledger/accounts.ts';
-import { stopOrder, whyNotStop } from '../../../../db/ledger/stop-order.ts';
 import { ownLedger } from '../own-orders.ts';
 import { ToolError, writeTool } from '../tool.ts';
 

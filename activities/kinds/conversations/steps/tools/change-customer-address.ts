@@ -2,10 +2,10 @@ import { z } from 'zod';
 import { address } from '../../../../../policy/contracts/common.ts';
 import { addressInWords } from '../../../../../policy/conversations/wording.ts';
 import { phrase } from '../../../../../policy/messages/render.ts';
-import { supersedeAddress } from '../../../../db/retail/changed-addresses.ts';
+import { supersedeAddress } from '../../../../core/retail/changed-addresses.ts';
+import { findCustomer, saveCustomer } from '../../../../core/retail/customers.ts';
 import { announce } from '../../record/answers.ts';
 import { remember } from '../../record/state.ts';
-import { findCustomer, saveCustomer } from '../../../../db/retail/customers.ts';
 import { requireVerified } from '../own-orders.ts';
 import { writeTool } from '../tool.ts';
 

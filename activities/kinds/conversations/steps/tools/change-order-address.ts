@@ -2,12 +2,12 @@ import { z } from 'zod';
 import { address, id } from '../../../../../policy/contracts/common.ts';
 import { addressInWords } from '../../../../../policy/conversations/wording.ts';
 import { phrase } from '../../../../../policy/messages/render.ts';
-import { supersedeAddress } from '../../../../db/retail/changed-addresses.ts';
+import { lockLedger } from '../../../../core/ledger/accounts.ts';
+import { supersedeAddress } from '../../../../core/retail/changed-addresses.ts';
+import { setShippingAddress } from '../../../../core/retail/orders.ts';
 import { announce } from '../../record/answers.ts';
 import { tellSenders } from '../../record/changed-goods.ts';
 import { remember } from '../../record/state.ts';
-import { lockLedger } from '../../../../db/ledger/accounts.ts';
-import { setShippingAddress } from '../../../../db/retail/orders.ts';
 import { ownLedger } from '../own-orders.ts';
 import { writeTool } from '../tool.ts';
 

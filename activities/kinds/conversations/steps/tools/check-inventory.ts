@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { id } from '../../../../../policy/contracts/common.ts';
 import { fromThousandths, sum, toThousandths } from '../../../../../policy/money.ts';
-import { allLocations } from '../../../../db/retail/locations.ts';
+import { allLocations } from '../../../../core/retail/locations.ts';
 import { readTool } from '../tool.ts';
 
 export interface StockShown {

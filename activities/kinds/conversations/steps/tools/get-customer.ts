@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { findCustomer } from '../../../../db/retail/customers.ts';
+import { findCustomer } from '../../../../core/retail/customers.ts';
 import { requireVerified } from '../own-orders.ts';
 import { readTool } from '../tool.ts';
 

@@ -5,9 +5,9 @@ import { account, balanceOf, drawnFrom } from '../../../../../policy/ledger/acco
 import { fromThousandths, toThousandths } from '../../../../../policy/money.ts';
 import { paidLines } from '../../../../../policy/orders/paid-lines.ts';
 import { localDate } from '../../../../../policy/time.ts';
-import { readLedger } from '../../../../db/ledger/accounts.ts';
-import { searchOrders } from '../../../../db/retail/orders.ts';
-import { productsBySku } from '../../../../db/retail/products.ts';
+import { readLedger } from '../../../../core/ledger/accounts.ts';
+import { searchOrders } from '../../../../core/retail/orders.ts';
+import { productsBySku } from '../../../../core/retail/products.ts';
 import { ownOrder, requireVerified, showMoney } from '../own-orders.ts';
 import { type Reading, readTool } from '../tool.ts';
 

@@ -3,7 +3,7 @@ import { id } from '../../../../../policy/contracts/common.ts';
 import { orderItems } from '../../../../../policy/conversations/contracts.ts';
 import { everyItem, namedLines } from '../../../../../policy/conversations/wording.ts';
 import { phrase } from '../../../../../policy/messages/render.ts';
-import { sameGoodsAgain } from '../../../../db/ledger/reship.ts';
+import { sameGoodsAgain } from '../../../../core/shop/reship.ts';
 import { ownLedger } from '../own-orders.ts';
 import { claimOf, isDefect, termsFor } from '../planning.ts';
 import { ToolError, writeTool } from '../tool.ts';

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { email, id, phone } from '../../../../../policy/contracts/common.ts';
+import { customerIdsByContact } from '../../../../core/retail/customers.ts';
+import { findOrder } from '../../../../core/retail/orders.ts';
 import type { Talk } from '../../record/state.ts';
 import { codesOf, sendCode } from '../../record/verification.ts';
-import { customerIdsByContact } from '../../../../db/retail/customers.ts';
-import { findOrder } from '../../../../db/retail/orders.ts';
 import { controlTool, ToolError } from '../tool.ts';
 
 const input = z.object({ email: email.nullish(), phone: phone.nullish(), order_id: id.nullish() });

@@ -1,0 +1,49 @@
+import { type Db, rowsOf } from '../../../db/database.ts';
+
+export type RecordKind = 'order' | 'customer' | 'variant' | 'location';
+
+export interface RecordKey {
+  tenant_id: string;
+  kind: RecordKind;
+  shopify_id: string;
+}
+
+export interface RecordRow extends RecordKey {
+  our_id: string | null;
+  read_at: Date;
+  problem: string | null;
+}
+
+const records = (db: Db) => db<RecordRow>('shopify_records');
+
+/** Locks the record until the transaction ends. Undefined if a later reading of it has been stored already. */
+export async function claimReading(trx: Db, key: RecordKey, read_at: Date): Promise<RecordRow | undefined> {
+  const [row] = await records(trx)
+    .insert({ ...key, read_at })
+    .onConflict(['tenant_id', 'kind', 'shopify_id'])
+    .merge(['read_at'])
+    .where('shopify_records.read_at', '<=', read_at)
+    .returning('*');
+  return row;
+}
+
+export async function updateRecord(db: Db, key: RecordKey, changes: Partial<RecordRow>): Promise<void> {
+  await records(db).where(key).update(changes);
+}
+
+export const findRecord = async (db: Db, fields: Partial<RecordRow>): Promise<RecordRow | undefined> =>
+  records(db).where(fields).first();
+
+export const recordsOfKind = async (db: Db, tenant_id: string, kind: RecordKind): Promise<RecordRow[]> =>
+  records(db).where({ tenant_id, kind });
+
+export const problemCounts = (
+  db: Db,
+  tenant_id: string,
+): Promise<{ kind: RecordKind; count: number; example: string }[]> =>
+  rowsOf(
+    db,
+    `select kind, count(*), max(problem) as example from shopify_records
+      where tenant_id = :tenant_id and problem is not null group by kind order by kind`,
+    { tenant_id },
+  );

@@ -1,0 +1,39 @@
+import type { Db } from '../../../db/database.ts';
+
+export interface WriteKey {
+  tenant_id: string;
+  key: string;
+}
+
+export interface WriteRow extends WriteKey {
+  idempotency_key: string;
+  /** Ids and amounts, never an address. */
+  input: object;
+  sent_at: Date;
+  applied: boolean;
+  ref: string | null;
+}
+
+const writes = (db: Db) => db<WriteRow>('shopify_writes');
+
+export const findWrite = async (db: Db, { tenant_id, key }: WriteKey): Promise<WriteRow | undefined> =>
+  writes(db).where({ tenant_id, key }).first();
+
+/** Undefined if another caller was first. */
+export async function insertWrite(db: Db, write: WriteKey & Partial<WriteRow>): Promise<WriteRow | undefined> {
+  const [row] = await writes(db)
+    .insert({ input: {}, sent_at: new Date(), ...write })
+    .onConflict(['tenant_id', 'key'])
+    .ignore()
+    .returning('*');
+  return row;
+}
+
+export async function updateWrite(db: Db, { tenant_id, key }: WriteKey, changes: Partial<WriteRow>): Promise<void> {
+  await writes(db).where({ tenant_id, key }).update(changes);
+}
+
+/** For one that has certainly changed nothing. The next try plans afresh, under a new key. */
+export async function dropWrite(db: Db, { tenant_id, key, idempotency_key }: WriteRow): Promise<void> {
+  await writes(db).where({ tenant_id, key, idempotency_key }).delete();
+}

@@ -1,0 +1,70 @@
+import type { EventNotice } from '../../../policy/case-protocol.ts';
+import type { CaseKind } from '../../../policy/contracts/cases.ts';
+import { type Db, writeBehind } from '../../db/database.ts';
+import { derivedId } from '../../files/hashes.ts';
+import type { Tenant } from '../tenants/policies.ts';
+import { recordEvent } from './events.ts';
+import { audit, type CaseRow, type CaseScope, enterCase } from './scope.ts';
+
+/** Also the workflow's id. The caller's id is hashed because it may be personal, such as a phone number. */
+export const caseIdFor = (tenant_id: string, kind: CaseKind, caller_id: string): string =>
+  `${tenant_id}-${kind.replaceAll('_', '-')}-${derivedId(tenant_id, kind, caller_id)}`;
+
+export interface NewCase extends Pick<CaseRow, 'kind' | 'location_id' | 'opened_by' | 'request' | 'state'> {
+  caller_id: string;
+  opened_by_agent?: boolean;
+  summary: string;
+}
+
+/** A case as an event left it, and the notice to signal; null if the event was a repeat. */
+export interface Recorded {
+  case: CaseRow;
+  notice: EventNotice | null;
+}
+
+/**
+ * Opens the case, or finds it if the same request opened it before. `admit` runs only the first time: it may fill in
+ * the case, or throw to refuse it, and then nothing is stored.
+ */
+export async function openCase(
+  trx: Db,
+  tenant: Tenant,
+  { caller_id, summary, ...fields }: NewCase,
+  admit?: (scope: CaseScope) => Promise<void>,
+): Promise<Recorded> {
+  const id = caseIdFor(tenant.id, fields.kind, caller_id);
+  const state = {
+    customer_notified: false,
+    notification_channel: null,
+    notified_at: null,
+    closed_at: null,
+    ...fields.state,
+  };
+  await writeBehind(
+    trx<CaseRow>('cases')
+      .insert({
+        ...fields,
+        id,
+        state,
+        tenant_id: tenant.id,
+        policy_version: tenant.policy_version,
+        opened_at: new Date(),
+      })
+      .onConflict('id')
+      .ignore(),
+  );
+
+  return enterCase(trx, id, async (scope) => {
+    const actor = fields.opened_by === null ? 'system' : `staff:${fields.opened_by}`;
+    const through = fields.opened_by_agent ? ' (through MCP)' : '';
+    const notice = await recordEvent(
+      scope,
+      { key: 'opened', type: 'opened', actor, body: fields.request },
+      async () => {
+        await admit?.(scope);
+        await audit(scope, { action: 'case.opened', actor, summary: summary + through });
+      },
+    );
+    return { case: scope.case, notice };
+  });
+}

@@ -1,0 +1,132 @@
+import type { Attention, CaseKind, CaseStatus, Contact, WaitingFor } from '../../../policy/contracts/cases.ts';
+import { notFound } from '../../../policy/refusal.ts';
+import { policyAt } from '../../../policy/versions/at-location.ts';
+import { type Db, writeBehind } from '../../db/database.ts';
+import { appendAudit, type AuditEntry } from '../tenants/audit.ts';
+import { policyByHash, type Tenant } from '../tenants/policies.ts';
+import { publishCaseChanges } from './publish.ts';
+
+export interface CaseRow {
+  id: string;
+  position: number;
+  tenant_id: string;
+  kind: CaseKind;
+  policy_version: number;
+  location_id: string | null;
+  /** Where else staff have a hand in the case, such as a store that sends a transfer. */
+  other_location_ids: string[];
+  order_id: string | null;
+  customer_id: string | null;
+  opened_by: string | null;
+  /** Through MCP. Policy then authorises nothing by itself. */
+  opened_by_agent: boolean;
+  opened_at: Date;
+  /** The request that opened the case, in its kind's own shape. */
+  request: object;
+  contact: Contact | null;
+  /** Opens the customer's page. It stays out of logs, messages' rows and Temporal's history. */
+  link_token: string;
+  /** Until then the customer is at the counter, and hears from staff whatever the case has to say. */
+  present_until: Date | null;
+  state: Record<string, unknown>;
+  status: CaseStatus;
+  /** Kept while an event is being handled, so that the wait's clock runs on. */
+  waiting_for: WaitingFor | null;
+  waiting_since: Date | null;
+  /** When the workflow's timer is due. */
+  wake_at: Date | null;
+  outcome: string | null;
+  attention: Attention[];
+  /** How often staff have been chased about the present wait. */
+  chases: number;
+  last_seq: number;
+  handled_seq: number;
+  last_event_at: Date;
+  relay_at: Date;
+  watched_at: Date;
+  closed_at: Date | null;
+}
+
+/** One transaction that holds one case's lock. Locks are always taken in this order: case, order, anything else. */
+export interface CaseScope {
+  trx: Db;
+  /** Assign to its fields; they are saved when the transaction ends. */
+  case: CaseRow;
+  /** Under the policy version that the case pinned, with its location's overrides. */
+  tenant: Tenant;
+  time_zone: string;
+  now: Date;
+  /** Without any, `publish` costs no query. */
+  has_webhooks?: boolean;
+}
+
+export const withCase = <Result>(
+  db: Db,
+  case_id: string,
+  work: (scope: CaseScope) => Promise<Result>,
+): Promise<Result> => db.transaction((trx) => enterCase(trx, case_id, work));
+
+type LockedCase = CaseRow & { demo: boolean; has_webhooks: boolean; hash: string; time_zone: string | null };
+
+export const lockCase = (trx: Db, case_id: string): PromiseLike<{ rows: LockedCase[] }> =>
+  trx.raw(
+    `select cases.*, tenants.demo, tenants.has_webhooks, policies.hash, locations.time_zone
+       from cases
+       join tenants on tenants.id = cases.tenant_id
+       join policies on (policies.tenant_id, policies.version) = (cases.tenant_id, cases.policy_version)
+       left join locations on (locations.tenant_id, locations.id) = (cases.tenant_id, cases.location_id)
+      where cases.id = ? for no key update of cases`,
+    [case_id],
+  );
+
+/** As `withCase`, inside a transaction that is already open. */
+export const enterCase = async <Result>(
+  trx: Db,
+  case_id: string,
+  work: (scope: CaseScope) => Promise<Result>,
+): Promise<Result> => workOnCase(trx, await lockCase(trx, case_id), work);
+
+/** The rest of `enterCase`, for a caller who sent more along with `lockCase`. */
+export async function workOnCase<Result>(
+  trx: Db,
+  { rows: [found] }: { rows: LockedCase[] },
+  work: (scope: CaseScope) => Promise<Result>,
+): Promise<Result> {
+  if (!found) throw notFound('case');
+
+  const { demo, has_webhooks, hash, time_zone, ...stored } = found;
+  const policy = policyAt(await policyByHash(trx, stored.tenant_id, hash), stored.location_id);
+  const scope: CaseScope = {
+    trx,
+    case: { ...stored },
+    tenant: { id: stored.tenant_id, demo, policy, policy_version: stored.policy_version },
+    time_zone: time_zone ?? policy.time_zone,
+    now: new Date(),
+    has_webhooks,
+  };
+  const result = await work(scope);
+  await publishCaseChanges(scope, stored);
+
+  const changes = Object.entries(scope.case).filter(([column, value]) => value !== stored[column as keyof CaseRow]);
+  if (changes.length > 0) await writeBehind(trx('cases').where({ id: stored.id }).update(Object.fromEntries(changes)));
+  return result;
+}
+
+export function patchState(scope: CaseScope, patch: object): void {
+  scope.case.state = { ...scope.case.state, ...patch };
+}
+
+export const audit = (
+  { trx, now, case: { tenant_id, id, policy_version } }: CaseScope,
+  entry: AuditEntry,
+): Promise<void> => appendAudit(trx, { tenant_id, case_id: id, policy_version, at: now }, entry);
+
+/** Ids of a case's approvals, remedies and messages count up under its lock: `<case>-remedy-1`. */
+export async function nextId(scope: CaseScope, table: string, noun: string): Promise<string> {
+  const {
+    trx,
+    case: { id: case_id },
+  } = scope;
+  const last = await trx(table).where({ case_id }).orderBy('position', 'desc').first<{ id: string } | undefined>('id');
+  return `${case_id}-${noun}-${Number(last?.id.split('-').at(-1) ?? 0) + 1}`;
+}

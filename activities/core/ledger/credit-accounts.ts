@@ -1,0 +1,81 @@
+import type { Page } from '../../../policy/contracts/common.ts';
+import type { CreditAccount, CreditAccountFilter, SpendInput } from '../../../policy/contracts/credit.ts';
+import { conflict, notFound, refuseField } from '../../../policy/refusal.ts';
+import { type Db, readPage } from '../../db/database.ts';
+import { derivedId } from '../../files/hashes.ts';
+
+interface CreditAccountRow extends CreditAccount {
+  tenant_id: string;
+  position: number;
+  gift_card: string | null;
+}
+
+interface CreditEntryRow {
+  tenant_id: string;
+  key: string;
+  account_id: string;
+  amount_minor: number;
+}
+
+interface Holder extends Pick<CreditAccountRow, 'tenant_id' | 'kind' | 'customer_id' | 'gift_card' | 'currency'> {
+  remedy_id: string;
+}
+
+/** Adds to the gift card's or the customer's balance; with neither, to a bearer voucher. Returns the account's id. */
+export async function addCredit(
+  trx: Db,
+  { remedy_id, ...holder }: Holder,
+  key: string,
+  amount_minor: number,
+): Promise<string> {
+  const { tenant_id, kind, gift_card, customer_id } = holder;
+  const owner = gift_card ? ['card', gift_card] : customer_id ? ['customer', customer_id] : ['bearer', remedy_id];
+  // The id is also the code that spends the balance, so it must not follow from anything that a stranger could know.
+  const { secret } = await trx('tenants').where({ id: tenant_id }).first<{ secret: string }>('secret');
+  const id = derivedId(secret, kind, ...owner)
+    .slice(0, 16)
+    .toUpperCase();
+  await trx<CreditAccountRow>('credit_accounts')
+    .insert({ ...holder, id, balance_minor: amount_minor })
+    .onConflict(['tenant_id', 'id'])
+    .merge({ balance_minor: trx.raw('credit_accounts.balance_minor + excluded.balance_minor') });
+  await trx<CreditEntryRow>('credit_entries').insert({ tenant_id, key, account_id: id, amount_minor });
+  return id;
+}
+
+export async function requireCreditAccount(db: Db, tenant_id: string, id: string): Promise<CreditAccount> {
+  const account = await db<CreditAccountRow>('credit_accounts').where({ tenant_id, id }).first();
+  if (!account) throw notFound('credit account');
+  return account;
+}
+
+export function listCreditAccounts(
+  db: Db,
+  tenant_id: string,
+  filter: CreditAccountFilter,
+): Promise<Page<CreditAccountRow>> {
+  const { limit, cursor, ...columns } = filter;
+  return readPage(db('credit_accounts').where({ tenant_id, ...columns }), { limit, cursor }, 'asc');
+}
+
+/** Returns false for a repeat of an earlier spend. */
+export async function spendCredit(
+  trx: Db,
+  tenant_id: string,
+  id: string,
+  { spend_id, amount_minor }: SpendInput,
+): Promise<boolean> {
+  const key = `spend-${derivedId(id, spend_id)}`;
+  const account = await trx<CreditAccountRow>('credit_accounts').where({ tenant_id, id }).forNoKeyUpdate().first();
+  if (!account) throw notFound('credit account');
+
+  const earlier = await trx<CreditEntryRow>('credit_entries').where({ tenant_id, key }).first();
+  if (earlier?.amount_minor === -amount_minor) return false;
+  if (earlier) throw conflict('This spend_id was already used with a different amount');
+  if (amount_minor > account.balance_minor)
+    throw refuseField('amount_minor', `exceeds the balance of ${account.balance_minor}`);
+
+  await trx<CreditEntryRow>('credit_entries').insert({ tenant_id, key, account_id: id, amount_minor: -amount_minor });
+  await trx('credit_accounts').where({ tenant_id, id }).decrement('balance_minor', amount_minor);
+  return true;
+}

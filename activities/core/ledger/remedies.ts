@@ -1,0 +1,149 @@
+import type { RemedyKind, RemedyStatus } from '../../../policy/contracts/cases.ts';
+import { capacities, type Ledger } from '../../../policy/ledger/accounts.ts';
+import { type Claim, drawsOf, lowered } from '../../../policy/ledger/claims.ts';
+import { formatMoney } from '../../../policy/money.ts';
+import { type Db, writeBehind } from '../../db/database.ts';
+import { publish } from '../cases/publish.ts';
+import { audit, type CaseScope, nextId } from '../cases/scope.ts';
+import { announceRemedy } from '../outbox/approval-cards.ts';
+import { holdOrderLock } from '../retail/orders.ts';
+import { openAccounts, postEntries } from './accounts.ts';
+import { noteLeftOver } from './left-over.ts';
+import { postOutsideRefunds } from './outside-refunds.ts';
+
+export interface RemedyRow {
+  id: string;
+  position: number;
+  tenant_id: string;
+  order_id: string;
+  case_id: string;
+  kind: RemedyKind;
+  status: RemedyStatus;
+  claim: Claim;
+  amount_minor: number;
+  currency: string;
+  /** Owed money is never released by a rejection or by silence. */
+  owed: boolean;
+  /** Its authority: the audit entry of policy's decision, or a person's approval. */
+  decision_position: number | null;
+  approval_id: string | null;
+  authorised_at: Date | null;
+  created_at: Date;
+}
+
+export const describeRemedy = (remedy: RemedyRow): string =>
+  remedy.kind === 'exchange' && remedy.amount_minor === 0
+    ? 'Exchange'
+    : `${formatMoney(remedy.amount_minor, remedy.currency)} ${remedy.kind.replace('_', ' ')}`;
+
+export async function getRemedy(db: Db, id: string): Promise<RemedyRow> {
+  const remedy = await db<RemedyRow>('remedies').where({ id }).first();
+  if (!remedy) throw new Error(`Remedy ${id} is missing`);
+  return remedy;
+}
+
+export async function remediesOfCase(db: Db, case_id: string): Promise<RemedyRow[]> {
+  return db<RemedyRow>('remedies').where({ case_id }).orderBy('position');
+}
+
+export async function updateRemedy(trx: Db, remedy: RemedyRow, changes: Partial<RemedyRow>): Promise<RemedyRow> {
+  await writeBehind(trx<RemedyRow>('remedies').where({ id: remedy.id }).update(changes));
+  return { ...remedy, ...changes, amount_minor: (changes.claim ?? remedy.claim).amount_minor };
+}
+
+/** `ledger` must come from `lockLedger` in this transaction, and `claim` must have been priced on it. */
+export async function reserveRemedy(
+  scope: CaseScope,
+  { order }: Ledger,
+  { kind, claim, owed = false }: { kind: RemedyKind; claim: Claim; owed?: boolean },
+): Promise<RemedyRow> {
+  const { trx, tenant } = scope;
+  const id = await nextId(scope, 'remedies', 'remedy');
+  const [remedy] = await trx<RemedyRow>('remedies')
+    .insert({
+      id,
+      tenant_id: tenant.id,
+      order_id: order.id,
+      case_id: scope.case.id,
+      kind,
+      claim,
+      owed,
+      currency: order.currency,
+    })
+    .returning('*');
+  if (!remedy) throw new Error('The remedy was not stored');
+
+  const draws = drawsOf(claim);
+  const limits = [...capacities(order, tenant.policy.payments.goodwill_limit_minor)];
+  await openAccounts(
+    trx,
+    tenant.id,
+    order.id,
+    limits.filter(([name]) => draws.has(name)),
+  );
+  await postEntries(trx, remedy, 'reserve', draws);
+  await auditRemedy(scope, remedy, 'reserved');
+  return remedy;
+}
+
+/** `summary` is for the history, where it was not a person who lowered it. */
+export async function lowerRemedy(
+  scope: CaseScope,
+  remedy: RemedyRow,
+  amount_minor: number,
+  summary?: string,
+): Promise<RemedyRow> {
+  if (amount_minor >= remedy.amount_minor) return remedy;
+  const what = `${describeRemedy(remedy)} lowered to ${formatMoney(amount_minor, remedy.currency)}`;
+  return narrowRemedy(scope, remedy, lowered(remedy.claim, amount_minor), summary ?? what);
+}
+
+/** Keeps `claim`, which must be a part of the remedy's own, and gives the rest back. */
+export async function narrowRemedy(
+  scope: CaseScope,
+  remedy: RemedyRow,
+  claim: Claim,
+  summary = `${describeRemedy(remedy)} becomes ${formatMoney(claim.amount_minor, remedy.currency)}, for fewer goods`,
+): Promise<RemedyRow> {
+  const kept = drawsOf(claim);
+  const freed = [...drawsOf(remedy.claim)].map(([name, amount]): [string, number] => [
+    name,
+    amount - (kept.get(name) ?? 0),
+  ]);
+  const changed = await unreserve(scope, remedy, freed, { claim });
+  // Owed money is lowered only where it was made good in another way, and an exchange where its goods go out.
+  if (!remedy.owed && remedy.kind !== 'exchange')
+    await noteLeftOver(scope.trx, remedy, remedy.amount_minor - claim.amount_minor);
+  await auditRemedy(scope, changed, 'lowered', summary);
+  return changed;
+}
+
+export async function releaseRemedy(scope: CaseScope, remedy: RemedyRow): Promise<void> {
+  await auditRemedy(scope, await unreserve(scope, remedy, drawsOf(remedy.claim), { status: 'released' }), 'released');
+  await announceRemedy(scope, remedy.id);
+  await noteLeftOver(scope.trx, remedy, remedy.amount_minor);
+}
+
+async function unreserve(
+  { trx }: CaseScope,
+  remedy: RemedyRow,
+  amounts: Iterable<[string, number]>,
+  changes: Partial<RemedyRow>,
+): Promise<RemedyRow> {
+  if (remedy.status !== 'reserved') throw new Error(`Remedy ${remedy.id} is ${remedy.status}, not reserved`);
+  await holdOrderLock(trx, remedy.tenant_id, remedy.order_id);
+  await postEntries(trx, remedy, 'release', amounts);
+  await postOutsideRefunds(trx, remedy.tenant_id, remedy.order_id);
+  return updateRemedy(trx, remedy, changes);
+}
+
+export async function auditRemedy(
+  scope: CaseScope,
+  remedy: RemedyRow,
+  what: RemedyStatus | 'lowered',
+  summary = `${describeRemedy(remedy)} ${what}`,
+): Promise<void> {
+  const { id: remedy_id, order_id, kind, amount_minor } = remedy;
+  await audit(scope, { action: `remedy.${what}`, summary, result: { remedy_id, order_id, kind, amount_minor } });
+  await publish(scope, `remedy.${what}`, { ...remedy.claim, remedy_id, order_id, kind, currency: remedy.currency });
+}

@@ -1,0 +1,111 @@
+import type { Page } from '../../../policy/contracts/common.ts';
+import type { InboxFilter, InboxStatus, PhoneChannel } from '../../../policy/contracts/messages.ts';
+import type { Staff } from '../../../policy/contracts/staff.ts';
+import { type Db, readPage, rowsOf } from '../../db/database.ts';
+import { casesSeenBy } from '../cases/visibility.ts';
+
+export interface InboxRow {
+  id: string;
+  position: number;
+  tenant_id: string;
+  channel: PhoneChannel;
+  phone: string;
+  /** The same hash as the `recipient_key` of messages to this number. */
+  sender_key: string;
+  text: string;
+  /** Set if the script shows an Indian language. */
+  language: string | null;
+  english: string | null;
+  media_urls: string[];
+  file_ids: string[];
+  media_problems: string[];
+  /** The provider's id of the message that this one quotes. */
+  replies_to: string | null;
+  /** The id of the button that was tapped. */
+  button: string | null;
+  status: InboxStatus;
+  case_id: string | null;
+  /** While `asked_which`: the cases that the customer was asked to choose from, in order. */
+  offered_case_ids: string[];
+  handled_by: string | null;
+  received_at: Date;
+  /** When the relay takes it up, if it is then still `new` or `asked_which`. */
+  due_at: Date;
+  tries: number;
+}
+
+/** Undefined if the message is already there. */
+export async function insertInbound(db: Db, message: Partial<InboxRow>): Promise<InboxRow | undefined> {
+  const [row] = await db<InboxRow>('inbox').insert(message).onConflict('id').ignore().returning('*');
+  return row;
+}
+
+export async function findInbound(db: Db, tenant_id: string, id: string): Promise<InboxRow | undefined> {
+  return db<InboxRow>('inbox').where({ tenant_id, id }).first();
+}
+
+/** Changes `message` too, so that the caller's copy stays true. */
+export async function updateInbound(db: Db, message: InboxRow, changes: Partial<InboxRow>): Promise<void> {
+  await db<InboxRow>('inbox').where({ id: message.id }).update(changes);
+  Object.assign(message, changes);
+}
+
+/** A message that has gone to a case is for those who may see that case. */
+export function listInbox(db: Db, staff: Staff, filter: InboxFilter & { id?: string }): Promise<Page<InboxRow>> {
+  const { limit, cursor, ...columns } = filter;
+  const query = db('inbox').where({ tenant_id: staff.tenant_id, ...columns });
+  if (staff.location_ids)
+    void query.where(
+      (seen) => void seen.whereNull('case_id').orWhereIn('case_id', casesSeenBy(db, staff).select('id')),
+    );
+  return readPage(query, { limit, cursor }, 'desc');
+}
+
+export async function lastWroteAt(
+  db: Db,
+  sender: Pick<InboxRow, 'tenant_id' | 'sender_key'> & Partial<Pick<InboxRow, 'channel'>>,
+): Promise<Date | undefined> {
+  return (await db<InboxRow>('inbox').where(sender).orderBy('position', 'desc').first('received_at'))?.received_at;
+}
+
+type Sender = Pick<InboxRow, 'tenant_id' | 'sender_key'>;
+
+export async function inboxOfSender(
+  db: Db,
+  { tenant_id, sender_key }: Sender,
+  status: InboxStatus,
+): Promise<InboxRow[]> {
+  return db<InboxRow>('inbox').where({ tenant_id, sender_key, status }).orderBy('position');
+}
+
+/** Whether whoever got this message wrote something by `by` that is still being translated or routed. */
+export async function hasUnroutedReply(db: Db, message_id: string, by: Date): Promise<boolean> {
+  const unrouted = db('inbox')
+    .join('messages', { 'messages.tenant_id': 'inbox.tenant_id', recipient_key: 'sender_key' })
+    .where({ 'messages.id': message_id, 'inbox.status': 'new' })
+    .where('received_at', '<=', by);
+  return (await unrouted.first<object | undefined>('inbox.id')) !== undefined;
+}
+
+export async function countShownSince(db: Db, { tenant_id, sender_key }: Sender, since: Date): Promise<number> {
+  const shown = db('inbox').where({ tenant_id, sender_key, status: 'for_staff' }).where('received_at', '>', since);
+  return (await shown.count<{ count: number }[]>())[0]?.count ?? 0;
+}
+
+/** Takes messages that are due, with any attachments that their senders have sent since. Oldest first. */
+export const claimDueInbound = (db: Db, limit: number): Promise<InboxRow[]> =>
+  rowsOf(
+    db,
+    `with due as (
+       select id, tenant_id, sender_key from inbox where status in ('new', 'asked_which') and due_at <= now()
+        order by due_at limit :limit for no key update skip locked),
+     claimed as (
+       update inbox set tries = tries + 1, due_at = now() + interval '15s'
+        where id in (select id from due)
+           or id in (select id from inbox where status = 'new' and tries = 0 and media_urls <> '{}'
+                        and (tenant_id, sender_key) in (select tenant_id, sender_key from due)
+                        for no key update skip locked)
+       returning *)
+     select * from claimed order by position`,
+    { limit },
+  );

@@ -1,0 +1,106 @@
+import type { EventNotice } from '../../../policy/case-protocol.ts';
+import type { AttemptStatus } from '../../../policy/ledger/tenders.ts';
+import type { PaymentProvider, RefundRequest } from '../../connectors/capabilities/payments.ts';
+import { rethrowIfOurs } from '../../connectors/own-faults.ts';
+import { writeBehind } from '../../db/database.ts';
+import { withCase } from '../cases/scope.ts';
+import type { Dependencies } from '../dependencies.ts';
+import { getRemedy } from '../ledger/remedies.ts';
+import {
+  type AttemptRow,
+  failedAttemptIds,
+  getAttempt,
+  isWithProvider,
+  recordPaymentEvent,
+  refundRequestOf,
+} from './attempts.ts';
+import { holdIfInDoubt } from './held-payments.ts';
+import { advanceAttempt, type Progress, takeRefundNews } from './refund-news.ts';
+
+export interface AttemptReport {
+  status: AttemptStatus;
+  /** Set if the case has something new to hear. */
+  notice: EventNotice | null;
+}
+
+const UNKNOWN: Progress = { status: 'unknown' };
+
+const NO_ANSWER = Symbol('no answer');
+
+export function paymentSender({ db, connectors, log }: Dependencies) {
+  /** Only a call to the provider may go unanswered. Whatever else is thrown fails the activity. */
+  const answerTo = <Answer>(
+    { id: attempt_id }: AttemptRow,
+    call: Promise<Answer>,
+  ): Promise<Answer | typeof NO_ANSWER> =>
+    call.catch((err: unknown) => {
+      rethrowIfOurs(err);
+      log.warn({ err, attempt_id }, 'No answer from the payment provider');
+      return NO_ANSWER;
+    });
+
+  /** What the provider already has under the attempt's key. Whatever else it shows of the payment enters the ledger. */
+  async function lookUp(provider: PaymentProvider, attempt: AttemptRow, request: RefundRequest) {
+    if (!provider.refundsOfPayment) return attempt.calls > 0 ? answerTo(attempt, provider.findRefund(request)) : null;
+    // Read first, so that the provider's word on these is later than their failure.
+    const given_up = attempt.chosen_at ? await failedAttemptIds(db, attempt.remedy_id) : [];
+    const refunds = await answerTo(attempt, provider.refundsOfPayment(request));
+    if (refunds === NO_ANSWER) return NO_ANSWER;
+    const own =
+      refunds.find(({ provider_ref }) => provider_ref === attempt.provider_ref) ??
+      refunds.findLast(({ key }) => key === attempt.id);
+    for (const other of refunds.filter((refund) => refund !== own)) {
+      const news = { ...other, order_id: request.order_id };
+      await takeRefundNews(db, attempt.tenant_id, provider.name, news, { given_up });
+    }
+    return own;
+  }
+
+  /** Counts the call before it is made. False if news has overtaken it, be that of this refund or of another. */
+  const mayCall = ({ case_id, remedy_id, id }: AttemptRow, { local }: PaymentProvider) =>
+    withCase(db, case_id, async (scope) => {
+      const attempt = await getAttempt(scope.trx, id);
+      if (attempt.status !== 'created' && attempt.status !== 'unknown') return false;
+      // A local one was checked as it was opened, a moment ago.
+      const held = local ? [] : await holdIfInDoubt(scope, await getRemedy(scope.trx, remedy_id), id);
+      if (held[0]) await recordPaymentEvent(scope, held[0], 'held');
+      if (held.includes(id)) return false;
+      await writeBehind(scope.trx('payment_attempts').where({ id }).increment('calls'));
+      return true;
+    });
+
+  /** Never sends again before it has asked what became of the last call. */
+  async function askProvider(
+    provider: PaymentProvider,
+    attempt: AttemptRow,
+    request: RefundRequest,
+  ): Promise<Progress> {
+    const earlier = await lookUp(provider, attempt, request);
+    const answer =
+      earlier ?? ((await mayCall(attempt, provider)) ? await answerTo(attempt, provider.refund(request)) : UNKNOWN);
+    return answer === NO_ANSWER ? UNKNOWN : answer;
+  }
+
+  /** `inline`: the case's own workflow is the caller, and needs no event to hear the result. */
+  return async function sendPayment(
+    case_id: string,
+    attempt_id: string,
+    { inline = false } = {},
+  ): Promise<AttemptReport> {
+    const { attempt, tenant, request } = await withCase(db, case_id, async (scope) => {
+      const found = await getAttempt(scope.trx, attempt_id);
+      return { attempt: found, tenant: scope.tenant, request: await refundRequestOf(scope.trx, found) };
+    });
+    if (!isWithProvider(attempt)) return { status: attempt.status, notice: null };
+
+    const provider = connectors.payments(tenant).find(({ name }) => name === attempt.paid_by);
+    if (!provider) throw new Error(`${attempt.paid_by} is no longer configured`);
+    const progress = await askProvider(provider, attempt, request);
+    return withCase(db, case_id, async (scope) => {
+      const current = await getAttempt(scope.trx, attempt_id);
+      if (!(await advanceAttempt(scope, current, progress))) return { status: current.status, notice: null };
+      const { status } = progress;
+      return { status, notice: inline ? null : await recordPaymentEvent(scope, attempt_id, status) };
+    });
+  };
+}

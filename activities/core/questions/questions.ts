@@ -1,0 +1,116 @@
+import { referenceOf } from '../../../policy/case-protocol.ts';
+import type { Option } from '../../../policy/messages/choices.ts';
+import { type Phrase, render } from '../../../policy/messages/render.ts';
+import { after } from '../../../policy/time.ts';
+import { type Db, jsonb } from '../../db/database.ts';
+import { audit, type CaseScope, nextId } from '../cases/scope.ts';
+import { hasUnroutedReply } from '../outbox/inbox.ts';
+import { contactOf, tellCustomer } from '../outbox/queue.ts';
+import { getMessage } from '../outbox/rows.ts';
+import { wasHeard } from '../outbox/telling.ts';
+
+/** A numbered choice put to the customer. A case has at most one open. */
+export interface QuestionRow {
+  id: string;
+  position: number;
+  tenant_id: string;
+  case_id: string;
+  subject: string;
+  options: Option[];
+  message_id: string;
+  status: 'open' | 'answered' | 'expired' | 'withdrawn';
+  /** The chosen option's value. */
+  answer: string | null;
+  unclear_replies: number;
+  expires_at: Date;
+}
+
+interface Question {
+  subject: string;
+  options: { value: string; label: Phrase; words?: string[] }[];
+  /** Given the numbered list, one option a line. */
+  news(options: string): Phrase;
+  expires_at: Date;
+  message?: Parameters<typeof tellCustomer>[2];
+}
+
+export const numbered = (options: Option[]): string =>
+  options.map(({ label }, index) => `${index + 1}. ${label}`).join('\n');
+
+export async function askCustomer(scope: CaseScope, question: Question): Promise<string> {
+  const {
+    trx,
+    tenant,
+    time_zone,
+    case: { id: case_id },
+  } = scope;
+  const { policy } = tenant;
+  const language = (await contactOf(scope)).language ?? policy.messages.default_language;
+  const reader = { policy, language, time_zone, reference: referenceOf(case_id) };
+  const options = question.options.map(({ value, label, words = [] }) => ({
+    value,
+    words,
+    label: render(label, reader).text,
+  }));
+
+  await withdrawQuestion(scope);
+  const id = await nextId(scope, 'questions', 'question');
+  const choices = options.map(({ label }) => label);
+  const message_id = await tellCustomer(scope, question.news(numbered(options)), { choices, ...question.message });
+  const { subject, expires_at } = question;
+  await trx<QuestionRow>('questions').insert({
+    id,
+    tenant_id: tenant.id,
+    case_id,
+    subject,
+    options: jsonb(trx, options),
+    message_id,
+    expires_at,
+  });
+  return id;
+}
+
+export async function getQuestion(db: Db, id: string): Promise<QuestionRow> {
+  const question = await db<QuestionRow>('questions').where({ id }).first();
+  if (!question) throw new Error(`Question ${id} is missing`);
+  return question;
+}
+
+export async function questionsOfCase(db: Db, case_id: string): Promise<QuestionRow[]> {
+  return db<QuestionRow>('questions').where({ case_id }).orderBy('position');
+}
+
+/** Conditional, so an answer that was recorded first beats the timer. Returns whether it changed anything. */
+export async function updateOpenQuestion(
+  trx: Db,
+  which: { id: string } | { case_id: string },
+  changes: Partial<QuestionRow>,
+): Promise<boolean> {
+  return (
+    (await trx<QuestionRow>('questions')
+      .where({ ...which, status: 'open' })
+      .update(changes)) > 0
+  );
+}
+
+export const withdrawQuestion = ({ trx, case: { id: case_id } }: CaseScope): Promise<boolean> =>
+  updateOpenQuestion(trx, { case_id }, { status: 'withdrawn' });
+
+/** Long enough for all the tries that routing a message gets. */
+const LONGEST_ROUTING = '2m';
+
+/** A reply that came in time keeps its question open past the deadline, until it has been read. */
+export const awaitsTimelyReply = async ({ trx, now }: CaseScope, { message_id, expires_at }: QuestionRow) =>
+  now < after(expires_at, LONGEST_ROUTING) && hasUnroutedReply(trx, message_id, expires_at);
+
+/** Silence says nothing unless the question reached the customer, with a way to answer it. */
+export const wasAsked = async (db: Db, { message_id, unclear_replies }: QuestionRow): Promise<boolean> =>
+  unclear_replies > 0 || wasHeard(await getMessage(db, message_id));
+
+export async function expireQuestion(scope: CaseScope, question: QuestionRow): Promise<void> {
+  if (await awaitsTimelyReply(scope, question)) return;
+  if (!(await updateOpenQuestion(scope.trx, { id: question.id }, { status: 'expired' }))) return;
+  const asked = await wasAsked(scope.trx, question);
+  const summary = asked ? 'The customer did not answer in time' : 'The customer could not be asked in time';
+  await audit(scope, { action: 'question.expired', summary });
+}

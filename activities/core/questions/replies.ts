@@ -1,0 +1,78 @@
+import { readChoice } from '../../../policy/messages/choices.ts';
+import { phrase } from '../../../policy/messages/render.ts';
+import { hearLateOrderReply } from '../../kinds/late-orders/record/cancel.ts';
+import { type CaseScope, nextId } from '../cases/scope.ts';
+import { contactOf, recipientKey, tellCustomer } from '../outbox/queue.ts';
+import { askStaffToAnswer } from '../outbox/tasks.ts';
+import { expireQuestion, numbered, questionsOfCase, updateOpenQuestion } from './questions.ts';
+
+export interface Reply {
+  text: string;
+  /** `api` for one that staff or another system passed on. */
+  channel: string;
+  file_ids?: string[];
+  /** What to read the choice from, if not `text`: a translation, or the number of a button. */
+  read_as?: string;
+  /** When it reached us, if that was before now. */
+  received_at?: Date;
+}
+
+/** Keeps what the customer said among the case's messages. */
+export async function storeInbound(scope: CaseScope, { text, channel, file_ids = [] }: Reply): Promise<string> {
+  const { trx, tenant, now } = scope;
+  const from = { audience: 'customer', recipient: await contactOf(scope) } as const;
+  const id = await nextId(scope, 'messages', 'message');
+  await trx('messages').insert({
+    id,
+    tenant_id: tenant.id,
+    case_id: scope.case.id,
+    direction: 'in',
+    ...from,
+    recipient_key: recipientKey(from),
+    template: 'reply',
+    params: {},
+    language: from.recipient.language ?? tenant.policy.messages.default_language,
+    subject: '',
+    text,
+    file_ids,
+    status: 'received',
+    channel,
+    attempted: true,
+    created_at: now,
+    due_at: now,
+    expires_at: now,
+  });
+  return id;
+}
+
+/** Answers the case's open question, if the reply plainly does. Returns what to note about it. */
+export async function receiveReply(scope: CaseScope, reply: Reply): Promise<string> {
+  await storeInbound(scope, reply);
+  if (scope.case.kind === 'late_order') return hearLateOrderReply(scope, reply.read_as ?? reply.text);
+  const question = (await questionsOfCase(scope.trx, scope.case.id)).at(-1);
+  // An answer is late by the clock, even if no worker was there to run the timer.
+  const overdue = question?.status === 'open' && question.expires_at < (reply.received_at ?? scope.now);
+  if (overdue) await expireQuestion(scope, question);
+  const choice = question && readChoice(reply.read_as ?? reply.text, question.options);
+
+  if (question?.status !== 'open' || overdue) {
+    const too_late = choice && choice.value !== question.answer;
+    if (too_late) await tellCustomer(scope, phrase('answer_too_late', {}), { topic: null });
+    if (!choice || too_late) await askStaffToAnswer(scope);
+    return too_late ? 'The customer answered after the choice was made' : 'The customer wrote';
+  }
+  if (choice) {
+    await updateOpenQuestion(scope.trx, { id: question.id }, { status: 'answered', answer: choice.value });
+    return `The customer chose ${choice.value}`;
+  }
+
+  await updateOpenQuestion(scope.trx, { id: question.id }, { unclear_replies: question.unclear_replies + 1 });
+  if (question.unclear_replies > 0) await askStaffToAnswer(scope);
+  else
+    await tellCustomer(scope, phrase('answer_unclear', { options: numbered(question.options) }), {
+      topic: null,
+      expires_at: question.expires_at,
+      choices: question.options.map(({ label }) => label),
+    });
+  return "The customer's answer was unclear";
+}

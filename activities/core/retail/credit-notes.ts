@@ -1,0 +1,36 @@
+import type { CreditNoteLine, Order } from '../../../policy/contracts/retail.ts';
+import { type Db, rowsOf, type Saved, upsert } from '../../db/database.ts';
+import { erasedOf } from './tombstones.ts';
+
+export async function saveCreditNoteLine(db: Db, tenant_id: string, line: CreditNoteLine): Promise<Saved> {
+  const { credit_note_id, line_id, order_id, sku, qty, amount_minor, issued_at } = line;
+  const customer_id =
+    line.customer_id && ((await erasedOf(db, tenant_id, line.customer_id)).stand_in ?? line.customer_id);
+  const values = { customer_id, order_id, sku, qty, amount_minor, issued_at: new Date(issued_at) };
+  return upsert(db, 'credit_note_lines', { tenant_id, credit_note_id, line_id }, values);
+}
+
+/** A credit note that names no sale may belong to any earlier sale of that item to that customer. */
+export async function creditNotesThatMayCover(
+  db: Db,
+  tenant_id: string,
+  order: Order,
+  skus: string[],
+): Promise<string[]> {
+  const rows = await rowsOf<{ credit_note_id: string }>(
+    db,
+    `select distinct credit_note_id from credit_note_lines
+      where tenant_id = :tenant_id and sku = any(:skus)
+        and (order_id = :order_id
+             or order_id is null and customer_id is not distinct from :customer_id and issued_at >= :placed_at)
+      order by 1 limit 10`,
+    {
+      tenant_id,
+      skus,
+      order_id: order.id,
+      customer_id: order.customer_id ?? null,
+      placed_at: new Date(order.placed_at),
+    },
+  );
+  return rows.map((row) => row.credit_note_id);
+}

@@ -1,0 +1,95 @@
+import type { Address } from '../../../policy/contracts/common.ts';
+import type { Amendment, Order, OrderInput } from '../../../policy/contracts/retail.ts';
+import { type Db, writeBehind } from '../../db/database.ts';
+
+interface OrderRow {
+  id: string;
+  document: OrderInput;
+  amendments: Amendment[];
+}
+
+export async function wasErased(db: Db, tenant_id: string, id: string): Promise<boolean> {
+  return (await db('orders').where({ tenant_id, id }).whereNotNull('erased_at').first('id')) !== undefined;
+}
+
+export async function wasStopped(db: Db, tenant_id: string, id: string): Promise<boolean> {
+  return (await db('orders').where({ tenant_id, id }).whereNotNull('stopped_at').first('id')) !== undefined;
+}
+
+/** The caller holds the order's lock. `stopped_at` marks a cancellation of ours, which no resync may undo. */
+export async function setOrderStatus(
+  trx: Db,
+  tenant_id: string,
+  id: string,
+  change: Pick<OrderInput, 'status' | 'delivered_at'>,
+  stopped_at: Date | null = null,
+): Promise<void> {
+  await trx('orders')
+    .where({ tenant_id, id })
+    .update({ document: trx.raw('document || ?::jsonb', [JSON.stringify(change)]), stopped_at });
+}
+
+export async function setShippingAddress(trx: Db, tenant_id: string, id: string, shipping_address: Address) {
+  await trx('orders')
+    .where({ tenant_id, id })
+    .update({ document: trx.raw('document || ?::jsonb', [JSON.stringify({ shipping_address })]) });
+}
+
+const selectOrders = (db: Db, tenant_id: string) =>
+  db('orders')
+    .where({ tenant_id })
+    .select(
+      'id',
+      'document',
+      db.raw(`(select coalesce(jsonb_agg(a.document order by a.position), '[]') from order_amendments a
+                where a.tenant_id = orders.tenant_id and a.order_id = orders.id) as amendments`),
+    );
+
+const toOrders = (rows: unknown): Order[] =>
+  (rows as OrderRow[]).map(({ id, document, amendments }) => ({ id, ...document, amendments }));
+
+export async function findOrder(db: Db, tenant_id: string, id: string): Promise<Order | undefined> {
+  return toOrders(await selectOrders(db, tenant_id).where({ id }))[0];
+}
+
+const orderLock = (trx: Db, tenant_id: string, id: string) =>
+  trx('orders').where({ tenant_id, id }).forNoKeyUpdate().first('id');
+
+/** Everything that touches an order's ledger takes this first. False if there is no such order. */
+export async function holdOrderLock(trx: Db, tenant_id: string, id: string): Promise<boolean> {
+  return (await orderLock(trx, tenant_id, id)) !== undefined;
+}
+
+/** As `holdOrderLock` for an order that exists, without a round trip: the transaction's later statements wait for it. */
+export const queueForOrderLock = (trx: Db, tenant_id: string, id: string): Promise<void> =>
+  writeBehind(orderLock(trx, tenant_id, id));
+
+/** Locks first and reads after, so that the read sees amendments made by whoever held the lock before. */
+export async function lockOrder(trx: Db, tenant_id: string, id: string): Promise<Order | undefined> {
+  const [held, order] = await Promise.all([holdOrderLock(trx, tenant_id, id), findOrder(trx, tenant_id, id)]);
+  return held ? order : undefined;
+}
+
+export interface OrderSearch {
+  /** An order's id or its receipt number. */
+  reference?: string;
+  receipt_number?: string;
+  customer_ids?: string[];
+  card_last_four?: string;
+  skus?: string[];
+  from?: Date;
+  to?: Date;
+}
+
+/** Sales in any store or online that fit everything given, newest first. */
+export async function searchOrders(db: Db, tenant_id: string, search: OrderSearch, limit: number): Promise<Order[]> {
+  const query = selectOrders(db, tenant_id);
+  if (search.reference) void query.whereRaw('? in (id, receipt_number)', [search.reference]);
+  if (search.receipt_number) void query.where({ receipt_number: search.receipt_number });
+  if (search.customer_ids) void query.whereIn('customer_id', search.customer_ids);
+  if (search.card_last_four) void query.whereRaw('cards @> ?', [[search.card_last_four]]);
+  if (search.skus) void query.whereRaw('skus @> ?', [search.skus]);
+  if (search.from) void query.where('placed_at', '>=', search.from);
+  if (search.to) void query.where('placed_at', '<=', search.to);
+  return toOrders(await query.orderBy('placed_at', 'desc').limit(limit));
+}

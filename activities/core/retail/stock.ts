@@ -1,0 +1,65 @@
+import type { StockView } from '../../../policy/contracts/retail.ts';
+import { type Db, rowsOf, type Saved, upsert } from '../../db/database.ts';
+
+/** Leaves `held` alone, so a resync never frees a hold. */
+export const saveStock = (
+  db: Db,
+  tenant_id: string,
+  location_id: string,
+  sku: string,
+  on_hand: number,
+): Promise<Saved> => upsert(db, 'stock', { tenant_id, sku, location_id }, { on_hand });
+
+/** One query, for every location. */
+export const stockOf = (db: Db, tenant_id: string, sku: string): Promise<StockView['locations']> =>
+  rowsOf(
+    db,
+    `select location_id, on_hand, held, greatest(on_hand - held, 0) as available
+       from stock where tenant_id = :tenant_id and sku = :sku order by location_id`,
+    { tenant_id, sku },
+  );
+
+interface Units {
+  tenant_id: string;
+  sku: string;
+  location_id: string;
+  qty: number;
+}
+
+/** One conditional update, so of many who want the last unit exactly one gets it. Goods that were `seen` always count. */
+export async function holdUnits(trx: Db, { qty, ...place }: Units, { seen }: { seen: boolean }): Promise<boolean> {
+  if (seen)
+    await trx('stock')
+      .insert({ ...place, on_hand: 0 })
+      .onConflict()
+      .ignore();
+  const held = await rowsOf(
+    trx,
+    `update stock set held = held + :qty
+      where tenant_id = :tenant_id and sku = :sku and location_id = :location_id and (:seen or on_hand - held >= :qty)
+     returning sku`,
+    { ...place, qty, seen },
+  );
+  return held.length > 0;
+}
+
+export async function moveHeldUnits(trx: Db, units: Units, location_id: string): Promise<void> {
+  const { tenant_id, sku, qty } = units;
+  await freeUnits(trx, units, { leaving: true });
+  await trx('stock')
+    .insert({ tenant_id, sku, location_id, on_hand: qty, held: qty })
+    .onConflict(['tenant_id', 'sku', 'location_id'])
+    .merge({ on_hand: trx.raw('stock.on_hand + excluded.on_hand'), held: trx.raw('stock.held + excluded.held') });
+}
+
+export async function freeUnits(
+  trx: Db,
+  { tenant_id, sku, location_id, qty }: Units,
+  { leaving }: { leaving: boolean },
+): Promise<void> {
+  // A resync may already have taken the units off hand.
+  const on_hand = trx.raw('greatest(on_hand - ?, 0)', [leaving ? qty : 0]);
+  await trx('stock')
+    .where({ tenant_id, sku, location_id })
+    .update({ on_hand, held: trx.raw('held - ?', [qty]) });
+}

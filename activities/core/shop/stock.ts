@@ -1,0 +1,59 @@
+import type { ClaimedLine } from '../../../policy/ledger/claims.ts';
+import type { StockLevel } from '../../../policy/stock/sources.ts';
+import type { LineUnits } from '../../connectors/capabilities/sales.ts';
+import type { StockSystem } from '../../connectors/capabilities/stock.ts';
+import { rethrowIfOurs } from '../../connectors/own-faults.ts';
+import type { Db } from '../../db/database.ts';
+import type { CaseScope } from '../cases/scope.ts';
+import type { RemedyRow } from '../ledger/remedies.ts';
+import { answerTo, recordOperations } from './queue.ts';
+import { connected } from './systems.ts';
+
+/** Our stock table follows each answer of a connected system, because holds are taken against it. */
+export const mirrored = (db: Db, system: StockSystem): StockSystem =>
+  system.name === 'builtin'
+    ? system
+    : {
+        ...system,
+        async available(tenant_id, skus) {
+          const levels = await system.available(tenant_id, skus);
+          await copyLevels(db, tenant_id, skus, levels);
+          return levels;
+        },
+      };
+
+/** For work that reads our stock table inside a transaction. If the system does not answer, its last figures stand. */
+export async function refreshStock(db: Db, tenant: { id: string }, skus: string[]): Promise<void> {
+  const system = connected({ trx: db, tenant }, 'stock');
+  if (!system || skus.length === 0) return;
+  const levels = await system.available(tenant.id, skus).catch(rethrowIfOurs);
+  if (levels) await copyLevels(db, tenant.id, skus, levels);
+}
+
+/**
+ * Sets these SKUs' stock everywhere, to nothing where there is no level. Our holds have already left the system's
+ * `available`, so they are added back. Rows are locked in the order in which cases lock them.
+ */
+export async function copyLevels(db: Db, tenant_id: string, skus: string[], levels: StockLevel[]): Promise<void> {
+  await db.raw(
+    `insert into stock (tenant_id, sku, location_id, on_hand)
+     select :tenant_id, sku, location_id, greatest(sum(available), 0)
+       from (select * from jsonb_to_recordset(:levels) as (sku text, location_id text, available numeric)
+             union all select sku, location_id, 0 from stock where tenant_id = :tenant_id and sku = any(:skus)) levels
+      where sku = any(:skus) and location_id in (select id from locations where tenant_id = :tenant_id)
+      group by sku, location_id order by sku, location_id
+     on conflict (tenant_id, sku, location_id) do update set on_hand = excluded.on_hand + stock.held`,
+    { tenant_id, skus, levels: JSON.stringify(levels) },
+  );
+}
+
+export const unitsOf = (lines: ClaimedLine[]): LineUnits[] =>
+  lines.map(({ line_id, sku, qty }) => ({ line_id, sku, qty }));
+
+/** The remedy's goods are back and fit to sell. Safe to repeat. */
+export async function restock(scope: CaseScope, { id, order_id, claim }: RemedyRow, location_id: string) {
+  const request = `restock ${id}`;
+  if (claim.lines.length === 0 || (await answerTo(scope, request))) return;
+  const lines = unitsOf(claim.lines);
+  await recordOperations(scope, [{ request, operation: { kind: 'restock', order_id, location_id, lines } }]);
+}

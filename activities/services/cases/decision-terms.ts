@@ -1,0 +1,87 @@
+import { mayAskForPhotos } from '../../../policy/approvals/who-decides.ts';
+import type { DecisionInput } from '../../../policy/contracts/approvals.ts';
+import { refuseField } from '../../../policy/refusal.ts';
+import { returnRequest } from '../../../policy/returns/contracts.ts';
+import { approveEntries, splitEntries } from '../../core/approvals/entries.ts';
+import type { ApprovalRow } from '../../core/approvals/rows.ts';
+import type { CaseScope } from '../../core/cases/scope.ts';
+import { readLedger } from '../../core/ledger/accounts.ts';
+import { findOrder } from '../../core/retail/orders.ts';
+import { priceReturn } from '../../kinds/returns/record/find-sale.ts';
+
+export interface Terms {
+  /** With any choice filled in that was the only one. */
+  decision: DecisionInput;
+  approved_amount_minor: number | null;
+  /** What the approver's limit is held against. */
+  at_stake_minor: number;
+}
+
+/** Checks what an approver chose against what was asked. */
+export async function termsOf(scope: CaseScope, approval: ApprovalRow, decision: DecisionInput): Promise<Terms> {
+  const { subject, owed, brief } = approval;
+  if (decision.decision === 'request_photos' && !mayAskForPhotos(approval, scope.case.kind)) {
+    throw refuseField('decision', 'photos can be asked for only while returned goods are being judged');
+  }
+  const narrowed_by = (['entry_ids', 'undecided_entry_ids'] as const).find((field) => decision[field]);
+  if (narrowed_by && subject !== 'entries') throw refuseField(narrowed_by, 'this is not a bulk approval');
+  if (decision.decision !== 'approve') {
+    if (narrowed_by) await splitEntries(scope.trx, approval.id, decision);
+    const writes_off = owed && Boolean(decision.made_good);
+    return {
+      decision,
+      approved_amount_minor: writes_off ? 0 : null,
+      at_stake_minor: writes_off ? (approval.amount_minor ?? 0) : 0,
+    };
+  }
+
+  if (subject === 'reading')
+    throw refuseField('decision', 'nothing is proposed yet: say what the complaint is about, or reject it');
+  if (decision.resolution && !brief.resolutions.includes(decision.resolution)) {
+    throw refuseField('resolution', `must be one of those offered: ${brief.resolutions.join(', ') || 'none'}`);
+  }
+  if (subject === 'stock_source' && !brief.source_location_ids.includes(decision.source_location_id ?? '')) {
+    throw refuseField(
+      'source_location_id',
+      `name the location that has the goods: ${brief.source_location_ids.join(', ')}`,
+    );
+  }
+  if (subject !== 'sale' && decision.order_id && decision.order_id !== scope.case.order_id) {
+    throw refuseField('order_id', 'the sale is already settled for this case');
+  }
+
+  if (subject === 'sale') return saleTerms(scope, approval, decision);
+  if (subject !== 'entries') return moneyTerms(decision, approval.amount_minor, owed);
+  if (decision.amount_minor != null) throw refuseField('amount_minor', 'a bulk approval is narrowed with entry_ids');
+  return moneyTerms(decision, await approveEntries(scope.trx, approval.id, decision), false);
+}
+
+function moneyTerms(decision: DecisionInput, asked_minor: number | null, owed: boolean): Terms {
+  if (asked_minor === null) {
+    if (decision.amount_minor != null) throw refuseField('amount_minor', 'this approval is not about an amount');
+    return { decision, approved_amount_minor: null, at_stake_minor: 0 };
+  }
+  const approved_amount_minor = decision.amount_minor ?? asked_minor;
+  if (approved_amount_minor > asked_minor) throw refuseField('amount_minor', `can only be lowered from ${asked_minor}`);
+  if (owed && approved_amount_minor < asked_minor && !decision.made_good) {
+    throw refuseField('made_good', 'this money is owed: say how the rest was made good');
+  }
+  return { decision, approved_amount_minor, at_stake_minor: owed ? asked_minor : approved_amount_minor };
+}
+
+async function saleTerms(
+  { trx, tenant, case: aCase }: CaseScope,
+  { brief }: ApprovalRow,
+  decision: DecisionInput,
+): Promise<Terms> {
+  const order_id = decision.order_id ?? (brief.candidates.length === 1 ? brief.candidates[0]?.order_id : undefined);
+  if (!order_id) throw refuseField('order_id', 'name the sale that these goods came from; nothing is paid without one');
+  const order = await findOrder(trx, tenant.id, order_id);
+  if (!order) throw refuseField('order_id', 'there is no such sale');
+
+  const request = returnRequest.parse(aCase.request);
+  const resolution = decision.resolution ?? request.resolution;
+  const priced = await priceReturn(trx, tenant, await readLedger(trx, tenant.id, order), { ...request, resolution });
+  if ('problem' in priced) throw refuseField('order_id', priced.problem.cause);
+  return moneyTerms({ ...decision, order_id }, priced.claim.amount_minor, false);
+}

@@ -1,0 +1,160 @@
+import type { Services } from '../../../clients/services.ts';
+import { temporalUrl } from '../../../clients/temporal/client.ts';
+import { isBatch, referenceOf } from '../../../policy/case-protocol.ts';
+import type { ApprovalFilter, QueuedApproval } from '../../../policy/contracts/approvals.ts';
+import type { ApprovalView, CaseSummary, CaseView, MessageView, RemedyView } from '../../../policy/contracts/cases.ts';
+import type { Page } from '../../../policy/contracts/common.ts';
+import type { Staff } from '../../../policy/contracts/staff.ts';
+import { LIMITS } from '../../../policy/limits.ts';
+import { mayWork } from '../../../policy/staff/permissions.ts';
+import { type ApprovalRow, approvalsOfCase, listApprovals } from '../../core/approvals/rows.ts';
+import { casesById, requireCase } from '../../core/cases/queries.ts';
+import type { CaseRow } from '../../core/cases/scope.ts';
+import { customerUrl } from '../../core/delivery/customer-links.ts';
+import { remediesOfCase, type RemedyRow } from '../../core/ledger/remedies.ts';
+import { type MessageRow, messagesOfCase } from '../../core/outbox/rows.ts';
+import { type AttemptRow, currentAttempts, tendersOf } from '../../core/payments/attempts.ts';
+import { questionsOfCase } from '../../core/questions/questions.ts';
+import { viewUnconfirmed } from '../../core/shop/describe.ts';
+import { auditOfCase } from '../../core/tenants/audit.ts';
+import { modelCallsOfCase } from '../admin/model-budget.ts';
+import { timelineOf } from './timeline.ts';
+
+export function summariseCase(services: Services, row: CaseRow): CaseSummary {
+  const { id, kind, status, outcome, order_id, customer_id, location_id, attention, policy_version, state } = row;
+  return {
+    id,
+    reference: referenceOf(id),
+    kind,
+    status,
+    waiting_for: status === 'waiting' ? row.waiting_for : null,
+    outcome,
+    order_id,
+    customer_id,
+    location_id,
+    attention,
+    policy_version,
+    opened_at: row.opened_at.toISOString(),
+    state,
+    temporal_url: temporalUrl(services, id),
+  };
+}
+
+/** Read from one snapshot, so its parts agree with each other while the workflow runs on. */
+export const viewCase = (services: Services, staff: Staff, id: string): Promise<CaseView> =>
+  services.db.transaction(
+    async (trx) => {
+      const row = await requireCase(trx, staff.tenant_id, id);
+      // Whoever has the link can answer for the customer.
+      const may_link = mayWork(staff, row.kind, [row.location_id, ...row.other_location_ids]);
+      const latest = isBatch(row.kind) ? LIMITS.batch_story : null;
+      const [steps, messages, approvals, remedies, tried, questions, model_calls] = await Promise.all([
+        auditOfCase(trx, id, latest),
+        messagesOfCase(trx, id, latest),
+        approvalsOfCase(trx, id),
+        remediesOfCase(trx, id),
+        currentAttempts(trx, { case_id: id }),
+        questionsOfCase(trx, id),
+        modelCallsOfCase(trx, id),
+      ]);
+      const attempts = new Map<string, AttemptRow[]>();
+      for (const attempt of tried)
+        attempts.set(attempt.remedy_id, [...(attempts.get(attempt.remedy_id) ?? []), attempt]);
+      const question = questions.find(({ status }) => status === 'open');
+      return {
+        ...summariseCase(services, row),
+        approvals: approvals.map(viewApproval),
+        remedies: remedies.map((remedy) => viewRemedy(remedy, attempts.get(remedy.id) ?? [])),
+        messages: messages.filter(({ audience }) => audience === 'customer').map(viewMessage),
+        question: question ? { ...question, expires_at: question.expires_at.toISOString() } : null,
+        customer_url: may_link ? customerUrl(services.connectors.publicUrl(), row) : null,
+        unconfirmed_operations: await viewUnconfirmed(trx, row),
+        model_calls,
+        timeline: timelineOf(
+          steps,
+          messages.filter(({ audience }) => audience !== 'customer'),
+        ),
+        abridged: steps.length === latest || messages.length === latest,
+      };
+    },
+    { isolationLevel: 'repeatable read', readOnly: true },
+  );
+
+export async function approvalQueue(
+  services: Services,
+  staff: Staff,
+  filter: ApprovalFilter,
+): Promise<Page<QueuedApproval>> {
+  const { items, next_cursor } = await listApprovals(services.db, staff, filter);
+  const cases = await casesById(
+    services.db,
+    staff.tenant_id,
+    items.map(({ case_id }) => case_id),
+  );
+  const queued = items.flatMap((approval) => {
+    const row = cases.get(approval.case_id);
+    return row ? [{ ...viewApproval(approval), case: summariseCase(services, row) }] : [];
+  });
+  return { items: queued, next_cursor };
+}
+
+export function viewApproval(row: ApprovalRow): ApprovalView {
+  const { id, case_id, location_id, status, reasons, amount_minor, currency, owed, roles, requested_by, deputy_ids } =
+    row;
+  return {
+    ...row.brief,
+    id,
+    case_id,
+    location_id,
+    status,
+    subject: row.subject,
+    reason: reasons[0] ?? row.subject,
+    reasons,
+    amount_minor,
+    currency,
+    owed,
+    roles,
+    requested_by,
+    deputy_ids,
+    requested_at: row.requested_at.toISOString(),
+    elapsed_seconds: Math.max(
+      0,
+      Math.round(((row.ended_at ?? new Date()).getTime() - row.requested_at.getTime()) / 1000),
+    ),
+    escalated: row.escalated,
+    deadline_at: row.deadline_at.toISOString(),
+    decided_by: row.decided_by,
+    decided_at: row.decided_by === null ? null : (row.ended_at?.toISOString() ?? null),
+    approved_amount_minor: row.approved_amount_minor,
+    note: row.decision?.note ?? null,
+    customer_note: row.decision?.customer_note ?? null,
+  };
+}
+
+function viewRemedy(remedy: RemedyRow, attempts: AttemptRow[]): RemedyView {
+  const { id, kind, status, amount_minor, currency, owed, claim } = remedy;
+  return {
+    id,
+    kind,
+    status,
+    amount_minor,
+    currency,
+    owed,
+    lines: claim.lines,
+    shipping_minor: claim.shipping_minor,
+    tenders: tendersOf(remedy, attempts),
+  };
+}
+
+function viewMessage({
+  id,
+  direction,
+  channel,
+  transport,
+  language,
+  text,
+  status,
+  created_at,
+}: MessageRow): MessageView {
+  return { id, direction, channel, transport, language, text, status, at: created_at.toISOString() };
+}

@@ -1,0 +1,190 @@
+import { id } from '../../../policy/contracts/common.ts';
+import { parseOrRefuse } from '../../../policy/contracts/parse.ts';
+import { creditNoteLine, customerInput } from '../../../policy/contracts/retail.ts';
+import { formatMoney } from '../../../policy/money.ts';
+import { netOfLineDiscount, orderTotal } from '../../../policy/orders/paid-lines.ts';
+import { statesMoreThan, withHigherRefunds } from '../../../policy/orders/stated-refunds.ts';
+import { Refusal, refuseField } from '../../../policy/refusal.ts';
+import { actOnOutsideRefunds } from '../../core/payments/refund-news.ts';
+import { buyerId, saveBuyer } from '../../core/retail/buyers.ts';
+import { saveCreditNoteLine } from '../../core/retail/credit-notes.ts';
+import { lockOrder, wasErased } from '../../core/retail/orders.ts';
+import { saveOrder } from '../../core/shop/save-order.ts';
+import type { Tenant } from '../../core/tenants/policies.ts';
+import type { Db, Saved } from '../../db/database.ts';
+import { quoted, type Row } from '../../files/table/index.ts';
+import { buildOrder, lineOf, orderFields } from './build-order.ts';
+import { isCredit, isLaterRefund, unsigned, withLaterRefunds } from './credit-rows.ts';
+import { type Group, type ImportContext, type Importer, orUnusable, type Outcomes, without } from './importer.ts';
+import { loadLocations, type Locations } from './locations.ts';
+import { orderColumns, type OrderColumns, type OrderRow, WORDS } from './order-columns.ts';
+import { reviewHeadings } from './order-headings.ts';
+
+export async function orderImporter(context: ImportContext): Promise<Importer<OrderColumns>> {
+  const { db, tenant, options } = context;
+  const locations = await loadLocations(context);
+  for (const [name, read] of Object.entries(WORDS)) read(options.defaults?.[name]);
+  const strays = new StrayRows();
+  const needed: Saving['needed'] = [];
+  const newly_refunded: string[] = [];
+  const shared = { tenant, locations, needed, newly_refunded, overwrite: options.overwrite };
+  return {
+    columns: orderColumns(options),
+    review(table) {
+      if (reviewHeadings(table, options).length > 0) needed.push('order_total');
+      needed.push(...(['status', 'payment_status'] as const).filter((name) => name in table.headings));
+    },
+    observe: (row) => strays.observe(row),
+    keyOf: (values) => values.order_id,
+    save: (trx, group, outcomes) => saveDocument({ ...shared, trx, outcomes }, group, strays.beside(group.key)),
+    async committed() {
+      for (const order_id of newly_refunded.splice(0)) await actOnOutsideRefunds(db, tenant.id, order_id);
+    },
+  };
+}
+
+/** A line whose order is unknown most likely belongs to the order above or below it, so neither is safe to store. */
+class StrayRows {
+  readonly #lineByOrder = new Map<string, number>();
+  #orderAbove?: string;
+  #lineAbove?: number;
+
+  observe(row: Row<OrderColumns>): void {
+    const { order_id, sku } = row.values;
+    if (order_id !== undefined) {
+      if (this.#lineAbove) this.#lineByOrder.set(order_id, this.#lineAbove);
+      [this.#orderAbove, this.#lineAbove] = [order_id, undefined];
+    } else if (sku !== undefined || (!row.ok && row.misaligned)) {
+      if (this.#orderAbove) this.#lineByOrder.set(this.#orderAbove, row.line);
+      this.#lineAbove = row.line;
+    }
+  }
+
+  beside(order_id: string): number | undefined {
+    return this.#lineByOrder.get(order_id);
+  }
+}
+
+interface Saving {
+  trx: Db;
+  tenant: Tenant;
+  locations: Locations;
+  outcomes: Outcomes;
+  overwrite: boolean | undefined;
+  /** Columns of this file that a new order must fill, since an empty cell does not say that all is well. */
+  needed: ('order_total' | 'status' | 'payment_status')[];
+  /** Stored orders whose waiting payouts must be looked at again. */
+  newly_refunded: string[];
+}
+
+/** A sale is stored whole or not at all. Each credit line is stored if it can be, since it guards against paying twice. */
+async function saveDocument(saving: Saving, group: Group<OrderColumns>, stray?: number): Promise<void> {
+  const { key, rows, bad_lines } = group;
+  const { tenant, outcomes } = saving;
+  const places = [...rows.map((row) => row.line), ...bad_lines].sort((a, b) => a - b);
+  const unusable = new Set(places);
+  const sold: OrderRow[] = [];
+  const refunds: OrderRow[] = [];
+  let credited_minor = 0;
+
+  for (const row of rows) {
+    await orUnusable([row], outcomes, async () => {
+      const { currency = tenant.policy.currency } = row.values;
+      if (currency.toUpperCase() !== tenant.policy.currency) {
+        throw refuseField('currency', `must be ${tenant.policy.currency}, this tenant's currency`);
+      }
+      const line_id = String(places.indexOf(row.line) + 1);
+      if (isCredit(row)) {
+        const amount_minor = await saveCredit(saving, row, rows, line_id);
+        if (isLaterRefund(row, rows)) refunds.push(row);
+        else credited_minor += amount_minor;
+      } else {
+        lineOf(row, { line_id });
+        sold.push(row);
+      }
+      unusable.delete(row.line);
+    });
+  }
+
+  const [first] = sold;
+  if (!first) return;
+  const notStored = (line: number, cause: string) =>
+    outcomes.unusable(line, `order ${quoted(key)} is not stored: ${cause}`);
+  await orUnusable(sold, { ...outcomes, unusable: notStored }, async () => {
+    const [bad] = unusable;
+    if (bad) throw new Refusal('invalid', `its line ${bad} cannot be used`);
+    if (stray) throw new Refusal('invalid', `line ${stray} names no order, and may belong to it`);
+    outcomes.saved('orders', await saveSale(saving, group, { sold, refunds, credited_minor }));
+    if (credited_minor > 0) {
+      outcomes.notice(first.line, `order ${quoted(key)} also has credit lines; their value counts as paid by "other"`);
+    }
+  });
+}
+
+/** Returns the amount credited. */
+async function saveCredit(
+  { trx, tenant, outcomes }: Saving,
+  row: OrderRow,
+  all: OrderRow[],
+  line_id: string,
+): Promise<number> {
+  const line = lineOf(unsigned(row), { line_id });
+  const given = <Name extends keyof OrderRow['values']>(name: Name) =>
+    row.values[name] ?? all.find(({ values }) => values[name] !== undefined)?.values[name];
+  if (given('placed_at') === undefined) throw refuseField('placed_at', 'is empty');
+
+  const contact = { name: given('customer_name'), email: given('email'), phone: given('phone') };
+  const credit = parseOrRefuse(creditNoteLine, {
+    ...line,
+    credit_note_id: row.values.order_id,
+    customer_id: given('customer_id') ?? (await buyerId(trx, tenant, contact)),
+    order_id: given('original_order_id') ?? (isLaterRefund(row, all) ? row.values.order_id : undefined),
+    amount_minor: netOfLineDiscount(line) + line.tax_minor,
+    issued_at: given('placed_at'),
+  });
+  outcomes.saved('credit note lines', await saveCreditNoteLine(trx, tenant.id, credit));
+  // With a record, a guest's credit notes follow them when they turn out to be a customer.
+  const { data: details } = customerInput.safeParse(contact);
+  if (credit.customer_id && details && !given('customer_id')) await saveBuyer(trx, tenant, credit.customer_id, details);
+  return credit.amount_minor;
+}
+
+const buyer = customerInput.omit({ never_substitute: true }).extend({ order_id: id });
+
+async function saveSale(
+  saving: Saving,
+  group: Group<OrderColumns>,
+  { sold: rows, refunds, credited_minor }: { sold: OrderRow[]; refunds: OrderRow[]; credited_minor: number },
+): Promise<Saved> {
+  const { trx, tenant, locations, outcomes } = saving;
+  const order_id = group.key;
+  const stored = await lockOrder(trx, tenant.id, order_id);
+  const of_sale = group.rows.filter((row) => !refunds.includes(row));
+  const fields = without(orderFields(of_sale, locations), stored ? group.assumed : []);
+  const empty = !stored && saving.needed.find((name) => fields[name] === undefined);
+  if (empty) throw refuseField(empty, 'is empty');
+  const contact = parseOrRefuse(buyer, {
+    order_id,
+    name: fields.customer_name,
+    email: fields.email,
+    phone: fields.phone,
+  });
+  const location_id = fields.location_id ?? stored?.location_id;
+  if (location_id === undefined) throw refuseField('location_id', 'is empty');
+
+  const location = locations.require(location_id);
+  const customer_id = fields.customer_id ?? stored?.customer_id ?? (await buyerId(trx, tenant, contact));
+  const { currency } = tenant.policy;
+  const built = buildOrder({ rows, fields: { ...fields, customer_id }, credited_minor, location, currency }, stored);
+  const order = withHigherRefunds(withLaterRefunds(built, refunds), saving.overwrite ? undefined : stored);
+  const saved = await saveOrder(trx, tenant, order_id, order);
+  if (stored && statesMoreThan(order, stored)) saving.newly_refunded.push(order_id);
+  if (stored && orderTotal(stored) !== orderTotal(order)) {
+    const [was, is] = [stored, order].map((version) => formatMoney(orderTotal(version), currency));
+    outcomes.notice(rows[0]?.line ?? 0, `the total of order ${quoted(order_id)} changes from ${was} to ${is}`);
+  }
+  if (customer_id === undefined || (stored && (await wasErased(trx, tenant.id, order_id)))) return saved;
+
+  const customerSaved = await saveBuyer(trx, tenant, customer_id, contact);
+  return saved === 'unchanged' && customerSaved !== 'unchanged' ? 'updated' : saved;
+}

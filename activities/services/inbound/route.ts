@@ -1,0 +1,195 @@
+import { referenceOf } from '../../../policy/case-protocol.ts';
+import { readButtonId } from '../../../policy/messages/buttons.ts';
+import { phrase } from '../../../policy/messages/render.ts';
+import {
+  bestReading,
+  letterOf,
+  MOST_TO_ASK_ABOUT,
+  namedIn,
+  picksAnOption,
+  readLetter,
+  routeReply,
+} from '../../../policy/messages/route-reply.ts';
+import { shorten } from '../../../policy/messages/shorten.ts';
+import { Refusal } from '../../../policy/refusal.ts';
+import { after } from '../../../policy/time.ts';
+import { recordEvent } from '../../core/cases/events.ts';
+import { audit, type CaseScope, enterCase } from '../../core/cases/scope.ts';
+import { inboxOfSender, type InboxRow, updateInbound } from '../../core/outbox/inbox.ts';
+import { findAttempt } from '../../core/outbox/outcomes.ts';
+import { tellCustomer, tellCustomerWithoutCase } from '../../core/outbox/queue.ts';
+import { askStaffToAnswer } from '../../core/outbox/tasks.ts';
+import { receiveReply, storeInbound } from '../../core/questions/replies.ts';
+import { lateOrderToCancel } from '../../kinds/late-orders/record/inbound.ts';
+import { receivePhotos } from '../../kinds/returns/record/photos.ts';
+import { awaitedFrom, type AwaitedRow, type Context, contextOf } from './awaited.ts';
+import { photosIn } from './prepare.ts';
+import type { Sitting } from './sitting.ts';
+import { showToStaff, takeUnprompted } from './unprompted.ts';
+
+/** After that, staff get the message that the customer never said more about. */
+const WAIT_FOR_WHICH = '30m';
+/** For so long after a question's deadline, a reply that picks one of its options is taken for a late answer. */
+const LATE_ANSWERS = '24h';
+
+/** One message, or the photos of one album. */
+export type Batch = [InboxRow, ...InboxRow[]];
+
+const readingsOf = (batch: Batch) =>
+  batch.flatMap(({ text, english }) => [text, english ?? '']).filter((reading) => reading.trim());
+
+/** Gives the batch to the question that it answers, asks which that is, or finds that it answers none. */
+export async function route(sitting: Sitting, batch: Batch): Promise<void> {
+  const { trx, now } = sitting;
+  const [message] = batch;
+  const photos = await photosOf(sitting, batch);
+  const said = { readings: readingsOf(batch), has_photos: photos.length > 0 };
+  const button = readButtonId(message.button ?? '');
+  const quoted = await quotedBy(sitting, message, button?.message_position);
+
+  if (quoted && quoted.choices.length > 0 && !said.has_photos) {
+    const outdated = quoted.position < (quoted.question_position ?? 0);
+    const reading = button ? String(button.option) : bestReading(said.readings, quoted.options);
+    return giveTo(sitting, batch, quoted.case_id, outdated ? refuseOutdated : reply(reading));
+  }
+
+  const all = await awaitedFrom(trx, message);
+  const held = await inboxOfSender(trx, message, 'asked_which');
+  if (!said.has_photos && (await settleWhich(sitting, message, held, all))) return;
+
+  const last = quoted ?? (await contextOf(trx, message));
+  const incoming = { ...said, follows: last?.case_id, quotes: Boolean(quoted), has_question: all.length > 0 };
+  const late = await lateOrderToCancel(trx, incoming, now);
+  if (late) return giveTo(sitting, batch, late.case_id, reply(late.reading));
+
+  const routed = routeReply(said, quoted ? all.filter(({ case_id }) => case_id === quoted.case_id) : all);
+  if (routed && 'ask' in routed) return askWhich(sitting, batch, routed.ask, held);
+  if (routed) {
+    const take = routed.to.options === null && said.has_photos ? photosFor(photos) : reply(routed.reading);
+    return giveTo(sitting, batch, routed.to.case_id, take);
+  }
+
+  const recent = last?.question_expires_at && after(last.question_expires_at, LATE_ANSWERS) > now;
+  const seen = last && last.position >= (last.question_position ?? Infinity);
+  if (recent && seen && picksAnOption(said.readings, last.options)) {
+    return giveTo(sitting, batch, last.case_id, reply(bestReading(said.readings, last.options)));
+  }
+  if (said.has_photos && last?.inspects_goods) return giveTo(sitting, batch, last.case_id, photosFor(photos));
+  for (const each of batch) await takeUnprompted(sitting, each);
+}
+
+async function photosOf({ trx }: Sitting, batch: InboxRow[]): Promise<string[]> {
+  const photos: string[] = [];
+  for (const message of batch) photos.push(...(await photosIn(trx, message)));
+  return photos;
+}
+
+/** Only ever a message that went to this very number. */
+async function quotedBy({ trx }: Sitting, message: InboxRow, position?: number): Promise<Context | undefined> {
+  if (position !== undefined) return contextOf(trx, message, { position });
+  const attempt = message.replies_to && (await findAttempt(trx, message.tenant_id, message.replies_to));
+  return attempt ? contextOf(trx, message, { id: attempt.id }) : undefined;
+}
+
+interface Take {
+  type: 'reply' | 'photos';
+  /** Returns what to note about it. */
+  effect(scope: CaseScope, written: Parameters<typeof storeInbound>[1]): Promise<string>;
+}
+
+const reply = (read_as: string): Take => ({
+  type: 'reply',
+  effect: (scope, written) => receiveReply(scope, { ...written, read_as }),
+});
+
+const photosFor = (file_ids: string[]): Take => ({
+  type: 'photos',
+  async effect(scope, written) {
+    await storeInbound(scope, written);
+    return receivePhotos(scope, file_ids);
+  },
+});
+
+/** The same number means something else in the question that has replaced the one they answered. */
+const refuseOutdated: Take = {
+  type: 'reply',
+  async effect(scope, written) {
+    await storeInbound(scope, written);
+    await tellCustomer(scope, phrase('answer_outdated', {}), { topic: null });
+    await askStaffToAnswer(scope);
+    return 'The customer answered a question that has been replaced';
+  },
+};
+
+async function giveTo(sitting: Sitting, batch: Batch, case_id: string, take: Take): Promise<void> {
+  const [{ id, channel }] = batch;
+  const text = batch.flatMap((message) => message.text || []).join('\n');
+  const received_at = batch.at(-1)?.received_at;
+  const written = { channel, text, received_at, file_ids: batch.flatMap(({ file_ids }) => file_ids) };
+  const actor = 'customer';
+  try {
+    // A savepoint, so that a case that refuses the message keeps no trace of it.
+    const recorded = await sitting.trx.transaction((trx) =>
+      enterCase(trx, case_id, async (scope) => {
+        const notice = await recordEvent(scope, { key: id, type: take.type, actor }, async () => {
+          await audit(scope, { action: `event.${take.type}`, actor, summary: await take.effect(scope, written) });
+        });
+        return { case: scope.case, notice };
+      }),
+    );
+    sitting.recorded.push(recorded);
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    for (const message of batch) await showToStaff(sitting, message);
+    return;
+  }
+  for (const message of batch) await updateInbound(sitting.trx, message, { status: 'routed', case_id });
+}
+
+/** Asks once. More photos join those that wait; more words that say no more go to staff, with all that waits. */
+async function askWhich(sitting: Sitting, batch: Batch, possible: AwaitedRow[], held: InboxRow[]): Promise<void> {
+  const [{ id, channel, phone, file_ids }] = batch;
+  const [asked] = held;
+  if ((asked && file_ids.length === 0) || possible.length > MOST_TO_ASK_ABOUT) {
+    for (const message of [...held, ...batch]) await showToStaff(sitting, message);
+    return;
+  }
+  const due_at = after(sitting.now, WAIT_FOR_WHICH);
+  const offered_case_ids = asked?.offered_case_ids ?? possible.map(({ case_id }) => case_id);
+  for (const message of batch)
+    await updateInbound(sitting.trx, message, { status: 'asked_which', offered_case_ids, due_at });
+  if (asked) return;
+
+  const requests = possible.map(({ case_id, text }, index) => {
+    const opening = text.replace(`${sitting.tenant.policy.name}: `, '').replace(/(\n|(?<=[.?।]) ).*/s, '');
+    return `${letterOf(index)}. ${referenceOf(case_id)}: ${shorten(opening, 160)}`;
+  });
+  const to = { phone, language: possible[0]?.recipient.language };
+  const question = phrase('which_question', { requests: requests.join('\n') });
+  const options = { channel, expires_at: due_at };
+  sitting.queued.push(await tellCustomerWithoutCase({ ...sitting, key: `${id} which` }, to, question, options));
+}
+
+/** If this message says which case the held ones were for, gives them to it. */
+async function settleWhich(
+  sitting: Sitting,
+  message: InboxRow,
+  held: InboxRow[],
+  open: AwaitedRow[],
+): Promise<boolean> {
+  const [first, ...more] = held;
+  if (!first) return false;
+  // A question may have ended since we asked. Its case then says so itself.
+  const offered = first.offered_case_ids.map(
+    (case_id) => open.find((awaited) => awaited.case_id === case_id) ?? { case_id, order_id: null, options: null },
+  );
+  const lettered = readLetter(message.text, offered.length);
+  const { to, rest } = lettered ? { ...lettered, to: offered[lettered.index] } : (namedIn(message.text, offered) ?? {});
+  if (!to) return false;
+
+  const photos = await photosOf(sitting, held);
+  const readings = [rest ?? '', ...readingsOf([first, ...more])].filter(Boolean);
+  const take = photos.length > 0 && to.options === null ? photosFor(photos) : reply(bestReading(readings, to.options));
+  await giveTo(sitting, [first, ...more, message], to.case_id, take);
+  return true;
+}

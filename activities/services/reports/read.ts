@@ -1,0 +1,99 @@
+import { stringify } from 'csv-stringify/sync';
+import {
+  type Report,
+  type ReportName,
+  reportName,
+  type ReportQuery,
+  type ReportsView,
+} from '../../../policy/contracts/reports.ts';
+import type { Staff } from '../../../policy/contracts/staff.ts';
+import { currencyExponent } from '../../../policy/money.ts';
+import { forbidden, refuseField } from '../../../policy/refusal.ts';
+import { worksAt } from '../../../policy/staff/permissions.ts';
+import { before, boundOf, durationMs, localDate } from '../../../policy/time.ts';
+import { loadTenant, type Tenant } from '../../core/tenants/policies.ts';
+import type { Db } from '../../db/database.ts';
+import { measureSupport } from '../../kinds/conversations/queries.ts';
+import { queryReport } from './queries.ts';
+
+type Days = Required<Pick<ReportQuery, 'from' | 'to'>>;
+
+function daysOf({ policy }: Tenant, query: ReportQuery): Days {
+  const to = query.to ?? localDate(new Date(), policy.time_zone);
+  const from = query.from ?? localDate(before(new Date(to), '29d'), 'UTC');
+  if (from > to) throw refuseField('from', `is after ${to}`);
+  return { from, to };
+}
+
+/** Someone who is tied to locations gets the figures of those alone. */
+function locationsOf(staff: Staff, { location_id }: ReportQuery): string[] | null {
+  if (!location_id) return staff.location_ids ?? null;
+  if (!worksAt(staff, location_id)) throw forbidden(`You do not work at ${location_id}`);
+  return [location_id];
+}
+
+async function supportReport(db: Db, tenant: Tenant, days: Days, location_ids: string[] | null): Promise<Report> {
+  const measured = await measureSupport(db, tenant, days, location_ids);
+  const aims = tenant.policy.support_aims;
+  const rows = [
+    { measure: 'Self-served', unit: 'share', value: measured.self_served_share, aim: aims.self_served_share },
+    {
+      measure: 'Resolved at first contact',
+      unit: 'share',
+      value: measured.first_contact_resolution,
+      aim: aims.first_contact_resolution,
+    },
+    {
+      measure: 'Handle time',
+      unit: 'seconds',
+      value: measured.mean_handle_seconds,
+      aim: durationMs(aims.handle_time) / 1000,
+    },
+    { measure: 'Wait for a specialist', unit: 'seconds', value: measured.mean_specialist_wait_seconds, aim: null },
+    { measure: 'Rating out of 5', unit: 'count', value: measured.mean_rating, aim: null },
+  ];
+  return {
+    name: 'support',
+    title: 'The support agent against its aims',
+    description: `Conversations: ${measured.conversations}, of which ${measured.ended} have ended and ${measured.handed_off} went to a specialist`,
+    columns: [
+      { key: 'measure', label: 'Measure', unit: 'text' },
+      { key: 'unit', label: 'Unit', unit: 'text' },
+      { key: 'value', label: 'Measured', unit: 'count' },
+      { key: 'aim', label: 'Aim', unit: 'count' },
+    ],
+    rows: measured.conversations === 0 ? [] : rows,
+  };
+}
+
+function readReport(db: Db, tenant: Tenant, staff: Staff, name: ReportName, query: ReportQuery): Promise<Report> {
+  const days = daysOf(tenant, query);
+  const location_ids = locationsOf(staff, query);
+  if (name === 'support') return supportReport(db, tenant, days, location_ids);
+  const zone = tenant.policy.time_zone;
+  const period = { from: boundOf(days.from, zone, 'start'), to: boundOf(days.to, zone, 'end'), zone };
+  return queryReport(db, name, { ...period, tenant_id: tenant.id, location_ids });
+}
+
+export async function readReports(db: Db, staff: Staff, query: ReportQuery): Promise<ReportsView> {
+  const tenant = await loadTenant(db, staff.tenant_id);
+  const reports: Report[] = [];
+  for (const name of reportName.options) reports.push(await readReport(db, tenant, staff, name, query));
+  return { ...daysOf(tenant, query), reports };
+}
+
+/** For a spreadsheet: money is in major units, and text that looks like a formula stays text. */
+export async function reportAsCsv(db: Db, staff: Staff, name: ReportName, query: ReportQuery): Promise<string> {
+  const tenant = await loadTenant(db, staff.tenant_id);
+  const { columns, rows } = await readReport(db, tenant, staff, name, query);
+  const { currency } = tenant.policy;
+  const exponent = currencyExponent(currency);
+  const suffixes: Partial<Record<string, string>> = { money: ` (${currency})`, usd: ' (USD)', seconds: ' (seconds)' };
+  const header = columns.map(({ label, unit }) => label + (suffixes[unit] ?? ''));
+  const cells = rows.map((row) =>
+    columns.map(({ key, unit }) =>
+      unit === 'money' ? (Number(row[key]) / 10 ** exponent).toFixed(exponent) : row[key],
+    ),
+  );
+  return stringify([header, ...cells], { bom: true, escape_formulas: true });
+}

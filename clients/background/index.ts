@@ -1,0 +1,48 @@
+import { setMaxListeners } from 'node:events';
+import { setTimeout } from 'node:timers/promises';
+import { watchIssues } from '../../activities/kinds/issues/record/waiting.ts';
+import { doDeferredWork } from '../../activities/services/cases/deferred-work.ts';
+import { relayInbox } from '../../activities/services/inbound/receive.ts';
+import { completeErasures } from '../../activities/services/privacy/commands.ts';
+import { relayProviderEvents } from '../../activities/services/provider-webhooks/receive.ts';
+import { shopifyKeeper } from '../../activities/services/shopify/keeper.ts';
+import type { Services } from '../services.ts';
+import { relayEvents, relayMessages } from './relay.ts';
+import { scheduleKeeper } from './schedules.ts';
+import { watchCases } from './watchdog.ts';
+import { endpointKeeper, relayWebhooks } from './webhook-relay.ts';
+
+/** Runs the relay, the watchdog and the keeper of Schedules until stopped. Any number of processes may. */
+export function startBackground(services: Services, { schedules = true } = {}): { stop(): Promise<void> } {
+  const stopping = new AbortController();
+  // Each job listens while it pauses, and Node takes more than ten listeners for a leak.
+  setMaxListeners(0, stopping.signal);
+
+  async function repeat(job: (services: Services) => Promise<void>, pause_ms: number): Promise<void> {
+    while (!stopping.signal.aborted) {
+      await job(services).catch((err: unknown) => services.log.warn({ err, job: job.name }, 'A background job failed'));
+      await setTimeout(pause_ms, undefined, { signal: stopping.signal }).catch(() => {});
+    }
+  }
+
+  const jobs = [
+    repeat(relayEvents, 500),
+    repeat(relayInbox, 500),
+    repeat(doDeferredWork, 500),
+    repeat(relayProviderEvents, 2000),
+    repeat(relayMessages, 2000),
+    repeat(completeErasures, 2000),
+    repeat(watchCases, 5000),
+    repeat(watchIssues, 60_000),
+    repeat(relayWebhooks, 500),
+    repeat(endpointKeeper(), 2000),
+    repeat(shopifyKeeper(stopping.signal), 5000),
+  ];
+  if (schedules) jobs.push(repeat(scheduleKeeper(), 5000));
+  return {
+    async stop() {
+      stopping.abort();
+      await Promise.all(jobs);
+    },
+  };
+}

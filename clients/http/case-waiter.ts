@@ -1,0 +1,80 @@
+import { casesAtRest } from '../../activities/core/cases/queries.ts';
+import type { Db } from '../../activities/db/database.ts';
+import { Listener } from '../../activities/db/listen.ts';
+
+const POLL_MS = 15;
+/** Only for deadlines, and for a notification that was lost. */
+const POLL_WHILE_LISTENING_MS = 250;
+
+interface Waiter {
+  case_id: string;
+  deadline_ms: number;
+  resolve(at_rest: boolean): void;
+}
+
+/**
+ * Lets requests wait for their cases to come to rest. One query serves all of them, so a waiting request holds no
+ * connection, and it works whichever process runs the workflow. A notification from Postgres only says "look again".
+ */
+export class CaseWaiter {
+  private readonly db: Db;
+  private readonly waiters = new Set<Waiter>();
+  private readonly listener: Listener;
+  private polling = false;
+  private lookAgain = () => {};
+  private closed = false;
+
+  constructor(db: Db) {
+    this.db = db;
+    this.listener = new Listener(db, 'case_at_rest', (id) => {
+      if ([...this.waiters].some(({ case_id }) => case_id === id)) this.lookAgain();
+    });
+  }
+
+  /** False if the time ran out first. */
+  atRest(case_id: string, seconds: number): Promise<boolean> {
+    return new Promise((resolve) => {
+      this.waiters.add({ case_id, deadline_ms: Date.now() + seconds * 1000, resolve });
+      if (this.polling) this.lookAgain();
+      else void this.poll();
+    });
+  }
+
+  /** Ends every wait as a timeout, so that a shutdown need not sit them out. */
+  close(): void {
+    this.closed = true;
+    this.lookAgain();
+    void this.listener.stop();
+  }
+
+  private async poll(): Promise<void> {
+    this.polling = true;
+    while (this.waiters.size > 0) {
+      if (!this.closed) this.listener.start();
+      const next_look = this.pause(this.listener.listening ? POLL_WHILE_LISTENING_MS : POLL_MS);
+      // Only those who waited before the query began: its answer may predate a later one's event.
+      const waiters = [...this.waiters];
+      const resting = new Set(
+        await casesAtRest(
+          this.db,
+          waiters.map(({ case_id }) => case_id),
+        ).catch(() => []),
+      );
+      for (const waiter of waiters) {
+        const at_rest = resting.has(waiter.case_id);
+        if (!at_rest && !this.closed && Date.now() < waiter.deadline_ms) continue;
+        this.waiters.delete(waiter);
+        waiter.resolve(at_rest);
+      }
+      if (this.waiters.size > 0) await next_look;
+    }
+    this.polling = false;
+  }
+
+  private pause(ms: number): Promise<void> {
+    return new Promise((resolve) => {
+      this.lookAgain = resolve;
+      setTimeout(resolve, ms);
+    });
+  }
+}
