@@ -2,8 +2,8 @@ import type { Client } from '@temporalio/client';
 import type { Logger } from 'pino';
 import type { Finding } from '../activities/connectors/capabilities/messaging.ts';
 import type { Connectors } from '../activities/connectors/index.ts';
-import type { Tenant } from '../activities/core/tenants/policies.ts';
 import type { Db } from '../activities/db/database.ts';
+import type { Tenant } from '../policy/tenant.ts';
 import type { TaskQueues } from '../workflows/signals.ts';
 
 export interface Services {

@@ -7,11 +7,12 @@ import { checkEasyPost } from '../activities/connectors/easypost/check.ts';
 import { checkWebhooks } from '../activities/connectors/outgoing-webhooks/check.ts';
 import { checkShopify } from '../activities/connectors/shopify/check.ts';
 import { checkSlack } from '../activities/connectors/slack/index.ts';
-import { loadTenant, type Tenant, tenantIds } from '../activities/core/tenants/policies.ts';
+import { loadTenant, tenantIds } from '../activities/core/tenants/policies.ts';
 import type { Db } from '../activities/db/database.ts';
 import { checkAnthropic } from '../activities/model/check.ts';
 import { modelSettings } from '../activities/model/settings.ts';
 import { spentToday } from '../activities/services/admin/model-budget.ts';
+import type { Tenant } from '../policy/tenant.ts';
 import type { Settings } from './settings.ts';
 
 export type Findings = Record<string, Finding[] | undefined>;

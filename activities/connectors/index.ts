@@ -1,4 +1,4 @@
-import type { Tenant } from '../core/tenants/policies.ts';
+import type { Tenant } from '../../policy/tenant.ts';
 import type { Db } from '../db/database.ts';
 import type { Carrier } from './capabilities/carrier.ts';
 import type { Translator, Transports } from './capabilities/messaging.ts';

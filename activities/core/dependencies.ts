@@ -1,10 +1,10 @@
 import type { Logger } from 'pino';
+import type { Tenant } from '../../policy/tenant.ts';
 import type { StockSystem } from '../connectors/capabilities/stock.ts';
 import type { Connectors } from '../connectors/index.ts';
 import type { LabelPrinter } from '../connectors/printer/index.ts';
 import type { Db } from '../db/database.ts';
 import type { ModelGateway } from '../model/gateway.ts';
-import type { Tenant } from './tenants/policies.ts';
 
 export interface Dependencies {
   db: Db;

@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import { loadTenant, type Tenant } from '../../activities/core/tenants/policies.ts';
+import { loadTenant } from '../../activities/core/tenants/policies.ts';
 import type { Db } from '../../activities/db/database.ts';
 import {
   exportData,
@@ -15,6 +15,7 @@ import type { ErasureView, PersonView, Wait } from '../../policy/contracts/priva
 import { formatMoney } from '../../policy/money.ts';
 import { describeSubject, describeWait } from '../../policy/privacy/words.ts';
 import { conflict, notFound } from '../../policy/refusal.ts';
+import type { Tenant } from '../../policy/tenant.ts';
 import { withDatabase } from './context.ts';
 
 const WHO = "a customer's id, email or phone, an order id, or a case's id or reference";

@@ -4,9 +4,10 @@ import { connectShopify } from '../../activities/connectors/shopify/index.ts';
 import { missingVariables } from '../../activities/connectors/shopify/settings.ts';
 import type { Store } from '../../activities/connectors/shopify/store.ts';
 import { NEEDS_HTTPS, subscribe, webhookUrl } from '../../activities/connectors/shopify/subscriptions.ts';
-import { type ImportReport, importStore, admitStore } from '../../activities/connectors/shopify/sync/import.ts';
-import { loadTenant, type Tenant } from '../../activities/core/tenants/policies.ts';
+import { admitStore, type ImportReport, importStore } from '../../activities/connectors/shopify/sync/import.ts';
+import { loadTenant } from '../../activities/core/tenants/policies.ts';
 import { Refusal } from '../../policy/refusal.ts';
+import type { Tenant } from '../../policy/tenant.ts';
 import { withDatabase } from './context.ts';
 import { progressBar } from './progress.ts';
 

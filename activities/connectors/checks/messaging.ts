@@ -1,6 +1,6 @@
+import type { Tenant } from '../../../policy/tenant.ts';
 import { sendsLinks } from '../../core/delivery/customer-links.ts';
 import { namedAddresses } from '../../core/outbox/staff-addresses.ts';
-import type { Tenant } from '../../core/tenants/policies.ts';
 import type { Db } from '../../db/database.ts';
 import type { Finding, Translator } from '../capabilities/messaging.ts';
 import { sarvamTranslator } from '../sarvam/translator.ts';

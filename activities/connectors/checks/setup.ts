@@ -1,5 +1,5 @@
+import type { Tenant } from '../../../policy/tenant.ts';
 import { claimAddress, releaseNumbers } from '../../core/outbox/bound-addresses.ts';
-import type { Tenant } from '../../core/tenants/policies.ts';
 import type { Db } from '../../db/database.ts';
 import type { Finding } from '../capabilities/messaging.ts';
 import { numberClaim, twilioAccount } from '../twilio/account.ts';

@@ -1,7 +1,7 @@
 import { staffAudience } from '../../../policy/contracts/retail.ts';
+import type { Tenant } from '../../../policy/tenant.ts';
 import { STAFF_CHANNELS, staffAddresses, type StaffSenders } from '../../core/outbox/staff-addresses.ts';
 import { allLocations } from '../../core/retail/locations.ts';
-import type { Tenant } from '../../core/tenants/policies.ts';
 import type { Db } from '../../db/database.ts';
 import type { Finding } from '../capabilities/messaging.ts';
 import { fault, ok } from './findings.ts';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
+import type { Tenant } from '../../../policy/tenant.ts';
 import { allLocations } from '../../core/retail/locations.ts';
-import type { Tenant } from '../../core/tenants/policies.ts';
 import type { Db } from '../../db/database.ts';
 import type { Finding } from '../capabilities/messaging.ts';
 import { fault, warning } from '../checks/findings.ts';

@@ -1,5 +1,5 @@
 import { Refusal } from '../../../policy/refusal.ts';
-import type { Tenant } from '../../core/tenants/policies.ts';
+import type { Tenant } from '../../../policy/tenant.ts';
 import type { Db } from '../../db/database.ts';
 import type { Finding } from '../capabilities/messaging.ts';
 import { fault, ok, warning } from '../checks/findings.ts';

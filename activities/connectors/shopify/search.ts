@@ -1,7 +1,8 @@
 import { normaliseEmail, normalisePhone } from '../../../policy/contacts.ts';
+import type { Tenant } from '../../../policy/tenant.ts';
 import { findOrder } from '../../core/retail/orders.ts';
 import { saleOf } from '../../core/shop/sales.ts';
-import { loadTenant, type Tenant } from '../../core/tenants/policies.ts';
+import { loadTenant } from '../../core/tenants/policies.ts';
 import type { Sale, SaleQuery } from '../capabilities/sales.ts';
 import { ShopifyError } from './errors.ts';
 import type { ShopifyOrder } from './graphql/orders.ts';

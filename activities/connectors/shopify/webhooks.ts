@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { parseOrRefuse } from '../../../policy/contracts/parse.ts';
+import type { Tenant } from '../../../policy/tenant.ts';
 import { durationMs } from '../../../policy/time.ts';
 import type { AttemptRow } from '../../core/payments/attempts.ts';
 import { recheckFailed, takeRefundNews } from '../../core/payments/refund-news.ts';
 import { findOrder } from '../../core/retail/orders.ts';
-import type { Tenant } from '../../core/tenants/policies.ts';
 import {
   badSignature,
   jsonOf,

@@ -1,7 +1,7 @@
 import type { WebClient } from '@slack/web-api';
+import type { Tenant } from '../../../policy/tenant.ts';
 import { claimantOf } from '../../core/outbox/bound-addresses.ts';
 import { namedAddresses } from '../../core/outbox/staff-addresses.ts';
-import type { Tenant } from '../../core/tenants/policies.ts';
 import type { Db } from '../../db/database.ts';
 import { hasSlackApprover } from '../../services/slack/lookups.ts';
 import { troubleOf, webClient } from './api.ts';

@@ -1,6 +1,6 @@
 import type { Logger } from 'pino';
 import { workflowUrl } from '../../../policy/case-protocol.ts';
-import type { Tenant } from '../../core/tenants/policies.ts';
+import type { Tenant } from '../../../policy/tenant.ts';
 import type { Db } from '../../db/database.ts';
 import type { Transport } from '../capabilities/messaging.ts';
 import type { CaseLinks } from './card.ts';

@@ -1,7 +1,7 @@
 import type { WebClient } from '@slack/web-api';
+import type { Tenant } from '../../../policy/tenant.ts';
 import { readFiles } from '../../core/cases/files.ts';
 import { claimAddress } from '../../core/outbox/bound-addresses.ts';
-import type { Tenant } from '../../core/tenants/policies.ts';
 import type { Db } from '../../db/database.ts';
 import { hashOf } from '../../files/hashes.ts';
 import { SlackTrouble, troubleOf, webClient } from './api.ts';

@@ -1,6 +1,6 @@
 import type { Logger } from 'pino';
+import type { Tenant } from '../../../policy/tenant.ts';
 import { attemptsOfMessage, type MessageRow, type StaffRecipient } from '../../core/outbox/rows.ts';
-import type { Tenant } from '../../core/tenants/policies.ts';
 import { findStaff, staffWithRoles } from '../../core/tenants/staff.ts';
 import type { Db } from '../../db/database.ts';
 import { readCardFacts } from '../../services/slack/cards.ts';

@@ -1,4 +1,4 @@
-import type { Tenant } from '../../core/tenants/policies.ts';
+import type { Tenant } from '../../../policy/tenant.ts';
 import { codeOf, type Finding } from '../capabilities/messaging.ts';
 import { RETRY_FRAGMENT, type TwilioAccount, webhookUrl } from './account.ts';
 

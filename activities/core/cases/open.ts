@@ -1,8 +1,8 @@
 import type { EventNotice } from '../../../policy/case-protocol.ts';
 import type { CaseKind } from '../../../policy/contracts/cases.ts';
+import type { Tenant } from '../../../policy/tenant.ts';
 import { type Db, writeBehind } from '../../db/database.ts';
 import { derivedId } from '../../files/hashes.ts';
-import type { Tenant } from '../tenants/policies.ts';
 import { recordEvent } from './events.ts';
 import { audit, type CaseRow, type CaseScope, enterCase } from './scope.ts';
 

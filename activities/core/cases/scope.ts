@@ -1,9 +1,10 @@
 import type { Attention, CaseKind, CaseStatus, Contact, WaitingFor } from '../../../policy/contracts/cases.ts';
 import { notFound } from '../../../policy/refusal.ts';
+import type { Tenant } from '../../../policy/tenant.ts';
 import { policyAt } from '../../../policy/versions/at-location.ts';
 import { type Db, writeBehind } from '../../db/database.ts';
 import { appendAudit, type AuditEntry } from '../tenants/audit.ts';
-import { policyByHash, type Tenant } from '../tenants/policies.ts';
+import { policyByHash } from '../tenants/policies.ts';
 import { publishCaseChanges } from './publish.ts';
 
 export interface CaseRow {

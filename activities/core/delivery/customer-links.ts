@@ -1,11 +1,12 @@
 import { randomBytes } from 'node:crypto';
 import { type CustomerKind, customerKind } from '../../../policy/contracts/customer-page.ts';
+import type { Tenant } from '../../../policy/tenant.ts';
 import { after } from '../../../policy/time.ts';
 import type { Db } from '../../db/database.ts';
 import type { CaseRow, CaseScope } from '../cases/scope.ts';
 import type { MessageRow } from '../outbox/rows.ts';
 import type { MessageScope } from '../outbox/scope.ts';
-import { loadTenant, type Tenant } from '../tenants/policies.ts';
+import { loadTenant } from '../tenants/policies.ts';
 
 export interface LinkedCase {
   case: CaseRow & { kind: CustomerKind };

@@ -1,9 +1,9 @@
 import type { Contact } from '../../../policy/contracts/cases.ts';
+import type { Tenant } from '../../../policy/tenant.ts';
 import type { Channel, Transport, Transports } from '../../connectors/capabilities/messaging.ts';
 import type { Db } from '../../db/database.ts';
 import type { MessageRow, StaffRecipient } from '../outbox/rows.ts';
 import { staffAddresses } from '../outbox/staff-addresses.ts';
-import type { Tenant } from '../tenants/policies.ts';
 
 export interface Route {
   channel: Channel;

@@ -1,9 +1,9 @@
+import type { Tenant } from '../../../policy/tenant.ts';
 import { after } from '../../../policy/time.ts';
 import type { Sending } from '../../connectors/capabilities/messaging.ts';
 import { lastWroteAt } from '../outbox/inbox.ts';
 import type { MessageRow } from '../outbox/rows.ts';
 import type { MessageScope } from '../outbox/scope.ts';
-import type { Tenant } from '../tenants/policies.ts';
 
 /** Five minutes short of WhatsApp's 24 hours, for the time that a message spends on its way. */
 const WINDOW = '1435m';

@@ -3,12 +3,12 @@ import { limitsExceeded, type MoneyFacts } from '../../../policy/approvals/autom
 import { remedyOutcome } from '../../../policy/backtest/outcomes.ts';
 import { type Claim, worthOf } from '../../../policy/ledger/claims.ts';
 import { type Decision, decisionFrom } from '../../../policy/returns/decide.ts';
+import type { Tenant } from '../../../policy/tenant.ts';
 import { before } from '../../../policy/time.ts';
 import { type Db, lockName, rowsOf } from '../../db/database.ts';
 import { keepDecisions } from '../cases/decisions.ts';
 import type { CaseScope } from '../cases/scope.ts';
 import { appendDecision } from '../tenants/audit.ts';
-import type { Tenant } from '../tenants/policies.ts';
 import { withDoubts } from './doubts.ts';
 import { type RemedyRow, updateRemedy } from './remedies.ts';
 

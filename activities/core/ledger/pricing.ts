@@ -2,9 +2,9 @@ import type { Ledger } from '../../../policy/ledger/accounts.ts';
 import { claimItems, type ClaimOptions, type Priced, type WantedItem } from '../../../policy/ledger/claims.ts';
 import { isWhole, splitUnit } from '../../../policy/ledger/whole-units.ts';
 import type { FieldProblem } from '../../../policy/refusal.ts';
+import type { Tenant } from '../../../policy/tenant.ts';
 import type { Db } from '../../db/database.ts';
 import { productsBySku } from '../retail/products.ts';
-import type { Tenant } from '../tenants/policies.ts';
 
 /** As `splitUnit`. Only a fraction costs a query. */
 export async function findSplitUnit(

@@ -2,11 +2,11 @@ import type { Order } from '../../../policy/contracts/retail.ts';
 import type { Claim } from '../../../policy/ledger/claims.ts';
 import type { QuoteRequest } from '../../../policy/returns/contracts.ts';
 import { type GoodsFacts, type ReturnFacts, windowStartsOn } from '../../../policy/returns/decide.ts';
+import type { Tenant } from '../../../policy/tenant.ts';
 import { localDate } from '../../../policy/time.ts';
 import type { Db } from '../../db/database.ts';
 import { creditNotesThatMayCover } from '../retail/credit-notes.ts';
 import { productsBySku } from '../retail/products.ts';
-import type { Tenant } from '../tenants/policies.ts';
 import { moneyFacts } from './authority.ts';
 import type { RemedyRow } from './remedies.ts';
 

@@ -1,5 +1,5 @@
+import type { Tenant } from '../../../policy/tenant.ts';
 import type { Db } from '../../db/database.ts';
-import type { Tenant } from '../tenants/policies.ts';
 
 // Outside the demo, a number or a chat serves one tenant: the first to use it.
 

@@ -1,6 +1,6 @@
 import type { CustomerInput } from '../../../policy/contracts/retail.ts';
+import type { Tenant } from '../../../policy/tenant.ts';
 import { type Db, rowsOf, type Saved } from '../../db/database.ts';
-import type { Tenant } from '../tenants/policies.ts';
 import { contactKeys, guestId, saveCustomer } from './customers.ts';
 import { lockCustomer } from './imports.ts';
 import { erasedOf } from './tombstones.ts';

@@ -1,8 +1,8 @@
 import { normaliseEmail, normalisePhone } from '../../../policy/contacts.ts';
 import type { CustomerInput } from '../../../policy/contracts/retail.ts';
+import type { Tenant } from '../../../policy/tenant.ts';
 import { type Db, type Saved, upsert, writeBehind } from '../../db/database.ts';
 import { derivedId } from '../../files/hashes.ts';
-import type { Tenant } from '../tenants/policies.ts';
 import { keepsChangedAddress } from './changed-addresses.ts';
 import { erasedOf } from './tombstones.ts';
 

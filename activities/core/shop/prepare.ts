@@ -1,6 +1,6 @@
+import type { Tenant } from '../../../policy/tenant.ts';
 import type { Db } from '../../db/database.ts';
 import { findOrder } from '../retail/orders.ts';
-import type { Tenant } from '../tenants/policies.ts';
 import { catchUpOnOrder } from './sales.ts';
 import { refreshStock } from './stock.ts';
 import { connected } from './systems.ts';

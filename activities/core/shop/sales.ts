@@ -3,6 +3,7 @@ import type { Order } from '../../../policy/contracts/retail.ts';
 import { statesMoreThan, withHigherRefunds } from '../../../policy/orders/stated-refunds.ts';
 import { Refusal } from '../../../policy/refusal.ts';
 import type { Lookup } from '../../../policy/returns/contracts.ts';
+import type { Tenant } from '../../../policy/tenant.ts';
 import { boundOf } from '../../../policy/time.ts';
 import type { Sale, SaleQuery } from '../../connectors/capabilities/sales.ts';
 import { rethrowIfOurs } from '../../connectors/own-faults.ts';
@@ -10,7 +11,6 @@ import { type Db, lockName } from '../../db/database.ts';
 import { actOnOutsideRefunds } from '../payments/refund-news.ts';
 import { findCustomer, saveCustomer } from '../retail/customers.ts';
 import { findOrder, lockOrder, searchOrders } from '../retail/orders.ts';
-import type { Tenant } from '../tenants/policies.ts';
 import { saveOrder } from './save-order.ts';
 import { connected } from './systems.ts';
 

@@ -5,6 +5,7 @@ import { paymentsOf } from '../../../policy/orders/paid-lines.ts';
 import { statesMoreThan, statesRefunds, withStoredRefunds } from '../../../policy/orders/stated-refunds.ts';
 import { redactOrder } from '../../../policy/privacy/redact.ts';
 import { refuseField, refuseFields } from '../../../policy/refusal.ts';
+import type { Tenant } from '../../../policy/tenant.ts';
 import { type Db, type Saved, upsert } from '../../db/database.ts';
 import { enterEarlierRefunds } from '../ledger/outside-refunds.ts';
 import { enterStatedRefunds, withdrawStatedRefunds } from '../ledger/stated-refunds.ts';
@@ -12,7 +13,6 @@ import { keepsChangedAddress } from '../retail/changed-addresses.ts';
 import { requireLocation } from '../retail/locations.ts';
 import { lockOrder, wasStopped } from '../retail/orders.ts';
 import { erasedOf } from '../retail/tombstones.ts';
-import type { Tenant } from '../tenants/policies.ts';
 
 const PRICED = ['lines', 'payments', 'currency', 'discount_minor', 'shipping_minor'] as const;
 const FIXED_BY_REMEDIES = [...PRICED, 'customer_id'] as const;

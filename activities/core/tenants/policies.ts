@@ -1,16 +1,9 @@
 import { LRUCache } from 'lru-cache';
 import { type Policy, policyDocument } from '../../../policy/contracts/policy.ts';
 import { notFound } from '../../../policy/refusal.ts';
+import type { Tenant } from '../../../policy/tenant.ts';
 import type { Db } from '../../db/database.ts';
 import { hashOf } from '../../files/hashes.ts';
-
-/** A tenant under one version of its policy. */
-export interface Tenant {
-  id: string;
-  demo: boolean;
-  policy: Policy;
-  policy_version: number;
-}
 
 export interface PolicyRow {
   tenant_id: string;

@@ -1,9 +1,9 @@
 import type { Page, PageQuery } from '../../../policy/contracts/common.ts';
 import type { Staff } from '../../../policy/contracts/staff.ts';
 import type { SupportReport } from '../../../policy/conversations/contracts.ts';
+import type { Tenant } from '../../../policy/tenant.ts';
 import { boundOf, durationMs } from '../../../policy/time.ts';
 import type { CaseRow } from '../../core/cases/scope.ts';
-import type { Tenant } from '../../core/tenants/policies.ts';
 import { type Db, readPage, rowsOf } from '../../db/database.ts';
 
 /** Oldest first, and only where this person works. */

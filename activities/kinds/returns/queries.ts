@@ -11,6 +11,7 @@ import { fromThousandths, toThousandths } from '../../../policy/money.ts';
 import { paidLines } from '../../../policy/orders/paid-lines.ts';
 import { refuseField } from '../../../policy/refusal.ts';
 import { judgePhotos } from '../../../policy/returns/photo-quality.ts';
+import type { Tenant } from '../../../policy/tenant.ts';
 import { boundOf } from '../../../policy/time.ts';
 import { describeFiles } from '../../core/cases/files.ts';
 import { requireFiles } from '../../core/cases/uploads.ts';
@@ -20,7 +21,7 @@ import { findOrder, searchOrders } from '../../core/retail/orders.ts';
 import { type ProductRow, productsBySku } from '../../core/retail/products.ts';
 import { stockOf } from '../../core/retail/stock.ts';
 import { catchUpOnOrder, fetchSales, queriesFor } from '../../core/shop/sales.ts';
-import { loadTenant, type Tenant } from '../../core/tenants/policies.ts';
+import { loadTenant } from '../../core/tenants/policies.ts';
 import type { Db } from '../../db/database.ts';
 
 const MOST_FOUND = 20;

@@ -13,6 +13,7 @@ import type {
   SweepRequest,
 } from '../../../policy/sweeps/contracts.ts';
 import { planLists } from '../../../policy/sweeps/plan.ts';
+import type { Tenant } from '../../../policy/tenant.ts';
 import { localDate } from '../../../policy/time.ts';
 import type { FileRow } from '../../core/cases/files.ts';
 import { requireCase } from '../../core/cases/queries.ts';
@@ -20,7 +21,7 @@ import type { CaseRow } from '../../core/cases/scope.ts';
 import { requireSeenCase } from '../../core/cases/visibility.ts';
 import { requireLocation } from '../../core/retail/locations.ts';
 import { appendAudit, staffActor } from '../../core/tenants/audit.ts';
-import { loadTenant, type Tenant } from '../../core/tenants/policies.ts';
+import { loadTenant } from '../../core/tenants/policies.ts';
 import { renderLabelSheet } from '../../files/labels/sheet.ts';
 import { renderZpl } from '../../files/labels/zpl.ts';
 import { appliedTotals } from './record/actions.ts';

@@ -1,6 +1,7 @@
 import type { ModelCall } from '../../../policy/contracts/model.ts';
+import type { Tenant } from '../../../policy/tenant.ts';
 import { boundOf, localDate } from '../../../policy/time.ts';
-import { loadTenant, type Tenant } from '../../core/tenants/policies.ts';
+import { loadTenant } from '../../core/tenants/policies.ts';
 import { type Db, rowsOf } from '../../db/database.ts';
 
 /** Anyone can start a chat, so those that nobody answers for must leave the rest of the budget to the shop's own work. */

@@ -1,11 +1,12 @@
 import { type Policy, policyDocument, type PolicyPatch, type PolicyView } from '../../../policy/contracts/policy.ts';
 import type { Staff } from '../../../policy/contracts/staff.ts';
 import { conflict, refuseField, refuseFields } from '../../../policy/refusal.ts';
+import type { Tenant } from '../../../policy/tenant.ts';
 import { checkPolicy } from '../../../policy/versions/check.ts';
 import { overwrittenSettings, patched } from '../../../policy/versions/patch.ts';
 import { returnsPolicyText } from '../../../policy/versions/prose.ts';
 import { appendAudit, staffActor } from '../../core/tenants/audit.ts';
-import { insertPolicy, latestPolicyRow, loadTenant, type PolicyRow, type Tenant } from '../../core/tenants/policies.ts';
+import { insertPolicy, latestPolicyRow, loadTenant, type PolicyRow } from '../../core/tenants/policies.ts';
 import { type Db, lockName } from '../../db/database.ts';
 import { hashOf } from '../../files/hashes.ts';
 

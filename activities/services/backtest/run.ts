@@ -3,8 +3,9 @@ import type { BacktestEvent, BacktestPeriod } from '../../../policy/contracts/ba
 import { date } from '../../../policy/contracts/common.ts';
 import type { Policy } from '../../../policy/contracts/policy.ts';
 import { refuseField } from '../../../policy/refusal.ts';
+import type { Tenant } from '../../../policy/tenant.ts';
 import { before, boundOf } from '../../../policy/time.ts';
-import { loadTenant, type Tenant } from '../../core/tenants/policies.ts';
+import { loadTenant } from '../../core/tenants/policies.ts';
 import type { Db } from '../../db/database.ts';
 import { countDecisions, pagesOfDecisions } from './past-decisions.ts';
 

@@ -3,6 +3,7 @@ import type { CustomerCase, ShopFront } from '../../../policy/contracts/customer
 import type { ConversationState } from '../../../policy/conversations/contracts.ts';
 import { stageOf } from '../../../policy/customer-page/stage.ts';
 import type { ReturnState } from '../../../policy/returns/contracts.ts';
+import type { Tenant } from '../../../policy/tenant.ts';
 import { requireCase } from '../../core/cases/queries.ts';
 import type { CaseRow } from '../../core/cases/scope.ts';
 import { isWithItsCustomer, type LinkedCase } from '../../core/delivery/customer-links.ts';
@@ -11,7 +12,6 @@ import { messagesOfCase } from '../../core/outbox/rows.ts';
 import { questionsOfCase } from '../../core/questions/questions.ts';
 import { findCustomer } from '../../core/retail/customers.ts';
 import { findLocation } from '../../core/retail/locations.ts';
-import type { Tenant } from '../../core/tenants/policies.ts';
 import type { Db } from '../../db/database.ts';
 import { mayStillCancel } from '../../kinds/late-orders/queries.ts';
 

@@ -1,5 +1,5 @@
 import { Refusal } from '../../../policy/refusal.ts';
-import type { Tenant } from '../../core/tenants/policies.ts';
+import type { Tenant } from '../../../policy/tenant.ts';
 import type { Db, Saved } from '../../db/database.ts';
 import type { Columns, FileOptions, Row, Table, Values } from '../../files/table/index.ts';
 

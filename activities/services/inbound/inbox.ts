@@ -4,11 +4,12 @@ import type { InboxFilter, InboxHandling, InboxView } from '../../../policy/cont
 import type { Staff } from '../../../policy/contracts/staff.ts';
 import { freeText } from '../../../policy/messages/render.ts';
 import { conflict, notFound } from '../../../policy/refusal.ts';
+import type { Tenant } from '../../../policy/tenant.ts';
 import { findInbound, type InboxRow, listInbox, updateInbound } from '../../core/outbox/inbox.ts';
 import { messageIdFor, tellCustomerWithoutCase } from '../../core/outbox/queue.ts';
 import { findMessage } from '../../core/outbox/rows.ts';
 import { customerIdsByContact } from '../../core/retail/customers.ts';
-import { loadTenant, type Tenant } from '../../core/tenants/policies.ts';
+import { loadTenant } from '../../core/tenants/policies.ts';
 import type { Db } from '../../db/database.ts';
 import { languageOnFile } from './prepare.ts';
 import { withSender } from './sitting.ts';

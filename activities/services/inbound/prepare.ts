@@ -1,12 +1,12 @@
 import type { Services } from '../../../clients/services.ts';
 import { figuresIn, indianLanguageOf, keepsFigures } from '../../../policy/messages/translation.ts';
 import { Refusal } from '../../../policy/refusal.ts';
+import type { Tenant } from '../../../policy/tenant.ts';
 import { fetchMedia } from '../../connectors/twilio/media.ts';
 import { describeFiles } from '../../core/cases/files.ts';
 import { uploadFile } from '../../core/cases/uploads.ts';
 import { type InboxRow, updateInbound } from '../../core/outbox/inbox.ts';
 import { customerIdsByContact, findCustomer } from '../../core/retail/customers.ts';
-import type { Tenant } from '../../core/tenants/policies.ts';
 import type { Db } from '../../db/database.ts';
 
 // The calls to other systems that a message needs before it can be routed.

@@ -1,12 +1,13 @@
 import type { Services } from '../../../clients/services.ts';
 import { consentIn } from '../../../policy/messages/opt-out.ts';
 import { forbidden } from '../../../policy/refusal.ts';
+import type { Tenant } from '../../../policy/tenant.ts';
 import { after } from '../../../policy/time.ts';
 import type { Inbound } from '../../connectors/twilio/webhooks.ts';
 import { claimantOf } from '../../core/outbox/bound-addresses.ts';
 import { claimDueInbound, inboxOfSender, type InboxRow, insertInbound } from '../../core/outbox/inbox.ts';
 import { setOptedOut } from '../../core/outbox/opt-outs.ts';
-import { loadTenant, type Tenant } from '../../core/tenants/policies.ts';
+import { loadTenant } from '../../core/tenants/policies.ts';
 import { derivedId, hashOf } from '../../files/hashes.ts';
 import { prepare } from './prepare.ts';
 import { route } from './route.ts';

@@ -1,10 +1,10 @@
 import type { Services } from '../../../clients/services.ts';
 import { signalQueued } from '../../../clients/temporal/deliveries.ts';
 import { signalRecorded } from '../../../clients/temporal/dispatch.ts';
+import type { Tenant } from '../../../policy/tenant.ts';
 import type { Recorded } from '../../core/cases/open.ts';
 import type { InboxRow } from '../../core/outbox/inbox.ts';
 import type { WithoutCase } from '../../core/outbox/queue.ts';
-import type { Tenant } from '../../core/tenants/policies.ts';
 import { type Db, lockName } from '../../db/database.ts';
 
 /** One transaction in which one sender's messages are dealt with. What it lists is signalled once it has committed. */

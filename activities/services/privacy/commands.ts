@@ -9,11 +9,11 @@ import type {
 } from '../../../policy/contracts/privacy.ts';
 import { sum } from '../../../policy/money.ts';
 import { conflict, notFound, refuseField } from '../../../policy/refusal.ts';
+import type { Tenant } from '../../../policy/tenant.ts';
 import type { CaseRow } from '../../core/cases/scope.ts';
 import { customerIdsByContact, findCustomer } from '../../core/retail/customers.ts';
 import { findOrder } from '../../core/retail/orders.ts';
 import { appendAudit } from '../../core/tenants/audit.ts';
-import type { Tenant } from '../../core/tenants/policies.ts';
 import type { Db } from '../../db/database.ts';
 import { exportPerson } from './export.ts';
 import { addressesIn, findPerson, isOnRecord } from './person.ts';

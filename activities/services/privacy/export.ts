@@ -1,9 +1,9 @@
 import { referenceOf } from '../../../policy/case-protocol.ts';
 import type { PersonalData } from '../../../policy/contracts/privacy.ts';
 import { redactCase } from '../../../policy/privacy/redact.ts';
+import type { Tenant } from '../../../policy/tenant.ts';
 import { readFiles } from '../../core/cases/files.ts';
 import type { CaseRow } from '../../core/cases/scope.ts';
-import type { Tenant } from '../../core/tenants/policies.ts';
 import { type Db, rowsOf } from '../../db/database.ts';
 import { addressesIn, bindingsOf, type Person } from './person.ts';
 import { filesHeldBy } from './uploads.ts';

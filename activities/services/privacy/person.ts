@@ -1,8 +1,8 @@
 import { normaliseEmail, normalisePhone } from '../../../policy/contacts.ts';
 import type { Contact } from '../../../policy/contracts/cases.ts';
 import type { Subject } from '../../../policy/contracts/privacy.ts';
+import type { Tenant } from '../../../policy/tenant.ts';
 import { customerIdsByContact, type CustomerRow, guestId } from '../../core/retail/customers.ts';
-import type { Tenant } from '../../core/tenants/policies.ts';
 import { type Db, rowsOf } from '../../db/database.ts';
 import { hashOf } from '../../files/hashes.ts';
 

@@ -1,8 +1,8 @@
 import type { Services } from '../../../clients/services.ts';
 import { signalRecorded } from '../../../clients/temporal/dispatch.ts';
+import type { Tenant } from '../../../policy/tenant.ts';
 import type { ProviderWebhookNews } from '../../connectors/capabilities/payments.ts';
 import { recheckFailed, takeRefundNews } from '../../core/payments/refund-news.ts';
-import type { Tenant } from '../../core/tenants/policies.ts';
 import { takeLinkPayment } from '../../kinds/substitutions/record/payment-links.ts';
 import type { ProviderWebhook } from './webhook.ts';
 

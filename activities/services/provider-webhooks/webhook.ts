@@ -1,6 +1,6 @@
 import type { Services } from '../../../clients/services.ts';
+import type { Tenant } from '../../../policy/tenant.ts';
 import type { ProviderEvent, WebhookReader } from '../../connectors/capabilities/webhooks.ts';
-import type { Tenant } from '../../core/tenants/policies.ts';
 
 /** One provider's part in `POST /webhooks/{provider}/{tenant}`. */
 export interface ProviderWebhook {

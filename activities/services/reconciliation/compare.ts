@@ -1,6 +1,7 @@
 import type { DifferenceKind } from '../../../policy/contracts/reconciliation.ts';
 import { contradictions } from '../../../policy/ledger/differences.ts';
 import type { ProviderRefund } from '../../../policy/ledger/provider-refunds.ts';
+import type { Tenant } from '../../../policy/tenant.ts';
 import { before } from '../../../policy/time.ts';
 import { codeOf } from '../../connectors/capabilities/messaging.ts';
 import type { PaymentProvider } from '../../connectors/capabilities/payments.ts';
@@ -9,7 +10,6 @@ import { getRemedy } from '../../core/ledger/remedies.ts';
 import { type AttemptRow, getAttempt, refundRequestOf } from '../../core/payments/attempts.ts';
 import { recordDifference } from '../../core/payments/differences.ts';
 import { type Heard, recheckFailed, takeRefundNews } from '../../core/payments/refund-news.ts';
-import type { Tenant } from '../../core/tenants/policies.ts';
 import { type Db, rowsOf } from '../../db/database.ts';
 
 /**

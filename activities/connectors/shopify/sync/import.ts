@@ -1,6 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
 import { conflict } from '../../../../policy/refusal.ts';
-import type { Tenant } from '../../../core/tenants/policies.ts';
+import type { Tenant } from '../../../../policy/tenant.ts';
 import type { Run } from '../client.ts';
 import { isPassing } from '../errors.ts';
 import { COUNTS, SHOP } from '../graphql/shop.ts';

@@ -3,13 +3,13 @@ import { customerInput, type Order, type OrderInput, orderInput } from '../../..
 import { formatMoney, sum } from '../../../../policy/money.ts';
 import { orderTotal } from '../../../../policy/orders/paid-lines.ts';
 import { Refusal } from '../../../../policy/refusal.ts';
+import type { Tenant } from '../../../../policy/tenant.ts';
 import { enterOutsideRefund } from '../../../core/ledger/outside-refunds.ts';
 import { actOnOutsideRefunds, takeRefundNews } from '../../../core/payments/refund-news.ts';
 import { buyerId, saveBuyer } from '../../../core/retail/buyers.ts';
 import { findCustomer } from '../../../core/retail/customers.ts';
 import { findOrder, lockOrder } from '../../../core/retail/orders.ts';
 import { saveOrder } from '../../../core/shop/save-order.ts';
-import type { Tenant } from '../../../core/tenants/policies.ts';
 import { type Db, lockName } from '../../../db/database.ts';
 import type { ShopifyOrder } from '../graphql/orders.ts';
 import { isReshipment, type Progress, toOrder } from '../mapping/order.ts';

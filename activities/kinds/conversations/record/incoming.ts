@@ -1,6 +1,7 @@
 import type { ConversationRequest } from '../../../../policy/conversations/contracts.ts';
 import { readRating } from '../../../../policy/conversations/digits.ts';
 import { phrase } from '../../../../policy/messages/render.ts';
+import type { Tenant } from '../../../../policy/tenant.ts';
 import { openCase, type Recorded } from '../../../core/cases/open.ts';
 import { audit, type CaseScope } from '../../../core/cases/scope.ts';
 import type { InboxRow } from '../../../core/outbox/inbox.ts';
@@ -8,7 +9,6 @@ import { tellCustomer } from '../../../core/outbox/queue.ts';
 import { askStaffToAnswer } from '../../../core/outbox/tasks.ts';
 import { type Reply, storeInbound } from '../../../core/questions/replies.ts';
 import { requireLocation } from '../../../core/retail/locations.ts';
-import type { Tenant } from '../../../core/tenants/policies.ts';
 import type { Db } from '../../../db/database.ts';
 import { markShown } from './shown.ts';
 import { insertConversation, noteOnConversation, openingState, stateOf } from './state.ts';

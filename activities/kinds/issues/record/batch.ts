@@ -1,9 +1,9 @@
 import type { IssueBatchRequest } from '../../../../policy/issues/contracts.ts';
 import { unread } from '../../../../policy/issues/entries.ts';
+import type { Tenant } from '../../../../policy/tenant.ts';
 import { addEntries } from '../../../core/batches/entries.ts';
 import { openCase, type Recorded } from '../../../core/cases/open.ts';
 import { audit, type CaseScope, patchState } from '../../../core/cases/scope.ts';
-import type { Tenant } from '../../../core/tenants/policies.ts';
 import { type Db, lockName, rowsOf } from '../../../db/database.ts';
 import type { IssueRow } from './rows.ts';
 

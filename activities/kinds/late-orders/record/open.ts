@@ -1,6 +1,6 @@
 import type { Order } from '../../../../policy/contracts/retail.ts';
+import type { Tenant } from '../../../../policy/tenant.ts';
 import { openCase, type Recorded } from '../../../core/cases/open.ts';
-import type { Tenant } from '../../../core/tenants/policies.ts';
 import type { Db } from '../../../db/database.ts';
 import { OPENING_STATE } from './state.ts';
 

@@ -8,12 +8,12 @@ import { refuseField } from '../../../../policy/refusal.ts';
 import type { Candidate, Lookup, QuoteRequest } from '../../../../policy/returns/contracts.ts';
 import { matchSale, type SaleMatch, type SearchFacts } from '../../../../policy/returns/match-sale.ts';
 import { receiptFitsSale } from '../../../../policy/returns/receipt.ts';
+import type { Tenant } from '../../../../policy/tenant.ts';
 import { boundOf } from '../../../../policy/time.ts';
 import { readLedger } from '../../../core/ledger/accounts.ts';
 import { priceItems } from '../../../core/ledger/pricing.ts';
 import { customerIdsByContact } from '../../../core/retail/customers.ts';
 import { findOrder, type OrderSearch, searchOrders } from '../../../core/retail/orders.ts';
-import type { Tenant } from '../../../core/tenants/policies.ts';
 import type { Db } from '../../../db/database.ts';
 
 const MOST_SEARCHED = 100;

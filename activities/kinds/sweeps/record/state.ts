@@ -7,6 +7,7 @@ import type {
   SweepRequest,
   SweepState,
 } from '../../../../policy/sweeps/contracts.ts';
+import type { Tenant } from '../../../../policy/tenant.ts';
 import { daysBetween, localDate } from '../../../../policy/time.ts';
 import { endUnanswered } from '../../../core/approvals/requests.ts';
 import { approvalsOfCase } from '../../../core/approvals/rows.ts';
@@ -15,7 +16,6 @@ import { recordEvent } from '../../../core/cases/events.ts';
 import { openCase, type Recorded } from '../../../core/cases/open.ts';
 import { audit, type CaseScope, enterCase, patchState } from '../../../core/cases/scope.ts';
 import { reopenCase } from '../../../core/outbox/conclude.ts';
-import type { Tenant } from '../../../core/tenants/policies.ts';
 import type { Db } from '../../../db/database.ts';
 
 export const sweepOf = ({ case: { state } }: Pick<CaseScope, 'case'>) => state as unknown as SweepState;
