@@ -30,7 +30,9 @@ const keysOf = (name: string): string[] => [categoryKey(name), stemOf(wordsIn(na
 /** Returns the test of whether a category is on the list, blind to case, spacing, punctuation and plurals. */
 export function listedIn(list: readonly string[]): (category: string) => boolean {
   const listed = new Set(list.flatMap(keysOf));
-  return (category) => listed.size > 0 && keysOf(category).some((key) => listed.has(key));
+  // "Home > Gift Cards" is among the gift cards.
+  const levelsOf = (category: string) => new Set([category, ...category.split(/[>/|»›]/)]);
+  return (category) => listed.size > 0 && [...levelsOf(category)].flatMap(keysOf).some((key) => listed.has(key));
 }
 
 /** The item with exactly this id, or else the only one that has a name spelt like it. */

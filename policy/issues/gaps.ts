@@ -3,7 +3,7 @@ import { phrases, wordsOf } from '../conversations/language/words.ts';
 import { complaintsIn, HEDGED, saysAllIsWell } from './cues.ts';
 import { type Goods, isAboutGoods, type IssueFacts } from './facts.ts';
 import { groceryWords } from './groceries.ts';
-import { isCleared, isFigure, isUnit, openingOf, type Part, partsOf } from './parts.ts';
+import { goodsNamed, isCleared, isFigure, isUnit, openingOf, type Part, partsOf } from './parts.ts';
 import { figuresIn, quantityOf } from './quantities.ts';
 import {
   ALL,
@@ -12,6 +12,7 @@ import {
   EVERYDAY,
   GROUPS,
   NUMBERS,
+  PACKS,
   PRONOUNS,
   SHORTFALL,
   SOME,
@@ -60,12 +61,18 @@ function strangeWords(part: Part): number[] {
 const isOneRun = (places: number[]) =>
   places.length <= FAULT_WORDS && places.every((place, index) => place === (places[0] ?? 0) + index);
 
+/** What a product is comes last in its name, before any size, pack or remark: apple pie is a pie. */
+const nounOf = (name: string): string | undefined =>
+  wordsOf(name.replace(/\s[-–(].*|,.*/, '')).findLast(
+    (word) => !/\d/.test(word) && !isUnit(word) && !PACKS.has(word) && !PIECES.test(word) && !EVERYDAY.has(word),
+  );
+const PIECES = /^(?:x|pcs?|pieces|stuks?|st|rolls|dozen|set)$/;
+
 /** "In a day" does not name Good Day biscuits, nor "milk" a milk bread. */
 function namesPlainly({ words }: Part, { sku, name }: Goods): boolean {
   const [word, another] = words.filter((each) => each.sku === sku).map(({ text }) => text);
   if (word === undefined || another !== undefined) return another !== undefined;
-  const [said, kind] = [groceryWords([word]), wordsOf(name).findLast((each) => groceryWords([each]).length > 0)];
-  return !EVERYDAY.has(word) && (said.length === 0 || kind === undefined || said.includes(kind));
+  return !EVERYDAY.has(word) && goodsNamed(word, [{ sku: '#', name: nounOf(name) ?? name, qty: 1 }]).length > 0;
 }
 
 const ASKING = /^(?:is|are|was|were|did|has|kya) /;

@@ -118,11 +118,15 @@ export function quantityOf(line: Goods, all: Part[]): Quantity {
     (own_count || !counted) &&
     !words.some((word) => SOME.has(word) || (qty === null && SHORTFALL.has(word)));
   if (!adds_up) return { qty: own_count || !counted ? qty : null, doubt: 'quantity' };
+  // "Eggs broken" may be two of the twelve.
+  const spoilt = parts.some(({ says }) => says === 'DAMAGED' || says === 'QUALITY');
+  const whole_pack = figures.length > 0 || words.some((word) => OUTER_PACKS.has(word));
+  if (spoilt && MULTIPACK.test(line.name) && !whole_pack) return { qty, doubt: 'no_quantity' };
   if (qty !== null || line.qty <= 1 || !Number.isInteger(line.qty)) return { qty, doubt: null };
 
   // Of several units, "the milk is missing" says that none came. "The milk leaks" does not say how many do.
   const none_came =
-    parts.every(({ says }) => says !== 'DAMAGED' && says !== 'QUALITY') &&
+    !spoilt &&
     parts.some(({ says }) => says === 'MISSING_ITEM' || says === 'WRONG_ITEM') &&
     sizes.length === 0 &&
     !words.some((word) => ONE_PACK.has(word));

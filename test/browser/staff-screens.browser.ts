@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { drawShoePhoto } from '../../clients/cli/demo/photos.ts';
-import { settledMinor } from '../support/shop.ts';
 import { stockOf, stockProduct, uploadPhotos } from '../support/shoes.ts';
+import { settledMinor } from '../support/shop.ts';
 import { useStack } from '../support/stack.ts';
 import { line, openStore } from '../workflows/sweeps/exports.ts';
 import { inspect, loseNextAnswer, MARKUP, useBrowser } from './browser.ts';
@@ -161,6 +161,26 @@ describe('the till', () => {
     expect(await page.getByRole('checkbox', { checked: true }).count()).toBe(0);
     await sees(page, 'Pick an item');
     expect(await casesOf(order)).toHaveLength(lines - 1);
+  });
+
+  test('a scan takes the unit that was paid least for', async () => {
+    const pair = { sku: 'PAIR', unit_price_minor: 6000 };
+    const page = await atTill(await shop.sell({ lines: [pair, { ...pair, discount_minor: 4000 }] }));
+    await scan(page, 'PAIR');
+    expect(await button(page, /^Refund/).textContent()).toMatch(/20,00/);
+  });
+
+  test('a scan that comes before its receipt has loaded is not lost', async () => {
+    const order = await shop.sell();
+    const page = await visitAs(shop, 'noor', '/till');
+    const held = new Promise((resolve) => void page.route('**/v1/sales?*', resolve, { times: 1 }));
+    await page.getByLabel('Receipt, order or ticket').focus();
+    await scan(page, order.id);
+    const request = await held;
+    await scan(page, 'ELSE');
+    await request.continue();
+    await sees(page, 'ELSE is not on this receipt');
+    expect(await page.getByRole('checkbox', { checked: true }).count()).toBe(0);
   });
 
   test('a quantity is what was typed, and a barcode in its field returns nothing', async () => {

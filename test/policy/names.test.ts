@@ -6,6 +6,11 @@ import { whyNotSubstitutable } from '../../policy/substitutions/eligibility.ts';
 import { scopeOf } from '../../policy/sweeps/lines.ts';
 import { checkPolicy } from '../../policy/versions/check.ts';
 
+test('each level of a category counts, and no part of one', () => {
+  const paths = ['Gift Cards > Digital', 'Home / Gift Card', 'Gift card holders > Metal'];
+  expect(paths.map(listedIn(['gift-cards']))).toEqual([true, true, false]);
+});
+
 const policyWith = (sections) =>
   checkPolicy({ name: 'Shop', currency: 'EUR', time_zone: 'Europe/Amsterdam', locale: 'nl-NL', ...sections });
 

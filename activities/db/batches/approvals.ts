@@ -15,7 +15,10 @@ export async function askAboutEntries(scope: CaseScope, entries: ApprovalEntry[]
   return propose(scope, approval_id, entry_ids);
 }
 
-const UNDECIDED = { code: 'undecided', policy_line: 'Part of this was decided already. These entries are the rest.' };
+const UNDECIDED = {
+  code: 'undecided',
+  policy_line: 'Part of this was decided already. These entries are the rest, and any figures below are for the whole.',
+};
 
 /** In the decision's own transaction, so that whatever ends a case's pending approvals finds this one too. */
 export async function askAboutUndecided(

@@ -36,13 +36,13 @@ const SUBJECTS: Subject[] = [
   },
   {
     what: 'whether the order was delivered',
-    heading: /(?:fulfil|ship|deliver).*status|fulfilled|shipped|delivered/,
+    heading: /^line ?item.*status|fulfilled|shipped|delivered/,
     columns: ['status', 'delivered_at'],
     settled_by: 'status',
   },
   {
     what: "the order's state",
-    heading: /status|order ?state/,
+    heading: /status|^(?:order ?)?state$/,
     except: /tax|customer|marketing|loyalty|marital/,
     columns: ['status', 'payment_status'],
   },
@@ -76,7 +76,7 @@ function meansLineTotal(heading: string): boolean {
   const words = wordsOf(heading);
   if (/\b(?:unit|each|per|stuk)/.test(words)) return false;
   if (/total|totaal|\bext(?:ended)?\b|\bline (?:price|value)/.test(words)) return true;
-  return /sales|amount|revenue|turnover|\bsum\b|bedrag|omzet/.test(words) && !/price|prijs/.test(words);
+  return /^(?:gross|net)$|sales|amount|revenue|turnover|\bsum\b|bedrag|omzet/.test(words) && !/price|prijs/.test(words);
 }
 
 /**

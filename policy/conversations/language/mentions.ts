@@ -43,14 +43,15 @@ function match({ id, names }: Candidate, said: string[], spelt: ReadonlySet<stri
   const places = new Set<number>();
   let whole = false;
   let named = false;
-  for (const name of names.map(termsOf)) {
+  for (const raw of names) {
+    const name = termsOf(raw);
     // A line number or a bare size would be found in any message with that number in it.
     const distinctive = name.some(isTelling) || (name.join('').length >= 4 && /\d/.test(name.join('')));
     const inFull = distinctive ? placesOfWhole(name, said) : [];
     for (const place of inFull) places.add(place);
     whole ||= inFull.length > 0;
     // The letters of a code such as RUN-42 mean nothing by themselves.
-    if (name.length > 1 && names.some((raw) => /^\S*\d\S*$/.test(raw) && termsOf(raw).join() === name.join())) continue;
+    if (name.length > 1 && /^\S*\d\S*$/.test(raw)) continue;
     for (const term of name.filter((word) => !COMMON.has(word))) {
       said.forEach((word, place) => {
         if (word !== term && (spelt.has(word) || !isTelling(word) || !isTypoOf(word, term))) return;

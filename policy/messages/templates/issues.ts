@@ -56,8 +56,8 @@ export const issueTemplates = {
     hi: '{{shop}}: ऑर्डर {{order}} के लिए हमें खेद है। आपकी बताई बात पर हमारी नीति में रिफ़ंड या क्रेडिट नहीं मिलता। आपके पास फ़ोटो या और जानकारी हो, तो कृपया भेजें।',
   },
   issue_rejected: {
-    en: '{{shop}}: a supervisor has checked your report against our record of order {{order}}, and we are sorry that we cannot offer a refund or credit. If you have a photo or more to tell us, please send it.',
-    nl: '{{shop}}: een leidinggevende heeft uw melding vergeleken met onze gegevens van bestelling {{order}}. Helaas kunnen we niets terugbetalen of vergoeden. Hebt u een foto of meer informatie, stuur die dan gerust.',
+    en: '{{shop}}: a supervisor has checked your report against our record of order {{order}}, and we are sorry that we cannot offer a refund or credit. If you have a photo or more to tell us, we will look again.',
+    nl: '{{shop}}: een leidinggevende heeft uw melding vergeleken met onze gegevens van bestelling {{order}}. Helaas kunnen we niets terugbetalen of vergoeden. Hebt u een foto of meer informatie, dan kijken we opnieuw.',
     hi: '{{shop}}: एक सुपरवाइज़र ने आपकी शिकायत को ऑर्डर {{order}} के हमारे रिकॉर्ड से मिलाया है। हमें खेद है कि हम रिफ़ंड या क्रेडिट नहीं दे सकते। आपके पास फ़ोटो या और जानकारी हो, तो कृपया भेजें।',
   },
 

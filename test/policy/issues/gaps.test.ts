@@ -88,3 +88,25 @@ test('a model may know a word for the fault that the rules do not', () => {
   expect(gapsIn(reading, factsOf('the bread is rock hard'))).toEqual([]);
   expect(gapsIn(reading, factsOf('one end of the bread is rock hard'))).not.toEqual([]);
 });
+
+test.each([
+  ['the apples are missing', 'Apple pie', 'not_named'],
+  ['the chocolate is missing', 'Chocolate cake (large)', 'not_named'],
+  ['the cheese was mouldy', 'Cheese crackers 200 g', 'not_named'],
+  ['the milk is missing', 'Milk chocolate', 'not_named'],
+  ['eggs broken', 'Eggs 12 pack', 'no_quantity'],
+])('"%s" does not plainly mean all of %s', (text, name, gap) => {
+  const facts = {
+    ...factsOf(text),
+    goods: [
+      { sku: '1', name, qty: 1 },
+      { sku: '2', name: 'Gouda 48+', qty: 1 },
+    ],
+  };
+  expect(gapsIn(readComplaint(facts), facts)).toContain(gap);
+});
+
+test('a SKU that spells its name does not hide the product', () => {
+  const facts = { ...factsOf('milk missing'), goods: [{ sku: 'MILK-1L', name: 'Milk 1 l', qty: 1 }] };
+  expect([brief(readComplaint(facts)), gapsIn(readComplaint(facts), facts)]).toEqual(['MILK-1L', []]);
+});

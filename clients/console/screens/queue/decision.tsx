@@ -6,6 +6,7 @@ import { LIMITS } from '../../../../policy/limits.ts';
 import { sum } from '../../../../policy/money.ts';
 import { useAction } from '../../lib/action.ts';
 import { api, path, WAIT } from '../../lib/api.ts';
+import { UNREADABLE } from '../../lib/decimals.ts';
 import { useDraft } from '../../lib/drafts.ts';
 import { useFormat } from '../../lib/format.ts';
 import { useLocations } from '../../lib/locations.ts';
@@ -98,6 +99,7 @@ export function Decision({ approval, kind }: { approval: ApprovalView; kind: Cas
       </Alert>
     );
   const incomplete =
+    draft.amount_minor === UNREADABLE ||
     (is_bulk && chosen.length === 0) ||
     (subject === 'stock_source' && !draft.source_location_id) ||
     (subject === 'sale' && candidates.length !== 1 && !draft.order_id.trim());
@@ -200,7 +202,9 @@ export function Decision({ approval, kind }: { approval: ApprovalView; kind: Cas
           {[
             'Approve',
             is_bulk && count(chosen.length, 'entry', 'entries'),
-            amount !== null && (is_bulk ? `(${money(amount, currency)})` : money(amount, currency)),
+            amount !== null &&
+              amount !== UNREADABLE &&
+              (is_bulk ? `(${money(amount, currency)})` : money(amount, currency)),
           ]
             .filter(Boolean)
             .join(' ')}

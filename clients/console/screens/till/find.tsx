@@ -10,14 +10,17 @@ import { useDraft } from '../../lib/drafts.ts';
 import { Form } from '../../ui/form.tsx';
 import { Section } from '../../ui/page.tsx';
 import { Problem } from '../../ui/states.tsx';
+import type { EarlyScans } from './early-scans.ts';
 import { useScanField } from './scanner.ts';
 
 export function ScanReceipt({
   label,
+  early,
   onSale,
   onCase,
 }: {
   label: string;
+  early: EarlyScans;
   onSale: (search: SaleSearch) => void;
   onCase: (id: string) => void;
 }) {
@@ -28,7 +31,14 @@ export function ScanReceipt({
     async (number: string) => {
       // The next scan replaces this one.
       field.current?.select();
-      if ((await api.get<Page<SaleView>>('/v1/sales', { number })).items.length > 0) return onSale({ number });
+      early.listen();
+      let found = false;
+      try {
+        found = (await api.get<Page<SaleView>>('/v1/sales', { number })).items.length > 0;
+      } finally {
+        if (!found) early.take();
+      }
+      if (found) return onSale({ number });
       const [ticket] = (await api.get<Page<CaseSummary>>('/v1/cases', { kind: 'return', reference: number })).items;
       if (!ticket) throw new ApiError(404, `No sale or ticket has the number ${number}.`);
       onCase(ticket.id);
@@ -37,7 +47,7 @@ export function ScanReceipt({
   );
   return (
     <Card>
-      <Form onSubmit={() => typed.trim() && find.run(typed.trim())}>
+      <Form onSubmit={() => typed.trim() && !find.pending && find.run(typed.trim())}>
         <Group align="flex-end" gap="xs">
           <TextInput
             ref={field}

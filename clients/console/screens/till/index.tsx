@@ -11,6 +11,7 @@ import { useSession } from '../../lib/session.ts';
 import { Page } from '../../ui/page.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
 import { EMPTY_BASKET } from './basket.ts';
+import { useEarlyScans } from './early-scans.ts';
 import { FindByCustomer, ScanReceipt } from './find.tsx';
 import { NewReturn } from './new-return.tsx';
 import { useOpenReturn } from './open-return.ts';
@@ -30,6 +31,7 @@ export default function Till() {
   const [basket, setBasket, emptyBasket] = useDraft('till basket', EMPTY_BASKET);
   /** The return that has only just been confirmed at this till. */
   const [fresh_id, setFreshId] = useState<string | null>(null);
+  const early = useEarlyScans();
   const begin = (next: SaleSearch | null, address = '/till') => {
     emptyBasket();
     setSearch(next);
@@ -74,7 +76,9 @@ export default function Till() {
           basket={basket}
           setBasket={setBasket}
           open={open}
+          early={early}
           onLeave={() => {
+            early.take();
             open.reset();
             begin(null);
           }}
@@ -86,6 +90,7 @@ export default function Till() {
         <ScanReceipt
           key={case_id}
           label={case_id ? 'Next receipt or ticket' : 'Receipt, order or ticket'}
+          early={early}
           onSale={begin}
           onCase={show}
         />

@@ -1,7 +1,7 @@
 import { Checkbox, Group, Stack, Text, TextInput } from '@mantine/core';
 import { useInputState } from '@mantine/hooks';
 import { ScanBarcode } from 'lucide-react';
-import { useRef, useState } from 'react';
+import { useEffect, useRef, useState } from 'react';
 import type { Page } from '../../../../policy/contracts/common.ts';
 import type { StockedProduct } from '../../../../policy/contracts/till.ts';
 import { fromThousandths, toThousandths } from '../../../../policy/money.ts';
@@ -11,6 +11,7 @@ import { useFormat } from '../../lib/format.ts';
 import { DecimalInput } from '../../ui/decimal-input.tsx';
 import { Form } from '../../ui/form.tsx';
 import { type Basket, type Goods, pickedOf } from './basket.ts';
+import type { EarlyScans } from './early-scans.ts';
 import { useScanField } from './scanner.ts';
 
 interface Props {
@@ -20,9 +21,10 @@ interface Props {
   /** Without a receipt, anything in the catalogue may be brought back. */
   any_product: boolean;
   onFinished: () => void;
+  early: EarlyScans;
 }
 
-export function Items({ goods, basket, setBasket, any_product, onFinished }: Props) {
+export function Items({ goods, basket, setBasket, any_product, onFinished, early }: Props) {
   const { money } = useFormat();
   const field = useScanField();
   const [typed, setTyped] = useInputState('');
@@ -43,7 +45,8 @@ export function Items({ goods, basket, setBasket, any_product, onFinished }: Pro
     // The scan says what was brought back, so a mere suggestion goes, even if the scan is refused.
     const scanned = basket.picked ?? {};
     setBasket((now) => ({ ...now, picked: now.picked ?? {} }));
-    const matches = goods.filter(isIt);
+    // Of two lines with this item, the one that was paid less for comes back first.
+    const matches = goods.filter(isIt).toSorted((a, b) => a.each_minor - b.each_minor);
     const free = matches.find(({ key, returnable_qty }) => (scanned[key] ?? 0) < (returnable_qty ?? Infinity));
     if (free) return addOne(free);
     if (matches.length > 0) throw new Error(`No more of ${code} can be returned`);
@@ -57,15 +60,20 @@ export function Items({ goods, basket, setBasket, any_product, onFinished }: Pro
     addOne(found);
   }
 
+  function take(code: string) {
+    scans_underway.current++;
+    void scan(code)
+      .catch((error: Error) => setTrouble(error.message))
+      .finally(() => scans_underway.current--);
+  }
+  useEffect(() => early.take().forEach(take));
+
   function submit() {
     const code = typed.trim();
     if (!code) return scans_underway.current === 0 && onFinished();
     setTyped('');
     setTrouble(null);
-    scans_underway.current++;
-    void scan(code)
-      .catch((error: Error) => setTrouble(error.message))
-      .finally(() => scans_underway.current--);
+    take(code);
   }
 
   return (

@@ -24,6 +24,7 @@ import { Loaded, Problem } from '../../ui/states.tsx';
 import { contactFrom } from '../cases/customer-steps.tsx';
 import { Quiet } from '../cases/story.tsx';
 import { type Basket, goodsOf, namedSale, pickedOf, quoteRequestOf } from './basket.ts';
+import type { EarlyScans } from './early-scans.ts';
 import { Items } from './items.tsx';
 import type { OpenReturn } from './open-return.ts';
 import { Quote } from './quote.tsx';
@@ -40,6 +41,7 @@ interface Props {
   setBasket: (update: (now: Basket) => Basket) => void;
   open: OpenReturn;
   onLeave: () => void;
+  early: EarlyScans;
 }
 
 export function NewReturn(props: Props) {
@@ -60,7 +62,16 @@ export function NewReturn(props: Props) {
   );
 }
 
-function Counter({ search, sales, location_id, basket, setBasket, open, onLeave }: Props & { sales: SaleView[] }) {
+function Counter({
+  search,
+  sales,
+  location_id,
+  basket,
+  setBasket,
+  open,
+  onLeave,
+  early,
+}: Props & { sales: SaleView[] }) {
   const { date, money } = useFormat();
   const locations = useLocations();
   const change = (changes: Partial<Basket>) => setBasket((now) => ({ ...now, ...changes }));
@@ -133,6 +144,7 @@ function Counter({ search, sales, location_id, basket, setBasket, open, onLeave 
               basket={basket}
               setBasket={setBasket}
               any_product={!search.number}
+              early={early}
               onFinished={() => confirm.current?.focus()}
             />
             {!search.number && (

@@ -182,6 +182,7 @@ it.each([
   'Fulfillment Status',
   'Outstanding Balance',
   'Event Type',
+  'State',
   'Total',
   'Sales Tax',
   'Totaal incl. btw',
@@ -193,7 +194,15 @@ it.each([
   expect((await run('orders', file, { defaults, ignored_headings: [heading] })).saved.orders).toEqual(counts(1, 0, 0));
 });
 
-it.each(['Gross Sales', 'Line Total', 'Amount', 'Extended price'])(
+it('refuses a second status beside the one that it reads, and takes an id that is marked as text', async () => {
+  const { run, rows } = await openShop(url);
+  const file = [`${HEADER},Status,Shipping Status`, "'007,X,1,2024-03-01,10.00,7,completed,returned"];
+  await expect(run('orders', file, { defaults })).rejects.toThrow('Column "Shipping Status" is not read');
+  await run('orders', file, { defaults, ignored_headings: ['Shipping Status'] });
+  expect(await rows('orders')).toMatchObject([{ id: '007' }]);
+});
+
+it.each(['Gross Sales', 'Gross', 'Line Total', 'Amount', 'Extended price'])(
   'never takes %s as a unit price',
   async (heading) => {
     const { db, tenant, run } = await openShop(url);
