@@ -1,40 +1,33 @@
-import type { Dependencies } from './core/dependencies.ts';
-import { approvalActivities } from './core/steps/approvals.ts';
-import { batchActivities } from './core/steps/daily.ts';
-import { deliveryActivities } from './core/steps/delivery.ts';
-import { lifecycleActivities } from './core/steps/lifecycle.ts';
-import { creditActivities } from './core/steps/payments.ts';
-import { questionActivities } from './core/steps/questions.ts';
-import { shopActivities } from './core/steps/shop.ts';
-import { webhookActivities } from './core/steps/webhooks.ts';
-import { claimActivities } from './kinds/claims/steps/index.ts';
-import { conversationActivities } from './kinds/conversations/steps/index.ts';
-import { issueActivities } from './kinds/issues/steps/index.ts';
-import { lateOrderActivities } from './kinds/late-orders/steps/index.ts';
-import { returnActivities } from './kinds/returns/steps/index.ts';
-import { substitutionActivities } from './kinds/substitutions/steps/index.ts';
-import { sweepActivities } from './kinds/sweeps/steps/index.ts';
+import type { CaseKind } from '../policy/case-kinds.ts';
+import type { Dependencies } from './core/cases/dependencies.ts';
+import type { KindModule } from './core/cases/kind.ts';
+import { coreActivities } from './core/steps/index.ts';
+import { sortActivities } from './core/steps/sort.ts';
+import * as kinds from './kinds/index.ts';
 import { retentionActivities } from './services/privacy/steps.ts';
-import { reconciliationActivities } from './services/reconciliation/steps.ts';
+import { reconciliationSteps } from './services/reconciliation/steps.ts';
 
-export const createActivities = (dependencies: Dependencies) => ({
-  ...lifecycleActivities(dependencies),
-  ...approvalActivities(dependencies),
-  ...questionActivities(dependencies),
-  ...creditActivities(dependencies),
-  ...reconciliationActivities(dependencies),
-  ...deliveryActivities(dependencies),
-  ...webhookActivities(dependencies),
-  ...shopActivities(dependencies),
-  ...batchActivities(dependencies),
-  ...issueActivities(dependencies),
-  ...sweepActivities(dependencies),
-  ...conversationActivities(dependencies),
-  ...returnActivities(dependencies),
-  ...substitutionActivities(dependencies),
-  ...retentionActivities(dependencies),
-  ...claimActivities(dependencies),
-  ...lateOrderActivities(dependencies),
-});
+const serviceActivities = (dependencies: Dependencies) =>
+  sortActivities(
+    { ...reconciliationSteps(dependencies), ...retentionActivities(dependencies) },
+    'compareWithProvider',
+    'deleteExpired',
+  );
 
-export type Activities = ReturnType<typeof createActivities>;
+export type CoreActivities = ReturnType<typeof coreActivities>;
+export type ServiceActivities = ReturnType<typeof serviceActivities>;
+export type ActivitiesOf<Kind extends CaseKind> = ReturnType<(typeof kinds)[Kind]['activities']>;
+
+/** Temporal has one namespace for them all, in which the later of two with one name would win. */
+export function createActivities(
+  dependencies: Dependencies,
+  modules: Pick<KindModule, 'activities'>[] = Object.values(kinds),
+): object {
+  const groups = [coreActivities, serviceActivities, ...modules.map(({ activities }) => activities)].map((create) =>
+    create(dependencies),
+  );
+  const entries = groups.flatMap(({ local, remote }) => [...Object.entries(local), ...Object.entries(remote)]);
+  const twice = entries.find(([name], index) => entries.findIndex(([other]) => other === name) < index);
+  if (twice) throw new Error(`Two activities are called ${twice[0]}`);
+  return Object.fromEntries(entries);
+}

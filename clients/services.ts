@@ -1,15 +1,10 @@
 import type { Client } from '@temporalio/client';
-import type { Logger } from 'pino';
-import type { Finding } from '../activities/connectors/capabilities/messaging.ts';
-import type { Connectors } from '../activities/connectors/index.ts';
-import type { Db } from '../activities/db/database.ts';
+import type { CommandContext } from '../activities/core/cases/commands.ts';
+import type { Finding } from '../policy/finding.ts';
 import type { Tenant } from '../policy/tenant.ts';
 import type { TaskQueues } from '../workflows/signals.ts';
 
-export interface Services {
-  db: Db;
-  log: Logger;
-  connectors: Connectors;
+export interface Services extends CommandContext {
   temporal: Client;
   task_queues: TaskQueues;
   /** Where Temporal Web is. */

@@ -8,7 +8,9 @@ export const BUNDLE_PATH = packagePath('dist/workflow-bundle.js');
 export async function buildBundle(): Promise<void> {
   const { code } = await bundleWorkflowCode({
     workflowsPath: packagePath('dist/workflows/index.js'),
-    workflowInterceptorModules: [packagePath('dist/workflows/shared/pass-headers.js')],
+    workflowInterceptorModules: ['pass-headers', 'parking'].map((name) =>
+      packagePath(`dist/workflows/shared/${name}.js`),
+    ),
     logger: new DefaultLogger('WARN'),
   });
   // A worker that starts meanwhile must not read half a file.

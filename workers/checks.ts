@@ -1,17 +1,17 @@
-import type { Finding } from '../activities/connectors/capabilities/messaging.ts';
-import { checkMessaging } from '../activities/connectors/checks/messaging.ts';
-import { checkPayments } from '../activities/connectors/checks/payments.ts';
-import { setupFaults } from '../activities/connectors/checks/setup.ts';
-import { checkShop } from '../activities/connectors/checks/shop.ts';
-import { checkEasyPost } from '../activities/connectors/easypost/check.ts';
-import { checkWebhooks } from '../activities/connectors/outgoing-webhooks/check.ts';
-import { checkShopify } from '../activities/connectors/shopify/check.ts';
-import { checkSlack } from '../activities/connectors/slack/index.ts';
 import { loadTenant, tenantIds } from '../activities/core/tenants/policies.ts';
 import type { Db } from '../activities/db/database.ts';
 import { checkAnthropic } from '../activities/model/check.ts';
 import { modelSettings } from '../activities/model/settings.ts';
 import { spentToday } from '../activities/services/admin/model-budget.ts';
+import { checkEasyPost } from '../activities/services/doctor/easypost.ts';
+import { checkMessaging } from '../activities/services/doctor/messaging.ts';
+import { checkPayments } from '../activities/services/doctor/payments.ts';
+import { setupFaults } from '../activities/services/doctor/setup.ts';
+import { checkShop } from '../activities/services/doctor/shop.ts';
+import { checkShopify } from '../activities/services/doctor/shopify.ts';
+import { checkSlack } from '../activities/services/doctor/slack.ts';
+import { checkWebhooks } from '../activities/services/doctor/webhooks.ts';
+import type { Finding } from '../policy/finding.ts';
 import type { Tenant } from '../policy/tenant.ts';
 import type { Settings } from './settings.ts';
 

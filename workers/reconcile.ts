@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { Dependencies } from '../activities/core/dependencies.ts';
+import type { Dependencies } from '../activities/core/cases/dependencies.ts';
 import { reconciliationSteps } from '../activities/services/reconciliation/steps.ts';
 import type { Comparison } from '../policy/contracts/reconciliation.ts';
 

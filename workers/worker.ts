@@ -1,7 +1,15 @@
 import { setFlagsFromString } from 'node:v8';
-import { DefaultLogger, NativeConnection, Runtime, Worker, type WorkerOptions } from '@temporalio/worker';
+import {
+  type ActivityInterceptorsFactory,
+  DefaultLogger,
+  NativeConnection,
+  Runtime,
+  Worker,
+  type WorkerOptions,
+} from '@temporalio/worker';
 import type { Logger } from 'pino';
-import type { Dependencies } from '../activities/core/dependencies.ts';
+import type { Dependencies } from '../activities/core/cases/dependencies.ts';
+import { withStory } from '../activities/core/cases/story.ts';
 import { createActivities } from '../activities/index.ts';
 import type { TaskQueues } from '../workflows/signals.ts';
 import { errorsAsReferences } from './activity-errors.ts';
@@ -60,6 +68,10 @@ export function installRuntime(log: Logger, metrics_address?: string): void {
   });
 }
 
+const resultsWithStory: ActivityInterceptorsFactory = () => ({
+  inbound: { execute: (input, next) => withStory(() => next(input)) },
+});
+
 export async function startWorker(
   { address, access, namespace, task_queue, traced }: WorkerPlace,
   dependencies: Dependencies,
@@ -72,7 +84,9 @@ export async function startWorker(
     taskQueue: task_queue,
     workflowBundle: { codePath: BUNDLE_PATH },
     activities: createActivities(dependencies),
-    interceptors: { activity: [...(traced ? [activitySpans] : []), errorsAsReferences(dependencies.log)] },
+    interceptors: {
+      activity: [...(traced ? [activitySpans] : []), errorsAsReferences(dependencies.log), resultsWithStory],
+    },
   });
   const finished = worker.run().finally(() => connection.close());
   return {

@@ -1,11 +1,23 @@
 import { defineSearchAttributeKey } from '@temporalio/common';
 import { defineQuery, defineSignal } from '@temporalio/workflow';
 import { type CaseStart, type EventNotice, referenceOf } from '../policy/case-protocol.ts';
-import type { CaseKind, CaseStatus, WaitingFor } from '../policy/contracts/cases.ts';
+import type { CaseStatus, WaitingFor } from '../policy/contracts/cases.ts';
 
 // All that a client needs to know about the workflows.
 
-export const eventRecorded = defineSignal<[EventNotice]>('eventRecorded');
+/** Each says that an event is on record. They differ only in what the history shows: the workflow reads the record. */
+export const CASE_SIGNALS = {
+  approvalDecided: ['decision', 'correction'],
+  customerReplied: ['reply', 'photos'],
+  paymentUpdated: ['payment', 'payment_link', 'paid_out', 'pay_another_way'],
+  eventRecorded: [],
+} as const satisfies Record<string, string[]>;
+
+/** `eventRecorded` for any type of event that has no signal of its own. */
+export const signalFor = ({ type }: EventNotice) =>
+  defineSignal<[EventNotice]>(
+    Object.entries<readonly string[]>(CASE_SIGNALS).find(([, types]) => types.includes(type))?.[0] ?? 'eventRecorded',
+  );
 /** To a message's delivery: a receipt, a new address or the message ahead of it has changed what to do next. */
 export const messageChanged = defineSignal('messageChanged');
 /** To a remedy's payment: a person has chosen to try a tender again. */
@@ -35,15 +47,6 @@ export interface TaskQueues {
 }
 export const taskQueues = (prefix: string): TaskQueues => ({ live: `${prefix}-live`, batch: `${prefix}-batch` });
 
-export const CASE_WORKFLOWS: Partial<Record<CaseKind, { type: string; title: string; queue: keyof TaskQueues }>> = {
-  conversation: { type: 'conversation', title: 'Conversation', queue: 'live' },
-  return: { type: 'returnCase', title: 'Return', queue: 'live' },
-  sweep: { type: 'sweep', title: 'Expiry sweep', queue: 'batch' },
-  substitution: { type: 'substitution', title: 'Substitution', queue: 'live' },
-  late_order: { type: 'lateOrder', title: 'Late order', queue: 'live' },
-  issue_batch: { type: 'issueBatch', title: 'Issue batch', queue: 'batch' },
-  supplier_claim: { type: 'supplierClaim', title: 'Supplier claim', queue: 'live' },
-};
 export const FOLLOW_UP_WORKFLOW = 'followUp';
 export const DELIVERY_WORKFLOW = 'delivery';
 export const WEBHOOK_WORKFLOW = 'webhookDelivery';
@@ -55,7 +58,7 @@ export function caseStartOptions(start: CaseStart) {
   return {
     workflowId: case_id,
     args: [start],
-    staticSummary: `${CASE_WORKFLOWS[kind]?.title} ${referenceOf(case_id)}`,
+    staticSummary: `${kind.charAt(0).toUpperCase()}${kind.slice(1).replaceAll('_', ' ')} ${referenceOf(case_id)}`,
     typedSearchAttributes: [
       { key: SEARCH_ATTRIBUTES.tenant, value: tenant_id },
       { key: SEARCH_ATTRIBUTES.kind, value: kind },

@@ -94,3 +94,8 @@ export async function readPage<Row extends { position: number }>(
 export async function lockName(trx: Db, ...name: string[]): Promise<void> {
   await trx.raw('select pg_advisory_xact_lock(hashtextextended(?, 0))', [JSON.stringify(name)]);
 }
+
+/** It fails if Postgres does not answer. */
+export async function serverVersion(db: Db): Promise<string | undefined> {
+  return (await rowsOf<{ version: string }>(db, "select current_setting('server_version') as version"))[0]?.version;
+}

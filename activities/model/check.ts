@@ -1,5 +1,5 @@
 import { APIError } from '@anthropic-ai/sdk';
-import type { Finding } from '../connectors/capabilities/messaging.ts';
+import type { Finding } from '../../policy/finding.ts';
 import { connect } from './anthropic.ts';
 import type { ModelSettings } from './settings.ts';
 

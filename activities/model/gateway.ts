@@ -22,6 +22,7 @@ export interface AskContext {
   attempt: number;
   /** The activity's cancellation signal. */
   signal?: AbortSignal;
+  onRequest?(progress: string): void;
 }
 
 export type ModelAnswer<Output> =
@@ -98,6 +99,7 @@ export function createModelGateway({ settings, usage, log }: ModelGatewayDepende
       if (!(await usage.withinBudget(context.tenant_id, context.case_id)))
         return { answered: false, cause: 'over_budget' };
 
+      context.onRequest?.(`Asking ${model}`);
       const end = begin(question, context, model);
       const sent = await send(client, question.request(model), context.signal);
       const reading = 'message' in sent ? question.read(sent.message) : sent;

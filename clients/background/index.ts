@@ -1,6 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout } from 'node:timers/promises';
-import { watchIssues } from '../../activities/kinds/issues/record/waiting.ts';
+import { watchIssues } from '../../activities/kinds/issues/commands.ts';
 import { doDeferredWork } from '../../activities/services/cases/deferred-work.ts';
 import { relayInbox } from '../../activities/services/inbound/receive.ts';
 import { completeErasures } from '../../activities/services/privacy/commands.ts';

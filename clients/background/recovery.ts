@@ -1,18 +1,10 @@
 import { type Client, WorkflowNotFoundError } from '@temporalio/client';
-import { recordEvent } from '../../activities/core/cases/events.ts';
-import { audit, type CaseScope, withCase } from '../../activities/core/cases/scope.ts';
+import { withCase } from '../../activities/core/cases/scope.ts';
 import type { Db } from '../../activities/db/database.ts';
-import { openCaseIds } from '../../activities/services/cases/recovery.ts';
+import { openCaseIds, restartCase } from '../../activities/services/cases/watch.ts';
 import type { TaskQueues } from '../../workflows/signals.ts';
 
 const AT_ONCE = 20;
-
-/** Records the event for which the relay starts a new workflow. That finds its way by the case's stored steps. */
-export async function restartCase(scope: CaseScope): Promise<void> {
-  await recordEvent(scope, { key: `restart ${scope.case.last_seq}`, type: 'resume' });
-  scope.case.relay_at = scope.now;
-  await audit(scope, { action: 'case.restarted', summary: 'Restarted from its record' });
-}
 
 /**
  * For when Postgres and Temporal no longer tell the same story. A workflow that is ahead of the record would skip

@@ -3,8 +3,7 @@ import { claimCasesToRelay } from '../../activities/core/cases/queries.ts';
 import { claimStrandedMessages } from '../../activities/core/outbox/rows.ts';
 import { before } from '../../policy/time.ts';
 import type { Services } from '../services.ts';
-import { dispatchMessage } from '../temporal/deliveries.ts';
-import { dispatch } from '../temporal/dispatch.ts';
+import { dispatch, dispatchMessage } from '../temporal/dispatch.ts';
 
 const BATCH = 50;
 

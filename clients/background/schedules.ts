@@ -1,27 +1,14 @@
 import { isDeepStrictEqual } from 'node:util';
 import { ScheduleAlreadyRunning, ScheduleNotFoundError, type ScheduleOptions } from '@temporalio/client';
+import { allKinds } from '../../activities/core/cases/kind.ts';
 import { allLocations } from '../../activities/core/retail/locations.ts';
 import { loadTenant, tenantIds } from '../../activities/core/tenants/policies.ts';
 import { firingTimes } from '../../policy/batches/daily.ts';
 import type { ScheduledRun } from '../../policy/batches/protocol.ts';
-import type { Policy } from '../../policy/contracts/policy.ts';
 import { policyAt } from '../../policy/versions/at-location.ts';
 import { SEARCH_ATTRIBUTES } from '../../workflows/signals.ts';
 import type { Services } from '../services.ts';
 import { briefly } from '../temporal/client.ts';
-
-interface ScheduledKind {
-  /** Takes a `ScheduledRun`, and hands it to `onceADay`. */
-  workflow: string;
-  /** A `dailyAt`, from the policy as it stands at one location. */
-  at(policy: Policy): string;
-}
-
-const SCHEDULED_KINDS: Record<string, ScheduledKind> = {
-  late_roll_up: { workflow: 'scheduledLateRollUp', at: (policy) => policy.late_orders.roll_up_at },
-  issue_batch: { workflow: 'scheduledIssueBatch', at: (policy) => policy.issues.at },
-  sweep: { workflow: 'scheduledSweep', at: (policy) => policy.sweep.at },
-};
 
 /** Stands in for the location of a run that covers a whole tenant. */
 export const EVERYWHERE = 'all';
@@ -85,9 +72,9 @@ async function wantedSchedules(services: Services): Promise<ScheduleOptions[]> {
     }
 
     for (const { id: location_id, time_zone } of await allLocations(services.db, tenant_id)) {
-      for (const [kind, scheduled] of Object.entries(SCHEDULED_KINDS)) {
+      for (const scheduled of allKinds().flatMap(({ daily }) => daily ?? [])) {
         const at = scheduled.at(policyAt(policy, location_id));
-        const run = { kind, tenant_id, location_id, at, time_zone: time_zone ?? policy.time_zone };
+        const run = { kind: scheduled.name, tenant_id, location_id, at, time_zone: time_zone ?? policy.time_zone };
         if (at !== 'off') wanted.push(scheduleOf(services, scheduled.workflow, run));
       }
     }

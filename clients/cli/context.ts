@@ -2,8 +2,10 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Logger } from 'pino';
 import { z } from 'zod';
-import { type Db, openDatabase } from '../../activities/db/database.ts';
+import { installKinds } from '../../activities/core/cases/kind.ts';
+import { type Db, openDatabase, serverVersion } from '../../activities/db/database.ts';
 import { migrate, requireCurrentSchema } from '../../activities/db/migrate.ts';
+import * as kinds from '../../activities/kinds/index.ts';
 import { Refusal } from '../../policy/refusal.ts';
 import { claimDataDir } from '../../workers/embedded/data-dir.ts';
 import { createLog } from '../../workers/log.ts';
@@ -15,9 +17,10 @@ export const databaseNotePath = (settings: Settings): string => join(settings.MA
 const databaseNote = z.object({ url: z.string(), pool_size: z.int() });
 
 export async function connectDatabase({ url, pool_size }: Omit<DatabaseServer, 'stop'>): Promise<Db> {
+  installKinds(kinds);
   const db = openDatabase(url, { pool_size });
   try {
-    await db.raw('select 1');
+    await serverVersion(db);
   } catch (error) {
     await db.destroy();
     const { message, code } = error as Error & { code?: string };

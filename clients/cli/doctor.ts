@@ -1,8 +1,8 @@
 import type { Client } from '@temporalio/client';
 import which from 'which';
-import type { Finding } from '../../activities/connectors/capabilities/messaging.ts';
 import { loadTenant, tenantIds } from '../../activities/core/tenants/policies.ts';
-import { type Db, rowsOf } from '../../activities/db/database.ts';
+import { type Db, serverVersion } from '../../activities/db/database.ts';
+import type { Finding } from '../../policy/finding.ts';
 import { checkTenant, type Findings } from '../../workers/checks.ts';
 import { temporalAccess } from '../../workers/deployment-settings.ts';
 import { readSettings, type Settings } from '../../workers/settings.ts';
@@ -54,8 +54,7 @@ function print(report: Report): void {
 }
 
 async function checkPostgres(db: Db): Promise<Finding> {
-  const [row] = await rowsOf<{ version: string }>(db, "select current_setting('server_version') as version");
-  return { status: 'ok', says: `Version ${row?.version} answers, and its schema is up to date` };
+  return { status: 'ok', says: `Version ${await serverVersion(db)} answers, and its schema is up to date` };
 }
 
 async function checkTenants(db: Db, settings: Settings, only?: string): Promise<Report> {

@@ -1,5 +1,5 @@
-import { listDifferences } from '../../activities/core/payments/differences.ts';
 import { loadTenant, tenantIds } from '../../activities/core/tenants/policies.ts';
+import { listDifferences } from '../../activities/services/reconciliation/differences.ts';
 import type { DifferenceView } from '../../policy/contracts/reconciliation.ts';
 import { formatMoney } from '../../policy/money.ts';
 import { createLog } from '../../workers/log.ts';

@@ -1,4 +1,4 @@
-import { duePayouts } from '../../activities/services/cases/recovery.ts';
+import { duePayouts } from '../../activities/services/cases/watch.ts';
 import { refuseField } from '../../policy/refusal.ts';
 import { temporalAccess } from '../../workers/deployment-settings.ts';
 import { taskQueues } from '../../workflows/signals.ts';

@@ -1,11 +1,11 @@
-import { explain } from '../../activities/connectors/shopify/check.ts';
 import { ShopifyError } from '../../activities/connectors/shopify/errors.ts';
-import { connectShopify } from '../../activities/connectors/shopify/index.ts';
 import { missingVariables } from '../../activities/connectors/shopify/settings.ts';
 import type { Store } from '../../activities/connectors/shopify/store.ts';
-import { NEEDS_HTTPS, subscribe, webhookUrl } from '../../activities/connectors/shopify/subscriptions.ts';
-import { admitStore, type ImportReport, importStore } from '../../activities/connectors/shopify/sync/import.ts';
 import { loadTenant } from '../../activities/core/tenants/policies.ts';
+import { explain } from '../../activities/services/doctor/shopify.ts';
+import { connectShopify } from '../../activities/services/shopify/index.ts';
+import { NEEDS_HTTPS, subscribe, webhookUrl } from '../../activities/services/shopify/subscriptions.ts';
+import { admitStore, type ImportReport, importStore } from '../../activities/services/shopify/sync/import.ts';
 import { Refusal } from '../../policy/refusal.ts';
 import type { Tenant } from '../../policy/tenant.ts';
 import { withDatabase } from './context.ts';

@@ -2,6 +2,7 @@ import { createHash, timingSafeEqual } from 'node:crypto';
 import { setTimeout } from 'node:timers/promises';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { Histogram, register, Registry } from 'prom-client';
+import { serverVersion } from '../../activities/db/database.ts';
 import { backlogMetrics } from '../background/backlog-metrics.ts';
 import type { Services } from '../services.ts';
 import { briefly } from '../temporal/client.ts';
@@ -41,7 +42,7 @@ function serveHealth(app: FastifyInstance, services: Services, { needs_temporal 
   app.get('/healthz', hidden, async () => ({ alive: true }));
   app.get('/readyz', hidden, async (_request, reply) => {
     const [database, temporal] = await Promise.all([
-      answers(services.db.raw('select 1')),
+      answers(serverVersion(services.db)),
       answers(briefly(services, () => services.temporal.workflowService.getSystemInfo({}), 1000)),
     ]);
     return reply.code(database && (temporal || !needs_temporal) ? 200 : 503).send({ database, temporal });

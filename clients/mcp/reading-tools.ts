@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { summariseCase } from '../../activities/core/cases/commands.ts';
 import { listCases } from '../../activities/core/cases/queries.ts';
 import { requireSeenCase } from '../../activities/core/cases/visibility.ts';
 import { findCustomer } from '../../activities/core/retail/customers.ts';
@@ -6,10 +7,10 @@ import { listLocations } from '../../activities/core/retail/locations.ts';
 import { productsBySku } from '../../activities/core/retail/products.ts';
 import { stockOf } from '../../activities/core/retail/stock.ts';
 import { loadTenant } from '../../activities/core/tenants/policies.ts';
-import { readIssue, viewIssues } from '../../activities/kinds/issues/commands.ts';
+import { readIssue, viewIssues } from '../../activities/kinds/issues/queries.ts';
 import { quoteReturn } from '../../activities/kinds/returns/commands.ts';
 import { viewOrder } from '../../activities/services/cases/orders.ts';
-import { approvalQueue, summariseCase } from '../../activities/services/cases/views.ts';
+import { approvalQueue } from '../../activities/services/cases/views.ts';
 import { approvalFilter, queuedApproval } from '../../policy/contracts/approvals.ts';
 import { caseFilter, caseSummary } from '../../policy/contracts/cases.ts';
 import { id, pageOf, pageQuery } from '../../policy/contracts/common.ts';

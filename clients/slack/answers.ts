@@ -1,6 +1,6 @@
 import type { ViewOutput } from '@slack/bolt';
 import { cut } from '../../activities/connectors/slack/blocks.ts';
-import type { ApprovalRow } from '../../activities/core/approvals/rows.ts';
+import type { ApprovalRow } from '../../activities/core/cases/approval-rows.ts';
 import type { Db } from '../../activities/db/database.ts';
 import { Unusable } from '../../activities/files/table/grid.ts';
 import { currencySigns, readMoney } from '../../activities/files/table/numbers.ts';

@@ -7,7 +7,7 @@ import {
   type ViewSubmitAction,
 } from '@slack/bolt';
 import { silence } from '../../activities/connectors/slack/api.ts';
-import { ACTIONS } from '../../activities/connectors/slack/card.ts';
+import { ACTIONS } from '../../activities/services/slack/card.ts';
 import type { Services } from '../services.ts';
 import { clickOnCard, submitForm, turnPage } from './approvals.ts';
 import { answerCommand } from './command.ts';

@@ -1,11 +1,11 @@
 import type { AckFn, BlockAction, ViewOutput, ViewResponseAction } from '@slack/bolt';
 import type { ModalView } from '@slack/types';
-import type { ACTIONS } from '../../activities/connectors/slack/card.ts';
-import { rewriteCard } from '../../activities/connectors/slack/keep-card.ts';
-import { adoptCard } from '../../activities/connectors/slack/posts.ts';
-import type { ApprovalRow } from '../../activities/core/approvals/rows.ts';
+import type { ApprovalRow } from '../../activities/core/cases/approval-rows.ts';
 import { decide, whyTooLate } from '../../activities/services/cases/decisions.ts';
-import { readCardFacts } from '../../activities/services/slack/cards.ts';
+import { readCardFacts } from '../../activities/services/slack/card-facts.ts';
+import type { ACTIONS } from '../../activities/services/slack/card.ts';
+import { rewriteCard } from '../../activities/services/slack/keep-card.ts';
+import { adoptCard } from '../../activities/services/slack/posts.ts';
 import type { DecisionInput } from '../../policy/contracts/approvals.ts';
 import type { Staff } from '../../policy/contracts/staff.ts';
 import { conflict, Refusal } from '../../policy/refusal.ts';

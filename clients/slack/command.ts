@@ -10,12 +10,12 @@ import {
   paragraph,
   plain,
 } from '../../activities/connectors/slack/blocks.ts';
-import { ACTIONS, describeMoney, linksTo } from '../../activities/connectors/slack/card.ts';
-import { approvalsOfCase } from '../../activities/core/approvals/rows.ts';
+import { approvalsOfCase } from '../../activities/core/cases/approval-rows.ts';
 import type { CaseRow } from '../../activities/core/cases/scope.ts';
 import { readLedger } from '../../activities/core/ledger/accounts.ts';
 import { findOrder, searchOrders } from '../../activities/core/retail/orders.ts';
-import { moneyOfCase } from '../../activities/services/slack/cards.ts';
+import { moneyOfCase } from '../../activities/services/slack/card-facts.ts';
+import { ACTIONS, describeMoney, linksTo } from '../../activities/services/slack/card.ts';
 import { searchCases } from '../../activities/services/slack/lookups.ts';
 import { whyMayNotDecide } from '../../policy/approvals/who-decides.ts';
 import { referenceOf } from '../../policy/case-protocol.ts';

@@ -1,9 +1,9 @@
 import type { KnownBlock } from '@slack/types';
 import { footnote, paragraph, plain } from '../../activities/connectors/slack/blocks.ts';
-import { summaryOf } from '../../activities/connectors/slack/notices.ts';
-import { type ApprovalRow, listApprovals } from '../../activities/core/approvals/rows.ts';
+import { type ApprovalRow, listApprovals } from '../../activities/core/cases/approval-rows.ts';
 import type { Db } from '../../activities/db/database.ts';
-import { readCardFacts } from '../../activities/services/slack/cards.ts';
+import { readCardFacts } from '../../activities/services/slack/card-facts.ts';
+import { summaryOf } from '../../activities/services/slack/notices.ts';
 import { whyMayNotDecide } from '../../policy/approvals/who-decides.ts';
 import type { Staff } from '../../policy/contracts/staff.ts';
 import type { Visit } from './visit.ts';

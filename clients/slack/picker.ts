@@ -1,10 +1,10 @@
 import type { ViewOutput } from '@slack/bolt';
 import type { KnownBlock, PlainTextOption } from '@slack/types';
 import { button, oneLine, paragraph, plain, startOf } from '../../activities/connectors/slack/blocks.ts';
-import { allEntries } from '../../activities/connectors/slack/card.ts';
 import { type ApprovalEntryRow, listEntries, totalOf } from '../../activities/core/approvals/entries.ts';
-import type { ApprovalRow } from '../../activities/core/approvals/rows.ts';
+import type { ApprovalRow } from '../../activities/core/cases/approval-rows.ts';
 import type { Db } from '../../activities/db/database.ts';
+import { allEntries } from '../../activities/services/slack/card.ts';
 import { pickedEntries, readPicks, savePicks } from '../../activities/services/slack/picks.ts';
 import type { DecisionInput } from '../../policy/contracts/approvals.ts';
 import type { Staff } from '../../policy/contracts/staff.ts';

@@ -2,6 +2,7 @@ import { setTimeout } from 'node:timers/promises';
 import { SocketModeReceiver } from '@slack/bolt';
 import { clientOptions, silence, troubleOf } from '../../activities/connectors/slack/api.ts';
 import type { SlackSettings } from '../../activities/connectors/slack/settings.ts';
+import { backOffMs } from '../../policy/back-off.ts';
 import type { Services } from '../services.ts';
 import { createApp } from './app.ts';
 import { workspacesWhere } from './workspaces.ts';
@@ -62,7 +63,7 @@ async function stayConnected(services: Services, app_token: string, settings: Sl
     } catch (error) {
       const { code, retry_after_ms } = troubleOf(error);
       if (!signal.aborted) services.log.warn({ code }, 'Could not connect to Slack by Socket Mode');
-      wait_ms = retry_after_ms ?? Math.min(500 * 2 ** failures++, LONGEST_PAUSE_MS);
+      wait_ms = retry_after_ms ?? backOffMs(++failures, 500, LONGEST_PAUSE_MS);
     }
     await pause(wait_ms, signal);
   }

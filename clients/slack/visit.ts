@@ -2,7 +2,7 @@ import type { WebClient } from '@slack/web-api';
 import { isSlackUrl, webClient } from '../../activities/connectors/slack/api.ts';
 import { AS_WRITTEN, content, paragraph } from '../../activities/connectors/slack/blocks.ts';
 import type { SlackSettings } from '../../activities/connectors/slack/settings.ts';
-import type { ApprovalRow } from '../../activities/core/approvals/rows.ts';
+import type { ApprovalRow } from '../../activities/core/cases/approval-rows.ts';
 import { findApprovalAmong, staffOfSlackUser } from '../../activities/services/slack/lookups.ts';
 import { whyMayNotDecide } from '../../policy/approvals/who-decides.ts';
 import type { Staff } from '../../policy/contracts/staff.ts';

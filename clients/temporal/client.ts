@@ -7,7 +7,6 @@ import {
   isGrpcServiceError,
   makeGrpcRetryInterceptor,
 } from '@temporalio/client';
-import { workflowUrl } from '../../policy/case-protocol.ts';
 import { Refusal } from '../../policy/refusal.ts';
 import { SEARCH_ATTRIBUTES } from '../../workflows/signals.ts';
 import type { Services } from '../services.ts';
@@ -169,6 +168,3 @@ export const briefly = <Result>(
   call: () => Promise<Result>,
   within_ms = 5000,
 ): Promise<Result> => temporal.withDeadline(Date.now() + within_ms, call);
-
-export const temporalUrl = ({ temporal_ui, temporal }: Services, workflow_id: string): string =>
-  workflowUrl(temporal_ui, temporal.options.namespace, workflow_id);

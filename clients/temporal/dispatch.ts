@@ -1,36 +1,51 @@
-import type { Recorded } from '../../activities/core/cases/open.ts';
+import type { MessageRow } from '../../activities/connectors/capabilities/message.ts';
+import { caseStartOf } from '../../activities/core/cases/open.ts';
 import type { CaseRow } from '../../activities/core/cases/scope.ts';
+import { KINDS } from '../../policy/case-kinds.ts';
 import type { EventNotice } from '../../policy/case-protocol.ts';
-import { CASE_WORKFLOWS, caseStartOptions, eventRecorded, FOLLOW_UP_WORKFLOW } from '../../workflows/signals.ts';
+import {
+  caseStartOptions,
+  DELIVERY_WORKFLOW,
+  FOLLOW_UP_WORKFLOW,
+  messageChanged,
+  SEARCH_ATTRIBUTES,
+  signalFor,
+} from '../../workflows/signals.ts';
 import type { Services } from '../services.ts';
 import { briefly } from './client.ts';
 
 /** Tells the case's workflow of a recorded event, and starts one if none runs. It is safe to repeat. */
 export async function dispatch(services: Services, aCase: CaseRow, notice: EventNotice): Promise<void> {
-  const { id: case_id, tenant_id, kind, location_id, outcome } = aCase;
-  const workflow = CASE_WORKFLOWS[kind];
-  if (!workflow) throw new Error(`No workflow runs a ${kind} case`);
-
-  const type = outcome === null ? workflow.type : FOLLOW_UP_WORKFLOW;
+  const { workflow, is_batch } = KINDS[aCase.kind];
+  const type = aCase.outcome === null ? workflow : FOLLOW_UP_WORKFLOW;
   const options = {
-    ...caseStartOptions({ case_id, tenant_id, kind, location_id, seq: notice.seq }),
-    taskQueue: services.task_queues[workflow.queue],
+    ...caseStartOptions({ ...caseStartOf(aCase), seq: notice.seq }),
+    taskQueue: services.task_queues[is_batch ? 'batch' : 'live'],
     workflowIdConflictPolicy: 'USE_EXISTING' as const,
   };
   const { workflow: client } = services.temporal;
   await briefly<unknown>(services, () =>
     notice.seq === 1
       ? client.start(type, options)
-      : client.signalWithStart(type, { ...options, signal: eventRecorded, signalArgs: [notice] }),
+      : client.signalWithStart(type, { ...options, signal: signalFor(notice), signalArgs: [notice] }),
   );
 }
 
-/** The second half of "record, then signal". The caller need not wait for it: if it fails, the relay sends it later. */
-export function signalRecorded(services: Services, { case: aCase, notice }: Recorded): string {
-  if (notice) {
-    dispatch(services, aCase, notice).catch((err: unknown) =>
-      services.log.warn({ err, case_id: aCase.id }, 'Left an event to the relay'),
-    );
-  }
-  return aCase.id;
+type Queued = Pick<MessageRow, 'id' | 'case_id' | 'tenant_id'>;
+
+/** Starts a queued message's delivery, or has the one that runs look again. It is safe to repeat. */
+export async function dispatchMessage(
+  services: Services,
+  { id: message_id, case_id, tenant_id }: Queued,
+): Promise<void> {
+  await briefly(services, () =>
+    services.temporal.workflow.signalWithStart(DELIVERY_WORKFLOW, {
+      workflowId: message_id,
+      taskQueue: services.task_queues.live,
+      args: [{ case_id, message_id }],
+      signal: messageChanged,
+      staticSummary: 'Send a message',
+      typedSearchAttributes: [{ key: SEARCH_ATTRIBUTES.tenant, value: tenant_id }],
+    }),
+  );
 }

@@ -8,7 +8,11 @@ import { briefly } from './client.ts';
  * Nobody may pay by hand what a provider may yet pay, so each such payment must have a workflow. One that already runs
  * is told of an attempt that it has not tried, such as a person's choice to try again.
  */
-export async function resumePayments(services: Services, { id: case_id, tenant_id }: CaseRow): Promise<void> {
+export async function resumePayments(
+  services: Services,
+  { id: case_id, tenant_id }: CaseRow,
+  { wake = false } = {},
+): Promise<void> {
   const open = (await unsettledAttempts(services.db, case_id)).filter(isWithProvider);
   const { workflow } = services.temporal;
   for (const remedy_id of new Set(open.map((attempt) => attempt.remedy_id))) {
@@ -22,7 +26,7 @@ export async function resumePayments(services: Services, { id: case_id, tenant_i
     };
     const untried = open.some((attempt) => attempt.remedy_id === remedy_id && attempt.status === 'created');
     await briefly<unknown>(services, () =>
-      untried
+      untried || wake
         ? workflow.signalWithStart(CREDIT_WORKFLOW, { ...options, signal: paymentChanged, signalArgs: [] })
         : workflow.start(CREDIT_WORKFLOW, options),
     ).catch((err: unknown) => services.log.warn({ err, remedy_id }, 'Could not resume a payment'));

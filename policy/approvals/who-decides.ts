@@ -1,4 +1,5 @@
-import type { ApprovalView, CaseKind } from '../contracts/cases.ts';
+import { type CaseKind, KINDS } from '../case-kinds.ts';
+import type { ApprovalView } from '../contracts/cases.ts';
 import type { Staff } from '../contracts/staff.ts';
 import { formatMoney } from '../money.ts';
 import { hasRole, worksAt } from '../staff/permissions.ts';
@@ -25,7 +26,7 @@ export function whyOverLimit(staff: Staff, amount_minor: number, currency: strin
   return `${formatMoney(amount_minor, currency)} is above your limit of ${formatMoney(staff.limit_minor, currency)}`;
 }
 
-export const hasCustomers = (kind: CaseKind): boolean => kind !== 'sweep' && kind !== 'supplier_claim';
+export const hasCustomers = (kind: CaseKind): boolean => KINDS[kind].customers !== 'none';
 
 export const mayAskForPhotos = ({ owed, subject }: Pick<ApprovalView, 'owed' | 'subject'>, kind: CaseKind): boolean =>
-  kind === 'return' && !owed && ['remedy', 'defect'].includes(subject);
+  KINDS[kind].takes_photos === true && !owed && ['remedy', 'defect'].includes(subject);

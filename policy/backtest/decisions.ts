@@ -1,16 +1,16 @@
 import type { MoneyFacts } from '../approvals/automatic-authority.ts';
+import type { CaseKind } from '../case-kinds.ts';
 import type { Outcome } from '../contracts/backtest.ts';
-import type { CaseKind } from '../contracts/cases.ts';
-import type { NotSubstitutable } from '../substitutions/contracts.ts';
-import type { ExportLine } from '../sweeps/contracts.ts';
 import type { WriteFacts } from '../conversations/write-policy.ts';
 import type { Standing } from '../issues/terms.ts';
 import type { Timings } from '../late-orders/progress.ts';
 import type { ReturnFacts } from '../returns/decide.ts';
 import type { DefectFacts } from '../returns/defects.ts';
 import type { RuleFacts } from '../rules/index.ts';
+import type { NotSubstitutable } from '../substitutions/contracts.ts';
 import type { Circumstances } from '../substitutions/eligibility.ts';
 import type { BatchRecord } from '../sweeps/assess.ts';
+import type { ExportLine } from '../sweeps/contracts.ts';
 
 export interface DelayFacts {
   timings: Timings;

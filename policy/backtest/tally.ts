@@ -1,5 +1,6 @@
+import type { CaseKind } from '../case-kinds.ts';
 import type { BacktestReport, Example, Figures } from '../contracts/backtest.ts';
-import { type CaseKind, caseKind } from '../contracts/cases.ts';
+import { caseKind } from '../contracts/cases.ts';
 import { costOf, type Course, paidAutomatically } from './cost.ts';
 import type { PastDecision } from './decisions.ts';
 import { type Unknown, UNKNOWNS } from './unknowns.ts';

@@ -18,15 +18,16 @@ export const claimRequest = z.object({
 });
 export type ClaimRequest = z.infer<typeof claimRequest>;
 
-export interface ClaimState {
-  rma_status: ClaimStatus;
-  changed_at: string;
-  return_id: string;
-  supplier_id: string | null;
+export const claimState = z.object({
+  rma_status: claimStatus,
+  changed_at: z.string(),
+  return_id: z.string(),
+  supplier_id: z.string().nullable(),
   /** `purchasing` if no email has reached the supplier, so that a person must pass the package on. */
-  submitted_to: 'supplier' | 'purchasing' | null;
-  evidence_ref: string | null;
-  claimed_minor: number;
-  accepted_minor: number | null;
-  credited_minor: number | null;
-}
+  submitted_to: z.enum(['supplier', 'purchasing']).nullable(),
+  evidence_ref: z.string().nullable(),
+  claimed_minor: z.int(),
+  accepted_minor: z.int().nullable(),
+  credited_minor: z.int().nullable(),
+});
+export type ClaimState = z.infer<typeof claimState>;

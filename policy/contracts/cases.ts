@@ -1,18 +1,10 @@
 import { z } from 'zod';
+import { CASE_KINDS } from '../case-kinds.ts';
 import { LIMITS } from '../limits.ts';
 import { email, id, language, pageQuery, phone, text } from './common.ts';
 import { ModelCall } from './model.ts';
 
-export const caseKind = z.enum([
-  'return',
-  'conversation',
-  'late_order',
-  'substitution',
-  'sweep',
-  'issue_batch',
-  'supplier_claim',
-]);
-export type CaseKind = z.infer<typeof caseKind>;
+export const caseKind = z.enum(CASE_KINDS);
 
 export const caseStatus = z.enum(['running', 'waiting', 'closed']);
 export type CaseStatus = z.infer<typeof caseStatus>;
@@ -44,6 +36,7 @@ export const attention = z.enum([
   'overdue',
   'no_workflow',
   'stalled',
+  'parked',
 ]);
 export type Attention = z.infer<typeof attention>;
 

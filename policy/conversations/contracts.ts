@@ -41,7 +41,6 @@ export const conversationsPolicy = z.strictObject({
   parcel_overdue_after: duration.default('21d').describe('Then staff are asked to decide; the refund stays reserved'),
   repeat_contact_within: duration.default('7d').describe('A customer back this soon was not resolved at first contact'),
 });
-export type ConversationsPolicy = z.infer<typeof conversationsPolicy>;
 
 const words = text().refine((value) => value.trim() !== '', 'must not be blank');
 
@@ -126,55 +125,59 @@ export const queuedHandoff = z.object({
 });
 export type QueuedHandoff = z.infer<typeof queuedHandoff>;
 
-export interface Reply {
-  text: string;
-  citations: string[];
+export const chatReply = z.object({
+  text: z.string(),
+  citations: z.array(z.string()),
   /** The lines of the confirmation question, if the reply asks one. */
-  confirm: string[];
-  file_ids: string[];
-  handed_off: boolean;
-  asks_rating: boolean;
-}
+  confirm: z.array(z.string()),
+  file_ids: z.array(z.string()),
+  handed_off: z.boolean(),
+  asks_rating: z.boolean(),
+});
+export type ChatReply = z.infer<typeof chatReply>;
 
-export interface Label {
-  file_id: string;
-  order_id: string;
-  items: { sku: string; qty: number }[];
+export const returnLabel = z.object({
+  file_id: z.string(),
+  order_id: z.string(),
+  items: z.array(z.object({ sku: z.string(), qty: z.number() })),
   /** Null on a label that holds only the address, where the customer pays the postage. */
-  carrier: string | null;
-  tracking_number: string | null;
-  sandbox: boolean;
-  paid_by: z.infer<typeof payer>;
-  drop_off_by: string;
-}
+  carrier: z.string().nullable(),
+  tracking_number: z.string().nullable(),
+  sandbox: z.boolean(),
+  paid_by: payer,
+  drop_off_by: z.string(),
+});
+export type Label = z.infer<typeof returnLabel>;
 
-export interface WriteView {
-  id: string;
-  tool: string;
-  order_id: string | null;
-  status: 'proposed' | 'withdrawn' | 'underway' | 'done' | 'declined';
-  waiting_for: string | null;
-  remedy_id: string | null;
+export const writeView = z.object({
+  id: z.string(),
+  tool: z.string(),
+  order_id: z.string().nullable(),
+  status: z.enum(['proposed', 'withdrawn', 'underway', 'done', 'declined']),
+  waiting_for: z.string().nullable(),
+  remedy_id: z.string().nullable(),
   /** What the customer pays on top of an exchange. */
-  to_collect_minor: number;
-}
+  to_collect_minor: z.int(),
+});
+export type WriteView = z.infer<typeof writeView>;
 
-export interface ConversationState {
-  intent: Intent | null;
-  mode: z.infer<typeof mode>;
-  verified: boolean;
-  turns: number;
-  reply: Reply | null;
-  draft: (Reply & { id: string }) | null;
-  writes: WriteView[];
-  labels: Label[];
+export const conversationState = z.object({
+  intent: intent.nullable(),
+  mode,
+  verified: z.boolean(),
+  turns: z.int(),
+  reply: chatReply.nullable(),
+  draft: chatReply.extend({ id: z.string() }).nullable(),
+  writes: z.array(writeView),
+  labels: z.array(returnLabel),
   /** The latest hand-off, which is open until its `ended_at`. */
-  handoff: HandoffPacket | null;
-  claimed_by: string | null;
-  specialist_wait_seconds: number | null;
-  handle_seconds: number;
-  rating: number | null;
-}
+  handoff: handoffPacket.nullable(),
+  claimed_by: z.string().nullable(),
+  specialist_wait_seconds: z.number().nullable(),
+  handle_seconds: z.number(),
+  rating: z.int().nullable(),
+});
+export type ConversationState = z.infer<typeof conversationState>;
 
 export const supportReportQuery = z.object({
   from: date.optional().describe("The first day, in the tenant's zone"),

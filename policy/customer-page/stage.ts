@@ -1,8 +1,9 @@
+import { type CaseKind, KINDS } from '../case-kinds.ts';
 import type { CaseStatus, WaitingFor } from '../contracts/cases.ts';
-import type { CustomerKind, CustomerStage } from '../contracts/customer-page.ts';
+import type { CustomerStage } from '../contracts/customer-page.ts';
 
 interface Standing {
-  kind: CustomerKind;
+  kind: CaseKind;
   status: CaseStatus;
   waiting_for: WaitingFor | null;
   outcome: string | null;
@@ -25,9 +26,5 @@ export function stageOf({ kind, status, waiting_for, outcome }: Standing): Custo
   if (outcome === 'cancelled') return 'cancelled';
   if (outcome === 'rejected' || outcome === 'expired' || outcome === 'refused') return 'declined';
   if (outcome !== null) return 'done';
-  // Goodwill that a person is still weighing has not been promised.
-  if (kind === 'late_order') return 'delivery';
-  if (kind === 'conversation' && (waiting_for === 'customer' || waiting_for === null)) return 'chat';
-  if (kind === 'conversation' && waiting_for === 'collection') return 'difference';
-  return (waiting_for && WHILE_WAITING[waiting_for]) ?? 'working';
+  return KINDS[kind].stageWhile?.(waiting_for) ?? (waiting_for && WHILE_WAITING[waiting_for]) ?? 'working';
 }

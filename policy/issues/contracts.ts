@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { LIMITS } from '../limits.ts';
 import { dailyAt } from '../contracts/batches.ts';
 import type { RemedyKind } from '../contracts/cases.ts';
 import { duration, id, language, minor, pageQuery, qty, text } from '../contracts/common.ts';
+import { LIMITS } from '../limits.ts';
 
 export const issueType = z.enum(['MISSING_ITEM', 'DAMAGED', 'WRONG_ITEM', 'QUALITY', 'LATE', 'OTHER']);
 export type IssueType = z.infer<typeof issueType>;
@@ -204,3 +204,13 @@ export type IssueReportView = z.infer<typeof issueReportView>;
 
 export const issueReportFilter = pageQuery.extend({ location_id: id.optional(), case_id: id.optional() });
 export type IssueReportFilter = z.infer<typeof issueReportFilter>;
+
+export const issueBatchState = z.object({
+  batch_id: z.string(),
+  issue_count: z.int(),
+  carried_over: z.int(),
+  clusters: z.array(fix).nullable(),
+  /** What its proposals would send again, so that no unit in stock is promised twice. */
+  to_replace: z.array(z.object({ sku: z.string(), qty: z.number() })).optional(),
+  undecided: z.int().optional(),
+});

@@ -1,21 +1,18 @@
 import type { RemedyKind } from '../contracts/cases.ts';
-import type { AffectedItem, IssueType } from './contracts.ts';
 import type { Policy } from '../contracts/policy.ts';
 import { account, drawnFrom, type Ledger } from '../ledger/accounts.ts';
-import { type Claim, type ClaimedLine, claimGoodwill, claimItems, claimMoney } from '../ledger/claims.ts';
+import {
+  type Claim,
+  type ClaimedLine,
+  claimGoodwill,
+  claimItems,
+  claimMoney,
+  type OtherRemedy,
+} from '../ledger/claims.ts';
 import { fromThousandths, sum, toThousandths } from '../money.ts';
 import { paidLines } from '../orders/paid-lines.ts';
+import type { AffectedItem, IssueType } from './contracts.ts';
 import { goodsOf } from './facts.ts';
-
-/** A remedy that the order already has, from any kind of case. */
-export interface OtherRemedy {
-  kind: RemedyKind;
-  claim: Claim;
-  /** Nobody has authorised it yet, so it may still be released. */
-  undecided: boolean;
-  /** It is for goods that the picker could not find. */
-  from_pick_fail: boolean;
-}
 
 /** What of a complaint the ledger has not made good yet. */
 export interface Stake {
@@ -65,7 +62,7 @@ export function stakeOfGoods(
         claim.lines.filter((line) => line.sku === sku).map(({ qty }) => toThousandths(qty)),
       ),
     );
-  const pick_fails = others.filter(({ from_pick_fail }) => from_pick_fail);
+  const pick_fails = others.filter(({ case_kind }) => case_kind === 'substitution');
 
   const claimed = items.map(({ sku, said, asked }) => {
     const left = sum(

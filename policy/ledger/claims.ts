@@ -1,3 +1,5 @@
+import type { CaseKind } from '../case-kinds.ts';
+import type { RemedyKind } from '../contracts/cases.ts';
 import type { Policy } from '../contracts/policy.ts';
 import type { PaymentMethod } from '../contracts/retail.ts';
 import { fromThousandths, shareOf, sum, toThousandths } from '../money.ts';
@@ -177,4 +179,14 @@ function takeInOrder(sources: readonly Source[], amount_minor: number): Source[]
     wanted -= taken;
     return taken > 0 ? [{ ...source, amount_minor: taken }] : [];
   });
+}
+
+/** A remedy that the order already has, from any kind of case. */
+export interface OtherRemedy {
+  kind: RemedyKind;
+  claim: Claim;
+  /** Nobody has authorised it yet, so it may still be released. */
+  undecided: boolean;
+  /** It is for goods that the picker could not find. */
+  case_kind: CaseKind;
 }

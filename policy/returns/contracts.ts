@@ -1,11 +1,11 @@
 import { z } from 'zod';
-import { LIMITS } from '../limits.ts';
-import type { PhotoVerdict } from './photo-quality.ts';
+import { claimStatus } from '../claims/contracts.ts';
 import { contact, tenderView } from '../contracts/cases.ts';
-import type { ClaimStatus } from '../claims/contracts.ts';
 import { cardLastFour, date, email, id, instant, phone, qty, text } from '../contracts/common.ts';
-import type { ConditionAssessment, DefectClassification, ReceiptReading } from '../contracts/model.ts';
-import type { SuppliedLine } from '../contracts/retail.ts';
+import { ConditionAssessment, DefectClassification, PhotoAngle, ReceiptReading } from '../contracts/model.ts';
+import { type SuppliedLine, suppliedLine } from '../contracts/retail.ts';
+import { LIMITS } from '../limits.ts';
+import { PHOTO_PROBLEMS } from './photo-quality.ts';
 
 export const resolution = z.enum(['refund', 'exchange', 'store_credit']);
 export type Resolution = z.infer<typeof resolution>;
@@ -25,7 +25,7 @@ export type Lookup = z.infer<typeof lookup>;
 const returnItem = z.object({
   sku: id,
   qty,
-  line_id: id.nullish().describe("Without it, units come from that SKU's lines in order"),
+  line_id: id.nullish().describe('Without it, the unit that was paid least for comes back first'),
   exchange_sku: id.nullish(),
 });
 export type ReturnItem = z.infer<typeof returnItem>;
@@ -84,62 +84,67 @@ export type QuoteView = z.infer<typeof quoteView>;
 
 export type WantedGoods = Omit<SuppliedLine, 'line_id'>;
 
-export interface Exchange {
-  remedy_id: string;
-  wanted: WantedGoods[];
-  price_difference_minor: number;
-  collect_location_id: string;
-  collection_date: string | null;
-  transfer_due_at: string | null;
+export const exchange = z.object({
+  remedy_id: z.string(),
+  wanted: z.array(suppliedLine.omit({ line_id: true })),
+  price_difference_minor: z.int(),
+  collect_location_id: z.string(),
+  collection_date: z.string().nullable(),
+  transfer_due_at: z.string().nullable(),
   /** Null until the goods are ready. */
-  hold_expires_at: string | null;
-  reminded: boolean;
-  collected_at: string | null;
-  difference_remedy_id: string | null;
-}
+  hold_expires_at: z.string().nullable(),
+  reminded: z.boolean(),
+  collected_at: z.string().nullable(),
+  difference_remedy_id: z.string().nullable(),
+});
+export type Exchange = z.infer<typeof exchange>;
 
 /** Why the case waits for photos. */
-export interface PhotoRequest extends Pick<PhotoVerdict, 'retakes' | 'missing'> {
-  angles: DefectClassification['missing_angles'];
-  note: string | null;
+export const photoRequest = z.object({
+  retakes: z.array(z.object({ file_id: z.string(), position: z.int(), problem: z.enum(PHOTO_PROBLEMS) })),
+  missing: z.int(),
+  angles: z.array(PhotoAngle),
+  note: z.string().nullable(),
   /** How many photos there were when the customer was last told. */
-  told_after_photos: number | null;
-  deadline: string;
-  overdue: boolean;
-}
+  told_after_photos: z.int().nullable(),
+  deadline: z.string(),
+  overdue: z.boolean(),
+});
+export type PhotoRequest = z.infer<typeof photoRequest>;
 
-type ByModel<Output> = (Output & { model: string }) | null;
+const by_model = { model: z.string() };
 
-export interface ReturnState {
-  proof_verified: boolean;
-  replacement_proof_ref: string | null;
-  resolution_type: Resolution;
-  escalation_reason: string | null;
+export const returnState = z.object({
+  proof_verified: z.boolean(),
+  replacement_proof_ref: z.string().nullable(),
+  resolution_type: resolution,
+  escalation_reason: z.string().nullable(),
   /** Who authorised the money. */
-  cap_authorization: 'policy' | 'supervisor' | null;
-  supervisor_notes: string | null;
+  cap_authorization: z.enum(['policy', 'supervisor']).nullable(),
+  supervisor_notes: z.string().nullable(),
   /** Seconds from the request to its outcome. */
-  resolution_time: number | null;
+  resolution_time: z.number().nullable(),
   /** What was tried so far, in words. */
-  tried: string[];
-  receipt_reading: ByModel<ReceiptReading>;
-
-  photo_file_ids: string[];
-  photos_in_last_set: number;
+  tried: z.array(z.string()),
+  receipt_reading: ReceiptReading.extend(by_model).nullable(),
+  photo_file_ids: z.array(z.string()),
+  photos_in_last_set: z.int(),
   /** How many usable photos the case waits for. */
-  photos_needed: number;
-  photo_request: PhotoRequest | null;
-  asked_for_angles: boolean;
-  condition_verdict: ByModel<ConditionAssessment>;
-  defect_classification: ByModel<DefectClassification>;
-  defect_confirmed_by: 'model' | 'inspection' | null;
+  photos_needed: z.int(),
+  photo_request: photoRequest.nullable(),
+  asked_for_angles: z.boolean(),
+  condition_verdict: ConditionAssessment.extend(by_model).nullable(),
+  defect_classification: DefectClassification.extend(by_model).nullable(),
+  defect_confirmed_by: z.enum(['model', 'inspection']).nullable(),
   /** The first of `supplier_claim_ids`, whose status `rma_status` shows. */
-  supplier_claim_id: string | null;
-  supplier_claim_ids: string[];
-  rma_status: ClaimStatus | null;
-
-  exchange: Exchange | null;
-  hold_reservation_id: string | null;
-  stock_source_store_id: string | null;
-  transfer_manifest_ref: string | null;
-}
+  supplier_claim_id: z.string().nullable(),
+  supplier_claim_ids: z.array(z.string()),
+  rma_status: claimStatus.nullable(),
+  exchange: exchange.nullable(),
+  /** Holds that a connected stock system has yet to confirm. */
+  unannounced_hold_ids: z.array(z.string()).optional(),
+  hold_reservation_id: z.string().nullable(),
+  stock_source_store_id: z.string().nullable(),
+  transfer_manifest_ref: z.string().nullable(),
+});
+export type ReturnState = z.infer<typeof returnState>;

@@ -15,7 +15,8 @@ export interface PhotoMeasures {
   hash: string;
 }
 
-export type PhotoProblem = 'blurred' | 'too_dark' | 'too_bright' | 'too_small' | 'duplicate';
+export const PHOTO_PROBLEMS = ['blurred', 'too_dark', 'too_bright', 'too_small', 'duplicate'] as const;
+export type PhotoProblem = (typeof PHOTO_PROBLEMS)[number];
 
 export interface PhotoVerdict {
   passed: boolean;

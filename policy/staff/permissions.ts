@@ -1,4 +1,4 @@
-import type { CaseKind } from '../contracts/cases.ts';
+import { type CaseKind, KINDS } from '../case-kinds.ts';
 import type { Role, Staff } from '../contracts/staff.ts';
 import { forbidden } from '../refusal.ts';
 
@@ -27,16 +27,6 @@ const ROLES_THAT_MAY = {
 } as const satisfies Record<string, Role[]>;
 export type Permission = keyof typeof ROLES_THAT_MAY;
 
-const ROLES_THAT_WORK: Record<CaseKind, Role[]> = {
-  return: ['integration', 'associate', 'supervisor'],
-  conversation: ['integration', 'supervisor', 'specialist'],
-  late_order: ['integration', 'supervisor'],
-  substitution: ['integration', 'supervisor'],
-  sweep: ['integration', 'supervisor'],
-  issue_batch: ['integration', 'supervisor'],
-  supplier_claim: ['integration', 'purchasing'],
-};
-
 export const rolesThatMay = (permission: Permission): Role[] => ['admin', ...ROLES_THAT_MAY[permission]];
 
 export const hasRole = (staff: Staff, roles: readonly string[]): boolean =>
@@ -54,9 +44,9 @@ export function requirePermission(staff: Staff, permission: Permission): void {
 }
 
 export const mayWork = (staff: Staff, kind: CaseKind, location_ids: readonly (string | null)[]): boolean =>
-  hasRole(staff, ROLES_THAT_WORK[kind]) && location_ids.some((id) => worksAt(staff, id));
+  hasRole(staff, KINDS[kind].worked_by) && location_ids.some((id) => worksAt(staff, id));
 
 export function requireMayWork(staff: Staff, kind: CaseKind, location_ids: readonly (string | null)[]): void {
-  if (!hasRole(staff, ROLES_THAT_WORK[kind])) throw forbidden(`The role ${staff.role} does not work on a ${kind} case`);
+  if (!hasRole(staff, KINDS[kind].worked_by)) throw forbidden(`The role ${staff.role} does not work on a ${kind} case`);
   if (!location_ids.some((id) => worksAt(staff, id))) throw forbidden(`You do not work at ${location_ids[0]}`);
 }

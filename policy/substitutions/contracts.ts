@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { duration, id, name, qty } from '../contracts/common.ts';
+import { substitutionFacts } from './kind.ts';
 
 export const pickFail = z.object({
   order_id: id,
@@ -24,69 +25,76 @@ export type SubstitutionPolicy = z.infer<typeof substitutionPolicy>;
 
 export const substitutionOverrides = z.strictObject({ reply_window: duration }).partial();
 
-export interface Candidate {
-  sku: string;
-  name: string;
-  pack_size: string | null;
-  price_minor: number;
+export const substitute = z.object({
+  sku: z.string(),
+  name: z.string(),
+  pack_size: z.string().nullable(),
+  price_minor: z.int(),
   /** Per unit, against the unit price on the order. */
-  price_delta_minor: number;
+  price_delta_minor: z.int(),
   /** For all the missing units, with tax. The store bears it under `ABSORB`. */
-  difference_minor: number;
-  verdict: 'ALLOW' | 'ABSORB';
-  why: string;
-}
+  difference_minor: z.int(),
+  verdict: z.enum(['ALLOW', 'ABSORB']),
+  why: z.string(),
+});
+export type Candidate = z.infer<typeof substitute>;
 
 /** `alike`: code would offer it without a model's word. */
-export type Shortlisted = Candidate & { alike: boolean };
+export const shortlisted = substitute.extend({ alike: z.boolean() });
+export type Shortlisted = z.infer<typeof shortlisted>;
 
-export type NotSubstitutable = 'blocked_category' | 'never_substitute' | 'unknown_product' | 'order_has_left';
-export type SkipReason =
-  | NotSubstitutable
-  | 'no_candidates'
-  | 'stock_unknown'
-  | 'rule_failed'
-  | 'customer_skipped'
-  | 'no_reply'
-  | 'not_asked'
-  | 'substitute_missing';
+export const notSubstitutable = z.enum(['blocked_category', 'never_substitute', 'unknown_product', 'order_has_left']);
+export type NotSubstitutable = z.infer<typeof notSubstitutable>;
+export const skipReason = z.enum([
+  ...notSubstitutable.options,
+  'no_candidates',
+  'stock_unknown',
+  'rule_failed',
+  'customer_skipped',
+  'no_reply',
+  'not_asked',
+  'substitute_missing',
+]);
+export type SkipReason = z.infer<typeof skipReason>;
 
 /** What a dearer substitute costs, and who is to bear it. */
-export interface Surcharge {
-  kind: 'extra_charge' | 'absorbed';
-  amount_minor: number;
-  line_id: string;
-  approval_id: string;
-  status: 'pending' | 'awaiting_payment' | 'charged' | 'absorbed' | 'dropped';
+export const surcharge = z.object({
+  kind: z.enum(['extra_charge', 'absorbed']),
+  amount_minor: z.int(),
+  line_id: z.string(),
+  approval_id: z.string(),
+  status: z.enum(['pending', 'awaiting_payment', 'charged', 'absorbed', 'dropped']),
   /** Where the customer pays it, if not at the door. */
-  payment_url?: string;
-}
+  payment_url: z.string().optional(),
+});
+export type Surcharge = z.infer<typeof surcharge>;
 
-export interface SubstitutionState {
-  sku: string;
-  name: string;
-  qty: number;
-  line_id: string | null;
+export const substitutionState = z.object({
+  sku: z.string(),
+  name: z.string(),
+  qty: z.number(),
+  line_id: z.string().nullable(),
   /** The order's lines that the missing units are on. */
-  lines: { line_id: string; qty: number }[];
-  category: string | null;
-  original_price_minor: number;
+  lines: z.array(z.object({ line_id: z.string(), qty: z.number() })),
+  category: z.string().nullable(),
+  original_price_minor: z.int(),
   /** The case whose substitute these goods were. */
-  follows_case_id: string | null;
-  substitutable: boolean;
+  follows_case_id: z.string().nullable(),
+  substitutable: z.boolean(),
   /** Why the goods are not substitutable, or were skipped. */
-  reason: SkipReason | null;
+  reason: skipReason.nullable(),
   /** Only until the customer is asked. */
-  shortlist: Shortlisted[];
-  ranked_by: string | null;
-  candidates: Candidate[];
-  reminded_question_id: string | null;
-  picker_instruction: 'swap' | 'skip' | null;
-  substitute: Candidate | null;
+  shortlist: z.array(shortlisted),
+  ranked_by: z.string().nullable(),
+  candidates: z.array(substitute),
+  reminded_question_id: z.string().nullable(),
+  picker_instruction: z.enum(['swap', 'skip']).nullable(),
+  substitute: substitute.nullable(),
   /** The case that took over when the picker could not find the substitute either. */
-  followed_by_case_id: string | null;
-  surcharge: Surcharge | null;
+  followed_by_case_id: z.string().nullable(),
+  surcharge: surcharge.nullable(),
   /** What became of the goods. It is the case's outcome once the money is settled too. */
-  resolution: string | null;
-  later_reports: { qty: number; line_id: string | null; approval_id: string }[];
-}
+  resolution: z.enum([...substitutionFacts.outcomes, 'cancelled']).nullable(),
+  later_reports: z.array(z.object({ qty: z.number(), line_id: z.string().nullable(), approval_id: z.string() })),
+});
+export type SubstitutionState = z.infer<typeof substitutionState>;

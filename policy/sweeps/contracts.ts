@@ -146,34 +146,37 @@ export const markdownView = z.object({
 });
 export type MarkdownView = z.infer<typeof markdownView>;
 
-export interface SweepState {
-  sweep_date: string;
-  /** Counts the exports that the sweep has taken up. */
-  revision: number;
-  file_id: string | null;
-  /** An export that came while the last was being worked on. */
-  next_file_id: string | null;
-  /** What the sender of each said of its dates, if anything. */
-  date_order?: ExportFile['date_order'];
-  next_date_order?: ExportFile['date_order'];
-  read_at: string | null;
-  export_notes: string[];
-  out_of_scope: number;
-  /** The remaining pages then go without a model's notes. */
-  model_is_out: boolean;
-  plan: SweepPlan | null;
-  /** The entries by status. */
-  counts: Record<string, number>;
-  out_of_stock_skus: string[];
-  labels: Labels | null;
-}
-
-export interface Labels {
-  count: number;
+export const sweepLabels = z.object({
+  count: z.int(),
   /** The PDF sheet. */
-  file_id: string;
+  file_id: z.string(),
   /** The position of the last markdown whose label the printer has taken. */
-  sent_through: number;
-  status: 'on_sheet' | 'printer_off' | 'sent' | 'given_up';
-  off_since: string | null;
-}
+  sent_through: z.int(),
+  status: z.enum(['on_sheet', 'printer_off', 'sent', 'given_up']),
+  off_since: z.string().nullable(),
+});
+export type Labels = z.infer<typeof sweepLabels>;
+
+export const sweepState = z.object({
+  sweep_date: z.string(),
+  /** Counts the exports that the sweep has taken up. */
+  revision: z.int(),
+  file_id: z.string().nullable(),
+  /** An export that came while the last was being worked on. */
+  next_file_id: z.string().nullable(),
+  date_order: dateOrder,
+  next_date_order: dateOrder,
+  read_at: z.string().nullable(),
+  export_notes: z.array(z.string()),
+  out_of_scope: z.int(),
+  /** The remaining pages then go without a model's notes. */
+  model_is_out: z.boolean(),
+  plan: sweepPlan.nullable(),
+  /** The entries by status. */
+  counts: z.record(z.string(), z.int()),
+  out_of_stock_skus: z.array(z.string()),
+  labels: sweepLabels.nullable(),
+  /** The pass for whose markdowns a connected store system was last asked. */
+  prices_asked_in: z.string().optional(),
+});
+export type SweepState = z.infer<typeof sweepState>;

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { mcpPayments } from '../../activities/connectors/mcp/payments.ts';
-import { paymentGateways } from '../../activities/connectors/gateways/index.ts';
+import { paymentGateways } from '../../activities/connectors/payment-gateways.ts';
 import { sandboxPayments } from '../../activities/connectors/sandbox/payments.ts';
-import { connectShopify } from '../../activities/connectors/shopify/index.ts';
+import { connectShopify } from '../../activities/services/shopify/index.ts';
 import { readSettings } from '../../workers/settings.ts';
 import { newTenant, unique, useDatabase } from '../support/database.ts';
 import { useMcpRetailers } from '../support/mcp-retailer.ts';

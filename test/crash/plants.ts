@@ -28,11 +28,15 @@ export const PLANTS: Record<string, Plant> = {
     shows_as: /is no attempt of ours|was paid, and we take .* for failed/,
     edits: [
       [
-        'activities/credit/send.js',
+        'activities/core/payments/send.js',
         'provider.refund(request)',
         'provider.refund(attempt.calls === 0 ? request : { ...request, key: crypto.randomUUID() })',
       ],
-      ['activities/credit/send.js', 'await lookUp(', 'attempt.provider_ref === null ? undefined : await lookUp('],
+      [
+        'activities/core/payments/send.js',
+        'await lookUp(',
+        'attempt.provider_ref === null ? undefined : await lookUp(',
+      ],
     ],
     silent_providers: true,
   },
@@ -42,9 +46,9 @@ export const PLANTS: Record<string, Plant> = {
     breaks: 'overpaid',
     shows_as: /were made good/,
     edits: [
-      ['activities/db/retail/orders.js', '.forNoKeyUpdate()', ''],
+      ['activities/core/retail/orders.js', '.forNoKeyUpdate()', ''],
       // Rivals must both read before either commits. Unaided, that is a few milliseconds, which a short run can miss.
-      ['activities/db/ledger/accounts.js', 'return { order, drawn };', "await trx.raw('select pg_sleep(1)'); $&"],
+      ['activities/core/ledger/accounts.js', 'return { order, drawn };', "await trx.raw('select pg_sleep(1)'); $&"],
     ],
     sql: 'alter table ledger_accounts drop constraint never_overdrawn',
   },
@@ -54,21 +58,17 @@ export const PLANTS: Record<string, Plant> = {
     breaks: 'forgotten',
     shows_as: /stopped at event/,
     edits: [
-      [
-        'clients/operations/temporal/dispatch.js',
-        /function dispatch\(.*\{/,
-        "$& if (notice.type === 'decision') return;",
-      ],
-      ['clients/operations/background/relay.js', /function relayEvents\(.*\{/, '$& return;'],
+      ['clients/temporal/dispatch.js', /function dispatch\(.*\{/, "$& if (notice.type === 'decision') return;"],
+      ['clients/background/relay.js', /function relayEvents\(.*\{/, '$& return;'],
     ],
   },
 };
 
 /** Temporal notices a dead worker only by an activity's timeout, and a short run cannot sit those out. */
 export const SHORT_TIMEOUTS: Edit[] = [
-  ['workflow-bundle.js', /(?<=const outside = .*\s+startToCloseTimeout: )'\d+s'/, "'5s'"],
-  ['workflow-bundle.js', /(?<=const lookup = .*\s+startToCloseTimeout: )'\d+s'/, "'5s'"],
-  ['workflow-bundle.js', /heartbeatTimeout: '\d+s'/g, "heartbeatTimeout: '5s'"],
+  ['workflow-bundle.js', /(?<=outside: remote\(\{\s+startToCloseTimeout: )'\d+s'/, "'5s'"],
+['workflow-bundle.js', /(?<=lookup: remote\(\{\s+startToCloseTimeout: )'\d+s'/, "'5s'"],
+['workflow-bundle.js', /heartbeatTimeout = '\d+s'/, "heartbeatTimeout = '5s'"],
 ];
 
 /** Returns each file's new text. An edit that no longer fits the code is an error, never a run without its fault. */

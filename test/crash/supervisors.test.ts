@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { button, paragraph } from '../../activities/connectors/slack/blocks.ts';
-import { ACTIONS } from '../../activities/connectors/slack/card.ts';
+import { ACTIONS } from '../../activities/services/slack/card.ts';
 import { cardOf } from './stories/supervisors.ts';
 
 const cardFor = (id) => ({ blocks: [{ type: 'actions', elements: [button(ACTIONS.approve, 'Approve', id)] }] });

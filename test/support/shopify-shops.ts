@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
-import { importStore } from '../../activities/connectors/shopify/sync/import.ts';
 import { loadTenant } from '../../activities/core/tenants/policies.ts';
+import { importStore } from '../../activities/services/shopify/sync/import.ts';
 import { unique } from './database.ts';
 import { eventually } from './eventually.ts';
 import { numberOf, useShopify } from './shopify-server.ts';

@@ -2,6 +2,7 @@ import { afterAll, inject } from 'vitest';
 import { startBackground } from '../../clients/background/index.ts';
 import { createServer } from '../../clients/http/server.ts';
 import { connectTemporal, registerSearchAttributes } from '../../clients/temporal/client.ts';
+import { SIGNALLING } from '../../clients/temporal/signalling.ts';
 import { checkTenant } from '../../workers/checks.ts';
 import { createLog } from '../../workers/log.ts';
 import { readSettings } from '../../workers/settings.ts';
@@ -43,6 +44,7 @@ export async function useStack({
   await registerSearchAttributes(temporal);
   const dependencies = adjust(wire(settings, db, log));
   const services = {
+    ...SIGNALLING,
     db,
     log,
     temporal,

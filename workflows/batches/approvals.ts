@@ -1,6 +1,8 @@
-import type { Verdict } from '../../activities/core/steps/approvals.ts';
+import type { Verdict } from '../../activities/core/approvals/apply.ts';
 import type { RunningCase } from '../cases/running-case.ts';
-import { database } from '../shared/activities.ts';
+import { coreProxies } from '../shared/activities.ts';
+
+const { database } = coreProxies;
 
 /**
  * Waits on all of the case's approvals at once, and calls `act` for each as it ends. By then its entries are

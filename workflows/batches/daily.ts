@@ -1,7 +1,9 @@
 import { defineSearchAttributeKey } from '@temporalio/common';
 import { workflowInfo } from '@temporalio/workflow';
 import type { ScheduledRun } from '../../policy/batches/protocol.ts';
-import { database } from '../shared/activities.ts';
+import { coreProxies } from '../shared/activities.ts';
+
+const { database } = coreProxies;
 
 const SCHEDULED_FOR = defineSearchAttributeKey('TemporalScheduledStartTime', 'DATETIME');
 

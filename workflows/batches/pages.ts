@@ -1,7 +1,9 @@
 import { ActivityFailure, workflowInfo } from '@temporalio/workflow';
 import type { PageRef, Pass } from '../../policy/batches/protocol.ts';
 import type { RunningCase } from '../cases/running-case.ts';
-import { database } from '../shared/activities.ts';
+import { coreProxies } from '../shared/activities.ts';
+
+const { database } = coreProxies;
 
 interface Paging extends Pass {
   /** Pages under way at once. Their transactions take turns, so more than one helps only where they wait on others. */
@@ -38,3 +40,6 @@ export async function inPages(
     await aCase.keepHistoryShort();
   }
 }
+
+export const pageSummary = ({ range: [first, last, size] }: PageRef): string =>
+  `${size} of entries ${first} to ${last}`;

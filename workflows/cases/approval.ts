@@ -1,6 +1,8 @@
-import type { Verdict } from '../../activities/core/steps/approvals.ts';
-import { database } from '../shared/activities.ts';
+import type { Verdict } from '../../activities/core/approvals/apply.ts';
+import { coreProxies } from '../shared/activities.ts';
 import type { RunningCase } from './running-case.ts';
+
+const { database } = coreProxies;
 
 /**
  * Waits for a person, through reminder, escalation and deadline. By the time it returns, the approval's remedy has

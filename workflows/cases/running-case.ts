@@ -1,17 +1,28 @@
 import {
   condition,
+  defineSignal,
   makeContinueAsNewFunc,
-  setCurrentDetails,
   setHandler,
   upsertSearchAttributes,
   workflowInfo,
 } from '@temporalio/workflow';
-import type { Alarm, CaseStart, EventNotice, Look } from '../../policy/case-protocol.ts';
+import type {
+  Alarm,
+  CaseResult,
+  CaseStart,
+  Checked,
+  EventNotice,
+  Paused,
+  Waiting,
+} from '../../policy/case-protocol.ts';
 import type { CaseStatus } from '../../policy/contracts/cases.ts';
 import { deliver } from '../delivery/index.ts';
-import { database } from '../shared/activities.ts';
+import { coreProxies } from '../shared/activities.ts';
+import { showStanding, tell } from '../shared/story.ts';
 import { sendOperations } from '../shop/index.ts';
-import { CASE_WORKFLOWS, currentState, eventRecorded, SEARCH_ATTRIBUTES, type WorkflowState } from '../signals.ts';
+import { CASE_SIGNALS, currentState, SEARCH_ATTRIBUTES, type WorkflowState } from '../signals.ts';
+
+const { database } = coreProxies;
 
 /**
  * A case as its workflow sees it. Events take effect in Postgres when they are recorded, and a signal only says "look
@@ -21,13 +32,20 @@ export class RunningCase {
   readonly id: string;
   private readonly start: CaseStart;
   private readonly state: WorkflowState;
+  private told_seq = 0;
   private listed_status: CaseStatus = 'running';
 
   constructor(start: CaseStart) {
     this.id = start.case_id;
     this.start = start;
     this.state = { status: 'running', waiting_for: null, next: null, latest_seq: start.seq, handled_seq: 0 };
-    setHandler(eventRecorded, (notice) => this.hear(notice));
+    for (const name of Object.keys(CASE_SIGNALS)) {
+      setHandler(defineSignal<[EventNotice]>(name), ({ seq, actor, did = [] }) => {
+        if (seq > this.told_seq) tell(did.map((line) => `${actor}: ${line}`));
+        this.told_seq = Math.max(this.told_seq, seq);
+        this.hear({ seq });
+      });
+    }
     setHandler(currentState, () => this.state);
   }
 
@@ -36,45 +54,53 @@ export class RunningCase {
   }
 
   /**
-   * Looks at the record after every event until `look` finds its result. `onAlarm` runs when the alarm that `look`
-   * asked for goes off first. A wait that asks for none is put before staff once it is overdue.
+   * Runs `check` after every event until it finds its result. `onAlarm` runs when the alarm that `check` asked for goes
+   * off first. A wait that asks for none is put before staff once it is overdue.
    */
-  async until<Result>(look: () => Promise<Look<Result>>, onAlarm?: (alarm: Alarm) => Promise<void>): Promise<Result> {
+  async until<Result>(
+    check: () => Promise<Checked<Result>>,
+    onAlarm?: (alarm: Alarm) => Promise<void>,
+  ): Promise<Result> {
     for (;;) {
-      const seen = this.state.latest_seq;
-      const found = await look();
+      const heard_seq = this.state.latest_seq;
+      const found = await check();
       if ('result' in found) return found.result;
 
-      const { waiting_for } = found;
-      const paused = await database.pauseCase(this.id, found, seen);
+      const paused = 'last_seq' in found ? found : await pauseSeparately(this.id, found, heard_seq);
+      const { waiting_for, about, alarm, handled_seq } = paused;
       await this.deliver(paused.to_deliver);
       if (paused.to_operate) await sendOperations(this.id);
       this.hear({ seq: paused.last_seq });
       await this.keepHistoryShort();
-      if (this.state.latest_seq > seen) continue;
+      if (this.state.latest_seq > handled_seq) continue;
 
-      const alarm = found.alarm ?? paused.overdue;
-      const next = { summary: alarm.summary, at: new Date(alarm.at_ms).toISOString() };
-      this.show({ status: 'waiting', waiting_for, next, handled_seq: seen });
+      const summary = about ? `${about}. Next: ${alarm.summary}` : alarm.summary;
+      this.show({
+        status: 'waiting',
+        waiting_for,
+        next: { summary: alarm.summary, at: new Date(alarm.at_ms).toISOString() },
+        handled_seq,
+      });
       const wait_ms = Math.max(1, alarm.at_ms - Date.now());
-      const woken = await condition(() => this.state.latest_seq > seen, wait_ms, { summary: alarm.summary });
+      const woken = await condition(() => this.state.latest_seq > handled_seq, wait_ms, { summary });
       this.show({ status: 'running', waiting_for: null, next: null });
       if (woken) continue;
-      await (found.alarm ? onAlarm?.(alarm) : database.chaseOverdueCase(this.id, waiting_for, alarm.number));
+      await (paused.chases_staff ? database.chaseOverdueCase(this.id, waiting_for, alarm.number) : onAlarm?.(alarm));
     }
   }
 
   /** Returns once the money has moved, the customer has been told and no event is left unhandled. */
-  async close(): Promise<void> {
-    do {
+  async close(): Promise<CaseResult> {
+    for (;;) {
       const closed = await this.until(() => database.closeCase(this.id));
       // An event took the outcome back, as a revised export does, so the process has more to do.
-      if (closed === 'reopened') return this.startAgain(CASE_WORKFLOWS[this.start.kind]?.type);
-      const { last_seq, to_deliver } = closed;
+      if ('reopened_as' in closed) return this.startAgain(closed.reopened_as);
+      const { last_seq, to_deliver, ...result } = closed;
       await this.deliver(to_deliver);
       this.hear({ seq: last_seq });
       this.show({ status: 'closed', handled_seq: last_seq });
-    } while (this.state.latest_seq > this.state.handled_seq);
+      if (this.state.latest_seq <= last_seq) return result;
+    }
   }
 
   async keepHistoryShort(): Promise<void> {
@@ -82,7 +108,7 @@ export class RunningCase {
   }
 
   /** Every step is stored, so a new run finds its way back to where the case stands. */
-  private startAgain(workflowType = workflowInfo().workflowType): Promise<never> {
+  startAgain(workflowType = workflowInfo().workflowType): Promise<never> {
     return makeContinueAsNewFunc({ workflowType })({ ...this.start, seq: this.state.latest_seq });
   }
 
@@ -92,8 +118,22 @@ export class RunningCase {
 
   private show(change: Partial<WorkflowState> & Pick<WorkflowState, 'status'>): void {
     const { status, waiting_for } = Object.assign(this.state, change);
-    setCurrentDetails(waiting_for ? `Waiting for ${waiting_for}` : status);
+    showStanding(waiting_for ? `Waiting for ${waiting_for}` : status);
     if (status !== this.listed_status) upsertSearchAttributes([{ key: SEARCH_ATTRIBUTES.status, value: status }]);
     this.listed_status = status;
   }
+}
+
+/** In a history of format 1, a check only says what the case waits for. */
+async function pauseSeparately(case_id: string, waiting: Waiting, seen: number): Promise<Paused> {
+  const { last_seq, to_deliver, to_operate, overdue } = await database.pauseCase(case_id, waiting, seen);
+  return {
+    ...waiting,
+    alarm: waiting.alarm ?? overdue,
+    chases_staff: !waiting.alarm,
+    handled_seq: seen,
+    last_seq,
+    to_deliver,
+    to_operate,
+  };
 }

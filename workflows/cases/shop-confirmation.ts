@@ -1,6 +1,8 @@
 import { UNCONFIRMED, type Unconfirmed } from '../../policy/case-protocol.ts';
-import { database } from '../shared/activities.ts';
+import { coreProxies } from '../shared/activities.ts';
 import type { RunningCase } from './running-case.ts';
+
+const { database } = coreProxies;
 
 /** Runs a step that may have to ask a connected system first. If it does, it runs again once the answer is in. */
 export async function askingShop<Result>(

@@ -1,9 +1,11 @@
-import type { CaseStart } from '../../policy/case-protocol.ts';
+import type { CaseResult, CaseStart } from '../../policy/case-protocol.ts';
 import { runCase } from '../cases/run-case.ts';
-import { database, outside } from '../shared/activities.ts';
+import { activitiesOf } from '../shared/activities.ts';
+
+const { database, outside } = activitiesOf<'supplier_claim'>();
 
 /** We claim a defect's cost from its supplier. It outlives the return, and nothing here touches the customer's remedy. */
-export function supplierClaim(start: CaseStart): Promise<void> {
+export function supplierClaim(start: CaseStart): Promise<CaseResult> {
   return runCase(start, async (claim) => {
     await outside.submitClaim(claim.id);
     await claim.until(

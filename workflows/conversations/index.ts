@@ -1,9 +1,11 @@
 import { continueAsNew } from '@temporalio/workflow';
-import type { CaseStart } from '../../policy/case-protocol.ts';
+import type { CaseResult, CaseStart } from '../../policy/case-protocol.ts';
 import { runCase } from '../cases/run-case.ts';
 import { startPaying } from '../credit/index.ts';
 import { deliver } from '../delivery/index.ts';
-import { database, lookup, model, orElse, outside } from '../shared/activities.ts';
+import { activitiesOf, orElse } from '../shared/activities.ts';
+
+const { database, outside, lookup, model } = activitiesOf<'conversation'>();
 
 /** Keeps a history short enough to replay quickly. The transcript is in Postgres, so a new run loses nothing. */
 const TURNS_PER_RUN = 20;
@@ -12,7 +14,7 @@ const TURNS_PER_RUN = 20;
  * A customer is talking to us. They may go on talking while an approval, a parcel or a bank is awaited, so there is one
  * wait, and the record says what is due next. A timer only makes the workflow look again.
  */
-export function conversation(start: CaseStart): Promise<void> {
+export function conversation(start: CaseStart): Promise<CaseResult> {
   return runCase(start, async (aCase) => {
     for (let turns = 0; turns < TURNS_PER_RUN;) {
       const next = await aCase.until(() => database.nextInConversation(aCase.id));
@@ -47,12 +49,13 @@ export function conversation(start: CaseStart): Promise<void> {
 
 /** One turn. Whatever gives up on the way, `endTurn` leaves the customer with an answer or a specialist. */
 async function answerMessage(case_id: string, turn: number, needs_routing: boolean): Promise<void> {
-  if (needs_routing) await orElse(model.routeMessage(case_id, turn), undefined);
+  if (needs_routing) await orElse(model.showing(`Read message ${turn}`).routeMessage(case_id, turn), undefined);
 
   for (let step = 1; ; step++) {
-    const move = await orElse(model.askAgent(case_id, turn, step), null);
+    const move = await orElse(model.showing(`Turn ${turn}, step ${step}`).askAgent(case_id, turn, step), null);
     if (move === null) break;
-    const run = (index: number) => orElse(lookup.runToolCall(case_id, move.entry, index), null);
+    const run = (index: number) =>
+      orElse(lookup.showing(`Tool ${move.tools?.[index]}`).runToolCall(case_id, move.entry, index), null);
     await Promise.all(move.reads.map(run));
     for (const index of move.writes) await run(index);
   }

@@ -1,8 +1,11 @@
 import { CancellationScope, condition, continueAsNew, setHandler, workflowInfo } from '@temporalio/workflow';
+import { backOffMs } from '../../policy/back-off.ts';
 import type { RunningCase } from '../cases/running-case.ts';
-import { database, outside } from '../shared/activities.ts';
+import { coreProxies } from '../shared/activities.ts';
 import { signalCase, startIndependent } from '../shared/children.ts';
 import { paymentChanged } from '../signals.ts';
+
+const { database, outside } = coreProxies;
 
 // The only code that moves money.
 
@@ -34,7 +37,7 @@ export function credit(payment: Payment): Promise<void> {
   setHandler(paymentChanged, () => void (changed = true));
 
   return CancellationScope.nonCancellable(async () => {
-    for (let pause_ms = 1000; ; pause_ms = Math.min(pause_ms * 2, LONGEST_PAUSE_MS)) {
+    for (let tries = 1; ; tries++) {
       changed = false;
       const { local, remote } = await database.beginPayment(case_id, remedy_id);
       const statuses = await Promise.all(
@@ -45,8 +48,8 @@ export function credit(payment: Payment): Promise<void> {
         }),
       );
       if (!changed && !statuses.includes('pending') && !statuses.includes('unknown')) return;
-      if (await condition(() => changed, pause_ms, { summary: 'Wait before asking the provider again' }))
-        pause_ms = 500;
+      const pause_ms = backOffMs(tries, 1000, LONGEST_PAUSE_MS);
+      if (await condition(() => changed, pause_ms, { summary: 'Wait before asking the provider again' })) tries = 0;
       if (workflowInfo().continueAsNewSuggested) await continueAsNew<typeof credit>(payment);
     }
   });

@@ -1,9 +1,11 @@
 import { condition, continueAsNew, getExternalWorkflowHandle, setHandler, workflowInfo } from '@temporalio/workflow';
 import type { DeliveryReport } from '../../activities/core/steps/delivery.ts';
 import type { EndpointRef } from '../../activities/core/webhooks/rows.ts';
-import { database, outside } from '../shared/activities.ts';
+import { coreProxies } from '../shared/activities.ts';
 import { signalCase, startIndependent } from '../shared/children.ts';
 import { messageChanged } from '../signals.ts';
+
+const { database, outside } = coreProxies;
 
 export interface Delivery {
   case_id: string | null;

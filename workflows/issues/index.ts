@@ -1,25 +1,30 @@
 import { sleep } from '@temporalio/workflow';
-import type { Verdict } from '../../activities/core/steps/approvals.ts';
+import type { Verdict } from '../../activities/core/approvals/apply.ts';
+import { backOffMs } from '../../policy/back-off.ts';
 import type { PageRef, Pass, ScheduledRun } from '../../policy/batches/protocol.ts';
-import type { CaseStart } from '../../policy/case-protocol.ts';
+import type { CaseResult, CaseStart } from '../../policy/case-protocol.ts';
 import { awaitApprovals } from '../batches/approvals.ts';
 import { onceADay } from '../batches/daily.ts';
-import { inPages } from '../batches/pages.ts';
+import { inPages, pageSummary } from '../batches/pages.ts';
 import { runCase } from '../cases/run-case.ts';
 import type { RunningCase } from '../cases/running-case.ts';
 import { askingShop } from '../cases/shop-confirmation.ts';
 import { startPaying } from '../credit/index.ts';
 import { deliver } from '../delivery/index.ts';
-import { database, model, orElse } from '../shared/activities.ts';
+import { activitiesOf, orElse } from '../shared/activities.ts';
 import { signalCase, startCase } from '../shared/children.ts';
+
+const { database, model } = activitiesOf<'issue_batch'>();
 
 /** A page holds its orders' locks, so it is small enough that a till never waits long. */
 const page_size = 25;
 
 /** One location's undecided complaints: read, priced, put to a person, and answered one by one. */
-export function issueBatch(start: CaseStart): Promise<void> {
+export function issueBatch(start: CaseStart): Promise<CaseResult> {
   return runCase(start, async (aCase) => {
-    await inPages(aCase, { name: 'classify', page_size: 20, concurrency: 4 }, model.classifyIssues);
+    await inPages(aCase, { name: 'classify', page_size: 20, concurrency: 4 }, (page) =>
+      model.showing(pageSummary(page)).classifyIssues(page),
+    );
     await answering(aCase, { name: 'propose', statuses: ['classified'], page_size }, database.proposeRemedies);
 
     if ((await orElse(model.sendFixList(aCase.id), 'unsent')) === 'unsent') await database.sendPlainFixList(aCase.id);
@@ -65,19 +70,19 @@ const answering = (aCase: RunningCase, pass: Pass, work: (page: PageRef) => Prom
     await work(page);
     let untried = await database.untriedAnswers(aCase.id);
     await Promise.all(untried.map((message_id) => deliver({ case_id: aCase.id, message_id })));
-    for (let pause_ms = 200; untried.length > 0 && pause_ms < 10_000; pause_ms *= 2) {
-      await sleep(pause_ms, { summary: "Let the page's messages leave" });
+    for (let tries = 1; untried.length > 0 && tries <= 6; tries++) {
+      await sleep(backOffMs(tries, 200), { summary: "Let the page's messages leave" });
       untried = await database.untriedAnswers(aCase.id);
     }
   });
 
 export const scheduledIssueBatch = (run: ScheduledRun): Promise<void> =>
   onceADay(run, async (day) => {
-    for (let pause_ms = 500; pause_ms < 600_000; pause_ms *= 2) {
+    for (let tries = 1; tries <= 11; tries++) {
       const earlier = await database.endEarlierIssueBatches(run);
       if (earlier.length === 0) break;
       await Promise.all(earlier.map(signalCase));
-      await sleep(pause_ms, { summary: "Let yesterday's batch hand over its undecided issues" });
+      await sleep(backOffMs(tries, 500), { summary: "Let yesterday's batch hand over its undecided issues" });
     }
     const start = await database.openScheduledIssueBatch(run, day);
     if (start) await startCase(issueBatch, start);

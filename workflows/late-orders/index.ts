@@ -1,35 +1,46 @@
-import type { CaseStart } from '../../policy/case-protocol.ts';
+import { patched } from '@temporalio/workflow';
+import type { ToPay } from '../../activities/kinds/late-orders/steps/review.ts';
+import type { CaseResult, CaseStart, Checked } from '../../policy/case-protocol.ts';
 import { runCase } from '../cases/run-case.ts';
+import { RunningCase } from '../cases/running-case.ts';
 import { startPaying } from '../credit/index.ts';
-import { database, hurriedModel, orElse } from '../shared/activities.ts';
+import { activitiesOf, orElse } from '../shared/activities.ts';
+import { replayFormat1 } from './format-1.ts';
 
-/**
- * Watches one order to the door. Its events, its silences, its approvals and its customer all come in any order, so
- * nothing here waits for just one of them: each turn asks the record what is due, and does that.
- */
-export function lateOrder(start: CaseStart): Promise<void> {
+const { database, hurriedModel } = activitiesOf<'late_order'>();
+/** Watches one order to the door. Goodwill is decided and paid along the way, whenever a person gets to it. */
+export function lateOrder(start: CaseStart): Promise<CaseResult> {
   return runCase(start, async (aCase) => {
-    const paying: string[] = [];
-    for (;;) {
-      const due = await aCase.until(() => database.reviewLateOrder(aCase.id, paying));
-      switch (due.task) {
-        case 'tell_customer':
-          await orElse(hurriedModel.draftLateNotice(aCase.id, due.stage), null);
-          await database.sendStandardLateNotice(aCase.id, due.stage);
-          break;
-        case 'chase_approver':
-          await database.chaseApproval(aCase.id, due.approval_id, due.number);
-          break;
-        case 'apply_decision':
-          await database.applyApproval(aCase.id, due.approval_id);
-          break;
-        case 'pay':
-          await startPaying(aCase, due.remedy_id);
-          paying.push(due.remedy_id);
-          break;
-        case 'none':
-          return;
-      }
-    }
+    if (!patched('late-order-reads-downward')) return replayFormat1(aCase);
+    const waitFor = payingMeanwhile(aCase);
+    do {
+      await tellOfEachDelay(aCase, waitFor);
+      // A resync can put an order that had ended under way again.
+    } while (!(await waitFor(database.checkLateOrderMoney)).concluded);
   });
+}
+
+/** Until the order arrives or is stopped. A model words the notice if it is quick enough. */
+async function tellOfEachDelay(aCase: RunningCase, waitFor: ReturnType<typeof payingMeanwhile>): Promise<void> {
+  for (;;) {
+    const { delay } = await waitFor(database.checkDelay);
+    if (delay === null) return;
+    await orElse(hurriedModel.showing(`Delay: ${delay}`).draftLateNotice(aCase.id, delay), null);
+    await database.sendStandardLateNotice(aCase.id, delay);
+  }
+}
+
+/** As `aCase.until`, but money that is approved during the wait is sent on its way. */
+function payingMeanwhile(aCase: RunningCase) {
+  const paying: string[] = [];
+  return async <Result extends object>(
+    check: (case_id: string, paying: string[]) => Promise<Checked<Result | ToPay>>,
+  ) => {
+    for (;;) {
+      const found = await aCase.until(() => check(aCase.id, paying));
+      if (!('to_pay' in found)) return found as Exclude<Result, ToPay>;
+      await startPaying(aCase, found.to_pay);
+      paying.push(found.to_pay);
+    }
+  };
 }

@@ -2,7 +2,9 @@ import type { Day } from '../../activities/kinds/late-orders/record/roll-ups.ts'
 import type { ScheduledRun } from '../../policy/batches/protocol.ts';
 import { onceADay } from '../batches/daily.ts';
 import { deliver } from '../delivery/index.ts';
-import { database, model, orElse } from '../shared/activities.ts';
+import { activitiesOf, orElse } from '../shared/activities.ts';
+
+const { database, model } = activitiesOf<'late_order'>();
 
 /** Code counts a location's late orders, a model words the counts, and the manager gets both. */
 export async function lateRollUp(day: Day): Promise<void> {

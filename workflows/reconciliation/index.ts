@@ -1,16 +1,10 @@
-import { proxyActivities, workflowInfo } from '@temporalio/workflow';
-import type { Activities } from '../../activities/index.ts';
+import { workflowInfo } from '@temporalio/workflow';
 import type { ScheduledRun } from '../../policy/batches/protocol.ts';
 import { onceADay } from '../batches/daily.ts';
 import { deliver } from '../delivery/index.ts';
-import { database, orElse } from '../shared/activities.ts';
+import { orElse, serviceProxies } from '../shared/activities.ts';
 
-/** It gives up, because a provider that cannot be read is itself something for a person to know. */
-const { compareWithProvider } = proxyActivities<Activities>({
-  startToCloseTimeout: '1h',
-  heartbeatTimeout: '20s',
-  retry: { initialInterval: '5s', backoffCoefficient: 3, maximumAttempts: 5 },
-});
+const { database, survey } = serviceProxies;
 
 /** Compares the ledger with each of a tenant's payment providers, and tells staff while any difference is open. */
 export async function reconciliation({ tenant_id }: { tenant_id: string }): Promise<void> {
@@ -18,7 +12,7 @@ export async function reconciliation({ tenant_id }: { tenant_id: string }): Prom
   const comparisons = await Promise.all(
     providers.map(async (provider) => ({
       provider,
-      refunds: await orElse(compareWithProvider(tenant_id, provider), null),
+      refunds: await orElse(survey.showing(provider).compareWithProvider(tenant_id, provider), null),
     })),
   );
   const message_id = await database.finishReconciliation(tenant_id, workflowInfo().runId, comparisons);

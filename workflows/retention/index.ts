@@ -1,9 +1,9 @@
 import { continueAsNew, proxyActivities, workflowInfo } from '@temporalio/workflow';
-import type { Activities } from '../../activities/index.ts';
+import type { ServiceActivities } from '../../activities/index.ts';
 import type { ScheduledRun } from '../../policy/batches/protocol.ts';
 
-/** A page reads through all that a tenant holds, which takes longer than a case's step. */
-const { deleteExpired } = proxyActivities<Activities>({
+const { deleteExpired } = proxyActivities<ServiceActivities['remote']>({
+  // A page reads through all that a tenant holds, in statements that report no progress.
   startToCloseTimeout: '10m',
   retry: { initialInterval: '5s', maximumInterval: '10m' },
 });

@@ -2,7 +2,9 @@ import { awaitApproval } from '../cases/approval.ts';
 import { awaitAnswer } from '../cases/question.ts';
 import type { RunningCase } from '../cases/running-case.ts';
 import { askingShop } from '../cases/shop-confirmation.ts';
-import { database, lookup, orElse, outside } from '../shared/activities.ts';
+import { activitiesOf, orElse } from '../shared/activities.ts';
+
+const { database, outside, lookup } = activitiesOf<'return'>();
 
 /**
  * Gets the new goods to the customer, or else lets them choose again. The value of what they brought back stays

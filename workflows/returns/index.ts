@@ -1,16 +1,18 @@
-import type { Verdict } from '../../activities/core/steps/approvals.ts';
+import type { Verdict } from '../../activities/core/approvals/apply.ts';
 import type { Progress, Purchase } from '../../activities/kinds/returns/steps/purchase.ts';
-import type { CaseStart } from '../../policy/case-protocol.ts';
+import type { CaseResult, CaseStart } from '../../policy/case-protocol.ts';
 import { awaitApproval } from '../cases/approval.ts';
 import { runCase } from '../cases/run-case.ts';
 import type { RunningCase } from '../cases/running-case.ts';
 import { pay } from '../credit/index.ts';
-import { database, lookup, model, orElse } from '../shared/activities.ts';
+import { activitiesOf, orElse } from '../shared/activities.ts';
 import { exchangeGoods } from './exchange.ts';
 import { judgeGoods } from './judgement.ts';
 
+const { database, lookup, model } = activitiesOf<'return'>();
+
 /** A customer has brought goods back. */
-export function returnCase(start: CaseStart): Promise<void> {
+export function returnCase(start: CaseStart): Promise<CaseResult> {
   return runCase(start, async (aCase) => {
     const decline = (status: Verdict['status']) =>
       database.declineReturn(aCase.id, status === 'expired' ? 'expired' : 'rejected');

@@ -1,10 +1,12 @@
-import type { Verdict } from '../../activities/core/steps/approvals.ts';
+import type { Verdict } from '../../activities/core/approvals/apply.ts';
 import type { ReservedGoods } from '../../activities/kinds/returns/steps/purchase.ts';
 import { awaitApproval } from '../cases/approval.ts';
 import type { RunningCase } from '../cases/running-case.ts';
 import { supplierClaim } from '../claims/index.ts';
-import { database, model, orElse } from '../shared/activities.ts';
+import { activitiesOf, orElse } from '../shared/activities.ts';
 import { startCase } from '../shared/children.ts';
+
+const { database, model } = activitiesOf<'return'>();
 
 type Status = Verdict['status'];
 type Judgement = Pick<Verdict, 'status' | 'kind'>;

@@ -7,8 +7,8 @@ import {
   type Workflow,
   workflowInfo,
 } from '@temporalio/workflow';
-import type { CaseStart, EventNotice } from '../../policy/case-protocol.ts';
-import { caseStartOptions, eventRecorded, SEARCH_ATTRIBUTES } from '../signals.ts';
+import type { CaseResult, CaseStart, EventNotice } from '../../policy/case-protocol.ts';
+import { caseStartOptions, SEARCH_ATTRIBUTES, signalFor } from '../signals.ts';
 
 /** Starts a child that outlives this workflow. One that already runs under its id is just as good, and gives false. */
 async function startAbandoned(
@@ -37,13 +37,13 @@ export function startIndependent<Input>(
 }
 
 /** Starts the workflow of a case that this one has opened. */
-export const startCase = (workflow: (start: CaseStart) => Promise<void>, start: CaseStart): Promise<boolean> =>
+export const startCase = (workflow: (start: CaseStart) => Promise<CaseResult>, start: CaseStart): Promise<boolean> =>
   startAbandoned(workflow, caseStartOptions(start));
 
 /** Only the quick way: the event is recorded, so the relay reaches a case that has no workflow to signal. */
 export async function signalCase(notice: EventNotice | null): Promise<void> {
   if (!notice) return;
   await getExternalWorkflowHandle(notice.case_id)
-    .signal(eventRecorded, notice)
+    .signal(signalFor(notice), notice)
     .catch(() => log.debug('Left an event to the relay', { case_id: notice.case_id }));
 }

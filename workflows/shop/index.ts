@@ -1,13 +1,15 @@
 import {
   condition,
   continueAsNew,
+  defineSignal,
   getExternalWorkflowHandle,
   setHandler,
   workflowInfo,
-  defineSignal,
 } from '@temporalio/workflow';
-import { lengthy } from '../batches/lengthy.ts';
+import { coreProxies } from '../shared/activities.ts';
 import { signalCase, startIndependent } from '../shared/children.ts';
+
+const { lengthy } = coreProxies;
 
 const operationsChanged = defineSignal('operationsChanged');
 

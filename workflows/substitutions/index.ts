@@ -1,15 +1,17 @@
-import type { CaseStart } from '../../policy/case-protocol.ts';
+import type { CaseResult, CaseStart } from '../../policy/case-protocol.ts';
 import { awaitAnswer } from '../cases/question.ts';
 import { runCase } from '../cases/run-case.ts';
 import type { RunningCase } from '../cases/running-case.ts';
 import { askingShop } from '../cases/shop-confirmation.ts';
 import { startPaying } from '../credit/index.ts';
-import { database, hurriedModel, lookup, orElse } from '../shared/activities.ts';
+import { activitiesOf, orElse } from '../shared/activities.ts';
 import { signalCase } from '../shared/children.ts';
 import { chargeByLink } from './payment-link.ts';
 
+const { database, lookup, hurriedModel } = activitiesOf<'substitution'>();
+
 /** A picker cannot find goods. The picker gets an answer first, and the money follows. */
-export function substitution(start: CaseStart): Promise<void> {
+export function substitution(start: CaseStart): Promise<CaseResult> {
   return runCase(start, async (aCase) => {
     let question_id = await offerSubstitutes(aCase);
     while (question_id !== null) question_id = await followChoice(aCase, question_id);

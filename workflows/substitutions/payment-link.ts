@@ -1,7 +1,10 @@
 import { continueAsNew, sleep, workflowInfo } from '@temporalio/workflow';
+import { backOffMs } from '../../policy/back-off.ts';
 import type { RunningCase } from '../cases/running-case.ts';
-import { outside } from '../shared/activities.ts';
+import { activitiesOf } from '../shared/activities.ts';
 import { signalCase, startIndependent } from '../shared/children.ts';
+
+const { outside } = activitiesOf<'substitution'>();
 
 const LONGEST_PAUSE_MS = 900_000;
 
@@ -14,13 +17,13 @@ export async function chargeByLink(aCase: RunningCase, link_id: string): Promise
 
 /** Stays with a link until it is paid or closed. A payment's webhook is the quick way, and this is the net. */
 export async function paymentLink(link: { link_id: string }): Promise<void> {
-  for (let pause_ms = 1000; ;) {
+  for (let tries = 1, pause_ms = 1000; ;) {
     await sleep(pause_ms, { summary: 'Wait before asking about the link again' });
     const { open_until_ms, notice } = await outside.followPaymentLink(link.link_id);
     await signalCase(notice);
     if (open_until_ms === null) return;
     const left_ms = open_until_ms - Date.now();
-    pause_ms = Math.min(pause_ms * 2, LONGEST_PAUSE_MS, left_ms > 0 ? Math.max(left_ms, 1000) : Infinity);
+    pause_ms = Math.min(backOffMs(++tries, 1000, LONGEST_PAUSE_MS), left_ms > 0 ? Math.max(left_ms, 1000) : Infinity);
     if (workflowInfo().continueAsNewSuggested) await continueAsNew<typeof paymentLink>(link);
   }
 }

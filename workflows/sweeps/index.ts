@@ -1,19 +1,20 @@
-import type { Verdict } from '../../activities/core/steps/approvals.ts';
+import type { Verdict } from '../../activities/core/approvals/apply.ts';
 import type { Pass, ScheduledRun } from '../../policy/batches/protocol.ts';
-import type { CaseStart } from '../../policy/case-protocol.ts';
+import type { CaseResult, CaseStart } from '../../policy/case-protocol.ts';
 import { REMOVALS } from '../../policy/sweeps/assess.ts';
 import { awaitApprovals } from '../batches/approvals.ts';
 import { onceADay } from '../batches/daily.ts';
-import { lengthy } from '../batches/lengthy.ts';
-import { inPages } from '../batches/pages.ts';
+import { inPages, pageSummary } from '../batches/pages.ts';
 import { runCase } from '../cases/run-case.ts';
 import type { RunningCase } from '../cases/running-case.ts';
 import { askingShop } from '../cases/shop-confirmation.ts';
-import { database, model, orElse } from '../shared/activities.ts';
+import { activitiesOf, orElse } from '../shared/activities.ts';
 import { startCase } from '../shared/children.ts';
 
+const { database, lengthy, model } = activitiesOf<'sweep'>();
+
 /** One location's dated stock on one day. A revised export sends it round again. */
-export function sweep(start: CaseStart): Promise<void> {
+export function sweep(start: CaseStart): Promise<CaseResult> {
   return runCase(start, async (aCase) => {
     for (;;) {
       const revision = await database.sweepRevision(aCase.id);
@@ -32,12 +33,15 @@ export function sweep(start: CaseStart): Promise<void> {
 
 /** Code gives every number. Models only add words, so the plan stands without them. */
 async function proposePlan(aCase: RunningCase, revision: number): Promise<void> {
-  await inPages(aCase, { name: `assess export ${revision}`, page_size: 500 }, database.assessLines);
+  await inPages(aCase, { name: `assess export ${revision}`, page_size: 500 }, (page) =>
+    database.showing(pageSummary(page)).assessLines(page),
+  );
   await inPages(
     aCase,
     { name: `explain export ${revision}`, statuses: ['proposed', 'no_action'], page_size: 50, concurrency: 4 },
     async (page) => {
-      if ((await orElse(model.explainLines(page), 'gave up')) === 'gave up') await database.finishPage(page);
+      if ((await orElse(model.showing(pageSummary(page)).explainLines(page), 'gave up')) === 'gave up')
+        await database.finishPage(page);
     },
   );
   await lengthy.countPlan(aCase.id, revision);
@@ -55,7 +59,7 @@ async function carryOut(aCase: RunningCase, { approval_id, status }: Verdict): P
   await apply(aCase, approved);
   const briefed = await askingShop(aCase, () => lengthy.briefFloor(aCase.id, approval_id));
   // These prices are in force, so their labels do not wait for the rest of the plan.
-  if (briefed === 'more to come') await lengthy.printLabels(aCase.id);
+  if (briefed === 'more to come') await lengthy.printLabels(aCase.id, { waits: false });
 }
 
 /** A sweep for tomorrow is approved while goods that expire today may still be sold. */
@@ -65,7 +69,9 @@ async function pullAtMidnight(aCase: RunningCase, approval_id: string): Promise<
 }
 
 const apply = (aCase: RunningCase, pass: Omit<Pass, 'page_size'>): Promise<void> =>
-  inPages(aCase, { ...pass, page_size: 250 }, (page) => askingShop(aCase, () => database.applyEntries(page)));
+  inPages(aCase, { ...pass, page_size: 250 }, (page) =>
+    askingShop(aCase, () => database.showing(pageSummary(page)).applyEntries(page)),
+  );
 
 export const scheduledSweep = (run: ScheduledRun): Promise<void> =>
   onceADay(run, async (day) => {

@@ -1,7 +1,5 @@
-import type { FileRow } from '../../core/cases/files.ts';
-import type { Channel, MessageRow } from '../../core/outbox/rows.ts';
-
-export type { Channel };
+import type { FileRow } from '../../files/stored.ts';
+import type { Channel, MessageRow } from './message.ts';
 
 export type SendResult =
   | { status: 'sent'; provider_ref?: string }
@@ -47,13 +45,6 @@ export type Transports = Partial<Record<Channel, Transport>>;
 
 /** Throws if there is no translation to be had. Languages are primary tags, such as `ta`. */
 export type Translator = (text: string, from: string, to: string) => Promise<string>;
-
-/** One line of `makegood doctor`. */
-export interface Finding {
-  status: 'ok' | 'warning' | 'fault';
-  says: string;
-  fix?: string;
-}
 
 /** A delivery activity has 30 s, and makes at most one short call before the one that sends. */
 export const SHORT_CALL_MS = 5000;

@@ -30,7 +30,7 @@ export function easyPost(given: EasyPostVariables) {
     client,
     origin: new URL(url).origin,
     timeout_ms: EASYPOST_TIMEOUT,
-    services: given.EASYPOST_SERVICES,
+    context: given.EASYPOST_SERVICES,
     webhook_secret: given.EASYPOST_WEBHOOK_SECRET,
     test_mode: key.startsWith('EZTK'),
   };

@@ -65,9 +65,9 @@ export async function buyLabel(account: EasyPost, shipment_ref: string): Promise
   };
 }
 
-async function buyCheapest({ client, services }: EasyPost, { id, rates }: Shipment): Promise<Shipment | Refused> {
+async function buyCheapest({ client, context }: EasyPost, { id, rates }: Shipment): Promise<Shipment | Refused> {
   const isAllowed = ({ carrier, service }: Shipment['rates'][number]) =>
-    services.length === 0 || [carrier, `${carrier}:${service}`].some((name) => services.includes(name.toLowerCase()));
+    context.length === 0 || [carrier, `${carrier}:${service}`].some((name) => context.includes(name.toLowerCase()));
   const [cheapest] = rates.filter(isAllowed).toSorted((a, b) => a.rate - b.rate);
   if (cheapest) return answerTo(client.Shipment.buy(id, cheapest.id), shipment);
   return { refused: rates.length === 0 ? 'no carrier quoted a rate' : 'no rate is among EASYPOST_SERVICES' };

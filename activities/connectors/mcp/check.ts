@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { fault, isInTheClear, ok, warning } from '../checks/findings.ts';
-import type { Finding } from '../capabilities/messaging.ts';
+import type { Finding } from '../../../policy/finding.ts';
+import { fault, isInTheClear, ok, warning } from '../findings.ts';
 import type { Shop } from '../shop.ts';
 import { type McpServer, mcpServer } from './client.ts';
 import { OPERATION_TOOLS, type Tool, TOOLS } from './contract.ts';

@@ -2,13 +2,13 @@ import { setTimeout } from 'node:timers/promises';
 import { createAdminApiClient } from '@shopify/admin-api-client';
 import { z } from 'zod';
 import { noAnswer, ShopifyError } from './errors.ts';
-import type { Operation } from './graphql/operation.ts';
+import type { GraphqlOperation } from './graphql/operation.ts';
 import type { ShopifySettings } from './settings.ts';
 import { tokenKeeper } from './token.ts';
 
 export const API_VERSION = '2026-10';
 
-export type Run = <Result>(operation: Operation<Result>, variables?: Record<string, unknown>) => Promise<Result>;
+export type Run = <Result>(operation: GraphqlOperation<Result>, variables?: Record<string, unknown>) => Promise<Result>;
 
 export interface ShopifyClient {
   /** For a case or a person who is waiting. */
@@ -77,7 +77,7 @@ export function shopifyClient(settings: ShopifySettings): ShopifyClient {
 
   /** The result, or the least time to wait before asking again. */
   async function ask<Result>(
-    { name, text, result }: Operation<Result>,
+    { name, text, result }: GraphqlOperation<Result>,
     variables: Record<string, unknown>,
   ): Promise<{ result: Result } | { throttled_ms: number }> {
     let response = await post(text, variables);

@@ -2,7 +2,7 @@ import type { Run } from './client.ts';
 import { hasCode } from './errors.ts';
 import * as catalogue from './graphql/catalogue.ts';
 import type { ShopifyCustomer, ShopifyLocation, ShopifyVariant } from './graphql/catalogue.ts';
-import { type Connection, gid, type Operation } from './graphql/operation.ts';
+import { type Connection, gid, type GraphqlOperation } from './graphql/operation.ts';
 import * as orders from './graphql/orders.ts';
 import type { ShopifyOrder } from './graphql/orders.ts';
 
@@ -10,7 +10,12 @@ import type { ShopifyOrder } from './graphql/orders.ts';
 export const quoted = (value: string): string => `"${value.replaceAll(/[\\"]/g, '\\$&')}"`;
 
 /** Reads a connection to its end, adding to its `nodes`. */
-async function complete<Node>(run: Run, first: Connection<Node>, more: Operation<Connection<Node>>, id?: string) {
+async function complete<Node>(
+  run: Run,
+  first: Connection<Node>,
+  more: GraphqlOperation<Connection<Node>>,
+  id?: string,
+) {
   while (first.pageInfo.hasNextPage) {
     const { nodes, pageInfo } = await run(more, { id, after: first.pageInfo.endCursor });
     first.nodes.push(...nodes);
@@ -19,7 +24,7 @@ async function complete<Node>(run: Run, first: Connection<Node>, more: Operation
   return first.nodes;
 }
 
-export const readAll = async <Node>(run: Run, list: Operation<Connection<Node>>): Promise<Node[]> =>
+export const readAll = async <Node>(run: Run, list: GraphqlOperation<Connection<Node>>): Promise<Node[]> =>
   complete(run, await run(list), list);
 
 async function wholeOrder(run: Run, order: ShopifyOrder): Promise<ShopifyOrder> {
@@ -59,7 +64,7 @@ export type Pages<Node> = (run: Run, search?: Search) => AsyncGenerator<Batch<No
 
 /** Pages by id and not by cursor: Shopify ends a cursor's walk at 25,000 objects, and an id can be resumed from. */
 function pagesOf<Node extends { id: string }>(
-  list: Operation<Connection<Node>>,
+  list: GraphqlOperation<Connection<Node>>,
   usual_size: number,
   whole: (run: Run, node: Node) => Promise<Node> = async (_, node) => node,
 ): Pages<Node> {

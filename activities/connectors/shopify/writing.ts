@@ -2,7 +2,7 @@ import { durationMs } from '../../../policy/time.ts';
 import type { OperationResult } from '../capabilities/operations.ts';
 import { ShopifyError, wasNotRun } from './errors.ts';
 import type { UserError } from './graphql/mutations.ts';
-import type { Operation } from './graphql/operation.ts';
+import type { GraphqlOperation } from './graphql/operation.ts';
 import type { Store } from './store.ts';
 import { dropWrite, findWrite, insertWrite, updateWrite, type WriteRow } from './stored/writes.ts';
 
@@ -58,7 +58,7 @@ const MOST_PLANS = 3;
 export async function writeOnce<Payload extends { userErrors: UserError[] }>(
   store: Store,
   key: string,
-  mutation: Operation<Payload>,
+  mutation: GraphqlOperation<Payload>,
   plan: () => Promise<{ input: object } | Refused>,
 ): Promise<{ status: 'applied'; payload: Payload } | Refused> {
   const { db, tenant_id, run } = store;

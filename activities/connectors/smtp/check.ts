@@ -1,4 +1,4 @@
-import type { Finding } from '../capabilities/messaging.ts';
+import type { Finding } from '../../../policy/finding.ts';
 import { openSession, type SmtpError, type SmtpSettings } from './transport.ts';
 
 /** Connects and logs in, and sends nothing. */

@@ -1,4 +1,5 @@
-import { codeOf, type Finding, SHORT_CALL_MS } from '../capabilities/messaging.ts';
+import type { Finding } from '../../../policy/finding.ts';
+import { codeOf, SHORT_CALL_MS } from '../capabilities/messaging.ts';
 import type { TelegramBot } from './transport.ts';
 
 /** Sends nothing. `chat_ids` are those that the tenant's locations name. */

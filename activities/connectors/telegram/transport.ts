@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { shorten } from '../../../policy/messages/shorten.ts';
-import type { FileRow } from '../../core/cases/files.ts';
+import type { FileRow } from '../../files/stored.ts';
 import { refusedWith, type SendResult, SHORT_CALL_MS, type Transport, unanswered } from '../capabilities/messaging.ts';
 import type { MessagingVariables } from '../settings.ts';
 

@@ -1,5 +1,6 @@
+import type { Finding } from '../../../policy/finding.ts';
 import type { Tenant } from '../../../policy/tenant.ts';
-import { codeOf, type Finding } from '../capabilities/messaging.ts';
+import { codeOf } from '../capabilities/messaging.ts';
 import { RETRY_FRAGMENT, type TwilioAccount, webhookUrl } from './account.ts';
 
 const httpStatus = (error: unknown) => (error as { status?: number }).status;

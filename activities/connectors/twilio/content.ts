@@ -1,8 +1,8 @@
 import type { ContentCreateRequest } from 'twilio/lib/rest/content/v1/content.js';
 import { buttonId } from '../../../policy/messages/buttons.ts';
 import { shorten } from '../../../policy/messages/shorten.ts';
-import type { MessageRow } from '../../core/outbox/rows.ts';
 import type { Db } from '../../db/database.ts';
+import type { MessageRow } from '../capabilities/message.ts';
 import type { TwilioAccount } from './account.ts';
 
 // Buttons exist only in content templates. Inside the 24-hour window those need no approval, so we keep one for each

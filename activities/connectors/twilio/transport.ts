@@ -1,7 +1,7 @@
 import type twilio from 'twilio';
 import type { PhoneChannel } from '../../../policy/contracts/messages.ts';
-import type { MessageRow } from '../../core/outbox/rows.ts';
 import type { Db } from '../../db/database.ts';
+import type { MessageRow } from '../capabilities/message.ts';
 import { refusedWith, type Sending, type SendResult, type Transport, unanswered } from '../capabilities/messaging.ts';
 import { numberClaim, OPTED_OUT, RETRY_FRAGMENT, type TwilioAccount, webhookUrl } from './account.ts';
 import { buttonsFor, contentOf, fitsButtons, forgetContent } from './content.ts';

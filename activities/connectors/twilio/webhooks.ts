@@ -5,15 +5,14 @@ import { parseOrRefuse } from '../../../policy/contracts/parse.ts';
 import { LIMITS } from '../../../policy/limits.ts';
 import type { ConsentChange } from '../../../policy/messages/opt-out.ts';
 import { Refusal } from '../../../policy/refusal.ts';
-import type { InboxRow } from '../../core/outbox/inbox.ts';
-import type { Outcome } from '../../core/outbox/outcomes.ts';
+import type { DeliveryOutcome, InboxRow } from '../capabilities/message.ts';
 import { numberClaim, OPTED_OUT, type TwilioAccount } from './account.ts';
 
 export interface Receipt {
   provider_ref: string;
   /** From the callback's address, which we wrote. */
   attempt?: { message_id: string; number: number };
-  outcome: Outcome;
+  outcome: DeliveryOutcome;
 }
 
 export interface Inbound extends Pick<InboxRow, 'channel' | 'phone' | 'text' | 'media_urls' | 'replies_to' | 'button'> {
@@ -31,7 +30,7 @@ export interface WebhookRequest {
   form: Record<string, unknown>;
 }
 
-const STATUSES = new Map<string, Outcome['status']>([
+const STATUSES = new Map<string, DeliveryOutcome['status']>([
   ...['accepted', 'queued', 'sending', 'sent'].map((status) => [status, 'sent'] as const),
   ...['delivered', 'read'].map((status) => [status, 'delivered'] as const),
   ...['undelivered', 'failed', 'canceled'].map((status) => [status, 'failed'] as const),

@@ -1,9 +1,9 @@
 import { type Ended, explain, isRefusal } from '../../../policy/approvals/explain.ts';
 import { type Phrase, phrase } from '../../../policy/messages/render.ts';
+import { type ApprovalRow, approvalsOfCase, getApproval } from '../cases/approval-rows.ts';
 import type { CaseScope } from '../cases/scope.ts';
-import { hasOneCustomer } from '../delivery/customer-links.ts';
+import { hasOneCustomer } from '../outbox/customer-links.ts';
 import { tellCustomer } from '../outbox/queue.ts';
-import { type ApprovalRow, approvalsOfCase, getApproval } from './rows.ts';
 
 async function withFacts({ trx }: CaseScope, approval: ApprovalRow): Promise<Ended> {
   const { case_id, remedy_id, status, decision } = approval;

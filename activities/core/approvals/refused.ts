@@ -1,6 +1,6 @@
 import type { Refused } from '../../../policy/approvals/refused.ts';
 import { type Db, rowsOf } from '../../db/database.ts';
-import type { RemedyRow } from '../ledger/remedies.ts';
+import type { RemedyRow } from '../cases/remedy-row.ts';
 
 type Remedy = Pick<RemedyRow, 'kind' | 'claim'>;
 
@@ -15,8 +15,8 @@ export async function lastRefusal(
     `select r.case_id, r.kind, r.claim, a.decided_by,
             case when a.remedy_id = r.id then a.amount_minor else r.amount_minor end as amount_minor
        from remedies r
-       left join issues i on i.remedy_id = r.id
-       left join case_entries e on (e.case_id, e.entry_id, e.status) = (r.case_id, i.entry_id, 'rejected')
+       left join approval_entries listed on listed.remedy_id = r.id
+       left join case_entries e on (e.case_id, e.entry_id, e.status) = (r.case_id, listed.entry_id, 'rejected')
        join approvals a on a.case_id = r.case_id and (a.remedy_id = r.id or a.id = e.approval_id)
       where r.tenant_id = :tenant_id and r.order_id = :order_id and not r.owed
         and (r.status = 'released' or r.amount_minor = 0)

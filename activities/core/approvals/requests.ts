@@ -4,14 +4,15 @@ import type { Role } from '../../../policy/contracts/staff.ts';
 import { phrase } from '../../../policy/messages/render.ts';
 import { hasRole } from '../../../policy/staff/permissions.ts';
 import { after } from '../../../policy/time.ts';
+import { type ApprovalRow, type Brief, updatePendingApproval } from '../cases/approval-rows.ts';
+import type { RemedyRow } from '../cases/remedy-row.ts';
 import { audit, type CaseScope, nextId } from '../cases/scope.ts';
 import { withDoubts } from '../ledger/doubts.ts';
-import { describeRemedy, type RemedyRow } from '../ledger/remedies.ts';
+import { describeRemedy } from '../ledger/remedies.ts';
 import { announceApproval } from '../outbox/approval-cards.ts';
 import { tellStaff } from '../outbox/queue.ts';
 import { findStaff } from '../tenants/staff.ts';
 import { type ApprovalEntry, insertEntries, totalOf } from './entries.ts';
-import { type ApprovalRow, type Brief, updatePendingApproval } from './rows.ts';
 
 export interface ApprovalRequest {
   subject: ApprovalSubject;

@@ -2,7 +2,7 @@ import type { DecisionInput } from '../../../policy/contracts/approvals.ts';
 import { conflict } from '../../../policy/refusal.ts';
 import { type ApprovalEntry, splitEntries } from '../approvals/entries.ts';
 import { type ApprovalRequest, requestApproval } from '../approvals/requests.ts';
-import type { ApprovalRow } from '../approvals/rows.ts';
+import type { ApprovalRow } from '../cases/approval-rows.ts';
 import type { CaseScope } from '../cases/scope.ts';
 import { selectEntries } from './entries.ts';
 

@@ -6,8 +6,9 @@ import { type Db, rowsOf, writeBehind } from '../../db/database.ts';
 export interface DeferredWork {
   position: number;
   tenant_id: string;
-  type: 'withdraw_claim' | 'owe_left_over';
-  /** The claim's id, or the order's. */
+  /** One of some kind's `deferred`. */
+  type: string;
+  /** The id of a case or an order. */
   subject_id: string;
   amount_minor: number;
 }

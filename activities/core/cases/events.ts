@@ -4,7 +4,8 @@ import { conflict, ID_ALREADY_USED } from '../../../policy/refusal.ts';
 import { after } from '../../../policy/time.ts';
 import { type Db, writeBehind } from '../../db/database.ts';
 import { hashOfBody } from '../../files/hashes.ts';
-import type { CaseScope } from './scope.ts';
+import { audit, type CaseRow, type CaseScope } from './scope.ts';
+import { abridged } from './story.ts';
 
 /** Whoever records an event signals it at once; the relay steps in only if it is still unhandled after this. */
 const RELAY_AFTER = '2s';
@@ -46,9 +47,10 @@ export async function recordEvent(
     if (earlier && [body_hash, ERASED].includes(earlier.body_hash)) return null;
     if (earlier) throw conflict(ID_ALREADY_USED);
   }
+  const told = scope.story.length;
   await effect?.();
-
-  const notice = { case_id: aCase.id, seq: ++aCase.last_seq, type, detail };
+  const did = abridged(scope.story.slice(told));
+  const notice = { case_id: aCase.id, seq: ++aCase.last_seq, type, actor, detail, ...(did.length > 0 && { did }) };
   await writeBehind(
     trx<EventRow>('case_events').insert({
       case_id: aCase.id,
@@ -69,4 +71,24 @@ export async function recordEvent(
 
 export async function latestNotice(db: Db, case_id: string): Promise<EventNotice | undefined> {
   return (await db<EventRow>('case_events').where({ case_id }).orderBy('seq', 'desc').first('notice'))?.notice;
+}
+
+/** A case as an event left it, and the notice to signal; null if the event was a repeat. */
+export interface Recorded {
+  case: CaseRow;
+  notice: EventNotice | null;
+}
+
+/** As `recordEvent`. If `effect` returns words, they are the event's entry in the timeline. */
+export async function applyEvent(
+  scope: CaseScope,
+  { action, ...event }: NewEvent & { action?: string },
+  effect?: () => Promise<string | void>,
+): Promise<Recorded> {
+  const notice = await recordEvent(scope, event, async () => {
+    const summary = await effect?.();
+    if (summary)
+      await audit(scope, { action: action ?? `event.${event.type}`, actor: event.actor ?? 'system', summary });
+  });
+  return { case: scope.case, notice };
 }

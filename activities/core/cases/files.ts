@@ -1,17 +1,9 @@
-import type { PhotoMeasures } from '../../../policy/returns/photo-quality.ts';
+import { createHash } from 'node:crypto';
+import { refuseField } from '../../../policy/refusal.ts';
+import type { InboxRow } from '../../connectors/capabilities/message.ts';
 import type { Db } from '../../db/database.ts';
-
-export interface FileRow {
-  tenant_id: string;
-  id: string;
-  /** Set on documents that a case produced. */
-  case_id?: string | null;
-  name: string;
-  kind: 'image' | 'pdf' | 'table';
-  content_type: string;
-  measures?: PhotoMeasures | null;
-  bytes: Buffer;
-}
+import type { FileRow } from '../../files/stored.ts';
+import { prepareUpload } from '../../files/uploads.ts';
 
 export async function saveFile(db: Db, file: FileRow): Promise<void> {
   await db<FileRow>('files').insert(file).onConflict(['tenant_id', 'id']).ignore();
@@ -32,3 +24,37 @@ export async function describeFiles(db: Db, tenant_id: string, ids: string[]) {
 
 const inOrder = <Row extends { id: string }>(ids: string[], rows: Row[]): Row[] =>
   ids.flatMap((id) => rows.find((row) => row.id === id) ?? []);
+
+/** The id follows from the bytes, so an upload that is sent again is stored once. */
+export async function uploadFile(
+  db: Db,
+  tenant_id: string,
+  name: string,
+  bytes: Buffer,
+  declared_type: string,
+): Promise<string> {
+  const id = `file-${createHash('sha256').update(tenant_id).update(bytes).digest('hex').slice(0, 32)}`;
+  await saveFile(db, { tenant_id, id, name, ...(await prepareUpload(bytes, declared_type)) });
+  return id;
+}
+
+export async function requireFiles(
+  db: Db,
+  tenant_id: string,
+  field: string,
+  ids: string[],
+  kinds: FileRow['kind'][],
+): Promise<void> {
+  const files = ids.length === 0 ? [] : await describeFiles(db, tenant_id, ids);
+  for (const [index, id] of ids.entries()) {
+    const file = files.find((candidate) => candidate.id === id);
+    if (!file) throw refuseField(`${field}.${index}`, 'no such file has been uploaded');
+    if (!kinds.includes(file.kind))
+      throw refuseField(`${field}.${index}`, `must be of the kind ${kinds.join(' or ')}, not ${file.kind}`);
+  }
+}
+
+export async function photosIn(db: Db, { tenant_id, file_ids }: InboxRow): Promise<string[]> {
+  const files = file_ids.length === 0 ? [] : await describeFiles(db, tenant_id, file_ids);
+  return files.filter(({ kind }) => kind === 'image').map(({ id }) => id);
+}

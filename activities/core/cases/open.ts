@@ -1,10 +1,10 @@
-import type { EventNotice } from '../../../policy/case-protocol.ts';
-import type { CaseKind } from '../../../policy/contracts/cases.ts';
+import type { CaseKind } from '../../../policy/case-kinds.ts';
+import type { CaseStart } from '../../../policy/case-protocol.ts';
 import type { Tenant } from '../../../policy/tenant.ts';
 import { type Db, writeBehind } from '../../db/database.ts';
 import { derivedId } from '../../files/hashes.ts';
-import { recordEvent } from './events.ts';
-import { audit, type CaseRow, type CaseScope, enterCase } from './scope.ts';
+import { applyEvent, type Recorded } from './events.ts';
+import { type CaseRow, type CaseScope, enterCase } from './scope.ts';
 
 /** Also the workflow's id. The caller's id is hashed because it may be personal, such as a phone number. */
 export const caseIdFor = (tenant_id: string, kind: CaseKind, caller_id: string): string =>
@@ -14,12 +14,6 @@ export interface NewCase extends Pick<CaseRow, 'kind' | 'location_id' | 'opened_
   caller_id: string;
   opened_by_agent?: boolean;
   summary: string;
-}
-
-/** A case as an event left it, and the notice to signal; null if the event was a repeat. */
-export interface Recorded {
-  case: CaseRow;
-  notice: EventNotice | null;
 }
 
 /**
@@ -57,14 +51,22 @@ export async function openCase(
   return enterCase(trx, id, async (scope) => {
     const actor = fields.opened_by === null ? 'system' : `staff:${fields.opened_by}`;
     const through = fields.opened_by_agent ? ' (through MCP)' : '';
-    const notice = await recordEvent(
+    return applyEvent(
       scope,
-      { key: 'opened', type: 'opened', actor, body: fields.request },
+      { action: 'case.opened', key: 'opened', type: 'opened', actor, body: fields.request },
       async () => {
         await admit?.(scope);
-        await audit(scope, { action: 'case.opened', actor, summary: summary + through });
+        return summary + through;
       },
     );
-    return { case: scope.case, notice };
   });
 }
+
+/** What a case's workflow is started with. */
+export const caseStartOf = ({ id, tenant_id, kind, location_id, last_seq }: CaseRow): CaseStart => ({
+  case_id: id,
+  tenant_id,
+  kind,
+  location_id,
+  seq: last_seq,
+});

@@ -1,4 +1,5 @@
-import type { Attention, CaseKind, CaseStatus, Contact, WaitingFor } from '../../../policy/contracts/cases.ts';
+import type { CaseKind, CaseOutcome } from '../../../policy/case-kinds.ts';
+import type { Attention, CaseStatus, Contact, WaitingFor } from '../../../policy/contracts/cases.ts';
 import { notFound } from '../../../policy/refusal.ts';
 import type { Tenant } from '../../../policy/tenant.ts';
 import { policyAt } from '../../../policy/versions/at-location.ts';
@@ -6,6 +7,7 @@ import { type Db, writeBehind } from '../../db/database.ts';
 import { appendAudit, type AuditEntry } from '../tenants/audit.ts';
 import { policyByHash } from '../tenants/policies.ts';
 import { publishCaseChanges } from './publish.ts';
+import { addToStory } from './story.ts';
 
 export interface CaseRow {
   id: string;
@@ -36,7 +38,7 @@ export interface CaseRow {
   waiting_since: Date | null;
   /** When the workflow's timer is due. */
   wake_at: Date | null;
-  outcome: string | null;
+  outcome: CaseOutcome | null;
   attention: Attention[];
   /** How often staff have been chased about the present wait. */
   chases: number;
@@ -59,6 +61,8 @@ export interface CaseScope {
   now: Date;
   /** Without any, `publish` costs no query. */
   has_webhooks?: boolean;
+  /** What has been done in it so far, in words. */
+  story: string[];
 }
 
 export const withCase = <Result>(
@@ -104,23 +108,39 @@ export async function workOnCase<Result>(
     time_zone: time_zone ?? policy.time_zone,
     now: new Date(),
     has_webhooks,
+    story: [],
   };
   const result = await work(scope);
   await publishCaseChanges(scope, stored);
 
   const changes = Object.entries(scope.case).filter(([column, value]) => value !== stored[column as keyof CaseRow]);
   if (changes.length > 0) await writeBehind(trx('cases').where({ id: stored.id }).update(Object.fromEntries(changes)));
+  addToStory(scope.story);
   return result;
 }
 
-export function patchState(scope: CaseScope, patch: object): void {
-  scope.case.state = { ...scope.case.state, ...patch };
+export function audit(
+  { trx, now, story, case: { tenant_id, id, policy_version } }: CaseScope,
+  entry: AuditEntry,
+): Promise<void> {
+  story.push(entry.summary);
+  return appendAudit(trx, { tenant_id, case_id: id, policy_version, at: now }, entry);
 }
 
-export const audit = (
-  { trx, now, case: { tenant_id, id, policy_version } }: CaseScope,
-  entry: AuditEntry,
-): Promise<void> => appendAudit(trx, { tenant_id, case_id: id, policy_version, at: now }, entry);
+/** If `work` throws, it leaves no trace in the database or the scope. */
+export async function allOrNothing<Scope extends CaseScope, Result>(
+  scope: Scope,
+  work: (scope: Scope) => Promise<Result>,
+): Promise<Result> {
+  const copy = { ...scope, case: { ...scope.case }, story: [] };
+  const result = await scope.trx.transaction((trx) => work({ ...copy, trx }));
+  Object.assign(scope.case, copy.case);
+  scope.story.push(...copy.story);
+  return result;
+}
+
+/** What a message or a task that belongs to no case is made in. */
+export type TenantScope = Pick<CaseScope, 'trx' | 'tenant' | 'time_zone' | 'now'>;
 
 /** Ids of a case's approvals, remedies and messages count up under its lock: `<case>-remedy-1`. */
 export async function nextId(scope: CaseScope, table: string, noun: string): Promise<string> {

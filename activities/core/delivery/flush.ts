@@ -1,8 +1,9 @@
+import type { MessageChanges, MessageRow } from '../../connectors/capabilities/message.ts';
 import type { Transports } from '../../connectors/capabilities/messaging.ts';
-import { getApproval } from '../approvals/rows.ts';
+import { getApproval } from '../cases/approval-rows.ts';
 import type { CaseScope } from '../cases/scope.ts';
 import { giveUp } from '../outbox/outcomes.ts';
-import { type MessageChanges, type MessageRow, messagesInPlay, updateMessage } from '../outbox/rows.ts';
+import { messagesInPlay, updateMessage } from '../outbox/rows.ts';
 import type { MessageScope } from '../outbox/scope.ts';
 import { refreshTelling } from '../outbox/telling.ts';
 import { type Route, routingOf } from './routes.ts';

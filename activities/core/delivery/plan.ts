@@ -1,3 +1,5 @@
+import { backOffMs } from '../../../policy/back-off.ts';
+import type { MessageAttemptRow, MessageRow } from '../../connectors/capabilities/message.ts';
 import type { Sending, SendResult, Transports } from '../../connectors/capabilities/messaging.ts';
 import { hashOf } from '../../files/hashes.ts';
 import { readFiles } from '../cases/files.ts';
@@ -5,14 +7,7 @@ import { announceApproval } from '../outbox/approval-cards.ts';
 import { claimAddress } from '../outbox/bound-addresses.ts';
 import { hasOptedOut } from '../outbox/opt-outs.ts';
 import { giveUp } from '../outbox/outcomes.ts';
-import {
-  attemptsOfMessage,
-  type MessageAttemptRow,
-  type MessageRow,
-  saveMessageAttempt,
-  threadOf,
-  updateMessage,
-} from '../outbox/rows.ts';
+import { attemptsOfMessage, saveMessageAttempt, threadOf, updateMessage } from '../outbox/rows.ts';
 import type { MessageScope } from '../outbox/scope.ts';
 import { staffAddresses } from '../outbox/staff-addresses.ts';
 import { triage } from './flush.ts';
@@ -25,7 +20,6 @@ export type Plan = { translate_to: string } | { route: Route; routes: Route[]; s
 
 /** How often a busy provider is tried before the next channel gets its turn. After that they take turns until expiry. */
 const TRIES_PER_CHANNEL = 3;
-const backoffMs = (tries: number) => Math.min(500 * 2 ** tries, 300_000);
 
 /** Decides the one call to make next, and stores an attempt before it is made. Null if the message waits or has ended. */
 export async function plan(
@@ -144,6 +138,6 @@ export async function backOff(
   await updateMessage(trx, message, {
     attempted: true,
     held_for: tries < TRIES_PER_CHANNEL ? 'provider' : 'outage',
-    due_at: new Date(now.getTime() + Math.max(retry_after_ms, backoffMs(tries))),
+    due_at: new Date(now.getTime() + Math.max(retry_after_ms, backOffMs(tries, 1000, 300_000))),
   });
 }

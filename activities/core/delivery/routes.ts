@@ -1,8 +1,8 @@
 import type { Contact } from '../../../policy/contracts/cases.ts';
 import type { Tenant } from '../../../policy/tenant.ts';
-import type { Channel, Transport, Transports } from '../../connectors/capabilities/messaging.ts';
+import type { Channel, MessageRow, StaffRecipient } from '../../connectors/capabilities/message.ts';
+import type { Transport, Transports } from '../../connectors/capabilities/messaging.ts';
 import type { Db } from '../../db/database.ts';
-import type { MessageRow, StaffRecipient } from '../outbox/rows.ts';
 import { staffAddresses } from '../outbox/staff-addresses.ts';
 
 export interface Route {

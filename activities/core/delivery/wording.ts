@@ -1,6 +1,7 @@
 import { phrase, render } from '../../../policy/messages/render.ts';
+import type { MessageRow } from '../../connectors/capabilities/message.ts';
 import type { Sending } from '../../connectors/capabilities/messaging.ts';
-import { type MessageRow, updateMessage } from '../outbox/rows.ts';
+import { updateMessage } from '../outbox/rows.ts';
 import type { MessageScope } from '../outbox/scope.ts';
 import type { Route } from './routes.ts';
 

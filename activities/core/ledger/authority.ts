@@ -7,10 +7,11 @@ import type { Tenant } from '../../../policy/tenant.ts';
 import { before } from '../../../policy/time.ts';
 import { type Db, lockName, rowsOf } from '../../db/database.ts';
 import { keepDecisions } from '../cases/decisions.ts';
+import type { RemedyRow } from '../cases/remedy-row.ts';
 import type { CaseScope } from '../cases/scope.ts';
 import { appendDecision } from '../tenants/audit.ts';
 import { withDoubts } from './doubts.ts';
-import { type RemedyRow, updateRemedy } from './remedies.ts';
+import { updateRemedy } from './remedies.ts';
 
 /** SQL that is true of a row `r` of `remedies` if a stored decision or a person's approval covers its whole amount. */
 export const HAS_AUTHORITY = `(
@@ -42,14 +43,16 @@ export async function recordDecision(
   const decision = reasons.length > 0 ? decisionFrom(reasons) : allowed;
   const { route } = decision;
   const { tenant_id, id: case_id, policy_version } = scope.case;
+  const summary =
+    route === 'automatic' ? 'Within policy' : `Needs a person. ${reasons.map((r) => r.policy_line).join(' ')}`;
+  scope.story.push(summary);
   const position = await appendDecision(
     scope.trx,
     { tenant_id, case_id, policy_version, at: scope.now },
     {
       action,
       actor: 'policy',
-      summary:
-        route === 'automatic' ? 'Within policy' : `Needs a person. ${reasons.map((r) => r.policy_line).join(' ')}`,
+      summary,
       facts,
       result: {
         route,

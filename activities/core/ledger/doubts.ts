@@ -1,8 +1,8 @@
 import { withOutsideRefunds } from '../../../policy/approvals/outside-refunds.ts';
 import type { Reason } from '../../../policy/approvals/reasons.ts';
 import { type Db, rowsOf } from '../../db/database.ts';
+import type { RemedyRow } from '../cases/remedy-row.ts';
 import { holdOrderLock } from '../retail/orders.ts';
-import type { RemedyRow } from './remedies.ts';
 
 interface OfOrder {
   tenant_id: string;

@@ -1,7 +1,7 @@
 import type { Db } from '../../db/database.ts';
 import { defer } from '../cases/deferred.ts';
+import type { RemedyRow } from '../cases/remedy-row.ts';
 import { wasStopped } from '../retail/orders.ts';
-import type { RemedyRow } from './remedies.ts';
 
 /**
  * A stopped order's refund leaves out what other cases have reserved, so what one of them gives back is still owed.

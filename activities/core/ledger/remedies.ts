@@ -1,35 +1,16 @@
 import type { RemedyKind, RemedyStatus } from '../../../policy/contracts/cases.ts';
 import { capacities, type Ledger } from '../../../policy/ledger/accounts.ts';
-import { type Claim, drawsOf, lowered } from '../../../policy/ledger/claims.ts';
+import { type Claim, drawsOf, lowered, type OtherRemedy } from '../../../policy/ledger/claims.ts';
 import { formatMoney } from '../../../policy/money.ts';
-import { type Db, writeBehind } from '../../db/database.ts';
+import { type Db, rowsOf, writeBehind } from '../../db/database.ts';
 import { publish } from '../cases/publish.ts';
+import type { RemedyRow } from '../cases/remedy-row.ts';
 import { audit, type CaseScope, nextId } from '../cases/scope.ts';
 import { announceRemedy } from '../outbox/approval-cards.ts';
 import { holdOrderLock } from '../retail/orders.ts';
 import { openAccounts, postEntries } from './accounts.ts';
 import { noteLeftOver } from './left-over.ts';
 import { postOutsideRefunds } from './outside-refunds.ts';
-
-export interface RemedyRow {
-  id: string;
-  position: number;
-  tenant_id: string;
-  order_id: string;
-  case_id: string;
-  kind: RemedyKind;
-  status: RemedyStatus;
-  claim: Claim;
-  amount_minor: number;
-  currency: string;
-  /** Owed money is never released by a rejection or by silence. */
-  owed: boolean;
-  /** Its authority: the audit entry of policy's decision, or a person's approval. */
-  decision_position: number | null;
-  approval_id: string | null;
-  authorised_at: Date | null;
-  created_at: Date;
-}
 
 export const describeRemedy = (remedy: RemedyRow): string =>
   remedy.kind === 'exchange' && remedy.amount_minor === 0
@@ -146,4 +127,22 @@ export async function auditRemedy(
   const { id: remedy_id, order_id, kind, amount_minor } = remedy;
   await audit(scope, { action: `remedy.${what}`, summary, result: { remedy_id, order_id, kind, amount_minor } });
   await publish(scope, `remedy.${what}`, { ...remedy.claim, remedy_id, order_id, kind, currency: remedy.currency });
+}
+
+export const remediesOfOrder = (
+  db: Db,
+  { tenant_id, order_id }: Pick<RemedyRow, 'tenant_id' | 'order_id'>,
+): Promise<OtherRemedy[]> =>
+  rowsOf(
+    db,
+    `select r.kind, r.claim, r.status = 'reserved' and r.authorised_at is null and not r.owed as undecided,
+            c.kind as case_kind
+       from remedies r join cases c on c.id = r.case_id
+      where r.tenant_id = :tenant_id and r.order_id = :order_id and r.status <> 'released'`,
+    { tenant_id, order_id },
+  );
+
+export async function paidByCase(db: Db, case_id: string): Promise<number> {
+  const paid = db('remedies').where({ case_id, status: 'settled' }).whereNot({ kind: 'exchange' });
+  return (await paid.sum<{ sum: number | null }[]>('amount_minor'))[0]?.sum ?? 0;
 }

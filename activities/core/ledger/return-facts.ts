@@ -5,10 +5,10 @@ import { type GoodsFacts, type ReturnFacts, windowStartsOn } from '../../../poli
 import type { Tenant } from '../../../policy/tenant.ts';
 import { localDate } from '../../../policy/time.ts';
 import type { Db } from '../../db/database.ts';
+import type { RemedyRow } from '../cases/remedy-row.ts';
 import { creditNotesThatMayCover } from '../retail/credit-notes.ts';
 import { productsBySku } from '../retail/products.ts';
 import { moneyFacts } from './authority.ts';
-import type { RemedyRow } from './remedies.ts';
 
 interface ProposedReturn extends Pick<QuoteRequest, 'resolution'> {
   goods: GoodsFacts;

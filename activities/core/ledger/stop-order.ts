@@ -1,11 +1,12 @@
 import type { Order } from '../../../policy/contracts/retail.ts';
 import { claimRemainder, whyUnstoppable } from '../../../policy/late-orders/stopping.ts';
 import { publish } from '../cases/publish.ts';
+import type { RemedyRow } from '../cases/remedy-row.ts';
 import { audit, type CaseScope } from '../cases/scope.ts';
 import { findProgress } from '../retail/order-progress.ts';
 import { setOrderStatus } from '../retail/orders.ts';
 import { lockLedger } from './accounts.ts';
-import { type RemedyRow, reserveRemedy } from './remedies.ts';
+import { reserveRemedy } from './remedies.ts';
 
 /** A resync may carry a status that the order's own events have overtaken. */
 export async function whyNotStop({ trx, tenant }: CaseScope, order: Order, options: { recall?: boolean } = {}) {

@@ -1,6 +1,6 @@
 import { phrase } from '../../../policy/messages/render.ts';
 import { rowsOf } from '../../db/database.ts';
-import { getApproval } from '../approvals/rows.ts';
+import { getApproval } from '../cases/approval-rows.ts';
 import type { CaseScope } from '../cases/scope.ts';
 import { tellStaff } from './queue.ts';
 

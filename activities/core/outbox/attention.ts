@@ -1,3 +1,4 @@
+import { KINDS } from '../../../policy/case-kinds.ts';
 import type { Alarm } from '../../../policy/case-protocol.ts';
 import type { Attention, WaitingFor } from '../../../policy/contracts/cases.ts';
 import { phrase } from '../../../policy/messages/render.ts';
@@ -15,7 +16,7 @@ export async function flag(
   if (attention.includes(reason) && !again) return false;
   scope.case.attention = [...new Set([...attention, reason])];
   const alert = phrase(`attention_${reason}`, { waiting_for: waiting_for ?? '' });
-  await tellStaff(scope, alert, { role: kind === 'supplier_claim' ? 'purchasing' : 'supervisor' });
+  await tellStaff(scope, alert, { role: KINDS[kind].alert_role });
   return true;
 }
 

@@ -1,10 +1,10 @@
 import { LIMITS } from '../../../policy/limits.ts';
 import type { Phrase } from '../../../policy/messages/render.ts';
 import { after } from '../../../policy/time.ts';
+import type { MessageChanges } from '../../connectors/capabilities/message.ts';
 import { writeBehind } from '../../db/database.ts';
 import type { EventRow } from '../cases/events.ts';
 import type { CaseScope } from '../cases/scope.ts';
-import type { MessageChanges } from './rows.ts';
 
 // A chat reaches nobody once its tab is closed. So a message in it that must be heard has a copy for the customer's
 // contact, and it is the copy that counts as told or untold.

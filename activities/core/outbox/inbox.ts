@@ -1,38 +1,9 @@
 import type { Page } from '../../../policy/contracts/common.ts';
-import type { InboxFilter, InboxStatus, PhoneChannel } from '../../../policy/contracts/messages.ts';
+import type { InboxFilter, InboxStatus } from '../../../policy/contracts/messages.ts';
 import type { Staff } from '../../../policy/contracts/staff.ts';
+import type { InboxRow } from '../../connectors/capabilities/message.ts';
 import { type Db, readPage, rowsOf } from '../../db/database.ts';
 import { casesSeenBy } from '../cases/visibility.ts';
-
-export interface InboxRow {
-  id: string;
-  position: number;
-  tenant_id: string;
-  channel: PhoneChannel;
-  phone: string;
-  /** The same hash as the `recipient_key` of messages to this number. */
-  sender_key: string;
-  text: string;
-  /** Set if the script shows an Indian language. */
-  language: string | null;
-  english: string | null;
-  media_urls: string[];
-  file_ids: string[];
-  media_problems: string[];
-  /** The provider's id of the message that this one quotes. */
-  replies_to: string | null;
-  /** The id of the button that was tapped. */
-  button: string | null;
-  status: InboxStatus;
-  case_id: string | null;
-  /** While `asked_which`: the cases that the customer was asked to choose from, in order. */
-  offered_case_ids: string[];
-  handled_by: string | null;
-  received_at: Date;
-  /** When the relay takes it up, if it is then still `new` or `asked_which`. */
-  due_at: Date;
-  tries: number;
-}
 
 /** Undefined if the message is already there. */
 export async function insertInbound(db: Db, message: Partial<InboxRow>): Promise<InboxRow | undefined> {

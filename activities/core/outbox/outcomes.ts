@@ -1,29 +1,13 @@
 import { phrase } from '../../../policy/messages/render.ts';
+import type { DeliveryOutcome, MessageAttemptRow, MessageRow } from '../../connectors/capabilities/message.ts';
 import type { Db } from '../../db/database.ts';
 import { IN_CHAT } from './chat.ts';
 import { setOptedOut } from './opt-outs.ts';
 import { tellStaff } from './queue.ts';
-import {
-  attemptsOfMessage,
-  isBeyondReach,
-  isSuperseded,
-  type MessageAttemptRow,
-  type MessageRow,
-  saveMessageAttempt,
-  updateMessage,
-} from './rows.ts';
+import { attemptsOfMessage, isBeyondReach, isSuperseded, saveMessageAttempt, updateMessage } from './rows.ts';
 import type { MessageScope } from './scope.ts';
 import { assignTask, endTasks, listAsTask } from './tasks.ts';
 import { IN_PERSON } from './telling.ts';
-
-/** What became of an attempt, by the provider's answer or by a later receipt. */
-export interface Outcome {
-  status: Exclude<MessageAttemptRow['status'], 'sending'>;
-  provider_ref?: string;
-  code?: string;
-  /** The provider says that the recipient has opted out. */
-  opted_out?: boolean;
-}
 
 /** An attempt only moves along this list, so the order in which answers and receipts arrive makes no difference. */
 const CERTAINTY: MessageAttemptRow['status'][] = ['sending', 'unknown', 'busy', 'sent', 'failed', 'delivered'];
@@ -34,7 +18,7 @@ export async function recordOutcome(
   scope: MessageScope,
   message: MessageRow,
   number: number,
-  { status, provider_ref, code, opted_out }: Outcome,
+  { status, provider_ref, code, opted_out }: DeliveryOutcome,
 ): Promise<void> {
   const attempts = await attemptsOfMessage(scope.trx, message.id);
   const attempt = attempts.find((candidate) => candidate.number === number);

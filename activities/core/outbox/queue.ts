@@ -1,3 +1,4 @@
+import { KINDS } from '../../../policy/case-kinds.ts';
 import { referenceOf } from '../../../policy/case-protocol.ts';
 import { normaliseEmail, normalisePhone } from '../../../policy/contacts.ts';
 import type { Contact } from '../../../policy/contracts/cases.ts';
@@ -6,12 +7,13 @@ import { withoutOptOutRequest } from '../../../policy/messages/opt-out.ts';
 import { type Phrase, phrase, render } from '../../../policy/messages/render.ts';
 import { translationTarget } from '../../../policy/messages/translation.ts';
 import { after } from '../../../policy/time.ts';
+import type { Addressed, MessageChanges, MessageRow, StaffRecipient } from '../../connectors/capabilities/message.ts';
 import { writeBehind } from '../../db/database.ts';
 import { derivedId, hashOf } from '../../files/hashes.ts';
-import { type CaseScope, nextId } from '../cases/scope.ts';
+import { type CaseScope, nextId, type TenantScope } from '../cases/scope.ts';
 import { findCustomer } from '../retail/customers.ts';
 import { type ChatOptions, termsOfCopy } from './chat.ts';
-import { type Addressed, IS_RECEIPT, type MessageChanges, type MessageRow, type StaffRecipient } from './rows.ts';
+import { IS_RECEIPT } from './rows.ts';
 
 // Queuing is part of the transaction that has something to say, so a message is neither lost nor said in vain.
 
@@ -24,7 +26,7 @@ export interface Options extends Pick<
 }
 
 /** For a message that belongs to no case, such as a daily report. It is queued once per `key`. */
-export interface WithoutCase extends Omit<CaseScope, 'case'> {
+export interface WithoutCase extends TenantScope {
   key: string;
 }
 
@@ -115,10 +117,10 @@ export const normalised = (
   language: language ?? null,
 });
 
-/** Only in a conversation is the customer at the other end of the API. Elsewhere, staff have passed their words on. */
+/** Only in a chat is the customer at the other end of the API. Elsewhere, staff have passed their words on. */
 export async function channelWrittenOn({ trx, case: { id, kind } }: CaseScope): Promise<Options['channel']> {
   const written = trx('messages').where({ case_id: id, direction: 'in' });
-  void written.whereIn('channel', ['whatsapp', 'sms', 'email', ...(kind === 'conversation' ? ['api'] : [])]);
+  void written.whereIn('channel', ['whatsapp', 'sms', 'email', ...(KINDS[kind].has_chat ? ['api'] : [])]);
   return (await written.orderBy('position', 'desc').first<Pick<Options, 'channel'> | undefined>('channel'))?.channel;
 }
 
@@ -140,6 +142,8 @@ async function queue(
   const body = render(news, reader);
   const subject = `${to.audience === 'staff' ? 'staff_' : ''}subject${case_id ? '' : '_without_case'}` as const;
   const to_customer = to.audience === 'customer';
+  const whom = to.audience === 'staff' ? to.recipient.role : to.audience;
+  if ('case' in scope && !options.copy_of) scope.story.push(`Message to the ${whom}: ${news.template}`);
   const text = to_customer ? withoutOptOutRequest(body.text) : body.text;
   await writeBehind(
     scope

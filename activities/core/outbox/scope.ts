@@ -1,12 +1,13 @@
 import type { EventNotice } from '../../../policy/case-protocol.ts';
+import type { MessageRow } from '../../connectors/capabilities/message.ts';
 import { type Db, lockName } from '../../db/database.ts';
 import { recordEvent } from '../cases/events.ts';
-import { type CaseRow, type CaseScope, withCase } from '../cases/scope.ts';
+import { type CaseRow, type CaseScope, type TenantScope, withCase } from '../cases/scope.ts';
 import { loadTenant } from '../tenants/policies.ts';
-import { getMessage, type MessageRow } from './rows.ts';
+import { getMessage } from './rows.ts';
 
 /** One transaction that holds the lock of a message's case, or of the message if it has none. */
-export type MessageScope = CaseScope | Omit<CaseScope, 'case'>;
+export type MessageScope = CaseScope | TenantScope;
 
 export interface Changed<Result> {
   result: Result;

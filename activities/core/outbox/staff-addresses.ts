@@ -1,11 +1,11 @@
 import { email } from '../../../policy/contracts/common.ts';
 import type { StaffAudience, StaffChannels } from '../../../policy/contracts/retail.ts';
 import { worksAt } from '../../../policy/staff/permissions.ts';
+import type { StaffRecipient } from '../../connectors/capabilities/message.ts';
 import type { Db } from '../../db/database.ts';
 import { allLocations, findLocation } from '../retail/locations.ts';
 import { loadTenant } from '../tenants/policies.ts';
 import { staffWithRoles } from '../tenants/staff.ts';
-import type { StaffRecipient } from './rows.ts';
 
 export const STAFF_CHANNELS = ['slack', 'telegram', 'email'] as const;
 type StaffChannel = (typeof STAFF_CHANNELS)[number];

@@ -5,10 +5,10 @@ import type { TaskFilter } from '../../../policy/contracts/tasks.ts';
 import { type Phrase, phrase } from '../../../policy/messages/render.ts';
 import type { TemplateName } from '../../../policy/messages/templates/index.ts';
 import { audiencesOf } from '../../../policy/staff/audiences.ts';
+import type { MessageRow } from '../../connectors/capabilities/message.ts';
 import { type Db, readPage, writeBehind } from '../../db/database.ts';
 import type { CaseScope } from '../cases/scope.ts';
 import { type Options, tellStaff } from './queue.ts';
-import type { MessageRow } from './rows.ts';
 
 // Work for staff that no other queue shows. A task outlives its case, and stands until it is done.
 

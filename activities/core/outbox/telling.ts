@@ -1,10 +1,12 @@
 import type { Contact } from '../../../policy/contracts/cases.ts';
 import { conflict } from '../../../policy/refusal.ts';
 import { after } from '../../../policy/time.ts';
-import { type CaseScope, patchState } from '../cases/scope.ts';
+import type { MessageRow } from '../../connectors/capabilities/message.ts';
+import { updateCommonState } from '../cases/record.ts';
+import type { CaseScope } from '../cases/scope.ts';
 import { flag, unflag } from './attention.ts';
 import { contactOf, recipientKey } from './queue.ts';
-import { isBeyondReach, isReceipt, type MessageRow, messagesInPlay, updateMessage } from './rows.ts';
+import { isBeyondReach, isReceipt, messagesInPlay, updateMessage } from './rows.ts';
 import { endTasks } from './tasks.ts';
 
 const wasSent = ({ status }: MessageRow) => status === 'sent' || status === 'delivered';
@@ -26,7 +28,7 @@ export const untold = (messages: MessageRow[]): MessageRow[] =>
 /** Brings the case's state and flags in line with its messages. Returns whether that queued an alert to staff. */
 export async function refreshTelling(scope: CaseScope, messages: MessageRow[]): Promise<boolean> {
   const latest = unheard(messages).length === 0 ? mustHear(messages).at(-1) : undefined;
-  patchState(scope, {
+  updateCommonState(scope, {
     customer_notified: latest !== undefined,
     notification_channel: latest ? (wasSent(latest) ? latest.channel : 'in_person') : null,
     notified_at: (latest?.told_in_person_at ?? latest?.sent_at)?.toISOString() ?? null,
@@ -78,4 +80,9 @@ export async function retell(scope: CaseScope, only?: { topic: string; recipient
       expires_at: after(scope.now, scope.tenant.policy.messages.expire_after),
     });
   }
+}
+
+export async function toldInPerson(scope: CaseScope): Promise<string> {
+  await markToldInPerson(scope);
+  return 'Told the customer in person';
 }

@@ -2,10 +2,10 @@ import type { CaseEventOf, WayToPay } from '../../../policy/contracts/events.ts'
 import { formatMoney, sum } from '../../../policy/money.ts';
 import { conflict } from '../../../policy/refusal.ts';
 import type { CaseScope } from '../cases/scope.ts';
-import { coverByOutsideRefunds } from '../ledger/cover.ts';
 import { getRemedy } from '../ledger/remedies.ts';
 import { holdOrderLock } from '../retail/orders.ts';
 import { type AttemptRow, currentAttempts, replaceAttempt, unflagPayments } from './attempts.ts';
+import { coverByOutsideRefunds } from './cover.ts';
 import { payWithoutProvider } from './own-payments.ts';
 
 const WORDS: Record<WayToPay, string> = {

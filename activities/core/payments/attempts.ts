@@ -3,17 +3,18 @@ import type { TenderView } from '../../../policy/contracts/cases.ts';
 import type { PaymentMethod } from '../../../policy/contracts/retail.ts';
 import { drawsOf } from '../../../policy/ledger/claims.ts';
 import { type AttemptStatus, joinStoreCredit, plannedTenders, remedyStatusOf } from '../../../policy/ledger/tenders.ts';
-import { phrase } from '../../../policy/messages/render.ts';
+import { phrase, type Phrase } from '../../../policy/messages/render.ts';
 import { tenderPhrase } from '../../../policy/messages/tenders.ts';
 import { formatMoney, sum } from '../../../policy/money.ts';
 import { conflict } from '../../../policy/refusal.ts';
 import type { RefundRequest } from '../../connectors/capabilities/payments.ts';
 import { type Db, writeBehind } from '../../db/database.ts';
-import { resolveIssueOf } from '../../kinds/issues/record/answers.ts';
 import { recordEvent } from '../cases/events.ts';
+import { kindOf } from '../cases/kind.ts';
+import type { RemedyRow } from '../cases/remedy-row.ts';
 import type { CaseScope } from '../cases/scope.ts';
 import { postEntries } from '../ledger/accounts.ts';
-import { auditRemedy, getRemedy, type RemedyRow, updateRemedy } from '../ledger/remedies.ts';
+import { auditRemedy, getRemedy, updateRemedy } from '../ledger/remedies.ts';
 import { announceRemedy } from '../outbox/approval-cards.ts';
 import { unflag } from '../outbox/attention.ts';
 import { tellCustomer } from '../outbox/queue.ts';
@@ -131,17 +132,17 @@ export async function refreshRemedy(scope: CaseScope, remedy: RemedyRow): Promis
   await auditRemedy(scope, remedy, status);
   const refreshed = await updateRemedy(scope.trx, remedy, { status });
   await announceRemedy(scope, remedy.id);
-  if (status === 'settled') {
-    await resolveIssueOf(scope, refreshed, tendersOf(refreshed, attempts));
-    await tellIfMadeGood(scope, refreshed, attempts);
-  }
+  if (status !== 'settled') return refreshed;
+  const kind = kindOf(scope.case);
+  await (kind.onRemedySettled?.(scope, refreshed, tendersOf(refreshed, attempts)) ??
+    tellIfMadeGood(scope, refreshed, attempts));
   return refreshed;
 }
 
 /** A case's own process tells of a remedy once, so it has nothing to say when one that failed later is paid after all. */
 async function tellIfMadeGood(scope: CaseScope, remedy: RemedyRow, attempts: AttemptRow[]): Promise<void> {
   const chosen = attempts.filter(({ chosen_at }) => chosen_at !== null);
-  if (chosen.length === 0 || scope.case.kind === 'issue_batch') return;
+  if (chosen.length === 0) return;
   if (!(await scope.trx('ledger_entries').where({ remedy_id: remedy.id, movement: 'reverse' }).first('account')))
     return;
   await tellCustomer(scope, phrase('payment_made_good', { tenders: tendersOf(remedy, chosen).map(tenderPhrase) }));
@@ -200,5 +201,16 @@ export async function unflagPayments(scope: CaseScope): Promise<void> {
     if (!left.some(({ status }) => status === stuck)) unflag(scope, `payment_${stuck}`);
 }
 
-export const recordPaymentEvent = (scope: CaseScope, attempt_id: string, status: string): Promise<EventNotice | null> =>
-  recordEvent(scope, { key: `${attempt_id} ${status}`, type: 'payment', detail: { attempt_id, status } });
+export const recordPaymentEvent = (
+  scope: CaseScope,
+  { id: attempt_id, remedy_id, amount_minor }: AttemptRow,
+  status: AttemptStatus,
+): Promise<EventNotice | null> =>
+  recordEvent(scope, {
+    key: `${attempt_id} ${status}`,
+    type: 'payment',
+    detail: { attempt_id, remedy_id, status, amount_minor, currency: scope.tenant.policy.currency },
+  });
+
+export const tellPayee = (scope: CaseScope, remedy: { id: string }, news: Phrase): Promise<unknown> =>
+  kindOf(scope.case).tellPayee?.(scope, remedy.id, news) ?? tellCustomer(scope, news);

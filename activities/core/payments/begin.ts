@@ -2,9 +2,10 @@ import { account } from '../../../policy/ledger/accounts.ts';
 import { PAID_BY, payoutMethod } from '../../../policy/ledger/tenders.ts';
 import { paymentsOf } from '../../../policy/orders/paid-lines.ts';
 import { type PaymentProvider, providerFor } from '../../connectors/capabilities/payments.ts';
+import type { RemedyRow } from '../cases/remedy-row.ts';
 import type { CaseScope } from '../cases/scope.ts';
 import { hasAuthority } from '../ledger/authority.ts';
-import { getRemedy, type RemedyRow } from '../ledger/remedies.ts';
+import { getRemedy } from '../ledger/remedies.ts';
 import { lockOrder } from '../retail/orders.ts';
 import type { AttemptRow } from './attempts.ts';
 import { holdIfInDoubt } from './held-payments.ts';
@@ -43,6 +44,6 @@ export async function openAttempts(scope: CaseScope, remedy: RemedyRow, provider
   });
   const stored = attempts.length === 0 ? [] : await trx<AttemptRow>('payment_attempts').insert(attempts).returning('*');
   const held = await holdIfInDoubt(scope, remedy);
-  const free = stored.filter(({ id }) => !held.includes(id));
+  const free = stored.filter(({ id }) => !held.some((attempt) => attempt.id === id));
   await payWithoutProvider(scope, held.length > 0 ? await getRemedy(trx, remedy.id) : remedy, free);
 }

@@ -1,11 +1,11 @@
 import { phrase } from '../../../policy/messages/render.ts';
 import { sum } from '../../../policy/money.ts';
 import type { Db } from '../../db/database.ts';
-import { tellPayee } from '../../kinds/issues/record/payee.ts';
-import { getApproval } from '../approvals/rows.ts';
+import { getApproval } from '../cases/approval-rows.ts';
+import type { RemedyRow } from '../cases/remedy-row.ts';
 import { audit, type CaseScope, withCase } from '../cases/scope.ts';
 import { unexplainedRefunds } from '../ledger/doubts.ts';
-import { getRemedy, type RemedyRow, updateRemedy } from '../ledger/remedies.ts';
+import { getRemedy, updateRemedy } from '../ledger/remedies.ts';
 import { flag } from '../outbox/attention.ts';
 import { queueForOrderLock } from '../retail/orders.ts';
 import {
@@ -14,6 +14,7 @@ import {
   recordPaymentEvent,
   refreshRemedy,
   replaceAttempt,
+  tellPayee,
   unflagPayments,
 } from './attempts.ts';
 
@@ -50,7 +51,7 @@ function canStillBeStopped({ id, status, calls, paid_by }: AttemptRow, not_found
  * yet until a person chooses, and returns what it held. `not_found_id` is an attempt that its provider has just
  * said it does not have.
  */
-export async function holdIfInDoubt(scope: CaseScope, remedy: RemedyRow, not_found_id?: string): Promise<string[]> {
+export async function holdIfInDoubt(scope: CaseScope, remedy: RemedyRow, not_found_id?: string): Promise<AttemptRow[]> {
   const { trx } = scope;
   await queueForOrderLock(trx, remedy.tenant_id, remedy.order_id);
   if ((await unexplainedRefunds(trx, remedy)) === 0) return [];
@@ -74,7 +75,7 @@ export async function holdIfInDoubt(scope: CaseScope, remedy: RemedyRow, not_fou
   await unflagPayments(scope);
   await flag(scope, 'payment_held', { again: true });
   await tellPayee(scope, remedy, phrase('payment_held', { amount: { minor } }));
-  return ids;
+  return held;
 }
 
 /**

@@ -1,15 +1,14 @@
 import { phrase } from '../../../policy/messages/render.ts';
 import { sum } from '../../../policy/money.ts';
-import { tellPayee } from '../../kinds/issues/record/payee.ts';
+import type { RemedyRow } from '../cases/remedy-row.ts';
 import type { CaseScope } from '../cases/scope.ts';
 import { lockLedger } from '../ledger/accounts.ts';
-import { amendOrder } from '../ledger/amendments.ts';
 import { addCredit } from '../ledger/credit-accounts.ts';
-import type { RemedyRow } from '../ledger/remedies.ts';
 import { customerIsPresent, tellStaff } from '../outbox/queue.ts';
 import { assignTask } from '../outbox/tasks.ts';
 import { customerIdsByContact } from '../retail/customers.ts';
-import { type AttemptRow, refreshRemedy, updateAttempt } from './attempts.ts';
+import { amendOrder } from './amendments.ts';
+import { type AttemptRow, refreshRemedy, tellPayee, updateAttempt } from './attempts.ts';
 
 /** Of these new attempts, settles those that stay in our own books, and asks staff for those that a person pays. */
 export async function payWithoutProvider(scope: CaseScope, remedy: RemedyRow, attempts: AttemptRow[]): Promise<void> {

@@ -2,10 +2,8 @@ import { isNews, type ProviderRefund } from '../../../policy/ledger/provider-ref
 import { phrase } from '../../../policy/messages/render.ts';
 import type { PaymentProvider } from '../../connectors/capabilities/payments.ts';
 import type { Db } from '../../db/database.ts';
-import { tellPayee } from '../../kinds/issues/record/payee.ts';
-import type { Recorded } from '../cases/open.ts';
+import type { Recorded } from '../cases/events.ts';
 import { type CaseScope, enterCase, withCase } from '../cases/scope.ts';
-import { giveBackCover, uncoveredAttempts } from '../ledger/cover.ts';
 import {
   enterOutsideRefund,
   findOutsideRefund,
@@ -21,9 +19,11 @@ import {
   recordPaymentEvent,
   refreshRemedy,
   refundRequestOf,
+  tellPayee,
   unflagPayments,
   updateAttempt,
 } from './attempts.ts';
+import { giveBackCover, uncoveredAttempts } from './cover.ts';
 import { holdIfInDoubt, holdPayouts } from './held-payments.ts';
 
 export type Heard =
@@ -51,7 +51,8 @@ export async function takeRefundNews(
   { given_up = [], alongside }: Hearing = {},
 ): Promise<Heard> {
   const heard = await db.transaction(async (trx) => {
-    // Without its goods it is in doubt even where the order has room for it, so any other way of paying is held.
+    // We gave this refund up, and it was paid after all. It enters naming no lines, so that any second payment is held
+    // even if the order's balance would cover both.
     if (news.status !== 'failed' && given_up.includes(news.key ?? ''))
       await enterOutsideRefund(trx, tenant_id, provider, { ...news, lines: undefined });
     const entered = await enterNews(trx, tenant_id, provider, news);
@@ -85,7 +86,7 @@ export async function actOnOutsideRefunds(db: Db, tenant_id: string, order_id: s
       if (attempt.status !== 'settled') return;
       await giveBackCover(scope, attempt);
       await advanceAttempt(scope, attempt, { status: 'failed', code: 'outside_refund_failed' });
-      await recordPaymentEvent(scope, id, 'failed');
+      await recordPaymentEvent(scope, attempt, 'failed');
     });
   }
   await holdPayouts(db, tenant_id, order_id);
@@ -109,7 +110,7 @@ async function enterNews(trx: Db, tenant_id: string, provider: string, news: Pro
       if (attempt.status === 'failed' && (await findOutsideRefund(trx, tenant_id, provider, provider_ref)))
         return undefined;
       const moved = await advanceAttempt(scope, attempt, { status, provider_ref, code });
-      const notice = moved ? await recordPaymentEvent(scope, attempt.id, status) : null;
+      const notice = moved ? await recordPaymentEvent(scope, attempt, status) : null;
       return { whose: 'ours', attempt, recorded: { case: scope.case, notice } };
     }));
   if (ours) return ours;

@@ -3,8 +3,8 @@ import type { AttemptStatus } from '../../../policy/ledger/tenders.ts';
 import type { PaymentProvider, RefundRequest } from '../../connectors/capabilities/payments.ts';
 import { rethrowIfOurs } from '../../connectors/own-faults.ts';
 import { writeBehind } from '../../db/database.ts';
+import type { Dependencies } from '../cases/dependencies.ts';
 import { withCase } from '../cases/scope.ts';
-import type { Dependencies } from '../dependencies.ts';
 import { getRemedy } from '../ledger/remedies.ts';
 import {
   type AttemptRow,
@@ -64,7 +64,7 @@ export function paymentSender({ db, connectors, log }: Dependencies) {
       // A local one was checked as it was opened, a moment ago.
       const held = local ? [] : await holdIfInDoubt(scope, await getRemedy(scope.trx, remedy_id), id);
       if (held[0]) await recordPaymentEvent(scope, held[0], 'held');
-      if (held.includes(id)) return false;
+      if (held.some((each) => each.id === id)) return false;
       await writeBehind(scope.trx('payment_attempts').where({ id }).increment('calls'));
       return true;
     });
@@ -100,7 +100,7 @@ export function paymentSender({ db, connectors, log }: Dependencies) {
       const current = await getAttempt(scope.trx, attempt_id);
       if (!(await advanceAttempt(scope, current, progress))) return { status: current.status, notice: null };
       const { status } = progress;
-      return { status, notice: inline ? null : await recordPaymentEvent(scope, attempt_id, status) };
+      return { status, notice: inline ? null : await recordPaymentEvent(scope, current, status) };
     });
   };
 }

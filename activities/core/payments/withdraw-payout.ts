@@ -1,7 +1,8 @@
 import { onlyAwaitsPayout } from '../../../policy/ledger/tenders.ts';
 import { phrase } from '../../../policy/messages/render.ts';
+import type { RemedyRow } from '../cases/remedy-row.ts';
 import type { CaseScope } from '../cases/scope.ts';
-import { type RemedyRow, updateRemedy } from '../ledger/remedies.ts';
+import { updateRemedy } from '../ledger/remedies.ts';
 import { tellStaff } from '../outbox/queue.ts';
 import { currentAttempts, unflagPayments, updateAttempt } from './attempts.ts';
 

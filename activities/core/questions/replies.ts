@@ -1,6 +1,6 @@
 import { readChoice } from '../../../policy/messages/choices.ts';
 import { phrase } from '../../../policy/messages/render.ts';
-import { hearLateOrderReply } from '../../kinds/late-orders/record/cancel.ts';
+import { kindOf } from '../cases/kind.ts';
 import { type CaseScope, nextId } from '../cases/scope.ts';
 import { contactOf, recipientKey, tellCustomer } from '../outbox/queue.ts';
 import { askStaffToAnswer } from '../outbox/tasks.ts';
@@ -48,7 +48,8 @@ export async function storeInbound(scope: CaseScope, { text, channel, file_ids =
 /** Answers the case's open question, if the reply plainly does. Returns what to note about it. */
 export async function receiveReply(scope: CaseScope, reply: Reply): Promise<string> {
   await storeInbound(scope, reply);
-  if (scope.case.kind === 'late_order') return hearLateOrderReply(scope, reply.read_as ?? reply.text);
+  const heard = kindOf(scope.case).onReply?.(scope, reply.read_as ?? reply.text);
+  if (heard) return heard;
   const question = (await questionsOfCase(scope.trx, scope.case.id)).at(-1);
   // An answer is late by the clock, even if no worker was there to run the timer.
   const overdue = question?.status === 'open' && question.expires_at < (reply.received_at ?? scope.now);

@@ -1,8 +1,7 @@
 import type { CustomerInput } from '../../../policy/contracts/retail.ts';
 import type { Tenant } from '../../../policy/tenant.ts';
 import { type Db, rowsOf, type Saved } from '../../db/database.ts';
-import { contactKeys, guestId, saveCustomer } from './customers.ts';
-import { lockCustomer } from './imports.ts';
+import { contactKeys, guestId, lockCustomer, saveCustomer } from './customers.ts';
 import { erasedOf } from './tombstones.ts';
 
 export type Buyer = Pick<CustomerInput, 'name' | 'email' | 'phone'>;

@@ -65,3 +65,7 @@ export async function customerIdsByContact(
     })
     .pluck('id');
 }
+
+export async function lockCustomer(trx: Db, tenant_id: string, id: string): Promise<CustomerRow | undefined> {
+  return trx<CustomerRow>('customers').where({ tenant_id, id }).forNoKeyUpdate().first();
+}

@@ -61,3 +61,7 @@ export async function similarProducts(db: Db, tenant_id: string, sku: string): P
   );
   return rows.map((row) => row.sku);
 }
+
+export async function lockProduct(trx: Db, tenant_id: string, sku: string): Promise<ProductRow | undefined> {
+  return trx<ProductRow>('products').where({ tenant_id, sku }).forNoKeyUpdate().first();
+}

@@ -63,3 +63,19 @@ export async function freeUnits(
     .where({ tenant_id, sku, location_id })
     .update({ on_hand, held: trx.raw('held - ?', [qty]) });
 }
+
+/** Holds stay as they are, so what is available falls by as much. */
+export async function takeOutOfStock(
+  trx: Db,
+  { tenant_id, location_id }: Pick<Units, 'tenant_id' | 'location_id'>,
+  removals: { sku: string; removed_qty: number }[],
+): Promise<void> {
+  if (removals.length === 0) return;
+  await trx.raw(
+    `update stock set on_hand = greatest(on_hand - removed.qty, 0)
+       from (select sku, sum(removed_qty) as qty from jsonb_to_recordset(:removals) as (sku text, removed_qty numeric)
+              group by sku) removed
+      where tenant_id = :tenant_id and location_id = :location_id and stock.sku = removed.sku`,
+    { tenant_id, location_id, removals: JSON.stringify(removals) },
+  );
+}

@@ -1,8 +1,8 @@
 import type { ShopOperationView } from '../../../policy/contracts/cases.ts';
+import type { Operation } from '../../connectors/shop.ts';
 import type { Db } from '../../db/database.ts';
 import type { CaseRow } from '../cases/scope.ts';
 import { operationCount, unfinishedOf } from './rows.ts';
-import type { Operation } from './systems.ts';
 
 const MOST_SHOWN = 100;
 

@@ -1,7 +1,8 @@
+import { backOffMs } from '../../../policy/back-off.ts';
 import type { CaseEventOf } from '../../../policy/contracts/events.ts';
 import { conflict } from '../../../policy/refusal.ts';
 import type { OperationResult } from '../../connectors/capabilities/operations.ts';
-import { hearAnswerToCancellation } from '../../kinds/late-orders/record/cancel.ts';
+import { kindOf } from '../cases/kind.ts';
 import { audit, type CaseScope } from '../cases/scope.ts';
 import { flag, unflag } from '../outbox/attention.ts';
 import { inWords } from './describe.ts';
@@ -33,8 +34,7 @@ async function note(scope: CaseScope, row: OperationRow, status: keyof typeof EN
 async function finish(scope: CaseScope, row: OperationRow, status: 'applied' | 'by_hand' | 'declined', actor?: string) {
   await note(scope, row, status, actor);
   const { operation, request } = row;
-  if (operation.kind === 'cancel_order' && scope.case.kind === 'late_order')
-    await hearAnswerToCancellation(scope, status !== 'declined');
+  await kindOf(scope.case).onShopAnswer?.(scope, operation, status !== 'declined');
   const hold_id = operation.kind === 'place_hold' ? operation.hold_id : null;
   if (hold_id) await hearAnswerToHold(scope, hold_id, status !== 'declined');
   if (status !== 'declined') return;
@@ -69,7 +69,7 @@ export async function recordResult(scope: CaseScope, row: OperationRow, result: 
 }
 
 export async function recordFailure(scope: CaseScope, row: OperationRow, first_pause_ms: number): Promise<void> {
-  const due_at = new Date(scope.now.getTime() + Math.min(first_pause_ms * 2 ** row.failures, LONGEST_PAUSE_MS));
+  const due_at = new Date(scope.now.getTime() + backOffMs(row.failures + 1, first_pause_ms, LONGEST_PAUSE_MS));
   await updateOperation(scope.trx, row, { due_at, failures: row.failures + 1, code: 'no_answer', message: null });
   await followOperations(scope, { alert: row.failures >= FAILURES_BEFORE_STAFF });
 }

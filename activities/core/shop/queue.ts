@@ -1,8 +1,10 @@
 import type { Phrase } from '../../../policy/messages/render.ts';
-import { type CaseScope, patchState } from '../cases/scope.ts';
+import type { Operation } from '../../connectors/shop.ts';
+import { updateCommonState } from '../cases/record.ts';
+import type { CaseScope } from '../cases/scope.ts';
 import { tellCustomer } from '../outbox/queue.ts';
 import { nextToSend, operationCount, operationsOf, UNFINISHED, unfinishedOf, updateOperation } from './rows.ts';
-import { type Operation, takerOf } from './systems.ts';
+import { takerOf } from './systems.ts';
 
 // An operation is recorded by the transaction that causes it, so it is neither lost nor sent in vain. With no connected
 // system to take it, nothing here makes a query.
@@ -29,7 +31,7 @@ export async function recordOperations(scope: CaseScope, entries: Entry[]): Prom
   if (rows.length === 0) return false;
   for (let from = 0; from < rows.length; from += ROWS_PER_INSERT)
     await trx('shop_operations').insert(rows.slice(from, from + ROWS_PER_INSERT));
-  patchState(scope, { shop_operation_count: number });
+  updateCommonState(scope, { shop_operation_count: number });
   return true;
 }
 

@@ -4,14 +4,15 @@ import { phrase } from '../../../policy/messages/render.ts';
 import { fromThousandths, sum, toThousandths } from '../../../policy/money.ts';
 import type { WantedGoods } from '../../../policy/returns/contracts.ts';
 import { priceWanted, swapsOf } from '../../../policy/returns/exchange.ts';
+import type { Operation } from '../../connectors/shop.ts';
 import { rowsOf } from '../../db/database.ts';
+import type { RemedyRow } from '../cases/remedy-row.ts';
 import type { CaseScope } from '../cases/scope.ts';
-import { settleWithGoods } from '../ledger/amendments.ts';
-import type { RemedyRow } from '../ledger/remedies.ts';
 import { tellStaff } from '../outbox/queue.ts';
 import { assignTask } from '../outbox/tasks.ts';
+import { settleWithGoods } from '../payments/amendments.ts';
 import { type HoldRow, lockStock, takeHold } from './stock-holds.ts';
-import { type Operation, takerOf } from './systems.ts';
+import { takerOf } from './systems.ts';
 
 type Goods = Pick<WantedGoods, 'sku' | 'qty'>;
 

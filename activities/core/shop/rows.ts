@@ -1,7 +1,8 @@
 import type { Phrase } from '../../../policy/messages/render.ts';
+import type { Operation } from '../../connectors/shop.ts';
 import type { Db } from '../../db/database.ts';
+import { commonStateOf } from '../cases/record.ts';
 import type { CaseRow, CaseScope } from '../cases/scope.ts';
-import type { Operation } from './systems.ts';
 
 export interface OperationRow {
   id: string;
@@ -41,7 +42,7 @@ export const FAILURES_BEFORE_STAFF = 5;
 export const keyOf = ({ id, refusals }: OperationRow): string => (refusals === 0 ? id : `${id}-try-${refusals + 1}`);
 
 /** Kept on the case, so that one which never used a connected system costs no query. */
-export const operationCount = ({ state }: Pick<CaseRow, 'state'>): number => Number(state.shop_operation_count ?? 0);
+export const operationCount = (aCase: CaseRow): number => commonStateOf({ case: aCase }).shop_operation_count ?? 0;
 
 export const operationsOf = (db: Db, case_id: string) =>
   db<OperationRow>('shop_operations').where({ case_id }).orderBy('number');

@@ -1,11 +1,11 @@
 import type { Held } from '../../connectors/capabilities/stock.ts';
+import type { Operation } from '../../connectors/shop.ts';
 import type { Db } from '../../db/database.ts';
 import { publish } from '../cases/publish.ts';
 import { audit, type CaseScope, nextId } from '../cases/scope.ts';
 import { freeUnits, holdUnits, moveHeldUnits } from '../retail/stock.ts';
 import { isConfirmed, isOnOrder } from './holds.ts';
 import { askShop, tellShop } from './queue.ts';
-import type { Operation } from './systems.ts';
 
 /** `not_found`: its source could not find the goods. `taken`: they have left our stock. `refused`: by the stock system. */
 type Ended = 'taken' | 'released' | 'expired' | 'not_found' | 'refused';

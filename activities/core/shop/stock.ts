@@ -4,8 +4,8 @@ import type { LineUnits } from '../../connectors/capabilities/sales.ts';
 import type { StockSystem } from '../../connectors/capabilities/stock.ts';
 import { rethrowIfOurs } from '../../connectors/own-faults.ts';
 import type { Db } from '../../db/database.ts';
+import type { RemedyRow } from '../cases/remedy-row.ts';
 import type { CaseScope } from '../cases/scope.ts';
-import type { RemedyRow } from '../ledger/remedies.ts';
 import { answerTo, recordOperations } from './queue.ts';
 import { connected } from './systems.ts';
 

@@ -1,14 +1,7 @@
 import type { Knex } from 'knex';
 import type { Handler } from '../../connectors/capabilities/operations.ts';
-import type { SalesOperations } from '../../connectors/capabilities/sales.ts';
-import type { StockOperations } from '../../connectors/capabilities/stock.ts';
-import type { StoreOperations } from '../../connectors/capabilities/store.ts';
-import type { ChosenShop, Shop } from '../../connectors/shop.ts';
+import type { ChosenShop, OperationKind, Shop } from '../../connectors/shop.ts';
 import type { Db } from '../../db/database.ts';
-
-type Operations = SalesOperations & StockOperations & StoreOperations;
-export type OperationKind = keyof Operations;
-export type Operation = { [Kind in OperationKind]: { kind: Kind } & Operations[Kind] }[OperationKind];
 
 export interface Place {
   trx: Db;

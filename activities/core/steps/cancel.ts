@@ -1,13 +1,12 @@
 import { phrase } from '../../../policy/messages/render.ts';
 import { conflict } from '../../../policy/refusal.ts';
-import { advanceClaim } from '../../kinds/claims/record/state.ts';
-import { askToHandBack } from '../../kinds/returns/record/store-tasks.ts';
 import { withdrawApprovals } from '../approvals/requests.ts';
 import { withdrawEntries } from '../batches/approvals.ts';
-import { defer } from '../cases/deferred.ts';
+import { kindOf } from '../cases/kind.ts';
 import type { CaseScope } from '../cases/scope.ts';
 import { releaseRemedy, remediesOfCase } from '../ledger/remedies.ts';
 import { concludeCase } from '../outbox/conclude.ts';
+import { hasOneCustomer } from '../outbox/customer-links.ts';
 import { withdrawPayout } from '../payments/withdraw-payout.ts';
 import { withdrawQuestion } from '../questions/questions.ts';
 import { awaitsAnswer } from '../shop/queue.ts';
@@ -21,19 +20,15 @@ export async function undoCase(scope: CaseScope): Promise<void> {
     if (remedy.status === 'reserved' && !remedy.owed) await releaseRemedy(scope, remedy);
   }
   await releaseHolds(scope, 'released');
-  const subject_id = scope.case.state.supplier_claim_id;
-  if (typeof subject_id === 'string')
-    await defer(scope.trx, { tenant_id: scope.tenant.id, type: 'withdraw_claim', subject_id });
 }
 
 export async function cancelCase(scope: CaseScope, actor: string): Promise<void> {
-  // The customer can leave with their goods instead. Any other case's payout makes good something that has happened.
-  const is_return = scope.case.kind === 'return';
+  const own = kindOf(scope.case);
   let news = phrase('case_cancelled', {});
   for (const remedy of await remediesOfCase(scope.trx, scope.case.id)) {
     const { kind, status, owed, amount_minor } = remedy;
     if (status === 'released') continue;
-    if (status === 'submitted' && is_return && (await withdrawPayout(scope, remedy)))
+    if (status === 'submitted' && own.cancels_payouts && (await withdrawPayout(scope, remedy)))
       news = phrase('payout_withdrawn', { amount: { minor: amount_minor } });
     else if (status !== 'reserved')
       throw conflict(`This case cannot be cancelled, because its ${kind} is already ${status}`);
@@ -42,10 +37,8 @@ export async function cancelCase(scope: CaseScope, actor: string): Promise<void>
   if (scope.case.outcome !== null) throw conflict(`This case has already ended as ${scope.case.outcome}`);
   if (await awaitsAnswer(scope)) throw conflict('This case cannot be cancelled until a connected system has answered');
 
-  if (scope.case.kind === 'supplier_claim') await advanceClaim(scope, 'cancelled');
   await withdrawEntries(scope);
   await undoCase(scope);
-  if (is_return) await askToHandBack(scope, 'cancelled');
-  const has_customer = ['return', 'conversation', 'late_order', 'substitution'].includes(scope.case.kind);
-  await concludeCase(scope, 'cancelled', has_customer ? news : null, actor);
+  await own.onCancel?.(scope);
+  await concludeCase(scope, 'cancelled', hasOneCustomer(scope.case) ? news : null, actor);
 }

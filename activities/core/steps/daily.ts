@@ -1,6 +1,6 @@
 import { dayOfFiring } from '../../../policy/batches/daily.ts';
 import type { ScheduledRun } from '../../../policy/batches/protocol.ts';
-import type { Dependencies } from '../dependencies.ts';
+import type { Dependencies } from '../cases/dependencies.ts';
 import { batchApprovalActivities } from './batch-approvals.ts';
 import { pageActivities } from './pages.ts';
 

@@ -1,13 +1,14 @@
 import type { EventNotice } from '../../../policy/case-protocol.ts';
 import { asksForOptOutWord } from '../../../policy/messages/opt-out.ts';
 import { keepsFigures } from '../../../policy/messages/translation.ts';
+import type { MessageRow } from '../../connectors/capabilities/message.ts';
 import type { Translator } from '../../connectors/capabilities/messaging.ts';
 import { rethrowIfOurs } from '../../connectors/own-faults.ts';
-import { linkFor } from '../delivery/customer-links.ts';
+import type { Dependencies } from '../cases/dependencies.ts';
 import { backOff, type Plan, plan, sendCardLater } from '../delivery/plan.ts';
-import type { Dependencies } from '../dependencies.ts';
+import { linkFor } from '../outbox/customer-links.ts';
 import { recordOutcome } from '../outbox/outcomes.ts';
-import { type MessageRow, unsentBeside, updateMessage } from '../outbox/rows.ts';
+import { unsentBeside, updateMessage } from '../outbox/rows.ts';
 import { type Changed, withMessage } from '../outbox/scope.ts';
 
 export interface DeliveryReport {

@@ -1,14 +1,4 @@
-import { Context } from '@temporalio/activity';
+import { asyncLocalStorage } from '@temporalio/activity';
 
-const HEARTBEAT_MS = 2000;
-
-/** For work that may take long, such as a model's answer or a whole file. It heartbeats, so a dead worker is soon noticed. */
-export async function heartbeating<Result>(work: () => Promise<Result>): Promise<Result> {
-  const activity = Context.current();
-  const beat = setInterval(() => activity.heartbeat(), HEARTBEAT_MS);
-  try {
-    return await work();
-  } finally {
-    clearInterval(beat);
-  }
-}
+/** Tells Temporal how far a long activity has got, and so that its worker lives. Outside an activity it does nothing. */
+export const reportProgress = (progress: string): void => asyncLocalStorage.getStore()?.heartbeat(progress);

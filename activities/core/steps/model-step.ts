@@ -1,9 +1,10 @@
 import { Context } from '@temporalio/activity';
+import { z } from 'zod';
 import type { AskContext, ModelAnswer } from '../../model/gateway.ts';
 import type { ModelTask } from '../../model/task.ts';
+import type { Dependencies } from '../cases/dependencies.ts';
 import type { CaseScope } from '../cases/scope.ts';
-import type { Dependencies } from '../dependencies.ts';
-import { heartbeating } from './heartbeat.ts';
+import { reportProgress } from './heartbeat.ts';
 import { step, storedResult, whileUnderway } from './step.ts';
 
 /** Runs a call to the gateway from an activity. */
@@ -12,7 +13,7 @@ export function askingModel<Answer>(
   ask: (context: AskContext) => Promise<Answer>,
 ): Promise<Answer> {
   const { info, cancellationSignal } = Context.current();
-  return heartbeating(() => ask({ ...about, attempt: info.attempt, signal: cancellationSignal }));
+  return ask({ ...about, attempt: info.attempt, signal: cancellationSignal, onRequest: reportProgress });
 }
 
 interface ModelStep<Input, Output, Result> {
@@ -21,6 +22,8 @@ interface ModelStep<Input, Output, Result> {
   input(scope: CaseScope): Promise<Input | null>;
   /** The result enters history, so whatever the model wrote belongs in the case's record instead. */
   apply(scope: CaseScope, answer: ModelAnswer<Output> | null): Promise<Result>;
+  /** If `apply` has one. */
+  result?: z.ZodType<Result>;
 }
 
 /** As `step`, with a question to a model between two transactions. A step that is already stored asks nothing. */
@@ -38,5 +41,7 @@ export async function modelStep<Input, Output, Result>(
     input === null
       ? null
       : await askingModel({ tenant_id, case_id }, (context) => model.ask(parts.task, input, context));
-  return step(db, case_id, name, (scope) => parts.apply(scope, answer));
+  return step(db, case_id, name, parts.result ?? z.custom<Result>((stored) => stored === null), (scope) =>
+    parts.apply(scope, answer),
+  );
 }

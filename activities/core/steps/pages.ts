@@ -1,14 +1,16 @@
 import { TemporalFailure } from '@temporalio/common';
 import pg from 'pg';
-import type { PageRange, PageRef, Pass, Progress } from '../../../policy/batches/protocol.ts';
+import { z } from 'zod';
+import type { PageRange, PageRef, Pass } from '../../../policy/batches/protocol.ts';
 import { UNCONFIRMED, type Unconfirmed } from '../../../policy/case-protocol.ts';
 import type { ModelAnswer } from '../../model/gateway.ts';
 import type { ModelTask } from '../../model/task.ts';
 import { changeEntries, type Entry, type EntryChange, readEntries, selectEntries } from '../batches/entries.ts';
-import { type CaseScope, patchState } from '../cases/scope.ts';
-import type { Dependencies } from '../dependencies.ts';
+import type { Dependencies } from '../cases/dependencies.ts';
+import { commonStateOf, updateCommonState } from '../cases/record.ts';
+import { allOrNothing, type CaseScope } from '../cases/scope.ts';
 import { modelStep } from './model-step.ts';
-import { step, whileUnderway } from './step.ts';
+import { step, unconfirmed, whileUnderway } from './step.ts';
 
 /** It may be rolled back and run again on each entry alone, so it must have no effect outside its scope. */
 export type PageWork<Fields> = (scope: CaseScope, entries: Entry<Fields>[]) => Promise<EntryChange<Fields>[]>;
@@ -28,7 +30,7 @@ export const askingPageStep = <Fields>(
   ask: (scope: CaseScope) => Promise<boolean>,
   work: PageWork<Fields>,
 ): Promise<null | Unconfirmed> =>
-  step(dependencies.db, page.case_id, stepName(page.pass, page.range), async (scope) =>
+  step(dependencies.db, page.case_id, stepName(page.pass, page.range), unconfirmed.nullable(), async (scope) =>
     (await ask(scope)) ? UNCONFIRMED : workPage(dependencies, scope, page, work),
   );
 
@@ -61,12 +63,7 @@ async function workPage<Fields>(
 ): Promise<null> {
   async function attempt(entries: Entry<Fields>[]): Promise<void> {
     try {
-      const saved = await scope.trx.transaction(async (trx) => {
-        const inner = { ...scope, trx, case: { ...scope.case } };
-        await changeEntries(inner, await work(inner, entries));
-        return inner.case;
-      });
-      Object.assign(scope.case, saved);
+      await allOrNothing(scope, async (inner) => changeEntries(inner, await work(inner, entries)));
     } catch (err) {
       if (!mayBeFaultOfAnEntry(err)) throw err;
       if (entries.length === 1) {
@@ -78,8 +75,9 @@ async function workPage<Fields>(
 
   const entries = await readEntries<Fields>(scope.trx, case_id, pass, range);
   if (entries.length > 0) await attempt(entries);
-  const progress = scope.case.state.progress as Progress | undefined;
-  if (progress?.pass === pass.name) patchState(scope, { progress: { ...progress, done: progress.done + range[2] } });
+  const progress = commonStateOf(scope).progress;
+  if (progress?.pass === pass.name)
+    updateCommonState(scope, { progress: { ...progress, done: progress.done + range[2] } });
   return null;
 }
 
@@ -105,16 +103,24 @@ export function pageActivities(dependencies: Dependencies) {
   return {
     /** The pages that are still to do. They are cut once, so they stay the same while their entries change. */
     async unfinishedPages(case_id: string, pass: Pass): Promise<PageRange[]> {
-      const pages = await step(db, case_id, `${pass.name} pages`, async (scope) => {
-        const positions = await selectEntries(scope.trx, case_id, pass).orderBy('position').pluck<number[]>('position');
-        if (positions.length > 0) {
-          patchState(scope, { progress: { pass: pass.name, done: 0, total: positions.length } satisfies Progress });
-        }
-        return Array.from({ length: Math.ceil(positions.length / pass.page_size) }, (_, index): PageRange => {
-          const page = positions.slice(index * pass.page_size, (index + 1) * pass.page_size);
-          return [Math.min(...page), Math.max(...page), page.length];
-        });
-      });
+      const pages = await step(
+        db,
+        case_id,
+        `${pass.name} pages`,
+        z.array(z.tuple([z.int(), z.int(), z.int()])),
+        async (scope) => {
+          const positions = await selectEntries(scope.trx, case_id, pass)
+            .orderBy('position')
+            .pluck<number[]>('position');
+          if (positions.length > 0) {
+            updateCommonState(scope, { progress: { pass: pass.name, done: 0, total: positions.length } });
+          }
+          return Array.from({ length: Math.ceil(positions.length / pass.page_size) }, (_, index): PageRange => {
+            const page = positions.slice(index * pass.page_size, (index + 1) * pass.page_size);
+            return [Math.min(...page), Math.max(...page), page.length];
+          });
+        },
+      );
       if (pages.length === 0) return [];
       const names = pages.map((range) => stepName(pass, range));
       const finished = new Set(

@@ -1,11 +1,11 @@
-import type { Look } from '../../../policy/case-protocol.ts';
-import { linkFollower } from '../../kinds/substitutions/steps/payment-links.ts';
+import type { RemedyStatus } from '../../../policy/contracts/cases.ts';
+import type { Dependencies } from '../cases/dependencies.ts';
 import { withCase } from '../cases/scope.ts';
-import type { Dependencies } from '../dependencies.ts';
-import { getRemedy } from '../ledger/remedies.ts';
+import { describeRemedy, getRemedy } from '../ledger/remedies.ts';
 import { currentAttempts, isWithProvider } from '../payments/attempts.ts';
 import { openAttempts } from '../payments/begin.ts';
 import { paymentSender } from '../payments/send.ts';
+import { pausing } from './check.ts';
 
 export interface PaymentPlan {
   /** Attempts that a provider has yet to finish, by whether that provider is in our own database. */
@@ -15,7 +15,7 @@ export interface PaymentPlan {
   settles_locally: boolean;
 }
 
-export function creditActivities(dependencies: Dependencies) {
+export function paymentActivities(dependencies: Dependencies) {
   const { db, connectors } = dependencies;
   const activities = {
     /** Checks the remedy's authority in the database, and opens its attempts if nobody has yet. */
@@ -39,13 +39,18 @@ export function creditActivities(dependencies: Dependencies) {
 
     sendPayment: paymentSender(dependencies),
 
-    followPaymentLink: linkFollower(dependencies),
-
-    checkSettlement: (case_id: string, remedy_id: string): Promise<Look<null>> =>
-      withCase(db, case_id, async ({ trx }) => {
-        const { status } = await getRemedy(trx, remedy_id);
-        return status === 'settled' || status === 'released' ? { result: null } : { waiting_for: 'settlement' };
-      }),
+    checkSettlement: (case_id: string, remedy_id: string) =>
+      withCase(
+        db,
+        case_id,
+        pausing<RemedyStatus>(dependencies, async ({ trx }) => {
+          const remedy = await getRemedy(trx, remedy_id);
+          const { status } = remedy;
+          return status === 'settled' || status === 'released'
+            ? { result: status }
+            : { waiting_for: 'settlement', about: describeRemedy(remedy) };
+        }),
+      ),
   };
 
   /** Begins the payment, makes the part of it that stays in our own database, and says who is left to act. */

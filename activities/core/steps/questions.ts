@@ -1,14 +1,15 @@
-import type { Look } from '../../../policy/case-protocol.ts';
-import type { Dependencies } from '../dependencies.ts';
+import type { Dependencies } from '../cases/dependencies.ts';
 import { awaitsTimelyReply, expireQuestion, getQuestion } from '../questions/questions.ts';
+import { check } from './check.ts';
 import { whileUnderway } from './step.ts';
 
 const LOOK_AGAIN_MS = 1000;
 
-export function questionActivities({ db }: Dependencies) {
+export function questionActivities(dependencies: Dependencies) {
+  const { db } = dependencies;
   return {
-    checkAnswer: (case_id: string, question_id: string): Promise<Look<string | null>> =>
-      whileUnderway(db, case_id, async (scope) => {
+    checkAnswer: (case_id: string, question_id: string) =>
+      check<string | null>(dependencies, case_id, async (scope) => {
         const question = await getQuestion(scope.trx, question_id);
         if (question.status !== 'open') return { result: question.answer };
         const not_before_ms = (await awaitsTimelyReply(scope, question)) ? scope.now.getTime() + LOOK_AGAIN_MS : 0;

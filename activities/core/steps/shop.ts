@@ -1,9 +1,9 @@
-import type { EventNotice, Look } from '../../../policy/case-protocol.ts';
+import type { EventNotice } from '../../../policy/case-protocol.ts';
 import type { Handler, OperationResult } from '../../connectors/capabilities/operations.ts';
 import { rethrowIfOurs } from '../../connectors/own-faults.ts';
+import type { Dependencies } from '../cases/dependencies.ts';
 import { recordEvent } from '../cases/events.ts';
 import { type CaseScope, withCase } from '../cases/scope.ts';
-import type { Dependencies } from '../dependencies.ts';
 import { recordFailure, recordResult } from '../shop/outcomes.ts';
 import { awaitsAnswer, isSending } from '../shop/queue.ts';
 import {
@@ -15,8 +15,8 @@ import {
   updateOperation,
 } from '../shop/rows.ts';
 import { shopOf, takerOf } from '../shop/systems.ts';
-import { heartbeating } from './heartbeat.ts';
-import { whileUnderway } from './step.ts';
+import { check } from './check.ts';
+import { reportProgress } from './heartbeat.ts';
 
 export interface ShopReport {
   /** Null once there is nothing to send. */
@@ -44,7 +44,8 @@ async function isNews(scope: CaseScope, row: OperationRow): Promise<boolean> {
   return (await nextToSend(scope))?.asked !== row.asked;
 }
 
-export function shopActivities({ db, log }: Dependencies) {
+export function shopActivities(dependencies: Dependencies) {
+  const { db, log } = dependencies;
   const begin = (case_id: string) =>
     withCase(db, case_id, async (scope) => {
       const row = await nextToSend(scope);
@@ -69,26 +70,26 @@ export function shopActivities({ db, log }: Dependencies) {
 
   return {
     /** Sends the case's operations in order, until it has news, one must wait, or none is left. */
-    sendOperations: (case_id: string): Promise<ShopReport> =>
-      heartbeating(async () => {
-        for (;;) {
-          const { row, handler, next_try_ms = null } = await begin(case_id);
-          if (!row) return { next_try_ms, notice: null };
-          const about = { operation_id: row.id, system: row.system };
-          const result = await call(handler, row).catch((err: unknown) => {
-            rethrowIfOurs(err);
-            log.warn({ err, ...about }, 'An operation is unknown');
-            return null;
-          });
-          if (result?.status === 'refused') log.warn({ ...about, code: result.code }, 'An operation was refused');
-          const notice = await end(row, result);
-          if (notice) return { next_try_ms: 0, notice };
-        }
-      }),
+    async sendOperations(case_id: string): Promise<ShopReport> {
+      for (;;) {
+        const { row, handler, next_try_ms = null } = await begin(case_id);
+        if (!row) return { next_try_ms, notice: null };
+        reportProgress(`Operation ${row.number}: ${row.operation.kind}`);
+        const about = { operation_id: row.id, system: row.system };
+        const result = await call(handler, row).catch((err: unknown) => {
+          rethrowIfOurs(err);
+          log.warn({ err, ...about }, 'An operation is unknown');
+          return null;
+        });
+        if (result?.status === 'refused') log.warn({ ...about, code: result.code }, 'An operation was refused');
+        const notice = await end(row, result);
+        if (notice) return { next_try_ms: 0, notice };
+      }
+    },
 
     /** Waits for the answer to all that the case has asked. A `hurried` case stops waiting once staff are alerted. */
-    checkShop: (case_id: string, { hurried }: { hurried: boolean }): Promise<Look<null>> =>
-      whileUnderway(db, case_id, async (scope) => {
+    checkShop: (case_id: string, { hurried }: { hurried: boolean }) =>
+      check<null>(dependencies, case_id, async (scope) => {
         const too_late = hurried && scope.case.attention.includes('shop_failed');
         const waits = (await awaitsAnswer(scope)) || (await isSending(scope));
         return waits && !too_late ? { waiting_for: 'shop' } : { result: null };

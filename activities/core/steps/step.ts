@@ -1,5 +1,6 @@
 import { ApplicationFailure, ApplicationFailureCategory } from '@temporalio/common';
-import { CASE_CONCLUDED, type Look, UNCONFIRMED } from '../../../policy/case-protocol.ts';
+import { z } from 'zod';
+import { CASE_CONCLUDED, type Checked, UNCONFIRMED } from '../../../policy/case-protocol.ts';
 import { type Db, jsonb, writeBehind } from '../../db/database.ts';
 import { type CaseScope, lockCase, withCase, workOnCase } from '../cases/scope.ts';
 
@@ -23,39 +24,66 @@ export const whileUnderway = <Result>(db: Db, case_id: string, work: Work<Result
     return work(scope);
   });
 
-const readResult = <Result>(trx: Db, case_id: string, name: string) =>
-  trx('case_steps').where({ case_id, name }).first<{ result: Result } | undefined>('result');
+const readResult = (trx: Db, case_id: string, name: string) =>
+  trx('case_steps').where({ case_id, name }).first('result');
 
-export const storedResult = <Result>(scope: CaseScope, name: string) =>
-  readResult<Result>(scope.trx, scope.case.id, name);
+/** Undefined unless the step has been taken. */
+export async function storedResult<Result>(scope: CaseScope, name: string, schema?: z.ZodType<Result>) {
+  const done = await readResult(scope.trx, scope.case.id, name);
+  return done && { result: schema ? schema.parse(done.result) : null };
+}
 
-/** For a wait whose answer the record may not show for ever: once `look` finds its result, that is stored as a step's. */
-export const lookOnce = <Result>(
-  db: Db,
-  case_id: string,
-  name: string,
-  look: Work<Look<Result>>,
-): Promise<Look<Result>> => once<Result, Look<Result>>(db, case_id, name, look);
+export const storeResult = ({ trx, case: { id: case_id } }: CaseScope, name: string, result: unknown): Promise<void> =>
+  writeBehind(trx('case_steps').insert({ case_id, name, result: jsonb(trx, result ?? null) }));
 
 /**
  * Runs once per case and name: the effect and its result commit together, and a repeat gets the stored result. That
- * makes a retry safe, and lets a workflow start again from the top and arrive where its case stands.
+ * makes a retry safe, and lets a workflow start again from the top and arrive where its case stands. A step with a
+ * result gives its schema, which must take what earlier releases stored.
  */
-export async function step<Result>(db: Db, case_id: string, name: string, work: Work<Result>): Promise<Result> {
-  const run = async (scope: CaseScope) => ({ result: await work(scope) });
-  return (await once<Result, { result: Result }>(db, case_id, name, run)).result;
+export function step<Result extends void | null>(
+  db: Db,
+  case_id: string,
+  name: string,
+  work: Work<Result>,
+): Promise<Result>;
+export function step<Result>(
+  db: Db,
+  case_id: string,
+  name: string,
+  schema: z.ZodType<Result>,
+  work: Work<NoInfer<Result>>,
+): Promise<Result>;
+export async function step(
+  db: Db,
+  case_id: string,
+  name: string,
+  ...parts: [Work<unknown>] | [z.ZodType, Work<unknown>]
+) {
+  const [schema, work] = parts.length === 1 ? [z.null(), parts[0]] : parts;
+  return (await once(db, case_id, name, schema, async (scope) => ({ result: await work(scope) }))).result;
 }
 
-const once = <Result, Found extends Look<Result>>(db: Db, case_id: string, name: string, look: Work<Found>) =>
+/** As `step`, for work that may not find its result yet. Only a result is stored. */
+export const once = <Result, Found extends Checked<Result>>(
+  db: Db,
+  case_id: string,
+  name: string,
+  schema: z.ZodType<Result>,
+  work: Work<Found>,
+) =>
   db.transaction(async (trx) => {
     // One trip, but two statements: only one that starts after the lock sees what its last holder stored.
-    const [locked, done] = await Promise.all([lockCase(trx, case_id), readResult<Result>(trx, case_id, name)]);
+    const [locked, done] = await Promise.all([lockCase(trx, case_id), readResult(trx, case_id, name)]);
     return workOnCase(trx, locked, async (scope): Promise<Found | { result: Result }> => {
       requireUnderway(scope);
-      if (done) return done;
-      const found = await look(scope);
-      if ('result' in found && found.result !== UNCONFIRMED)
-        await writeBehind(trx('case_steps').insert({ case_id, name, result: jsonb(trx, found.result ?? null) }));
+      if (done) return { result: schema.parse(done.result) };
+      const found = await work(scope);
+      if ('result' in found && found.result !== UNCONFIRMED) await storeResult(scope, name, found.result);
       return found;
     });
   });
+
+/** For the schemas of steps' results. */
+export const unconfirmed = z.literal(UNCONFIRMED);
+export const idOrNull = z.string().nullable();

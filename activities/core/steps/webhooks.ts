@@ -1,11 +1,12 @@
 import { type Phrase, phrase } from '../../../policy/messages/render.ts';
 import { localDate } from '../../../policy/time.ts';
+import type { MessageAttemptRow } from '../../connectors/capabilities/message.ts';
 import { type Answer, GONE, postWebhook } from '../../connectors/outgoing-webhooks/send.ts';
 import type { Endpoint } from '../../connectors/outgoing-webhooks/settings.ts';
 import type { Db } from '../../db/database.ts';
-import type { Dependencies } from '../dependencies.ts';
+import type { Dependencies } from '../cases/dependencies.ts';
 import { tellStaff } from '../outbox/queue.ts';
-import { attemptsOfMessage, type MessageAttemptRow, saveMessageAttempt } from '../outbox/rows.ts';
+import { attemptsOfMessage, saveMessageAttempt } from '../outbox/rows.ts';
 import { loadTenant } from '../tenants/policies.ts';
 import { failQueuedWebhooks, lockEndpoint, updateEndpoint } from '../webhooks/endpoints.ts';
 import { bodyOf, dueWebhooks, type EndpointRef, nextWebhookDueAt, type WebhookRow } from '../webhooks/rows.ts';

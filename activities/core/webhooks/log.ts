@@ -1,7 +1,7 @@
 import type { Page } from '../../../policy/contracts/common.ts';
 import type { DeliveryFilter } from '../../../policy/contracts/webhooks.ts';
+import type { MessageAttemptRow } from '../../connectors/capabilities/message.ts';
 import { type Db, readPage, rowsOf } from '../../db/database.ts';
-import type { MessageAttemptRow } from '../outbox/rows.ts';
 import type { EndpointRow } from './endpoints.ts';
 import { type EndpointRef, type WebhookRow, webhooksOf } from './rows.ts';
 

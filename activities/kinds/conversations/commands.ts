@@ -1,70 +1,86 @@
-import type { Services } from '../../../clients/services.ts';
-import { signalRecorded } from '../../../clients/temporal/dispatch.ts';
-import type { Page, PageQuery } from '../../../policy/contracts/common.ts';
+import type { ChatOpening } from '../../../policy/contracts/customer-page.ts';
 import type { Staff } from '../../../policy/contracts/staff.ts';
-import type {
-  ConversationRequest,
-  ConversationState,
-  QueuedHandoff,
-  SpecialistAction,
-} from '../../../policy/conversations/contracts.ts';
-import { notFound } from '../../../policy/refusal.ts';
+import type { ConversationRequest, SpecialistAction } from '../../../policy/conversations/contracts.ts';
+import { notFound, Refusal } from '../../../policy/refusal.ts';
 import { requireMayWork } from '../../../policy/staff/permissions.ts';
-import { recordEvent } from '../../core/cases/events.ts';
+import type { Tenant } from '../../../policy/tenant.ts';
+import { commandCase, type CommandContext } from '../../core/cases/commands.ts';
+import { applyEvent } from '../../core/cases/events.ts';
 import { requireCase } from '../../core/cases/queries.ts';
-import { audit, withCase } from '../../core/cases/scope.ts';
 import { staffActor } from '../../core/tenants/audit.ts';
 import { loadTenant } from '../../core/tenants/policies.ts';
+import type { Db } from '../../db/database.ts';
 import { hashOf } from '../../files/hashes.ts';
-import { summariseCase } from '../../services/cases/views.ts';
-import { listHandoffs } from './queries.ts';
 import { insertConversationCase } from './record/incoming.ts';
+import { markShown } from './record/shown.ts';
 import { actAsSpecialist } from './record/specialist.ts';
 import { talking } from './record/state.ts';
 
-export async function openConversation(services: Services, staff: Staff, request: ConversationRequest) {
+export async function openConversation(context: CommandContext, staff: Staff, request: ConversationRequest) {
   requireMayWork(staff, 'conversation', [request.location_id ?? null]);
-  const tenant = await loadTenant(services.db, staff.tenant_id);
-  const recorded = await services.db.transaction((trx) =>
+  const tenant = await loadTenant(context.db, staff.tenant_id);
+  const recorded = await context.db.transaction((trx) =>
     insertConversationCase(trx, tenant, request, {
       opened_by: staff.id,
       opened_by_agent: staff.is_agent,
       channel: 'api',
     }),
   );
-  return signalRecorded(services, recorded);
+  return context.signal(recorded);
 }
 
-export async function actOnConversation(services: Services, staff: Staff, case_id: string, action: SpecialistAction) {
-  const { kind, location_id } = await requireCase(services.db, staff.tenant_id, case_id);
+export async function actOnConversation(
+  context: CommandContext,
+  staff: Staff,
+  case_id: string,
+  action: SpecialistAction,
+) {
+  const { kind, location_id } = await requireCase(context.db, staff.tenant_id, case_id);
   if (kind !== 'conversation') throw notFound('conversation');
   requireMayWork(staff, kind, [location_id]);
   const actor = staffActor(staff);
   const type = `specialist.${action.type}`;
-  const recorded = await withCase(
-    services.db,
+  const event = { key: `event:${hashOf(action.event_id)}`, type, action: type, actor, body: action };
+  return commandCase(
+    context,
     case_id,
-    talking(async (talk) => {
-      const event = { key: `event:${hashOf(action.event_id)}`, type, actor, body: action };
-      const notice = await recordEvent(talk, event, async () => {
-        await audit(talk, { action: type, actor, summary: await actAsSpecialist(talk, staff, action) });
-      });
-      return { case: talk.case, notice };
-    }),
+    talking((talk) => applyEvent(talk, event, () => actAsSpecialist(talk, staff, action))),
   );
-  return signalRecorded(services, recorded);
 }
 
-export async function handoffQueue(services: Services, staff: Staff, query: PageQuery): Promise<Page<QueuedHandoff>> {
-  const page = await listHandoffs(services.db, staff, query);
-  const items = page.items.map((row) => {
-    const { handoff, claimed_by } = row.state as unknown as ConversationState;
-    return {
-      case: summariseCase(services, row),
-      packet: handoff?.ended_at === null ? handoff : null,
-      claimed_by,
-      waiting_seconds: Math.max(0, Math.round((Date.now() - (row.waiting_since ?? row.opened_at).getTime()) / 1000)),
-    };
+/** An open conversation needs no waking for this. One that has ended may be waiting for nothing else. */
+export async function noteShown(context: CommandContext, case_id: string, until: Date): Promise<void> {
+  await commandCase(context, case_id, async (scope) => {
+    const wakes = (await markShown(scope, until)) && scope.case.outcome !== null;
+    return wakes
+      ? applyEvent(scope, { key: `shown:${scope.case.last_seq}`, type: 'shown', actor: 'customer' })
+      : { case: scope.case, notice: null };
   });
-  return { ...page, items };
 }
+
+/** A tenant that lists no site looks like one that does not exist. */
+export async function requireEmbeddingTenant(db: Db, tenant_id: string): Promise<Tenant> {
+  const tenant = await loadTenant(db, tenant_id).catch((error: unknown) => {
+    if (!(error instanceof Refusal)) throw error;
+  });
+  if (!tenant?.policy.customer_page.embed_origins.length) throw notFound('chat');
+  return tenant;
+}
+
+/** Starts a conversation with a stranger, and returns its link's token. */
+export async function openVisitorChat(
+  context: CommandContext,
+  tenant_id: string,
+  { chat_id, text, language }: ChatOpening,
+) {
+  const tenant = await requireEmbeddingTenant(context.db, tenant_id);
+  // Hashed, so it can never be the id of a conversation that the shop opened for a customer it knows.
+  const request = { conversation_id: `visitor:${hashOf(chat_id)}`, text, language };
+  const recorded = await context.db.transaction((trx) =>
+    insertConversationCase(trx, tenant, request, { opened_by: null, channel: 'api' }),
+  );
+  context.signal(recorded);
+  return recorded.case.link_token;
+}
+
+export { tellSenders } from './record/changed-goods.ts';

@@ -1,10 +1,14 @@
 import type { Page, PageQuery } from '../../../policy/contracts/common.ts';
 import type { Staff } from '../../../policy/contracts/staff.ts';
-import type { SupportReport } from '../../../policy/conversations/contracts.ts';
+import type { QueuedHandoff, SupportReport } from '../../../policy/conversations/contracts.ts';
 import type { Tenant } from '../../../policy/tenant.ts';
 import { boundOf, durationMs } from '../../../policy/time.ts';
+import { type CommandContext, summariseCase } from '../../core/cases/commands.ts';
+import type { CustomerPart } from '../../core/cases/kind.ts';
 import type { CaseRow } from '../../core/cases/scope.ts';
+import { remediesOfCase } from '../../core/ledger/remedies.ts';
 import { type Db, readPage, rowsOf } from '../../db/database.ts';
+import { stateOf } from './record/state.ts';
 
 /** Oldest first, and only where this person works. */
 export function listHandoffs(db: Db, staff: Staff, page: PageQuery): Promise<Page<CaseRow>> {
@@ -54,4 +58,37 @@ export async function measureSupport(
   );
   if (!report) throw new Error('The report has no row');
   return report;
+}
+
+export async function handoffQueue(
+  context: CommandContext,
+  staff: Staff,
+  query: PageQuery,
+): Promise<Page<QueuedHandoff>> {
+  const page = await listHandoffs(context.db, staff, query);
+  const items = page.items.map((row) => {
+    const { handoff, claimed_by } = stateOf({ case: row });
+    return {
+      case: summariseCase(context, row),
+      packet: handoff?.ended_at === null ? handoff : null,
+      claimed_by,
+      waiting_seconds: Math.max(0, Math.round((Date.now() - (row.waiting_since ?? row.opened_at).getTime()) / 1000)),
+    };
+  });
+  return { ...page, items };
+}
+
+/** It leaves out the label of a return that was called off: whoever used it would get nothing for their goods. */
+export async function viewChatForCustomer(db: Db, row: CaseRow): Promise<CustomerPart> {
+  const { labels, reply, rating } = stateOf({ case: row });
+  const remedies = labels.length === 0 ? [] : await remediesOfCase(db, row.id);
+  const documents = labels.flatMap(({ file_id: id, order_id, items, drop_off_by }) => {
+    const own = remedies.filter(
+      (remedy) =>
+        remedy.order_id === order_id && remedy.claim.lines.some(({ sku }) => items.some((item) => item.sku === sku)),
+    );
+    const called_off = own.length > 0 && own.every(({ status }) => status === 'released');
+    return called_off ? [] : { id, kind: 'label' as const, drop_off_by };
+  });
+  return { documents, asks_rating: Boolean(reply?.asks_rating) && rating === null };
 }

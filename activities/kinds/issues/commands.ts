@@ -1,64 +1,55 @@
-import type { Services } from '../../../clients/services.ts';
-import { signalQueued } from '../../../clients/temporal/deliveries.ts';
-import { signalRecorded } from '../../../clients/temporal/dispatch.ts';
-import type { Page } from '../../../policy/contracts/common.ts';
 import type { Staff } from '../../../policy/contracts/staff.ts';
-import type {
-  IssueBatchRequest,
-  IssueCorrection,
-  IssueFilter,
-  IssueReportFilter,
-  IssueReportView,
-  IssueRequest,
-  IssueView,
-} from '../../../policy/issues/contracts.ts';
-import { hoursBetween } from '../../../policy/issues/entries.ts';
+import type { IssueBatchRequest, IssueCorrection, IssueRequest, IssueView } from '../../../policy/issues/contracts.ts';
 import { goodsOf } from '../../../policy/issues/facts.ts';
+import { phrase } from '../../../policy/messages/render.ts';
 import { conflict, forbidden, notFound, refuseField } from '../../../policy/refusal.ts';
 import { requireMayWork, worksAt } from '../../../policy/staff/permissions.ts';
+import { durationMs } from '../../../policy/time.ts';
+import { policyAt } from '../../../policy/versions/at-location.ts';
+import { commandCase, type CommandContext } from '../../core/cases/commands.ts';
+import { requireFiles } from '../../core/cases/files.ts';
 import { findCase } from '../../core/cases/queries.ts';
-import { withCase } from '../../core/cases/scope.ts';
-import { requireFiles } from '../../core/cases/uploads.ts';
+import { tellStaff } from '../../core/outbox/queue.ts';
 import { requireLocation } from '../../core/retail/locations.ts';
 import { findOrder } from '../../core/retail/orders.ts';
 import { prepareForOrder } from '../../core/shop/prepare.ts';
 import { appendAudit, staffActor } from '../../core/tenants/audit.ts';
 import { loadTenant } from '../../core/tenants/policies.ts';
 import { hashOf } from '../../files/hashes.ts';
-import { openIssueBatch } from './record/batch.ts';
+import { readIssue } from './queries.ts';
+import { openIssueBatch, untakenIssues } from './record/batch.ts';
 import { correctEntry } from './record/handover.ts';
 import { receiveIssue } from './record/intake.ts';
-import { listIssues, type ToldIssue } from './record/listing.ts';
-import { listReports } from './record/reports.ts';
 import { findIssue, updateIssue } from './record/rows.ts';
 
-export async function reportIssue(services: Services, staff: Staff, request: IssueRequest): Promise<IssueView> {
-  const tenant = await loadTenant(services.db, staff.tenant_id);
-  await prepareForOrder(services.db, tenant, request.order_id);
-  const { queued } = await services.db.transaction(async (trx) => {
+export async function reportIssue(context: CommandContext, staff: Staff, request: IssueRequest): Promise<IssueView> {
+  const tenant = await loadTenant(context.db, staff.tenant_id);
+  await prepareForOrder(context.db, tenant, request.order_id);
+  const { queued } = await context.db.transaction(async (trx) => {
     const order = await findOrder(trx, tenant.id, request.order_id);
     if (!order) throw refuseField('order_id', 'there is no such order', 'not_found');
     if (!worksAt(staff, order.location_id)) throw forbidden(`You do not work at ${order.location_id}`);
     await requireFiles(trx, tenant.id, 'photo_file_ids', request.photo_file_ids ?? [], ['image']);
     return receiveIssue({ trx, tenant, time_zone: tenant.policy.time_zone, now: new Date() }, order, request);
   });
-  if (queued) signalQueued(services, { id: queued, case_id: null, tenant_id: tenant.id });
-  return readIssue(services, staff, request.issue_id);
+  if (queued) context.deliver({ id: queued, case_id: null, tenant_id: tenant.id });
+  return readIssue(context, staff, request.issue_id);
 }
 
-export async function startIssueBatch(services: Services, staff: Staff, request: IssueBatchRequest): Promise<string> {
+export async function startIssueBatch(
+  context: CommandContext,
+  staff: Staff,
+  request: IssueBatchRequest,
+): Promise<string> {
   requireMayWork(staff, 'issue_batch', [request.location_id]);
-  const tenant = await loadTenant(services.db, staff.tenant_id);
-  await requireLocation(services.db, tenant.id, request.location_id);
-  return signalRecorded(
-    services,
-    await services.db.transaction((trx) => openIssueBatch(trx, tenant, request, staffActor(staff))),
-  );
+  const tenant = await loadTenant(context.db, staff.tenant_id);
+  await requireLocation(context.db, tenant.id, request.location_id);
+  return context.signal(await context.db.transaction((trx) => openIssueBatch(trx, tenant, request, staffActor(staff))));
 }
 
 /** Says what an undecided issue is about, in place of the model. Its amount still follows from the policy. */
-export async function correctIssue(services: Services, staff: Staff, id: string, correction: IssueCorrection) {
-  const { db } = services;
+export async function correctIssue(context: CommandContext, staff: Staff, id: string, correction: IssueCorrection) {
+  const { db } = context;
   const { tenant_id } = staff;
   const issue = await findIssue(db, { tenant_id, id });
   const order = issue && (await findOrder(db, tenant_id, issue.order_id));
@@ -69,17 +60,13 @@ export async function correctIssue(services: Services, staff: Staff, id: string,
     if (ordered === undefined) throw refuseField(`items.${index}.sku`, `${sku} is not on this order`);
     if ((qty ?? 0) > ordered) throw refuseField(`items.${index}.qty`, `is more than the ${ordered} ordered`);
   }
-  if (hashOf(issue.correction) === hashOf(correction)) return readIssue(services, staff, id);
+  if (hashOf(issue.correction) === hashOf(correction)) return readIssue(context, staff, id);
   if (issue.status !== 'open') throw conflict(`This issue is already ${issue.status}`);
 
   const [actor, { entry_id }] = [staffActor(staff), issue];
   const batch = issue.held && issue.case_id ? await findCase(db, issue.case_id) : undefined;
   if (batch?.outcome === null) {
-    const recorded = await withCase(db, batch.id, async (scope) => ({
-      notice: await correctEntry(scope, entry_id, correction, actor),
-      case: scope.case,
-    }));
-    signalRecorded(services, recorded);
+    await commandCase(context, batch.id, (scope) => correctEntry(scope, entry_id, correction, actor));
   } else {
     await db.transaction(async (trx) => {
       await updateIssue(trx, issue, { correction });
@@ -90,40 +77,22 @@ export async function correctIssue(services: Services, staff: Staff, id: string,
       );
     });
   }
-  return readIssue(services, staff, id);
+  return readIssue(context, staff, id);
 }
 
-export async function readIssue({ db }: Services, staff: Staff, id: string): Promise<IssueView> {
-  const [issue] = (await listIssues(db, staff, { id, limit: 1 })).items;
-  if (!issue) throw notFound('issue');
-  return viewIssue(issue);
-}
-
-export async function viewIssues({ db }: Services, staff: Staff, filter: IssueFilter): Promise<Page<IssueView>> {
-  const { items, next_cursor } = await listIssues(db, staff, filter);
-  return { items: items.map(viewIssue), next_cursor };
-}
-
-const viewIssue = (issue: ToldIssue): IssueView => ({
-  ...issue,
-  issue_id: issue.id,
-  received_at: issue.received_at.toISOString(),
-  age_hours: hoursBetween(issue.received_at, new Date()),
-});
-
-export async function viewReports(
-  { db }: Services,
-  staff: Staff,
-  filter: IssueReportFilter,
-): Promise<Page<IssueReportView>> {
-  const { items, next_cursor } = await listReports(db, staff, filter);
-  return {
-    items: items.map(({ report, case_id, location_id, created_at }) => ({
-      ...report,
-      case_id,
-      location_id,
-      created_at: created_at.toISOString(),
-    })),
-    next_cursor,
-  };
+/** An issue has no case, and so no timer, until a batch takes it. This tells supervisors when none does. */
+export async function watchIssues({ db }: CommandContext): Promise<void> {
+  for (const { tenant_id, location_id, count, oldest, received_at } of await untakenIssues(db)) {
+    const tenant = await loadTenant(db, tenant_id);
+    const { issues, overdue, time_zone } = policyAt(tenant.policy, location_id);
+    const now = new Date();
+    const next_batch_ms = issues.at === 'off' ? 0 : durationMs('24h');
+    const overdue_ms = now.getTime() - received_at.getTime() - next_batch_ms - durationMs(overdue.after);
+    if (overdue_ms < 0) continue;
+    const key = `issues waiting ${oldest} ${Math.floor(overdue_ms / durationMs(overdue.repeat_every))}`;
+    const alert = phrase('issues_waiting', { location: location_id, count });
+    await db.transaction((trx) =>
+      tellStaff({ trx, tenant, time_zone, now, key }, alert, { role: 'supervisor', location_id }),
+    );
+  }
 }

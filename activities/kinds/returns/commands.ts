@@ -1,5 +1,3 @@
-import type { Services } from '../../../clients/services.ts';
-import { signalRecorded } from '../../../clients/temporal/dispatch.ts';
 import { inAgentsCase } from '../../../policy/approvals/agents.ts';
 import { withOutsideRefunds } from '../../../policy/approvals/outside-refunds.ts';
 import type { Staff } from '../../../policy/contracts/staff.ts';
@@ -11,9 +9,10 @@ import { claimsDefect } from '../../../policy/returns/defects.ts';
 import { priceDifference, priceWanted, swapsOf } from '../../../policy/returns/exchange.ts';
 import { openingState } from '../../../policy/returns/opening-state.ts';
 import { requireMayWork } from '../../../policy/staff/permissions.ts';
+import type { CommandContext } from '../../core/cases/commands.ts';
+import { requireFiles } from '../../core/cases/files.ts';
 import { openCase } from '../../core/cases/open.ts';
 import type { CaseScope } from '../../core/cases/scope.ts';
-import { requireFiles } from '../../core/cases/uploads.ts';
 import { readLedger } from '../../core/ledger/accounts.ts';
 import { unexplainedRefunds } from '../../core/ledger/doubts.ts';
 import { returnFacts } from '../../core/ledger/return-facts.ts';
@@ -26,11 +25,11 @@ import { loadTenant } from '../../core/tenants/policies.ts';
 import type { Db } from '../../db/database.ts';
 import { findSale, namedSales, priceReturn, requireReturnable } from './record/find-sale.ts';
 
-export async function openReturn(services: Services, staff: Staff, request: ReturnRequest): Promise<string> {
+export async function openReturn(context: CommandContext, staff: Staff, request: ReturnRequest): Promise<string> {
   const { return_id: caller_id, location_id } = request;
   requireMayWork(staff, 'return', [location_id]);
-  const tenant = await loadTenant(services.db, staff.tenant_id);
-  await catchUpOnOrder(services.db, tenant, request.order_id ?? request.receipt_number);
+  const tenant = await loadTenant(context.db, staff.tenant_id);
+  await catchUpOnOrder(context.db, tenant, request.order_id ?? request.receipt_number);
   const state = { ...openingState(request, tenant.policy) };
   const opening = {
     kind: 'return' as const,
@@ -42,10 +41,10 @@ export async function openReturn(services: Services, staff: Staff, request: Retu
     state,
     summary: 'Goods brought back',
   };
-  const recorded = await services.db.transaction((trx) =>
+  const recorded = await context.db.transaction((trx) =>
     openCase(trx, tenant, opening, (scope) => admit(scope, request)),
   );
-  return signalRecorded(services, recorded);
+  return context.signal(recorded);
 }
 
 async function admit(scope: CaseScope, request: ReturnRequest): Promise<void> {
@@ -87,7 +86,7 @@ async function exchangeProducts(db: Db, tenant_id: string, { items }: QuoteReque
 }
 
 /** What `openReturn` would decide now. It reserves nothing and opens no case. */
-export async function quoteReturn({ db }: Services, staff: Staff, request: QuoteRequest): Promise<QuoteView> {
+export async function quoteReturn({ db }: CommandContext, staff: Staff, request: QuoteRequest): Promise<QuoteView> {
   requireMayWork(staff, 'return', [request.location_id]);
   const tenant = await loadTenant(db, staff.tenant_id);
   const zone = (await requireLocation(db, tenant.id, request.location_id)).time_zone ?? tenant.policy.time_zone;

@@ -1,3 +1,4 @@
+import type { DecisionInput } from '../../../policy/contracts/approvals.ts';
 import type { Order } from '../../../policy/contracts/retail.ts';
 import type {
   PhotoCheck,
@@ -13,16 +14,21 @@ import { refuseField } from '../../../policy/refusal.ts';
 import { judgePhotos } from '../../../policy/returns/photo-quality.ts';
 import type { Tenant } from '../../../policy/tenant.ts';
 import { boundOf } from '../../../policy/time.ts';
-import { describeFiles } from '../../core/cases/files.ts';
-import { requireFiles } from '../../core/cases/uploads.ts';
+import { describeFiles, requireFiles } from '../../core/cases/files.ts';
+import type { CustomerPart } from '../../core/cases/kind.ts';
+import type { CaseRow, CaseScope } from '../../core/cases/scope.ts';
 import { readLedger } from '../../core/ledger/accounts.ts';
+import { messagesOfCase } from '../../core/outbox/rows.ts';
 import { customerIdsByContact } from '../../core/retail/customers.ts';
+import { findLocation } from '../../core/retail/locations.ts';
 import { findOrder, searchOrders } from '../../core/retail/orders.ts';
 import { type ProductRow, productsBySku } from '../../core/retail/products.ts';
 import { stockOf } from '../../core/retail/stock.ts';
 import { catchUpOnOrder, fetchSales, queriesFor } from '../../core/shop/sales.ts';
 import { loadTenant } from '../../core/tenants/policies.ts';
 import type { Db } from '../../db/database.ts';
+import { priceReturn } from './record/find-sale.ts';
+import { requestOf, stateOf } from './record/state.ts';
 
 const MOST_FOUND = 20;
 
@@ -95,4 +101,43 @@ export async function checkPhotos(db: Db, tenant_id: string, ids: string[]): Pro
   const files = await describeFiles(db, tenant_id, ids);
   const photos = files.flatMap(({ id, measures }) => (measures ? [{ file_id: id, measures }] : []));
   return judgePhotos(photos, { min_photos: (await loadTenant(db, tenant_id)).policy.returns.defect_photos });
+}
+
+/** What the goods would be worth on the sale that an approver names. */
+export async function priceOnSale(
+  scope: CaseScope,
+  order_id: string,
+  resolution: DecisionInput['resolution'],
+): Promise<number> {
+  const { trx, tenant } = scope;
+  const order = await findOrder(trx, tenant.id, order_id);
+  if (!order) throw refuseField('order_id', 'there is no such sale');
+  const request = requestOf(scope);
+  const priced = await priceReturn(trx, tenant, await readLedger(trx, tenant.id, order), {
+    ...request,
+    resolution: resolution ?? request.resolution,
+  });
+  if ('problem' in priced) throw refuseField('order_id', priced.problem.cause);
+  return priced.claim.amount_minor;
+}
+
+export const supplierClaimsOf = (aCase: CaseRow): string[] =>
+  aCase.kind === 'return' ? stateOf({ case: aCase }).supplier_claim_ids : [];
+
+export async function viewReturnForCustomer(db: Db, row: CaseRow): Promise<CustomerPart> {
+  const { replacement_proof_ref: proof, exchange, photo_request } = stateOf({ case: row });
+  const part: CustomerPart = { documents: proof ? [{ id: proof, kind: 'proof', drop_off_by: null }] : [] };
+  if (row.outcome !== null) return part;
+  if (photo_request) {
+    const asking = (await messagesOfCase(db, row.id)).findLast(
+      ({ template, status }) => template === 'photos_needed' && status !== 'dropped',
+    );
+    part.photos = { ...photo_request, needs: asking?.params['needs'] ?? '' };
+  }
+  if (exchange && (row.waiting_for === 'transfer' || row.waiting_for === 'collection')) {
+    const { collect_location_id, collection_date: from, hold_expires_at: until, price_difference_minor } = exchange;
+    const store = (await findLocation(db, row.tenant_id, collect_location_id))?.name ?? collect_location_id;
+    part.collection = { store, from, until, to_pay_minor: Math.max(0, price_difference_minor) };
+  }
+  return part;
 }

@@ -1,10 +1,8 @@
 import { z } from 'zod';
-import type { Services } from '../../../clients/services.ts';
-import { briefly } from '../../../clients/temporal/client.ts';
 import type { Page, PageQuery } from '../../../policy/contracts/common.ts';
 import { parseOrRefuse } from '../../../policy/contracts/parse.ts';
 import { policyDocument } from '../../../policy/contracts/policy.ts';
-import type { ConnectorHealth, PolicyCheck, PolicyVersion, RuleTrial } from '../../../policy/contracts/settings.ts';
+import type { PolicyCheck, PolicyVersion, RuleTrial } from '../../../policy/contracts/settings.ts';
 import { Refusal, refuseField } from '../../../policy/refusal.ts';
 import { evaluateRule } from '../../../policy/rules/index.ts';
 import { RULE_NAMES, RULE_TOOLS } from '../../../policy/rules/tools.ts';
@@ -52,23 +50,4 @@ export async function tryRule(db: Db, tenant_id: string, { rule, expression, fac
   const outcome = evaluateRule(tried, rule, parseOrRefuse(RULE_TOOLS[rule].facts, facts));
   if (!outcome.ok) throw refuseField('expression', outcome.cause);
   return outcome.result;
-}
-
-export async function connectorHealth(services: Services, tenant_id: string): Promise<ConnectorHealth[]> {
-  const tenant = await loadTenant(services.db, tenant_id);
-  const [connectors, temporal] = await Promise.all([
-    services.checkTenant(tenant),
-    briefly(services, () => services.temporal.workflowService.getSystemInfo({})).then(
-      ({ serverVersion }) => ({ status: 'ok' as const, says: `Version ${serverVersion} answers` }),
-      () => ({
-        status: 'fault' as const,
-        says: 'No answer, so requests are kept until it is back',
-        fix: 'Run makegood doctor',
-      }),
-    ),
-  ]);
-  return Object.entries({ Temporal: [temporal], ...connectors }).map(([name, findings]) => ({
-    name,
-    findings: findings ?? [],
-  }));
 }

@@ -1,8 +1,8 @@
+import { allKinds } from '../../core/cases/kind.ts';
 import { HAS_AUTHORITY } from '../../core/ledger/authority.ts';
 import { type Db, rowsOf } from '../../db/database.ts';
-import { WRITE_CHECKS } from '../../kinds/conversations/record/audit-checks.ts';
 
-export interface Finding {
+export interface Breach {
   check: string;
   /** The remedy, order or account at fault. */
   id: string;
@@ -98,9 +98,11 @@ const CHECKS: Record<string, string> = {
     having a.balance_minor <> coalesce(sum(e.amount_minor), 0)`,
 };
 
-export async function verifyLedger(db: Db, tenant_id: string): Promise<{ payments: number; findings: Finding[] }> {
-  const findings: Finding[] = [];
-  for (const [check, sql] of Object.entries({ ...CHECKS, ...WRITE_CHECKS })) {
+export async function verifyLedger(db: Db, tenant_id: string): Promise<{ payments: number; findings: Breach[] }> {
+  const findings: Breach[] = [];
+  for (const [check, sql] of [CHECKS, ...allKinds().map((kind) => kind.audit_checks ?? {})].flatMap((checks) =>
+    Object.entries(checks),
+  )) {
     for (const { id } of await rowsOf<{ id: string }>(db, sql, { tenant_id })) findings.push({ check, id });
   }
   const [all] = await rowsOf<{ count: number }>(db, `select count(*) from payment_attempts p where ${PAID}`, {

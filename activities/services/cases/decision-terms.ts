@@ -1,13 +1,10 @@
 import { mayAskForPhotos } from '../../../policy/approvals/who-decides.ts';
 import type { DecisionInput } from '../../../policy/contracts/approvals.ts';
 import { refuseField } from '../../../policy/refusal.ts';
-import { returnRequest } from '../../../policy/returns/contracts.ts';
 import { approveEntries, splitEntries } from '../../core/approvals/entries.ts';
-import type { ApprovalRow } from '../../core/approvals/rows.ts';
+import type { ApprovalRow } from '../../core/cases/approval-rows.ts';
 import type { CaseScope } from '../../core/cases/scope.ts';
-import { readLedger } from '../../core/ledger/accounts.ts';
-import { findOrder } from '../../core/retail/orders.ts';
-import { priceReturn } from '../../kinds/returns/record/find-sale.ts';
+import { priceOnSale } from '../../kinds/returns/queries.ts';
 
 export interface Terms {
   /** With any choice filled in that was the only one. */
@@ -69,19 +66,8 @@ function moneyTerms(decision: DecisionInput, asked_minor: number | null, owed: b
   return { decision, approved_amount_minor, at_stake_minor: owed ? asked_minor : approved_amount_minor };
 }
 
-async function saleTerms(
-  { trx, tenant, case: aCase }: CaseScope,
-  { brief }: ApprovalRow,
-  decision: DecisionInput,
-): Promise<Terms> {
+async function saleTerms(scope: CaseScope, { brief }: ApprovalRow, decision: DecisionInput): Promise<Terms> {
   const order_id = decision.order_id ?? (brief.candidates.length === 1 ? brief.candidates[0]?.order_id : undefined);
   if (!order_id) throw refuseField('order_id', 'name the sale that these goods came from; nothing is paid without one');
-  const order = await findOrder(trx, tenant.id, order_id);
-  if (!order) throw refuseField('order_id', 'there is no such sale');
-
-  const request = returnRequest.parse(aCase.request);
-  const resolution = decision.resolution ?? request.resolution;
-  const priced = await priceReturn(trx, tenant, await readLedger(trx, tenant.id, order), { ...request, resolution });
-  if ('problem' in priced) throw refuseField('order_id', priced.problem.cause);
-  return moneyTerms({ ...decision, order_id }, priced.claim.amount_minor, false);
+  return moneyTerms({ ...decision, order_id }, await priceOnSale(scope, order_id, decision.resolution), false);
 }

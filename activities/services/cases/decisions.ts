@@ -1,14 +1,14 @@
-import type { Services } from '../../../clients/services.ts';
-import { signalRecorded } from '../../../clients/temporal/dispatch.ts';
 import { whyMayNotDecide, whyOverLimit } from '../../../policy/approvals/who-decides.ts';
+import type { EventNotice } from '../../../policy/case-protocol.ts';
 import type { DecisionInput } from '../../../policy/contracts/approvals.ts';
 import type { Staff } from '../../../policy/contracts/staff.ts';
 import { formatMoney } from '../../../policy/money.ts';
 import { conflict, forbidden, notFound } from '../../../policy/refusal.ts';
-import { type ApprovalRow, findApproval, getApproval, updatePendingApproval } from '../../core/approvals/rows.ts';
 import { askAboutUndecided } from '../../core/batches/approvals.ts';
-import { recordEvent } from '../../core/cases/events.ts';
-import { audit, type CaseScope, withCase } from '../../core/cases/scope.ts';
+import { type ApprovalRow, findApproval, getApproval, updatePendingApproval } from '../../core/cases/approval-rows.ts';
+import { commandCase, type CommandContext } from '../../core/cases/commands.ts';
+import { applyEvent } from '../../core/cases/events.ts';
+import { audit, type CaseScope } from '../../core/cases/scope.ts';
 import { announceApproval } from '../../core/outbox/approval-cards.ts';
 import { staffActor } from '../../core/tenants/audit.ts';
 import { hashOf } from '../../files/hashes.ts';
@@ -20,16 +20,16 @@ const SUMMARIES = { approve: 'Approved', reject: 'Rejected', request_photos: 'As
 
 /** The one path for every decision, wherever it was made. Returns the id of the approval's case. */
 export async function decide(
-  services: Services,
+  context: CommandContext,
   staff: Staff,
   approval_id: string,
   input: DecisionInput,
   { refuse_repeat = false } = {},
 ): Promise<string> {
-  const found = await findApproval(services.db, staff.tenant_id, approval_id);
+  const found = await findApproval(context.db, staff.tenant_id, approval_id);
   if (!found) throw notFound('approval');
 
-  const recorded = await withCase(services.db, found.case_id, async (scope) => {
+  return commandCase(context, found.case_id, async (scope) => {
     const approval = await getApproval(scope.trx, approval_id);
     const why_not = whyMayNotDecide(staff, approval);
     if (why_not) throw forbidden(why_not);
@@ -39,22 +39,22 @@ export async function decide(
     }
     // The deadline holds even if no worker has run its timer yet. Owed money has none.
     if (!approval.owed && scope.now > approval.deadline_at) throw conflict(EXPIRED);
-    const detail = { approval_id, decision: input.decision };
+    const detail: EventNotice['detail'] = { approval_id, decision: input.decision };
     const event = { key: `decision:${approval_id}`, type: 'decision', actor: staffActor(staff), body: input, detail };
-    return {
-      case: scope.case,
-      notice: await recordEvent(scope, event, () => storeDecision(scope, approval, staff, input)),
-    };
+    return applyEvent(scope, event, async () => {
+      const amount_minor = await storeDecision(scope, approval, staff, input);
+      if (amount_minor !== null) Object.assign(detail, { amount_minor, currency: approval.currency });
+    });
   });
-  return signalRecorded(services, recorded);
 }
 
+/** Returns the amount that was approved. */
 async function storeDecision(
   scope: CaseScope,
   approval: ApprovalRow,
   staff: Staff,
   input: DecisionInput,
-): Promise<void> {
+): Promise<number | null> {
   const { id: approval_id, reasons, remedy_id, amount_minor, currency } = approval;
   const { decision, approved_amount_minor, at_stake_minor } = await termsOf(scope, approval, input);
   const over_limit = whyOverLimit(staff, at_stake_minor, currency);
@@ -83,6 +83,7 @@ async function storeDecision(
   });
   await announceApproval(scope, approval_id);
   await askAboutUndecided(scope, approval, decision);
+  return approved_amount_minor;
 }
 
 /** The same person and the same choices. The note may differ, and a choice that was the only one may be left out. */

@@ -1,12 +1,12 @@
-import type { Services } from '../../../clients/services.ts';
 import type { EntryFilter, EntryView } from '../../../policy/contracts/batches.ts';
 import type { Page } from '../../../policy/contracts/common.ts';
 import type { Staff } from '../../../policy/contracts/staff.ts';
 import { listCaseEntries } from '../../core/batches/entries.ts';
+import type { CommandContext } from '../../core/cases/commands.ts';
 import { requireSeenCase } from '../../core/cases/visibility.ts';
 
 export async function viewEntries(
-  { db }: Services,
+  { db }: CommandContext,
   staff: Staff,
   case_id: string,
   filter: EntryFilter,

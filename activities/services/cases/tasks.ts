@@ -1,5 +1,3 @@
-import type { Services } from '../../../clients/services.ts';
-import { signalRecorded } from '../../../clients/temporal/dispatch.ts';
 import { referenceOf } from '../../../policy/case-protocol.ts';
 import type { Page } from '../../../policy/contracts/common.ts';
 import type { Staff } from '../../../policy/contracts/staff.ts';
@@ -8,15 +6,16 @@ import { freeText } from '../../../policy/messages/render.ts';
 import { conflict, forbidden, notFound, refuseField } from '../../../policy/refusal.ts';
 import { audiencesOf } from '../../../policy/staff/audiences.ts';
 import { requirePermission } from '../../../policy/staff/permissions.ts';
-import { recordEvent } from '../../core/cases/events.ts';
+import { commandCase, type CommandContext } from '../../core/cases/commands.ts';
+import { applyEvent } from '../../core/cases/events.ts';
 import { casesById } from '../../core/cases/queries.ts';
-import { audit, type CaseScope, withCase } from '../../core/cases/scope.ts';
+import type { CaseScope } from '../../core/cases/scope.ts';
 import { tellCustomer } from '../../core/outbox/queue.ts';
 import { endTasks, findTask, listOpenTasks, type TaskRow } from '../../core/outbox/tasks.ts';
 import { staffActor } from '../../core/tenants/audit.ts';
 import type { Db } from '../../db/database.ts';
 
-export async function taskQueue({ db }: Services, staff: Staff, filter: TaskFilter): Promise<Page<TaskView>> {
+export async function taskQueue({ db }: CommandContext, staff: Staff, filter: TaskFilter): Promise<Page<TaskView>> {
   const page = await listOpenTasks(db, staff, filter);
   const cases = await casesById(
     db,
@@ -38,19 +37,14 @@ async function requireTask(db: Db, staff: Staff, id: string): Promise<TaskRow> {
 }
 
 /** Takes a task off the list, and sends any answer to the customer. A repeat changes nothing. Returns the case's id. */
-export async function completeTask(services: Services, staff: Staff, id: string, completion: TaskCompletion) {
-  const { case_id, role } = await requireTask(services.db, staff, id);
+export async function completeTask(context: CommandContext, staff: Staff, id: string, completion: TaskCompletion) {
+  const { case_id, role } = await requireTask(context.db, staff, id);
   if (audiencesOf(staff)?.includes(role) === false) throw forbidden(`This task is for the role ${role}`);
   const actor = staffActor(staff);
-  const recorded = await withCase(services.db, case_id, async (scope) => {
-    const event = { key: `task:${id}:${staff.id}`, type: 'task_done', actor, body: completion };
-    const notice = await recordEvent(scope, event, async () => {
-      const summary = await complete(scope, staff, await requireTask(scope.trx, staff, id), completion);
-      await audit(scope, { action: 'task.done', actor, summary, result: { task_id: id } });
-    });
-    return { case: scope.case, notice };
-  });
-  return signalRecorded(services, recorded);
+  const event = { key: `task:${id}:${staff.id}`, type: 'task_done', action: 'task.done', actor, body: completion };
+  return commandCase(context, case_id, (scope) =>
+    applyEvent(scope, event, async () => complete(scope, staff, await requireTask(scope.trx, staff, id), completion)),
+  );
 }
 
 async function complete(scope: CaseScope, staff: Staff, task: TaskRow, { text, language }: TaskCompletion) {

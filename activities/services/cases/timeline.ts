@@ -1,5 +1,5 @@
 import type { TimelineEntry } from '../../../policy/contracts/cases.ts';
-import type { MessageRow } from '../../core/outbox/rows.ts';
+import type { MessageRow } from '../../connectors/capabilities/message.ts';
 import type { AuditRow } from '../../core/tenants/audit.ts';
 
 type Step = Pick<AuditRow, 'at' | 'action' | 'actor' | 'summary'>;

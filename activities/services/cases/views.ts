@@ -1,18 +1,18 @@
-import type { Services } from '../../../clients/services.ts';
-import { temporalUrl } from '../../../clients/temporal/client.ts';
-import { isBatch, referenceOf } from '../../../policy/case-protocol.ts';
+import { isBatch } from '../../../policy/case-kinds.ts';
 import type { ApprovalFilter, QueuedApproval } from '../../../policy/contracts/approvals.ts';
-import type { ApprovalView, CaseSummary, CaseView, MessageView, RemedyView } from '../../../policy/contracts/cases.ts';
+import type { ApprovalView, CaseView, MessageView, RemedyView } from '../../../policy/contracts/cases.ts';
 import type { Page } from '../../../policy/contracts/common.ts';
 import type { Staff } from '../../../policy/contracts/staff.ts';
 import { LIMITS } from '../../../policy/limits.ts';
 import { mayWork } from '../../../policy/staff/permissions.ts';
-import { type ApprovalRow, approvalsOfCase, listApprovals } from '../../core/approvals/rows.ts';
+import type { MessageRow } from '../../connectors/capabilities/message.ts';
+import { type ApprovalRow, approvalsOfCase, listApprovals } from '../../core/cases/approval-rows.ts';
+import { type CommandContext, summariseCase } from '../../core/cases/commands.ts';
 import { casesById, requireCase } from '../../core/cases/queries.ts';
-import type { CaseRow } from '../../core/cases/scope.ts';
-import { customerUrl } from '../../core/delivery/customer-links.ts';
-import { remediesOfCase, type RemedyRow } from '../../core/ledger/remedies.ts';
-import { type MessageRow, messagesOfCase } from '../../core/outbox/rows.ts';
+import type { RemedyRow } from '../../core/cases/remedy-row.ts';
+import { remediesOfCase } from '../../core/ledger/remedies.ts';
+import { customerUrl } from '../../core/outbox/customer-links.ts';
+import { messagesOfCase } from '../../core/outbox/rows.ts';
 import { type AttemptRow, currentAttempts, tendersOf } from '../../core/payments/attempts.ts';
 import { questionsOfCase } from '../../core/questions/questions.ts';
 import { viewUnconfirmed } from '../../core/shop/describe.ts';
@@ -20,29 +20,9 @@ import { auditOfCase } from '../../core/tenants/audit.ts';
 import { modelCallsOfCase } from '../admin/model-budget.ts';
 import { timelineOf } from './timeline.ts';
 
-export function summariseCase(services: Services, row: CaseRow): CaseSummary {
-  const { id, kind, status, outcome, order_id, customer_id, location_id, attention, policy_version, state } = row;
-  return {
-    id,
-    reference: referenceOf(id),
-    kind,
-    status,
-    waiting_for: status === 'waiting' ? row.waiting_for : null,
-    outcome,
-    order_id,
-    customer_id,
-    location_id,
-    attention,
-    policy_version,
-    opened_at: row.opened_at.toISOString(),
-    state,
-    temporal_url: temporalUrl(services, id),
-  };
-}
-
 /** Read from one snapshot, so its parts agree with each other while the workflow runs on. */
-export const viewCase = (services: Services, staff: Staff, id: string): Promise<CaseView> =>
-  services.db.transaction(
+export const viewCase = (context: CommandContext, staff: Staff, id: string): Promise<CaseView> =>
+  context.db.transaction(
     async (trx) => {
       const row = await requireCase(trx, staff.tenant_id, id);
       // Whoever has the link can answer for the customer.
@@ -62,12 +42,12 @@ export const viewCase = (services: Services, staff: Staff, id: string): Promise<
         attempts.set(attempt.remedy_id, [...(attempts.get(attempt.remedy_id) ?? []), attempt]);
       const question = questions.find(({ status }) => status === 'open');
       return {
-        ...summariseCase(services, row),
+        ...summariseCase(context, row),
         approvals: approvals.map(viewApproval),
         remedies: remedies.map((remedy) => viewRemedy(remedy, attempts.get(remedy.id) ?? [])),
         messages: messages.filter(({ audience }) => audience === 'customer').map(viewMessage),
         question: question ? { ...question, expires_at: question.expires_at.toISOString() } : null,
-        customer_url: may_link ? customerUrl(services.connectors.publicUrl(), row) : null,
+        customer_url: may_link ? customerUrl(context.connectors.publicUrl(), row) : null,
         unconfirmed_operations: await viewUnconfirmed(trx, row),
         model_calls,
         timeline: timelineOf(
@@ -81,19 +61,19 @@ export const viewCase = (services: Services, staff: Staff, id: string): Promise<
   );
 
 export async function approvalQueue(
-  services: Services,
+  context: CommandContext,
   staff: Staff,
   filter: ApprovalFilter,
 ): Promise<Page<QueuedApproval>> {
-  const { items, next_cursor } = await listApprovals(services.db, staff, filter);
+  const { items, next_cursor } = await listApprovals(context.db, staff, filter);
   const cases = await casesById(
-    services.db,
+    context.db,
     staff.tenant_id,
     items.map(({ case_id }) => case_id),
   );
   const queued = items.flatMap((approval) => {
     const row = cases.get(approval.case_id);
-    return row ? [{ ...viewApproval(approval), case: summariseCase(services, row) }] : [];
+    return row ? [{ ...viewApproval(approval), case: summariseCase(context, row) }] : [];
   });
   return { items: queued, next_cursor };
 }

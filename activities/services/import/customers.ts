@@ -1,8 +1,7 @@
 import { id } from '../../../policy/contracts/common.ts';
 import { parseOrRefuse } from '../../../policy/contracts/parse.ts';
 import { customerInput } from '../../../policy/contracts/retail.ts';
-import { saveCustomer } from '../../core/retail/customers.ts';
-import { lockCustomer } from '../../core/retail/imports.ts';
+import { lockCustomer, saveCustomer } from '../../core/retail/customers.ts';
 import type { Columns } from '../../files/table/index.ts';
 import {
   countSaved,

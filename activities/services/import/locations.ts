@@ -1,7 +1,6 @@
 import { findByName } from '../../../policy/names.ts';
 import { refuseField } from '../../../policy/refusal.ts';
-import { allLocations } from '../../core/retail/imports.ts';
-import type { LocationRow } from '../../core/retail/locations.ts';
+import { allLocations, type LocationRow } from '../../core/retail/locations.ts';
 import { quoted } from '../../files/table/index.ts';
 import type { ImportContext } from './importer.ts';
 

@@ -2,8 +2,7 @@ import { id } from '../../../policy/contracts/common.ts';
 import { parseOrRefuse } from '../../../policy/contracts/parse.ts';
 import { productInput } from '../../../policy/contracts/retail.ts';
 import { Refusal } from '../../../policy/refusal.ts';
-import { lockProduct } from '../../core/retail/imports.ts';
-import { saveProduct } from '../../core/retail/products.ts';
+import { lockProduct, saveProduct } from '../../core/retail/products.ts';
 import type { Columns } from '../../files/table/index.ts';
 import {
   countSaved,

@@ -1,7 +1,7 @@
-import type { Contact } from '../../../policy/contracts/cases.ts';
+import type { CaseKind } from '../../../policy/case-kinds.ts';
+import type { Contact, WaitingFor } from '../../../policy/contracts/cases.ts';
 import type { Awaited } from '../../../policy/messages/route-reply.ts';
-import type { InboxRow } from '../../core/outbox/inbox.ts';
-import type { MessageRow } from '../../core/outbox/rows.ts';
+import type { InboxRow, MessageRow } from '../../connectors/capabilities/message.ts';
 import { type Db, rowsOf } from '../../db/database.ts';
 
 // What the cases of a tenant have asked of whoever has a certain phone number.
@@ -39,8 +39,8 @@ export const awaitedFrom = (db: Db, { tenant_id, sender_key }: Sender): Promise<
 export interface Context extends Pick<MessageRow, 'position' | 'choices'> {
   case_id: string;
   location_id: string | null;
-  /** A return that waits for a person, and so takes more photos although it asks for none. */
-  inspects_goods: boolean;
+  kind: CaseKind;
+  waiting_for: WaitingFor | null;
   /** The case's latest question, open or not. */
   options: Awaited['options'];
   question_position: number | null;
@@ -56,7 +56,7 @@ export async function contextOf(
   const [row] = await rowsOf<Context>(
     db,
     `select messages.case_id, messages.position, choices, location_id, latest.*,
-            kind = 'return' and waiting_for = 'approval' as inspects_goods
+            kind, waiting_for
        from messages
        join cases on cases.id = messages.case_id
        left join lateral (

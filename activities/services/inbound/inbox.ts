@@ -1,18 +1,19 @@
-import type { Services } from '../../../clients/services.ts';
 import type { Page } from '../../../policy/contracts/common.ts';
 import type { InboxFilter, InboxHandling, InboxView } from '../../../policy/contracts/messages.ts';
 import type { Staff } from '../../../policy/contracts/staff.ts';
 import { freeText } from '../../../policy/messages/render.ts';
 import { conflict, notFound } from '../../../policy/refusal.ts';
 import type { Tenant } from '../../../policy/tenant.ts';
-import { findInbound, type InboxRow, listInbox, updateInbound } from '../../core/outbox/inbox.ts';
+import type { InboxRow } from '../../connectors/capabilities/message.ts';
+import type { CommandContext } from '../../core/cases/commands.ts';
+import { findInbound, listInbox, updateInbound } from '../../core/outbox/inbox.ts';
 import { messageIdFor, tellCustomerWithoutCase } from '../../core/outbox/queue.ts';
 import { findMessage } from '../../core/outbox/rows.ts';
+import { withSender } from '../../core/outbox/sender-scope.ts';
 import { customerIdsByContact } from '../../core/retail/customers.ts';
 import { loadTenant } from '../../core/tenants/policies.ts';
 import type { Db } from '../../db/database.ts';
 import { languageOnFile } from './prepare.ts';
-import { withSender } from './sitting.ts';
 
 const answerKey = ({ id }: InboxRow) => `${id} answer`;
 const answerTo = (db: Db, message: InboxRow) => findMessage(db, messageIdFor(message.tenant_id, answerKey(message)));
@@ -43,7 +44,7 @@ async function view(db: Db, tenant: Tenant, message: InboxRow): Promise<InboxVie
   };
 }
 
-export async function readInbox({ db }: Services, staff: Staff, filter: InboxFilter): Promise<Page<InboxView>> {
+export async function readInbox({ db }: CommandContext, staff: Staff, filter: InboxFilter): Promise<Page<InboxView>> {
   const tenant = await loadTenant(db, staff.tenant_id);
   const page = await listInbox(db, staff, filter);
   const items: InboxView[] = [];
@@ -51,7 +52,7 @@ export async function readInbox({ db }: Services, staff: Staff, filter: InboxFil
   return { ...page, items };
 }
 
-export async function readInbound({ db }: Services, staff: Staff, id: string): Promise<InboxView> {
+export async function readInbound({ db }: CommandContext, staff: Staff, id: string): Promise<InboxView> {
   const [message] = (await listInbox(db, staff, { id, limit: 1 })).items;
   if (!message) throw notFound('message');
   return view(db, await loadTenant(db, staff.tenant_id), message);
@@ -59,13 +60,13 @@ export async function readInbound({ db }: Services, staff: Staff, id: string): P
 
 /** Takes a message off the staff's list, and answers it on the channel that it came by. A repeat changes nothing. */
 export async function handleInbound(
-  services: Services,
+  context: CommandContext,
   staff: Staff,
   id: string,
   { text, language }: InboxHandling,
 ): Promise<InboxView> {
-  const tenant = await loadTenant(services.db, staff.tenant_id);
-  await withSender(services, tenant, await requireInbound(services.db, tenant, id), async (sitting) => {
+  const tenant = await loadTenant(context.db, staff.tenant_id);
+  await withSender(context, tenant, await requireInbound(context.db, tenant, id), async (sitting) => {
     const { trx } = sitting;
     const message = await requireInbound(trx, tenant, id);
     const { status, handled_by, phone, channel } = message;
@@ -79,5 +80,5 @@ export async function handleInbound(
     const scope = { ...sitting, key: answerKey(message) };
     sitting.queued.push(await tellCustomerWithoutCase(scope, to, freeText(text, language), { channel }));
   });
-  return readInbound(services, staff, id);
+  return readInbound(context, staff, id);
 }

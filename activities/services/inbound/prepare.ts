@@ -1,11 +1,11 @@
-import type { Services } from '../../../clients/services.ts';
 import { figuresIn, indianLanguageOf, keepsFigures } from '../../../policy/messages/translation.ts';
 import { Refusal } from '../../../policy/refusal.ts';
 import type { Tenant } from '../../../policy/tenant.ts';
+import type { InboxRow } from '../../connectors/capabilities/message.ts';
 import { fetchMedia } from '../../connectors/twilio/media.ts';
-import { describeFiles } from '../../core/cases/files.ts';
-import { uploadFile } from '../../core/cases/uploads.ts';
-import { type InboxRow, updateInbound } from '../../core/outbox/inbox.ts';
+import type { CommandContext } from '../../core/cases/commands.ts';
+import { uploadFile } from '../../core/cases/files.ts';
+import { updateInbound } from '../../core/outbox/inbox.ts';
 import { customerIdsByContact, findCustomer } from '../../core/retail/customers.ts';
 import type { Db } from '../../db/database.ts';
 
@@ -14,16 +14,16 @@ import type { Db } from '../../db/database.ts';
 const TRIES_FOR_MEDIA = 3;
 
 /** False if its attachments are worth another try later. */
-export async function prepare(services: Services, tenant: Tenant, message: InboxRow): Promise<boolean> {
+export async function prepare(context: CommandContext, tenant: Tenant, message: InboxRow): Promise<boolean> {
   const [fetched] = await Promise.all([
-    fetchAttachments(services, tenant, message),
-    translate(services, tenant, message),
+    fetchAttachments(context, tenant, message),
+    translate(context, tenant, message),
   ]);
   return fetched;
 }
 
 async function fetchAttachments(
-  { db, connectors, log }: Services,
+  { db, connectors, log }: CommandContext,
   tenant: Tenant,
   message: InboxRow,
 ): Promise<boolean> {
@@ -48,7 +48,7 @@ async function fetchAttachments(
 }
 
 /** English and Hindi are read as they are. */
-async function translate({ db, connectors, log }: Services, tenant: Tenant, message: InboxRow): Promise<void> {
+async function translate({ db, connectors, log }: CommandContext, tenant: Tenant, message: InboxRow): Promise<void> {
   const { text, phone } = message;
   if (message.language !== null || message.button !== null) return;
   const language = indianLanguageOf(text, await languageOnFile(db, tenant, phone));
@@ -66,9 +66,4 @@ async function translate({ db, connectors, log }: Services, tenant: Tenant, mess
 export async function languageOnFile(db: Db, tenant: Tenant, phone: string): Promise<string | null> {
   const [customer_id] = await customerIdsByContact(db, tenant, { phone });
   return (customer_id && (await findCustomer(db, tenant.id, customer_id))?.language) || null;
-}
-
-export async function photosIn(db: Db, { tenant_id, file_ids }: InboxRow): Promise<string[]> {
-  const files = file_ids.length === 0 ? [] : await describeFiles(db, tenant_id, file_ids);
-  return files.filter(({ kind }) => kind === 'image').map(({ id }) => id);
 }

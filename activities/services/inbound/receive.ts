@@ -1,17 +1,18 @@
-import type { Services } from '../../../clients/services.ts';
 import { consentIn } from '../../../policy/messages/opt-out.ts';
 import { forbidden } from '../../../policy/refusal.ts';
 import type { Tenant } from '../../../policy/tenant.ts';
 import { after } from '../../../policy/time.ts';
+import type { InboxRow } from '../../connectors/capabilities/message.ts';
 import type { Inbound } from '../../connectors/twilio/webhooks.ts';
+import type { CommandContext } from '../../core/cases/commands.ts';
 import { claimantOf } from '../../core/outbox/bound-addresses.ts';
-import { claimDueInbound, inboxOfSender, type InboxRow, insertInbound } from '../../core/outbox/inbox.ts';
+import { claimDueInbound, inboxOfSender, insertInbound } from '../../core/outbox/inbox.ts';
 import { setOptedOut } from '../../core/outbox/opt-outs.ts';
+import { withSender } from '../../core/outbox/sender-scope.ts';
 import { loadTenant } from '../../core/tenants/policies.ts';
 import { derivedId, hashOf } from '../../files/hashes.ts';
 import { prepare } from './prepare.ts';
 import { route } from './route.ts';
-import { withSender } from './sitting.ts';
 import { showToStaff } from './unprompted.ts';
 
 /** WhatsApp delivers an album as one message a photo. They are given this long to gather, and are judged as a set. */
@@ -23,16 +24,16 @@ const MOST_TRIES = 5;
 const SENDERS_AT_ONCE = 10;
 
 /** Stores the message once, however often it is delivered, and then routes it. An opt-out takes effect as it is stored. */
-export async function receiveMessage(services: Services, tenant: Tenant, inbound: Inbound): Promise<void> {
+export async function receiveMessage(context: CommandContext, tenant: Tenant, inbound: Inbound): Promise<void> {
   const { provider_ref, to, consent: keyword, ...content } = inbound;
-  const claimant = await claimantOf(services.db, to);
+  const claimant = await claimantOf(context.db, to);
   if (claimant && claimant !== tenant.id) throw forbidden('The number that was written to serves another tenant');
 
   const has_media = content.media_urls.length > 0;
   const consent = consentIn(content.text) ?? keyword;
   const only_consent = consent && !consent.may_say_more && !has_media;
   const now = new Date();
-  const message = await services.db.transaction(async (trx) => {
+  const message = await context.db.transaction(async (trx) => {
     const stored = await insertInbound(trx, {
       ...content,
       id: `inbound-${derivedId(tenant.id, provider_ref)}`,
@@ -45,12 +46,12 @@ export async function receiveMessage(services: Services, tenant: Tenant, inbound
     if (stored && consent) await setOptedOut(trx, tenant.id, stored.sender_key, consent.opted_out);
     return stored;
   });
-  if (message?.status === 'new' && !has_media) await dealWith(services, tenant, [message]);
+  if (message?.status === 'new' && !has_media) await dealWith(context, tenant, [message]);
 }
 
 /** Routes messages with attachments and those that a crash left behind, and ends the wait for an answer to "which?". */
-export async function relayInbox(services: Services): Promise<void> {
-  const due = await claimDueInbound(services.db, SENDERS_AT_ONCE);
+export async function relayInbox(context: CommandContext): Promise<void> {
+  const due = await claimDueInbound(context.db, SENDERS_AT_ONCE);
   const senders = new Map<string, InboxRow[]>();
   for (const message of due) {
     const sender = `${message.tenant_id} ${message.sender_key}`;
@@ -58,11 +59,11 @@ export async function relayInbox(services: Services): Promise<void> {
   }
   await Promise.all(
     [...senders.values()].map(async (messages) => {
-      const tenant = await loadTenant(services.db, messages[0]?.tenant_id ?? '');
+      const tenant = await loadTenant(context.db, messages[0]?.tenant_id ?? '');
       const album = messages.filter((message) => isToRoute(message) && message.media_urls.length > 0);
-      if (album.length > 0) await dealWith(services, tenant, album);
+      if (album.length > 0) await dealWith(context, tenant, album);
       for (const message of messages.filter((other) => !album.includes(other)))
-        await dealWith(services, tenant, [message]);
+        await dealWith(context, tenant, [message]);
     }),
   );
 }
@@ -70,18 +71,18 @@ export async function relayInbox(services: Services): Promise<void> {
 const isToRoute = ({ status, tries }: InboxRow) => status === 'new' && tries <= MOST_TRIES;
 
 /** Never throws: the messages are stored, and stay due. */
-async function dealWith(services: Services, tenant: Tenant, messages: InboxRow[]): Promise<void> {
+async function dealWith(context: CommandContext, tenant: Tenant, messages: InboxRow[]): Promise<void> {
   const [first] = messages;
   if (!first) return;
   try {
-    for (const message of messages.filter(isToRoute)) if (!(await prepare(services, tenant, message))) return;
-    await withSender(services, tenant, first, async (sitting) => {
+    for (const message of messages.filter(isToRoute)) if (!(await prepare(context, tenant, message))) return;
+    await withSender(context, tenant, first, async (sitting) => {
       // Another process may have got there first.
       const unchanged = await inboxOfSender(sitting.trx, first, first.status);
       const [message, ...more] = unchanged.filter(({ id }) => messages.some((ours) => ours.id === id));
       if (message) await (isToRoute(first) ? route(sitting, [message, ...more]) : showToStaff(sitting, message));
     });
   } catch (err) {
-    services.log.error({ err, message_id: first.id }, 'Could not route an incoming message');
+    context.log.error({ err, message_id: first.id }, 'Could not route an incoming message');
   }
 }

@@ -1,3 +1,4 @@
+import { KINDS } from '../../../policy/case-kinds.ts';
 import { referenceOf } from '../../../policy/case-protocol.ts';
 import { readButtonId } from '../../../policy/messages/buttons.ts';
 import { phrase } from '../../../policy/messages/render.ts';
@@ -13,18 +14,19 @@ import {
 import { shorten } from '../../../policy/messages/shorten.ts';
 import { Refusal } from '../../../policy/refusal.ts';
 import { after } from '../../../policy/time.ts';
-import { recordEvent } from '../../core/cases/events.ts';
-import { audit, type CaseScope, enterCase } from '../../core/cases/scope.ts';
-import { inboxOfSender, type InboxRow, updateInbound } from '../../core/outbox/inbox.ts';
+import type { InboxRow } from '../../connectors/capabilities/message.ts';
+import { applyEvent } from '../../core/cases/events.ts';
+import { photosIn } from '../../core/cases/files.ts';
+import { type CaseScope, enterCase } from '../../core/cases/scope.ts';
+import { inboxOfSender, updateInbound } from '../../core/outbox/inbox.ts';
 import { findAttempt } from '../../core/outbox/outcomes.ts';
 import { tellCustomer, tellCustomerWithoutCase } from '../../core/outbox/queue.ts';
+import type { Sitting } from '../../core/outbox/sender-scope.ts';
 import { askStaffToAnswer } from '../../core/outbox/tasks.ts';
 import { receiveReply, storeInbound } from '../../core/questions/replies.ts';
 import { lateOrderToCancel } from '../../kinds/late-orders/record/inbound.ts';
-import { receivePhotos } from '../../kinds/returns/record/photos.ts';
+import { takeEffect } from '../cases/event-effects.ts';
 import { awaitedFrom, type AwaitedRow, type Context, contextOf } from './awaited.ts';
-import { photosIn } from './prepare.ts';
-import type { Sitting } from './sitting.ts';
 import { showToStaff, takeUnprompted } from './unprompted.ts';
 
 /** After that, staff get the message that the customer never said more about. */
@@ -74,7 +76,9 @@ export async function route(sitting: Sitting, batch: Batch): Promise<void> {
   if (recent && seen && picksAnOption(said.readings, last.options)) {
     return giveTo(sitting, batch, last.case_id, reply(bestReading(said.readings, last.options)));
   }
-  if (said.has_photos && last?.inspects_goods) return giveTo(sitting, batch, last.case_id, photosFor(photos));
+  // Whoever judges the goods takes more photos, although none were asked for.
+  if (said.has_photos && last?.waiting_for === 'approval' && KINDS[last.kind].takes_photos)
+    return giveTo(sitting, batch, last.case_id, photosFor(photos));
   for (const each of batch) await takeUnprompted(sitting, each);
 }
 
@@ -106,7 +110,7 @@ const photosFor = (file_ids: string[]): Take => ({
   type: 'photos',
   async effect(scope, written) {
     await storeInbound(scope, written);
-    return receivePhotos(scope, file_ids);
+    return takeEffect(scope, { event_id: '', type: 'photos', photo_file_ids: file_ids }, 'customer');
   },
 });
 
@@ -130,12 +134,9 @@ async function giveTo(sitting: Sitting, batch: Batch, case_id: string, take: Tak
   try {
     // A savepoint, so that a case that refuses the message keeps no trace of it.
     const recorded = await sitting.trx.transaction((trx) =>
-      enterCase(trx, case_id, async (scope) => {
-        const notice = await recordEvent(scope, { key: id, type: take.type, actor }, async () => {
-          await audit(scope, { action: `event.${take.type}`, actor, summary: await take.effect(scope, written) });
-        });
-        return { case: scope.case, notice };
-      }),
+      enterCase(trx, case_id, (scope) =>
+        applyEvent(scope, { key: id, type: take.type, actor }, () => take.effect(scope, written)),
+      ),
     );
     sitting.recorded.push(recorded);
   } catch (error) {

@@ -3,12 +3,13 @@ import { consentIn } from '../../../policy/messages/opt-out.ts';
 import { phrase } from '../../../policy/messages/render.ts';
 import { shorten } from '../../../policy/messages/shorten.ts';
 import { before } from '../../../policy/time.ts';
-import { countShownSince, type InboxRow, updateInbound } from '../../core/outbox/inbox.ts';
+import type { InboxRow } from '../../connectors/capabilities/message.ts';
+import { countShownSince, updateInbound } from '../../core/outbox/inbox.ts';
 import { tellStaff } from '../../core/outbox/queue.ts';
+import type { Sitting } from '../../core/outbox/sender-scope.ts';
 import { takeIntoConversation } from '../../kinds/conversations/record/by-phone.ts';
 import { takeAsIssue } from '../../kinds/issues/record/by-message.ts';
 import { contextOf } from './awaited.ts';
-import type { Sitting } from './sitting.ts';
 
 /**
  * Takes a message that answers no question, inside the sitting's transaction, and lists there what is to be signalled.

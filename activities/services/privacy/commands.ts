@@ -1,4 +1,3 @@
-import type { Services } from '../../../clients/services.ts';
 import type { Page } from '../../../policy/contracts/common.ts';
 import type {
   ErasureFilter,
@@ -10,6 +9,7 @@ import type {
 import { sum } from '../../../policy/money.ts';
 import { conflict, notFound, refuseField } from '../../../policy/refusal.ts';
 import type { Tenant } from '../../../policy/tenant.ts';
+import type { CommandContext } from '../../core/cases/commands.ts';
 import type { CaseRow } from '../../core/cases/scope.ts';
 import { customerIdsByContact, findCustomer } from '../../core/retail/customers.ts';
 import { findOrder } from '../../core/retail/orders.ts';
@@ -63,7 +63,7 @@ export async function requestErasure(db: Db, tenant: Tenant, subject: Subject, a
 }
 
 /** Carries out the requests that have nothing left to wait for. One that fails holds up no other. */
-export async function completeErasures({ db, log }: Services): Promise<void> {
+export async function completeErasures({ db, log }: CommandContext): Promise<void> {
   for (const { id } of await requests.claimDueErasures(db, 20))
     await requests.tryErasure(db, id).catch((err: unknown) => log.error({ err, erasure_id: id }, 'An erasure failed'));
 }

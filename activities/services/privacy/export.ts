@@ -1,11 +1,12 @@
 import { referenceOf } from '../../../policy/case-protocol.ts';
 import type { PersonalData } from '../../../policy/contracts/privacy.ts';
-import { redactCase } from '../../../policy/privacy/redact.ts';
 import type { Tenant } from '../../../policy/tenant.ts';
 import { readFiles } from '../../core/cases/files.ts';
 import type { CaseRow } from '../../core/cases/scope.ts';
 import { type Db, rowsOf } from '../../db/database.ts';
+import { supplierClaimsOf } from '../../kinds/returns/queries.ts';
 import { addressesIn, bindingsOf, type Person } from './person.ts';
+import { redactCase } from './scrub.ts';
 import { filesHeldBy } from './uploads.ts';
 
 type Row = Record<string, unknown>;
@@ -70,7 +71,7 @@ function isAnothers(tenant: Tenant, { subject, addresses }: Person, { kind, cust
 export async function exportPerson(db: Db, tenant: Tenant, person: Person): Promise<PersonalData> {
   const rows = await db<CaseRow>('cases').whereRaw('id = any(?)', [person.case_ids]).orderBy('position');
   const others = rows.filter((row) => isAnothers(tenant, person, row));
-  const withheld_ids = others.flatMap(({ id, state }) => [id, ...((state.supplier_claim_ids ?? []) as string[])]);
+  const withheld_ids = others.flatMap((row) => [row.id, ...supplierClaimsOf(row)]);
 
   const cases: Row[] = [];
   for (const row of rows) {

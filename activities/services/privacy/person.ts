@@ -1,3 +1,4 @@
+import { CASE_KINDS, isBatch } from '../../../policy/case-kinds.ts';
 import { normaliseEmail, normalisePhone } from '../../../policy/contacts.ts';
 import type { Contact } from '../../../policy/contracts/cases.ts';
 import type { Subject } from '../../../policy/contracts/privacy.ts';
@@ -71,9 +72,13 @@ async function typedBy(db: Db, tenant: Tenant, addresses: string[], rows: string
   );
 }
 
+const BATCHES = CASE_KINDS.filter(isBatch)
+  .map((kind) => `'${kind}'`)
+  .join();
+
 const CONTACTS_OF_CASES = `
   select id, given as contact from cases, unnest(array[contact, request -> 'contact', request -> 'lookup']) given
-   where tenant_id = :tenant_id and kind not in ('sweep', 'issue_batch')`;
+   where tenant_id = :tenant_id and kind not in (${BATCHES})`;
 /** A stranger who gave an address in a chat may never have been verified by it. */
 const CONTACTS_IN_CHATS = `
   select c.id, jsonb_build_object(case when said[1] like '%@%' then 'email' else 'phone' end, said[1]) as contact
@@ -115,7 +120,7 @@ export async function findPerson(db: Db, tenant: Tenant, subject: Subject, earli
   const case_ids = await idsOf(
     `with own as (
        select id, state from cases
-        where tenant_id = :tenant_id and kind not in ('sweep', 'issue_batch')
+        where tenant_id = :tenant_id and kind not in (${BATCHES})
           and (id = any(:named_ids) or order_id = any(:order_ids)
                or customer_id = any(:customer_ids) or request -> 'lookup' ->> 'customer_id' = any(:customer_ids)
                or id in (select case_id from inbox where tenant_id = :tenant_id and sender_key = any(:address_keys))

@@ -1,4 +1,5 @@
-import { ERASED, redactCase } from '../../../policy/privacy/redact.ts';
+import { ERASED } from '../../../policy/privacy/redact.ts';
+import { kindOf } from '../../core/cases/kind.ts';
 import type { CaseRow } from '../../core/cases/scope.ts';
 import { messageIdFor } from '../../core/outbox/queue.ts';
 import { type Db, jsonb } from '../../db/database.ts';
@@ -73,4 +74,9 @@ export async function deleteTexts(trx: Db, tenant_id: string, inbox_ids: string[
   });
   await scrubMessages(trx, caused);
   await trx.raw('delete from inbox where id = any(:inbox_ids)', { inbox_ids });
+}
+
+export function redactCase(row: CaseRow): Pick<CaseRow, 'request' | 'state'> {
+  const { request, state } = kindOf(row).redact(row);
+  return { request: { ...row.request, ...request }, state: { ...row.state, ...state } };
 }

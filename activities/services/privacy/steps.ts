@@ -1,5 +1,5 @@
 import { before } from '../../../policy/time.ts';
-import type { Dependencies } from '../../core/dependencies.ts';
+import type { Dependencies } from '../../core/cases/dependencies.ts';
 import { appendAudit } from '../../core/tenants/audit.ts';
 import { loadTenant } from '../../core/tenants/policies.ts';
 import { deleteOldPhotos, deleteOldTranscripts } from './retention.ts';

@@ -1,7 +1,7 @@
 import { setTimeout } from 'node:timers/promises';
-import type { Services } from '../../../clients/services.ts';
 import { notFound } from '../../../policy/refusal.ts';
 import type { RawWebhook } from '../../connectors/capabilities/webhooks.ts';
+import type { CommandContext } from '../../core/cases/commands.ts';
 import { loadTenant } from '../../core/tenants/policies.ts';
 import {
   claimDueProviderEvents,
@@ -20,28 +20,28 @@ const webhookOf = (provider: string) =>
 
 /** Checks the signature, stores the event once however often it is delivered, and then handles it. */
 export async function receiveWebhook(
-  services: Services,
+  context: CommandContext,
   { provider, tenant_id }: { provider: string; tenant_id: string },
   webhook: RawWebhook,
 ): Promise<void> {
-  const read = webhookOf(provider)?.reader(services, await loadTenant(services.db, tenant_id));
+  const read = webhookOf(provider)?.reader(context, await loadTenant(context.db, tenant_id));
   if (!read) throw notFound('webhook: this provider is not set up for this tenant');
   const event = await read(webhook);
-  const stored = event && (await insertProviderEvent(services.db, { ...event, tenant_id, provider }));
-  if (stored) await Promise.race([handle(services, stored), setTimeout(ANSWER_WITHIN_MS, null, { ref: false })]);
+  const stored = event && (await insertProviderEvent(context.db, { ...event, tenant_id, provider }));
+  if (stored) await Promise.race([handle(context, stored), setTimeout(ANSWER_WITHIN_MS, null, { ref: false })]);
 }
 
 /** Handles again what failed, or was cut short. */
-export async function relayProviderEvents(services: Services): Promise<void> {
-  for (const event of await claimDueProviderEvents(services.db, BATCH)) await handle(services, event);
+export async function relayProviderEvents(context: CommandContext): Promise<void> {
+  for (const event of await claimDueProviderEvents(context.db, BATCH)) await handle(context, event);
 }
 
-async function handle(services: Services, event: ProviderEventRow): Promise<void> {
+async function handle(context: CommandContext, event: ProviderEventRow): Promise<void> {
   const { tenant_id, provider, id: event_id, tries } = event;
   try {
-    await webhookOf(provider)?.handle(services, await loadTenant(services.db, tenant_id), event);
-    await markProviderEventHandled(services.db, event);
+    await webhookOf(provider)?.handle(context, await loadTenant(context.db, tenant_id), event);
+    await markProviderEventHandled(context.db, event);
   } catch (err) {
-    services.log.warn({ err, tenant_id, provider, event_id, tries }, 'Left a webhook to the relay');
+    context.log.warn({ err, tenant_id, provider, event_id, tries }, 'Left a webhook to the relay');
   }
 }

@@ -1,41 +1,24 @@
-import type { Services } from '../../../clients/services.ts';
-import { briefly } from '../../../clients/temporal/client.ts';
-import { signalRecorded } from '../../../clients/temporal/dispatch.ts';
 import type { DifferenceView, ResolutionInput } from '../../../policy/contracts/reconciliation.ts';
 import type { Staff } from '../../../policy/contracts/staff.ts';
 import { conflict, notFound, refuseField } from '../../../policy/refusal.ts';
-import { SEARCH_ATTRIBUTES } from '../../../workflows/signals.ts';
-import type { Recorded } from '../../core/cases/open.ts';
+import type { CommandContext } from '../../core/cases/commands.ts';
+import type { Recorded } from '../../core/cases/events.ts';
 import { enterCase } from '../../core/cases/scope.ts';
 import { getAttempt, recordPaymentEvent } from '../../core/payments/attempts.ts';
-import { differencesFor, viewDifference } from '../../core/payments/differences.ts';
 import { advanceAttempt } from '../../core/payments/refund-news.ts';
 import { appendAudit, staffActor } from '../../core/tenants/audit.ts';
 import type { Db } from '../../db/database.ts';
-
-/** One that is already under way is just as good. */
-export async function reconcileNow(services: Services, { tenant_id }: Staff): Promise<void> {
-  await briefly(services, () =>
-    services.temporal.workflow.start('reconciliation', {
-      workflowId: `${tenant_id}-reconciliation`,
-      workflowIdConflictPolicy: 'USE_EXISTING',
-      taskQueue: services.task_queues.batch,
-      args: [{ tenant_id }],
-      staticSummary: 'Compare the ledger with the payment providers',
-      typedSearchAttributes: [{ key: SEARCH_ATTRIBUTES.tenant, value: tenant_id }],
-    }),
-  );
-}
+import { differencesFor, viewDifference } from './differences.ts';
 
 /** The first resolution stands. The same person repeating it changes nothing. */
 export async function resolveDifference(
-  services: Services,
+  context: CommandContext,
   staff: Staff,
   id: string,
   { resolution, note }: ResolutionInput,
 ): Promise<DifferenceView> {
   const { tenant_id } = staff;
-  const { difference, reopened } = await services.db.transaction(async (trx) => {
+  const { difference, reopened } = await context.db.transaction(async (trx) => {
     const row = () => differencesFor(trx, staff).where({ id });
     const found = await row().forNoKeyUpdate().first();
     if (!found) throw notFound('difference');
@@ -53,14 +36,15 @@ export async function resolveDifference(
     const owed = resolution === 'still_owed' && found.attempt_id;
     return { difference: { ...found, ...changes }, reopened: owed ? await failAttempt(trx, owed) : undefined };
   });
-  if (reopened) signalRecorded(services, reopened);
+  if (reopened) context.signal(reopened);
   return viewDifference(difference);
 }
 
 async function failAttempt(trx: Db, attempt_id: string): Promise<Recorded> {
   return enterCase(trx, (await getAttempt(trx, attempt_id)).case_id, async (scope) => {
     const failure = { status: 'failed', code: 'missing_at_provider' } as const;
-    const moved = await advanceAttempt(scope, await getAttempt(trx, attempt_id), failure);
-    return { notice: moved ? await recordPaymentEvent(scope, attempt_id, 'failed') : null, case: scope.case };
+    const attempt = await getAttempt(trx, attempt_id);
+    const moved = await advanceAttempt(scope, attempt, failure);
+    return { notice: moved ? await recordPaymentEvent(scope, attempt, 'failed') : null, case: scope.case };
   });
 }

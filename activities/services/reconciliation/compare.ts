@@ -10,6 +10,7 @@ import { getRemedy } from '../../core/ledger/remedies.ts';
 import { type AttemptRow, getAttempt, refundRequestOf } from '../../core/payments/attempts.ts';
 import { recordDifference } from '../../core/payments/differences.ts';
 import { type Heard, recheckFailed, takeRefundNews } from '../../core/payments/refund-news.ts';
+import { reportProgress } from '../../core/steps/heartbeat.ts';
 import { type Db, rowsOf } from '../../db/database.ts';
 
 /**
@@ -26,6 +27,7 @@ export async function compareRefunds(db: Db, tenant: Tenant, provider: PaymentPr
   let compared = 0;
 
   for await (const refund of provider.listRefunds?.({ tenant_id, since }) ?? []) {
+    reportProgress(`${compared} compared`);
     const attempt = ours.get(refund.key ?? '');
     const same = attempt?.provider_ref === refund.provider_ref;
     if (same) unmatched.delete(attempt.id);
@@ -34,6 +36,7 @@ export async function compareRefunds(db: Db, tenant: Tenant, provider: PaymentPr
   }
 
   for (const attempt of [...unmatched.values()].filter(({ status }) => status === 'settled' || status === 'pending')) {
+    reportProgress(`${compared} compared`);
     const request = await refundRequestOf(db, attempt);
     const found = await provider.findRefund(request).catch(outOfSight);
     if (found === undefined) continue;
@@ -45,6 +48,7 @@ export async function compareRefunds(db: Db, tenant: Tenant, provider: PaymentPr
   // A list has shown these already.
   for (const attempt of provider.listRefunds ? [] : ours.values()) {
     if (attempt.status !== 'failed' || attempt.calls === 0) continue;
+    reportProgress('Asking about failed refunds');
     await recheckFailed(db, provider, attempt, (trx, heard) => reportKeyed(trx, heard, attempt));
   }
   await reportOutsideRefunds(db, tenant_id, provider.name);

@@ -1,14 +1,15 @@
 import type { Comparison } from '../../../policy/contracts/reconciliation.ts';
 import { phrase } from '../../../policy/messages/render.ts';
 import { localDate } from '../../../policy/time.ts';
-import type { Dependencies } from '../../core/dependencies.ts';
+import type { Dependencies } from '../../core/cases/dependencies.ts';
 import { tellStaff } from '../../core/outbox/queue.ts';
-import { recordDifference, recordReconciliation } from '../../core/payments/differences.ts';
-import { heartbeating } from '../../core/steps/heartbeat.ts';
+import { recordDifference } from '../../core/payments/differences.ts';
+import { reportProgress } from '../../core/steps/heartbeat.ts';
 import { loadTenant } from '../../core/tenants/policies.ts';
 import type { LinkRow } from '../../kinds/substitutions/record/payment-links.ts';
 import { linkFollower } from '../../kinds/substitutions/steps/payment-links.ts';
 import { compareRefunds } from './compare.ts';
+import { recordReconciliation } from './differences.ts';
 
 /** The steps of a reconciliation, for the workflow and for `makegood reconcile` alike. */
 export function reconciliationSteps(dependencies: Dependencies) {
@@ -27,7 +28,10 @@ export function reconciliationSteps(dependencies: Dependencies) {
       const compared = await compareRefunds(db, tenant, provider);
       // In case a link has lost its own workflow.
       const links = db<LinkRow>('payment_links').where({ tenant_id, provider: name });
-      for (const id of await links.whereIn('status', ['creating', 'open']).pluck('id')) await followPaymentLink(id);
+      for (const id of await links.whereIn('status', ['creating', 'open']).pluck('id')) {
+        reportProgress('Following payment links');
+        await followPaymentLink(id);
+      }
       return compared;
     },
 
@@ -46,14 +50,5 @@ export function reconciliationSteps(dependencies: Dependencies) {
         const scope = { trx, tenant, time_zone, now, key: `reconciliation ${key}` };
         return tellStaff(scope, phrase('differences_open', { count }), { role: 'supervisor' });
       }),
-  };
-}
-
-export function reconciliationActivities(dependencies: Dependencies) {
-  const steps = reconciliationSteps(dependencies);
-  return {
-    ...steps,
-    compareWithProvider: (tenant_id: string, name: string) =>
-      heartbeating(() => steps.compareWithProvider(tenant_id, name)),
   };
 }

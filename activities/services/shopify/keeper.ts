@@ -1,13 +1,13 @@
-import type { Services } from '../../../clients/services.ts';
 import { durationMs } from '../../../policy/time.ts';
-import { recordPayouts } from '../../connectors/shopify/record-payouts.ts';
 import { asking } from '../../connectors/shopify/store.ts';
 import { claimStoresToCatchUp, type StoreRow } from '../../connectors/shopify/stored/stores.ts';
-import { subscribe, webhookUrl } from '../../connectors/shopify/subscriptions.ts';
-import { readChanges } from '../../connectors/shopify/sync/import.ts';
-import { handleWebhook, shopifyWebhookReader } from '../../connectors/shopify/webhooks.ts';
+import type { CommandContext } from '../../core/cases/commands.ts';
 import { loadTenant } from '../../core/tenants/policies.ts';
-import type { ProviderWebhook } from '../provider-webhooks/webhook.ts';
+import type { ProviderWebhook } from '../provider-webhook.ts';
+import { recordPayouts } from './record-payouts.ts';
+import { subscribe, webhookUrl } from './subscriptions.ts';
+import { readChanges } from './sync/import.ts';
+import { handleWebhook, shopifyWebhookReader } from './webhooks.ts';
 
 export const shopifyWebhook: ProviderWebhook = {
   reader({ connectors }, tenant) {
@@ -20,7 +20,7 @@ export const shopifyWebhook: ProviderWebhook = {
   },
 };
 
-async function catchUp({ db, log, connectors }: Services, row: StoreRow, stopping?: AbortSignal): Promise<void> {
+async function catchUp({ db, log, connectors }: CommandContext, row: StoreRow, stopping?: AbortSignal): Promise<void> {
   const { tenant_id, domain, synced_to } = row;
   const tenant = await loadTenant(db, tenant_id);
   const connected = connectors.shopify(tenant);
@@ -37,7 +37,7 @@ async function catchUp({ db, log, connectors }: Services, row: StoreRow, stoppin
 
 /** Every five minutes for each store: reads what no webhook told of, restores the webhooks, and records our payouts. */
 export const shopifyKeeper = (stopping?: AbortSignal) =>
-  async function catchUpWithShopify(services: Services): Promise<void> {
-    const due = await claimStoresToCatchUp(services.db, durationMs('5m'));
-    await Promise.all(due.map((row) => catchUp(services, row, stopping)));
+  async function catchUpWithShopify(context: CommandContext): Promise<void> {
+    const due = await claimStoresToCatchUp(context.db, durationMs('5m'));
+    await Promise.all(due.map((row) => catchUp(context, row, stopping)));
   };

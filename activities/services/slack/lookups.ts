@@ -1,6 +1,6 @@
 import type { Staff } from '../../../policy/contracts/staff.ts';
 import { rolesThatMay } from '../../../policy/staff/permissions.ts';
-import type { ApprovalRow } from '../../core/approvals/rows.ts';
+import type { ApprovalRow } from '../../core/cases/approval-rows.ts';
 import type { CaseRow } from '../../core/cases/scope.ts';
 import { casesSeenBy } from '../../core/cases/visibility.ts';
 import type { Db } from '../../db/database.ts';

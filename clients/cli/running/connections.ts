@@ -1,8 +1,8 @@
-import { claimNumbers, describeFaults, setupFaults } from '../../../activities/connectors/checks/setup.ts';
 import { loadTenant, tenantIds } from '../../../activities/core/tenants/policies.ts';
 import type { Db } from '../../../activities/db/database.ts';
 import { requireCurrentSchema } from '../../../activities/db/migrate.ts';
 import { kindsOfTenant } from '../../../activities/services/admin/tenants.ts';
+import { claimNumbers, describeFaults, setupFaults } from '../../../activities/services/doctor/setup.ts';
 import { refuseFields } from '../../../policy/refusal.ts';
 import { checkTenant } from '../../../workers/checks.ts';
 import { type DatabaseServer, databaseServer, type TemporalServer, temporalServer } from '../../../workers/servers.ts';
@@ -10,6 +10,7 @@ import { wire } from '../../../workers/wiring.ts';
 import { taskQueues } from '../../../workflows/signals.ts';
 import type { Services } from '../../services.ts';
 import { checkNamespace, openTemporal, registerSearchAttributes, TemporalFault } from '../../temporal/client.ts';
+import { SIGNALLING } from '../../temporal/signalling.ts';
 import { connectDatabase } from '../context.ts';
 import type { Lifecycle } from './lifecycle.ts';
 
@@ -53,6 +54,7 @@ export async function connect(
 
   const dependencies = wire(settings, db, log);
   const services = {
+    ...SIGNALLING,
     db,
     log,
     temporal,

@@ -1,10 +1,11 @@
 import { listEntries } from '../../../activities/core/approvals/entries.ts';
-import { findApproval } from '../../../activities/core/approvals/rows.ts';
+import { findApproval } from '../../../activities/core/cases/approval-rows.ts';
+import { summariseCase } from '../../../activities/core/cases/commands.ts';
 import { listCases } from '../../../activities/core/cases/queries.ts';
 import { requireSeenCase } from '../../../activities/core/cases/visibility.ts';
 import { decide } from '../../../activities/services/cases/decisions.ts';
 import { sendEvent } from '../../../activities/services/cases/events.ts';
-import { approvalQueue, summariseCase } from '../../../activities/services/cases/views.ts';
+import { approvalQueue } from '../../../activities/services/cases/views.ts';
 import {
   approvalEntryView,
   approvalFilter,

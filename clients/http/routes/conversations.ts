@@ -1,6 +1,6 @@
 import { loadTenant } from '../../../activities/core/tenants/policies.ts';
-import { actOnConversation, handoffQueue, openConversation } from '../../../activities/kinds/conversations/commands.ts';
-import { measureSupport } from '../../../activities/kinds/conversations/queries.ts';
+import { actOnConversation, openConversation } from '../../../activities/kinds/conversations/commands.ts';
+import { handoffQueue, measureSupport } from '../../../activities/kinds/conversations/queries.ts';
 import { pageOf, pageQuery } from '../../../policy/contracts/common.ts';
 import {
   conversationRequest,

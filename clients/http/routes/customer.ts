@@ -3,24 +3,23 @@ import rateLimit from '@fastify/rate-limit';
 import type { FastifyRequest } from 'fastify';
 import { fileTypeFromBuffer } from 'file-type';
 import { z } from 'zod';
-import { readFiles } from '../../../activities/core/cases/files.ts';
-import { uploadFile } from '../../../activities/core/cases/uploads.ts';
-import { caseOfLink, type LinkedCase } from '../../../activities/core/delivery/customer-links.ts';
+import { readFiles, uploadFile } from '../../../activities/core/cases/files.ts';
+import { caseOfLink, type LinkedCase } from '../../../activities/core/outbox/customer-links.ts';
 import { packagePath } from '../../../activities/files/package-root.ts';
 import { MAX_UPLOAD_BYTES } from '../../../activities/files/uploads.ts';
-import { noteUploader } from '../../../activities/services/access/file-access.ts';
-import {
-  documentsOf,
-  viewForCustomer,
-  viewShop,
-  wantsPhotos,
-} from '../../../activities/services/cases/customer-view.ts';
 import {
   noteShown,
   openVisitorChat,
   requireEmbeddingTenant,
-  sendCustomerEvent,
-} from '../../../activities/services/cases/customer.ts';
+} from '../../../activities/kinds/conversations/commands.ts';
+import { noteUploader } from '../../../activities/services/access/file-access.ts';
+import {
+  kindsPartOf,
+  requireWantsPhotos,
+  viewForCustomer,
+  viewShop,
+} from '../../../activities/services/cases/customer-view.ts';
+import { sendCustomerEvent } from '../../../activities/services/cases/customer.ts';
 import { waitQuery } from '../../../policy/contracts/cases.ts';
 import {
   chatOpening,
@@ -29,7 +28,7 @@ import {
   messagesShown,
   shopFront,
 } from '../../../policy/contracts/customer-page.ts';
-import { conflict, notFound, Refusal } from '../../../policy/refusal.ts';
+import { notFound, Refusal } from '../../../policy/refusal.ts';
 import { type Api, type HttpServices, idParams } from '../api.ts';
 import { sendConsolePage } from '../console.ts';
 
@@ -152,7 +151,7 @@ async function linkRoutes(api: Api, services: HttpServices): Promise<void> {
     { config: perMinute(30), schema: { tags, description, summary: "The case's label or proof", params: idParams } },
     async (request, reply) => {
       const link = requireLink(request);
-      const document = documentsOf(link.case).find(({ id }) => id === request.params.id);
+      const document = (await kindsPartOf(db, link.case)).documents.find(({ id }) => id === request.params.id);
       const [file] = document ? await readFiles(db, link.tenant.id, [document.id]) : [];
       if (!file) throw notFound('document');
       const headers = { 'content-disposition': 'attachment', 'x-content-type-options': 'nosniff' };
@@ -169,9 +168,7 @@ async function linkRoutes(api: Api, services: HttpServices): Promise<void> {
         config: perMinute(30),
         bodyLimit: MAX_UPLOAD_BYTES,
         schema: { tags, description, summary: 'Upload a photo', response: { 200: z.object({ id: z.string() }) } },
-        async preParsing(request) {
-          if (!wantsPhotos(requireLink(request).case)) throw conflict('This case takes no photos now');
-        },
+        preParsing: async (request) => requireWantsPhotos(db, requireLink(request).case),
       },
       async (request) => {
         const bytes = Buffer.isBuffer(request.body) ? request.body : Buffer.alloc(0);

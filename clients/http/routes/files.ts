@@ -1,8 +1,7 @@
 import { z } from 'zod';
-import { readFiles } from '../../../activities/core/cases/files.ts';
-import { uploadFile } from '../../../activities/core/cases/uploads.ts';
+import { readFiles, uploadFile } from '../../../activities/core/cases/files.ts';
 import { MAX_UPLOAD_BYTES } from '../../../activities/files/uploads.ts';
-import { redrawnLabelSheet } from '../../../activities/kinds/sweeps/commands.ts';
+import { redrawnLabelSheet } from '../../../activities/kinds/sweeps/queries.ts';
 import { maySeeFile, noteUploader } from '../../../activities/services/access/file-access.ts';
 import { text } from '../../../policy/contracts/common.ts';
 import { notFound } from '../../../policy/refusal.ts';

@@ -1,3 +1,5 @@
+import { correctIssue, reportIssue, startIssueBatch } from '../../../activities/kinds/issues/commands.ts';
+import { readIssue, viewIssues, viewReports } from '../../../activities/kinds/issues/queries.ts';
 import { pageOf } from '../../../policy/contracts/common.ts';
 import {
   issueBatchRequest,
@@ -8,14 +10,6 @@ import {
   issueRequest,
   issueView,
 } from '../../../policy/issues/contracts.ts';
-import {
-  correctIssue,
-  readIssue,
-  reportIssue,
-  startIssueBatch,
-  viewIssues,
-  viewReports,
-} from '../../../activities/kinds/issues/commands.ts';
 import { type Api, type HttpServices, idParams, replyWithCase, returnsCase } from '../api.ts';
 
 const tags = ['Issue batches'];

@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import { recordOrderEvent } from '../../../activities/kinds/late-orders/commands.ts';
+import { readRollUp } from '../../../activities/kinds/late-orders/queries.ts';
 import { waitQuery } from '../../../policy/contracts/cases.ts';
 import { date, id } from '../../../policy/contracts/common.ts';
 import { orderEvent, rollUpRequest, rollUpView } from '../../../policy/late-orders/contracts.ts';
-import { readRollUp, rollUpNow } from '../../temporal/late-roll-up.ts';
+import { rollUpNow } from '../../temporal/late-roll-up.ts';
 import { type Api, type HttpServices, replyWithCase, returnsCase } from '../api.ts';
 
 const tags = ['Late orders'];

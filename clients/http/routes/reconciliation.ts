@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { listDifferences, listReconciliations } from '../../../activities/core/payments/differences.ts';
-import { reconcileNow, resolveDifference } from '../../../activities/services/reconciliation/commands.ts';
+import { resolveDifference } from '../../../activities/services/reconciliation/commands.ts';
+import { listDifferences, listReconciliations } from '../../../activities/services/reconciliation/differences.ts';
 import { pageOf, pageQuery } from '../../../policy/contracts/common.ts';
 import {
   differenceFilter,
@@ -8,6 +8,7 @@ import {
   reconciliationView,
   resolutionInput,
 } from '../../../policy/contracts/reconciliation.ts';
+import { reconcileNow } from '../../temporal/reconciliation.ts';
 import { type Api, type HttpServices, idParams } from '../api.ts';
 
 const tags = ['Reconciliation'];

@@ -1,13 +1,13 @@
 import { z } from 'zod';
 import {
   checkPolicyPatch,
-  connectorHealth,
   describePolicy,
   listPolicyVersions,
   tryRule,
 } from '../../../activities/services/admin/settings.ts';
 import { pageOf, pageQuery } from '../../../policy/contracts/common.ts';
 import * as contract from '../../../policy/contracts/settings.ts';
+import { connectorHealth } from '../../temporal/health.ts';
 import type { Api, HttpServices } from '../api.ts';
 
 const tags = ['Policy and staff'];

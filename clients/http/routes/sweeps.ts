@@ -1,3 +1,5 @@
+import { setBatchExport, startSweep } from '../../../activities/kinds/sweeps/commands.ts';
+import { labelsAsZpl, viewMarkdowns, viewPlan } from '../../../activities/kinds/sweeps/queries.ts';
 import { pageOf } from '../../../policy/contracts/common.ts';
 import {
   batchExportInput,
@@ -7,13 +9,6 @@ import {
   planView,
   sweepRequest,
 } from '../../../policy/sweeps/contracts.ts';
-import {
-  labelsAsZpl,
-  setBatchExport,
-  startSweep,
-  viewMarkdowns,
-  viewPlan,
-} from '../../../activities/kinds/sweeps/commands.ts';
 import { type Api, type HttpServices, idParams, replyWithCase, returnsCase } from '../api.ts';
 
 const tags = ['Expiry sweeps'];

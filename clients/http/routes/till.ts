@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { kindOf } from '../../../activities/core/cases/kind.ts';
 import { requireSeenCase } from '../../../activities/core/cases/visibility.ts';
 import { checkPhotos, findProducts, findSales } from '../../../activities/kinds/returns/queries.ts';
 import { pageOf } from '../../../policy/contracts/common.ts';
@@ -59,8 +60,8 @@ export function tillRoutes(api: Api, { db }: HttpServices): void {
       },
     },
     async ({ staff, params }) => {
-      const { kind, request } = await requireSeenCase(db, staff, params.id);
-      return kind === 'return' || kind === 'supplier_claim' ? { ...request } : {};
+      const aCase = await requireSeenCase(db, staff, params.id);
+      return kindOf(aCase).shows_request ? { ...aCase.request } : {};
     },
   );
 }

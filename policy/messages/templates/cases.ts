@@ -72,5 +72,8 @@ export const caseTemplates = {
   },
   attention_overdue: { en: 'Case {{reference}} is overdue and still waits for {{waiting_for}}.' },
   attention_no_workflow: { en: 'Case {{reference}} is open but has no running workflow. Resume it.' },
+  attention_parked: {
+    en: 'A step of case {{reference}} keeps failing. Ask an engineer to look at it in Temporal Web, then resume the case.',
+  },
   attention_stalled: { en: 'Case {{reference}} is making no progress. Ask an engineer to look at it in Temporal Web.' },
 } as const;

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { gapsIn } from '../../../activities/connectors/checks/gaps.ts';
 import { everyPage } from '../../../activities/connectors/gateways/parts.ts';
-import { checkPayments } from '../../../activities/connectors/checks/payments.ts';
-import { paymentGateways } from '../../../activities/connectors/gateways/index.ts';
+import { paymentGateways } from '../../../activities/connectors/payment-gateways.ts';
+import { gapsIn } from '../../../activities/services/doctor/gaps.ts';
+import { checkPayments } from '../../../activities/services/doctor/payments.ts';
 import { readSettings } from '../../../workers/settings.ts';
 import { newId, seconds } from '../../support/gateway-books.ts';
 import { serve } from '../../support/loopback.ts';

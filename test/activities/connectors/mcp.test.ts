@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { mcpShop } from '../../../activities/connectors/mcp/shop.ts';
-import { checkShop } from '../../../activities/connectors/checks/shop.ts';
-import { connectShop } from '../../../activities/connectors/shop-connectors.ts';
+import { checkShop } from '../../../activities/services/doctor/shop.ts';
+import { connectShop } from '../../../activities/services/setup/shop.ts';
 import { readSettings } from '../../../workers/settings.ts';
 import { useMcpRetailers } from '../../support/mcp-retailer.ts';
 

@@ -6,7 +6,7 @@ import { lockLedger, postEntries, readLedger } from '../../../activities/core/le
 import { recordDecision } from '../../../activities/core/ledger/authority.ts';
 import { releaseRemedy, reserveRemedy } from '../../../activities/core/ledger/remedies.ts';
 import { saveOrder } from '../../../activities/core/shop/save-order.ts';
-import { creditActivities } from '../../../activities/core/steps/payments.ts';
+import { paymentActivities } from '../../../activities/core/steps/payments.ts';
 import { verifyLedger } from '../../../activities/services/books/verify.ts';
 import { remedyStatus } from '../../../policy/contracts/cases.ts';
 import { balanceOf } from '../../../policy/ledger/accounts.ts';
@@ -17,7 +17,7 @@ import { orderOf } from '../../policy/orders.ts';
 import { newTenant, unique, useDatabase } from '../../support/database.ts';
 
 const { db } = await useDatabase();
-const credit = creditActivities(wire(readSettings({}), db, pino({ level: 'silent' })));
+const credit = paymentActivities(wire(readSettings({}), db, pino({ level: 'silent' })));
 
 /** A new tenant, whose goodwill limit is 25.00, with one order of 100.00 paid by card. */
 async function newBooks() {
@@ -230,7 +230,7 @@ describe.concurrent('sending a payment', () => {
   async function sendThrough(calls) {
     const provider = { name: 'acquirer', local: false, pays: () => true, findRefund: async () => null, ...calls };
     const { connectors, ...rest } = wire(readSettings({}), db, pino({ level: 'silent' }));
-    const activities = creditActivities({ ...rest, connectors: { ...connectors, payments: () => [provider] } });
+    const activities = paymentActivities({ ...rest, connectors: { ...connectors, payments: () => [provider] } });
     const { case_id, id } = await (await newBooks()).refund();
     const [attempt_id] = (await activities.beginPayment(case_id, id)).remote;
     return activities.sendPayment(case_id, attempt_id);

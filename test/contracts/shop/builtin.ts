@@ -2,9 +2,9 @@ import { findCase } from '../../../activities/core/cases/queries.ts';
 import { saveCustomer } from '../../../activities/core/retail/customers.ts';
 import { findOrder } from '../../../activities/core/retail/orders.ts';
 import { saveStock } from '../../../activities/core/retail/stock.ts';
-import { builtinShop } from '../../../activities/core/shop/builtin/index.ts';
 import { saveOrder } from '../../../activities/core/shop/save-order.ts';
 import { listMarkdowns } from '../../../activities/kinds/sweeps/record/markdowns.ts';
+import { builtinShop } from '../../../activities/services/setup/builtin/index.ts';
 import { paidLines } from '../../../policy/orders/paid-lines.ts';
 import { unique } from '../../support/database.ts';
 

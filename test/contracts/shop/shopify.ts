@@ -1,6 +1,6 @@
-import { connectShopify } from '../../../activities/connectors/shopify/index.ts';
 import { readOrder } from '../../../activities/connectors/shopify/reading.ts';
-import { storeOrders } from '../../../activities/connectors/shopify/sync/orders.ts';
+import { connectShopify } from '../../../activities/services/shopify/index.ts';
+import { storeOrders } from '../../../activities/services/shopify/sync/orders.ts';
 import { readSettings } from '../../../workers/settings.ts';
 import { numberOf, useShopify } from '../../support/shopify-server.ts';
 

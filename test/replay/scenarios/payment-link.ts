@@ -1,4 +1,4 @@
-import { paymentGateways } from '../../../activities/connectors/gateways/index.ts';
+import { paymentGateways } from '../../../activities/connectors/payment-gateways.ts';
 import { readSettings } from '../../../workers/settings.ts';
 import { useStripe } from '../../support/stripe-server.ts';
 import { openDarkStore } from '../../workflows/substitutions/shelves.ts';

@@ -1,6 +1,5 @@
 import { recordEvent } from '../../../activities/core/cases/events.ts';
 import { withCase } from '../../../activities/core/cases/scope.ts';
-import { signalRecorded } from '../../../clients/temporal/dispatch.ts';
 import { unique } from '../../support/database.ts';
 import { eventually } from '../../support/eventually.ts';
 import { newPhone } from '../../support/twilio-server.ts';
@@ -28,7 +27,7 @@ export async function step(stack, shop, aCase, work) {
     notice: await recordEvent(scope, { key: unique('step'), type: 'resume' }, () => work(scope)),
     case: scope.case,
   }));
-  signalRecorded(stack.services, recorded);
+  stack.services.signal(recorded);
   return shop.read(aCase);
 }
 

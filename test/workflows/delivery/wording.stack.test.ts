@@ -5,7 +5,6 @@ import { tellCustomer, tellStaff } from '../../../activities/core/outbox/queue.t
 import { expireQuestion } from '../../../activities/core/questions/questions.ts';
 import { storeInbound } from '../../../activities/core/questions/replies.ts';
 import { loadTenant } from '../../../activities/core/tenants/policies.ts';
-import { signalQueued } from '../../../clients/temporal/deliveries.ts';
 import { freeText } from '../../../policy/messages/render.ts';
 import { useSarvam } from '../../support/sarvam-server.ts';
 import { useSmtp } from '../../support/smtp-server.ts';
@@ -123,7 +122,7 @@ describe.concurrent('staff', () => {
       const scope = { trx, tenant, time_zone: 'UTC', now: new Date(), key: `report ${location_id}` };
       return tellStaff(scope, freeText(text), { role: 'floor', location_id, ...options });
     });
-    signalQueued(stack.services, { id, case_id: null, tenant_id: shop.id });
+    stack.services.deliver({ id, case_id: null, tenant_id: shop.id });
   }
 
   test('Telegram gets plain text without mentions, once per key, after the wait that it asks for', async () => {

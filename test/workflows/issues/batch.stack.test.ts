@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { appendAudit } from '../../../activities/core/tenants/audit.ts';
-import { watchIssues } from '../../../activities/kinds/issues/record/waiting.ts';
+import { watchIssues } from '../../../activities/kinds/issues/commands.ts';
 import { verifyLedger } from '../../../activities/services/books/verify.ts';
 import { drawShoePhoto } from '../../../clients/cli/demo/photos.ts';
 import { formatMoney } from '../../../policy/money.ts';

@@ -1,13 +1,13 @@
 import { z } from 'zod';
 
 /** A query or mutation, with the shape that its answer must have. */
-export interface Operation<Result> {
+export interface GraphqlOperation<Result> {
   name: string;
   text: string;
   result: z.ZodType<Result>;
 }
 
-export function operation<Result>(text: string, result: z.ZodType<Result>): Operation<Result> {
+export function operation<Result>(text: string, result: z.ZodType<Result>): GraphqlOperation<Result> {
   const [, name = ''] = /(?:query|mutation) (\w+)/.exec(text) ?? [];
   return { name, text, result };
 }

@@ -5,7 +5,7 @@ import { fileDocument, goodsTable } from '../../../core/cases/documents.ts';
 import { readFiles } from '../../../core/cases/files.ts';
 import type { CaseScope } from '../../../core/cases/scope.ts';
 import { findOrder } from '../../../core/retail/orders.ts';
-import { claimRequestOf, claimStateOf } from '../record/state.ts';
+import { requestOf, stateOf } from '../record/state.ts';
 
 const MOST_PHOTOS = 12;
 
@@ -13,7 +13,7 @@ const MOST_PHOTOS = 12;
 export async function fileEvidence(scope: CaseScope, supplier_name: string): Promise<string> {
   const { trx, tenant, time_zone } = scope;
   const { order_id, lines, photo_file_ids, fault_description, fault_type, confidence, explanation, confirmed_by } =
-    claimRequestOf(scope);
+    requestOf(scope);
   const order = await findOrder(trx, tenant.id, order_id);
   const photos = await readFiles(trx, tenant.id, photo_file_ids.slice(-MOST_PHOTOS));
   const fault: [string, string | null][] = [
@@ -32,10 +32,7 @@ export async function fileEvidence(scope: CaseScope, supplier_name: string): Pro
       {
         fields: [
           ['Supplier', supplier_name],
-          [
-            'Amount claimed',
-            formatMoney(claimStateOf(scope).claimed_minor, tenant.policy.currency, tenant.policy.locale),
-          ],
+          ['Amount claimed', formatMoney(stateOf(scope).claimed_minor, tenant.policy.currency, tenant.policy.locale)],
           ['Order', order_id],
           ['Sold on', order ? `${localDate(new Date(order.placed_at), time_zone)} at ${order.location_id}` : ''],
           ['Returned on', `${localDate(scope.case.opened_at, time_zone)} at ${scope.case.location_id}`],

@@ -1,13 +1,14 @@
 import { referenceOf } from '../../../../policy/case-protocol.ts';
-import type { Reply } from '../../../../policy/conversations/contracts.ts';
+import type { ChatReply } from '../../../../policy/conversations/contracts.ts';
 import { sentencesOf } from '../../../../policy/conversations/reply-check.ts';
 import { freeText, type Phrase, phrase, type Reader, render } from '../../../../policy/messages/render.ts';
 import { after } from '../../../../policy/time.ts';
+import type { MessageRow } from '../../../connectors/capabilities/message.ts';
 import type { CaseScope } from '../../../core/cases/scope.ts';
 import { channelWrittenOn, contactOf, tellCustomer, tellStaff } from '../../../core/outbox/queue.ts';
-import { getMessage, type MessageRow } from '../../../core/outbox/rows.ts';
+import { getMessage } from '../../../core/outbox/rows.ts';
 import { derivedId } from '../../../files/hashes.ts';
-import { noteOnConversation, nothingUnsent, stateOf, type Talk, withSpecialist } from './state.ts';
+import { updateState, nothingUnsent, stateOf, type Talk, withSpecialist } from './state.ts';
 import { updateWrite, type WriteRow, writesOf } from './writes.ts';
 
 export async function readerOf(scope: CaseScope): Promise<Reader> {
@@ -29,7 +30,7 @@ const hasUnsent = ({ memory: { unsent } }: Talk) =>
   unsent.text !== null || unsent.news.length > 0 || unsent.asks_rating;
 
 /** An apology comes first and an open proposal's question last, whatever the agent wrote. */
-async function compose(talk: Talk, reader: Reader): Promise<{ reply: Reply; lines: Phrase[] }> {
+async function compose(talk: Talk, reader: Reader): Promise<{ reply: ChatReply; lines: Phrase[] }> {
   const { apology, text, news, citations, file_ids, asks_rating } = talk.memory.unsent;
   const say = (words: Phrase) => render(words, reader).text;
   const confirm = (await writesOf(talk, 'proposed')).map(({ plan }) => say(plan.question));
@@ -75,7 +76,7 @@ export async function isOnlyInChat(scope: CaseScope): Promise<boolean> {
 }
 
 /** The answer as it reads in an email or a text. It leaves out the questions that only the chat can take an answer to. */
-function outsideChat(talk: Talk, reader: Reader, { confirm }: Reply): string {
+function outsideChat(talk: Talk, reader: Reader, { confirm }: ChatReply): string {
   const { text, news } = talk.memory.unsent;
   const say = (words: Phrase) => render(words, reader).text;
   const unconfirmed = confirm.length > 0 && say(phrase('chat_unconfirmed', {}));
@@ -121,7 +122,7 @@ export async function sendAnswer(talk: Talk, { by_staff = false } = {}): Promise
   memory.rating_asked ||= reply.asks_rating;
   memory.unsent = nothingUnsent();
   memory.last_activity_at = now.toISOString();
-  noteOnConversation(talk, { reply, draft: null });
+  updateState(talk, { reply, draft: null });
 }
 
 /** Sends what there is to say. A co-pilot only leaves it as a draft. */
@@ -131,11 +132,11 @@ export async function answer(talk: Talk): Promise<void> {
   if (mode === 'agent') return sendAnswer(talk);
 
   const { reply } = await compose(talk, await readerOf(talk));
-  noteOnConversation(talk, { draft: { ...reply, id: derivedId(reply.text) } });
+  updateState(talk, { draft: { ...reply, id: derivedId(reply.text) } });
   if (!draft) await tellStaff(talk, phrase('draft_ready', {}), { role: 'specialist' });
 }
 
 /** The handle time runs from the first message to the last answer to one. */
 export function noteHandled(scope: CaseScope): void {
-  noteOnConversation(scope, { handle_seconds: (scope.now.getTime() - scope.case.opened_at.getTime()) / 1000 });
+  updateState(scope, { handle_seconds: (scope.now.getTime() - scope.case.opened_at.getTime()) / 1000 });
 }

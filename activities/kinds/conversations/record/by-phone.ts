@@ -1,10 +1,9 @@
 import { readRating } from '../../../../policy/conversations/digits.ts';
 import { after } from '../../../../policy/time.ts';
-import { recordEvent } from '../../../core/cases/events.ts';
-import type { Recorded } from '../../../core/cases/open.ts';
-import { audit, enterCase } from '../../../core/cases/scope.ts';
-import type { InboxRow } from '../../../core/outbox/inbox.ts';
-import type { Sitting } from '../../../services/inbound/sitting.ts';
+import type { InboxRow } from '../../../connectors/capabilities/message.ts';
+import { applyEvent, type Recorded } from '../../../core/cases/events.ts';
+import { enterCase } from '../../../core/cases/scope.ts';
+import type { Sitting } from '../../../core/outbox/sender-scope.ts';
 import { insertConversationCase, latestConversationFrom, receiveInConversation } from './incoming.ts';
 import { stateOf } from './state.ts';
 
@@ -36,10 +35,8 @@ async function continueConversation({ trx, now }: Sitting, message: InboxRow): P
     const may_rate = stateOf(scope).rating === null && after(last_event_at, LATE_RATINGS) > now;
     if (outcome !== null && !(may_rate && readRating(message.text))) return null;
 
-    const actor = 'customer';
-    const notice = await recordEvent(scope, { key: message.id, type: 'reply', actor }, async () => {
-      await audit(scope, { action: 'event.reply', actor, summary: await receiveInConversation(scope, message) });
-    });
-    return { case: scope.case, notice };
+    return applyEvent(scope, { key: message.id, type: 'reply', actor: 'customer' }, () =>
+      receiveInConversation(scope, message),
+    );
   });
 }

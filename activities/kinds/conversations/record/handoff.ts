@@ -14,7 +14,7 @@ import { getRemedy } from '../../../core/ledger/remedies.ts';
 import { tellStaff } from '../../../core/outbox/queue.ts';
 import { findOrder, searchOrders } from '../../../core/retail/orders.ts';
 import { announce, isOnlyInChat, readerOf } from './answers.ts';
-import { type HandoffCause, noteOnConversation, saidSince, stateOf, type Talk } from './state.ts';
+import { type HandoffCause, updateState, saidSince, stateOf, type Talk } from './state.ts';
 import { withdrawProposal, writesOf } from './writes.ts';
 
 const ORDERS_IN_PACKET = 3;
@@ -98,7 +98,7 @@ export async function handOff(talk: Talk, cause: HandoffCause, agents?: AgentsPa
     handed_off_at: now.toISOString(),
     ended_at: null,
   };
-  noteOnConversation(talk, { handoff: packet, claimed_by: null });
+  updateState(talk, { handoff: packet, claimed_by: null });
   memory.handoff_lines = cause.lines ?? [];
   if (CUT_SHORT.includes(reason) && memory.turn && !memory.turn.answered && memory.turn.consent !== 'yes')
     memory.unanswered_from ??= memory.heard_position;
@@ -133,5 +133,5 @@ export async function refreshPacket(talk: Talk): Promise<void> {
   if (handoff?.ended_at !== null) return;
   const lines = talk.memory.handoff_lines;
   const facts = lines ? await recordedFacts(talk, { reason: handoff.reason, lines }) : handoff.facts;
-  noteOnConversation(talk, { handoff: { ...handoff, facts, transcript: await transcriptOf(talk) } });
+  updateState(talk, { handoff: { ...handoff, facts, transcript: await transcriptOf(talk) } });
 }

@@ -2,16 +2,17 @@ import type { ConversationRequest } from '../../../../policy/conversations/contr
 import { readRating } from '../../../../policy/conversations/digits.ts';
 import { phrase } from '../../../../policy/messages/render.ts';
 import type { Tenant } from '../../../../policy/tenant.ts';
-import { openCase, type Recorded } from '../../../core/cases/open.ts';
+import type { InboxRow } from '../../../connectors/capabilities/message.ts';
+import type { Recorded } from '../../../core/cases/events.ts';
+import { openCase } from '../../../core/cases/open.ts';
 import { audit, type CaseScope } from '../../../core/cases/scope.ts';
-import type { InboxRow } from '../../../core/outbox/inbox.ts';
 import { tellCustomer } from '../../../core/outbox/queue.ts';
 import { askStaffToAnswer } from '../../../core/outbox/tasks.ts';
 import { type Reply, storeInbound } from '../../../core/questions/replies.ts';
 import { requireLocation } from '../../../core/retail/locations.ts';
 import type { Db } from '../../../db/database.ts';
 import { markShown } from './shown.ts';
-import { insertConversation, noteOnConversation, openingState, stateOf } from './state.ts';
+import { insertConversation, openingState, stateOf, updateState } from './state.ts';
 
 interface Origin extends Omit<Reply, 'text'> {
   opened_by: string | null;
@@ -42,7 +43,7 @@ export async function takeRating(scope: CaseScope, text: string): Promise<boolea
   const { reply, rating: earlier } = stateOf(scope);
   const rating = earlier === null && (reply?.asks_rating || scope.case.outcome !== null) ? readRating(text) : null;
   if (rating === null) return false;
-  noteOnConversation(scope, { rating });
+  updateState(scope, { rating });
   await audit(scope, { action: 'conversation.rated', summary: `Rated ${rating} of 5`, result: { rating } });
   return true;
 }

@@ -1,7 +1,6 @@
 import { phrase } from '../../../../policy/messages/render.ts';
 import type { ReturnScan } from '../../../connectors/capabilities/carrier.ts';
-import { recordEvent } from '../../../core/cases/events.ts';
-import type { Recorded } from '../../../core/cases/open.ts';
+import { applyEvent, type Recorded } from '../../../core/cases/events.ts';
 import { audit, withCase } from '../../../core/cases/scope.ts';
 import { tellStaff } from '../../../core/outbox/queue.ts';
 import { assignTask } from '../../../core/outbox/tasks.ts';
@@ -50,7 +49,7 @@ export async function recordScan(db: Db, tenant_id: string, scan: ReturnScan): P
   if (!ours) return undefined;
   return withCase(db, ours.case_id, async (scope) => {
     const type = `parcel_${status}` as const;
-    const notice = await recordEvent(scope, { key: `${type}:${ours.write_id}`, type, actor: 'carrier' }, async () => {
+    return applyEvent(scope, { key: `${type}:${ours.write_id}`, type, actor: 'carrier' }, async () => {
       const summary = `The carrier reports the return as ${status}`;
       await audit(scope, { action: `event.${type}`, actor: 'carrier', summary, result: { write_id: ours.write_id } });
       const writes = await writesOf(scope);
@@ -63,6 +62,5 @@ export async function recordScan(db: Db, tenant_id: string, scan: ReturnScan): P
         await tellStaff(scope, work, { role: 'specialist' });
       else await assignTask(scope, work, { role: 'specialist', about: awaited?.id });
     });
-    return { case: scope.case, notice };
   });
 }

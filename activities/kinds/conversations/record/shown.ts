@@ -1,6 +1,7 @@
+import type { MessageRow } from '../../../connectors/capabilities/message.ts';
 import type { CaseScope } from '../../../core/cases/scope.ts';
 import { IN_CHAT } from '../../../core/outbox/chat.ts';
-import { attemptsOfMessage, type MessageRow, messagesInPlay, updateMessage } from '../../../core/outbox/rows.ts';
+import { attemptsOfMessage, messagesInPlay, updateMessage } from '../../../core/outbox/rows.ts';
 import { endTasks } from '../../../core/outbox/tasks.ts';
 import { refreshTelling } from '../../../core/outbox/telling.ts';
 

@@ -9,7 +9,7 @@ import { phrase } from '../../../../policy/messages/render.ts';
 import { formatMoney } from '../../../../policy/money.ts';
 import { conflict, forbidden, refuseField, refuseFields } from '../../../../policy/refusal.ts';
 import { requestApproval } from '../../../core/approvals/requests.ts';
-import { updatePendingApproval } from '../../../core/approvals/rows.ts';
+import { updatePendingApproval } from '../../../core/cases/approval-rows.ts';
 import { audit } from '../../../core/cases/scope.ts';
 import { lockLedger, readLedger } from '../../../core/ledger/accounts.ts';
 import { priceItems } from '../../../core/ledger/pricing.ts';
@@ -23,7 +23,7 @@ import { rowsOf } from '../../../db/database.ts';
 import { announce, askRating, noteHandled, sendAnswer } from './answers.ts';
 import { handOff } from './handoff.ts';
 import { awaitsParcel } from './parcels.ts';
-import { noteOnConversation, saidSince, stateOf, type Talk, withSpecialist } from './state.ts';
+import { updateState, saidSince, stateOf, type Talk, withSpecialist } from './state.ts';
 import { markVerified } from './verification.ts';
 import { auditWrite, insertWrite, noteProgress, withdrawProposal, writesOf } from './writes.ts';
 
@@ -62,7 +62,7 @@ export async function actAsSpecialist(talk: Talk, staff: Staff, action: Speciali
       askRating(talk);
       if (talk.memory.unsent.asks_rating || talk.memory.unsent.news.length > 0)
         await sendAnswer(talk, { by_staff: true });
-      noteOnConversation(talk, { draft: null });
+      updateState(talk, { draft: null });
       return 'Closed the conversation';
   }
 }
@@ -76,7 +76,7 @@ async function claim(talk: Talk, staff: Staff, take_over: boolean): Promise<void
   const { handoff, specialist_wait_seconds } = stateOf(talk);
   const waited =
     handoff && handoff.reason !== 'taken_over' ? talk.now.getTime() - Date.parse(handoff.handed_off_at) : null;
-  noteOnConversation(talk, {
+  updateState(talk, {
     claimed_by: staff.id,
     specialist_wait_seconds: specialist_wait_seconds ?? (waited === null ? null : waited / 1000),
   });
@@ -94,7 +94,7 @@ async function reopen(talk: Talk, staff: Staff): Promise<string> {
   const open = await talk.trx('tasks').where({ case_id: talk.case.id, subject: 'customer_wrote', done_at: null });
   const [unanswered] = open.length > 0 ? written.slice(-open.length) : [];
   await handOff(talk, { reason: 'taken_over' });
-  noteOnConversation(talk, { claimed_by: staff.id });
+  updateState(talk, { claimed_by: staff.id });
   memory.over = false;
   memory.heard_position = since.at(-1)?.position ?? memory.heard_position;
   memory.unanswered_from = unanswered?.position ?? null;
@@ -126,7 +126,7 @@ async function noteAnswered(talk: Talk): Promise<void> {
 function endHandoff(talk: Talk): void {
   const { handoff } = stateOf(talk);
   const ended_at = talk.now.toISOString();
-  noteOnConversation(talk, {
+  updateState(talk, {
     claimed_by: null,
     handoff: handoff && { ...handoff, ended_at: handoff.ended_at ?? ended_at },
   });

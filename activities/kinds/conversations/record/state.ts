@@ -1,8 +1,14 @@
-import type { ConversationState, HandoffReason } from '../../../../policy/conversations/contracts.ts';
+import {
+  conversationRequest,
+  type ConversationState,
+  conversationState,
+  type HandoffReason,
+} from '../../../../policy/conversations/contracts.ts';
 import type { Passage } from '../../../../policy/conversations/passages.ts';
 import type { Action } from '../../../../policy/conversations/reply-check.ts';
 import type { Phrase } from '../../../../policy/messages/render.ts';
-import { type CaseScope, patchState } from '../../../core/cases/scope.ts';
+import { caseRecord } from '../../../core/cases/record.ts';
+import { allOrNothing, type CaseScope } from '../../../core/cases/scope.ts';
 import { hashOf } from '../../../files/hashes.ts';
 
 /** What tools have put before the model. */
@@ -93,9 +99,8 @@ export interface Talk extends CaseScope {
   memory: Memory;
 }
 
-export const stateOf = (scope: CaseScope) => scope.case.state as unknown as ConversationState;
-export const noteOnConversation = (scope: CaseScope, patch: Partial<ConversationState>): void =>
-  patchState(scope, patch);
+export const record = caseRecord(conversationRequest, conversationState);
+export const { requestOf, stateOf, updateState } = record;
 
 export function withSpecialist(scope: CaseScope): boolean {
   return stateOf(scope).handoff?.ended_at === null;
@@ -154,12 +159,11 @@ export const talking =
     return result;
   };
 
-/** If `work` throws, it leaves no trace in the database, the case or the memory. */
-export async function allOrNothing<Result>(talk: Talk, work: (talk: Talk) => Promise<Result>): Promise<Result> {
-  const copy = { case: { ...talk.case }, memory: structuredClone(talk.memory) };
-  const result = await talk.trx.transaction((trx) => work({ ...talk, ...copy, trx }));
-  Object.assign(talk.case, copy.case);
-  Object.assign(talk.memory, copy.memory);
+/** As `allOrNothing`, for the memory too. */
+export async function tentatively<Result>(talk: Talk, work: (talk: Talk) => Promise<Result>): Promise<Result> {
+  const memory = structuredClone(talk.memory);
+  const result = await allOrNothing({ ...talk, memory }, work);
+  Object.assign(talk.memory, memory);
   return result;
 }
 

@@ -6,7 +6,7 @@ import { tellCustomerWithoutCase } from '../../../core/outbox/queue.ts';
 import { findCustomer } from '../../../core/retail/customers.ts';
 import { lockName } from '../../../db/database.ts';
 import { hashOf } from '../../../files/hashes.ts';
-import { noteOnConversation, type Talk } from './state.ts';
+import { updateState, type Talk } from './state.ts';
 
 /** Across conversations, so that starting another gives a guesser few more tries and a customer few more messages. */
 const CODES_PER_CUSTOMER = { limit: 5, per: '24h' };
@@ -66,6 +66,6 @@ export function holderOfCode({ tenant, case: { id } }: CaseScope, sent: CodeRow,
 
 export async function markVerified(scope: CaseScope, customer_id: string, how: string): Promise<void> {
   scope.case.customer_id = customer_id;
-  noteOnConversation(scope, { verified: true });
+  updateState(scope, { verified: true });
   await audit(scope, { action: 'customer.verified', summary: `Verified by ${how}` });
 }

@@ -7,7 +7,7 @@ import type { Resolution, WantedGoods } from '../../../../policy/returns/contrac
 import { audit, type CaseScope, nextId } from '../../../core/cases/scope.ts';
 import { getRemedy, releaseRemedy } from '../../../core/ledger/remedies.ts';
 import { hashOf } from '../../../files/hashes.ts';
-import { noteOnConversation, stateOf } from './state.ts';
+import { updateState, stateOf } from './state.ts';
 
 /** A write's exact terms, worked out by code. The gate checks, reserves and carries out whatever they name. */
 export interface Plan {
@@ -76,7 +76,7 @@ export async function writesOf({ trx, case: { id } }: CaseScope, status?: WriteR
 function showWrite(scope: CaseScope, { id, tool, order_id, status, waiting_for, remedy_id, plan }: WriteRow): void {
   const to_collect_minor = Math.max(0, plan.supplies?.difference_minor ?? 0);
   const byId = new Map(stateOf(scope).writes.map((write) => [write.id, write]));
-  noteOnConversation(scope, {
+  updateState(scope, {
     writes: [...byId.set(id, { id, tool, order_id, status, waiting_for, remedy_id, to_collect_minor }).values()],
   });
 }

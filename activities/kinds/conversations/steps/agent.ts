@@ -1,22 +1,15 @@
+import { z } from 'zod';
 import { faultInReply, statesEligibility } from '../../../../policy/conversations/reply-check.ts';
 import { localDate } from '../../../../policy/time.ts';
+import type { Dependencies } from '../../../core/cases/dependencies.ts';
 import { audit } from '../../../core/cases/scope.ts';
-import type { Dependencies } from '../../../core/dependencies.ts';
 import { getMessage } from '../../../core/outbox/rows.ts';
 import { askingModel, modelStep } from '../../../core/steps/model-step.ts';
 import { step, storedResult, whileUnderway } from '../../../core/steps/step.ts';
 import { rowsOf } from '../../../db/database.ts';
 import { type Block, type Briefing, callsIn, type Conversing, textIn } from '../../../model/conversation.ts';
 import { toBlock } from '../../../model/request.ts';
-import {
-  noteOnConversation,
-  saidSince,
-  stateOf,
-  type Talk,
-  talking,
-  type Turn,
-  withSpecialist,
-} from '../record/state.ts';
+import { saidSince, stateOf, type Talk, talking, type Turn, updateState, withSpecialist } from '../record/state.ts';
 import { appendEntry, frozenPrompt, lastEntry, readTranscript } from '../record/transcript.ts';
 import { writesOf } from '../record/writes.ts';
 import { offlineAgent } from './offline-agent/index.ts';
@@ -27,11 +20,14 @@ import { toolNamed } from './tools/index.ts';
 import { citeRetrieved } from './turns.ts';
 
 /** The calls in an assistant's entry, by their index. With none, the agent must try its reply again. */
-export interface Move {
-  entry: number;
-  reads: number[];
-  writes: number[];
-}
+const moveSchema = z.object({
+  entry: z.int(),
+  reads: z.array(z.int()),
+  writes: z.array(z.int()),
+  /** Only names that we know, since the model may say anything. */
+  tools: z.array(z.string()).optional(),
+});
+export type Move = z.infer<typeof moveSchema>;
 
 /** A transcript may never be trimmed, so past this many entries the model starts a new one, with a recap. */
 const ENTRIES_PER_TRANSCRIPT = 120;
@@ -54,7 +50,7 @@ export const routeMessage = (dependencies: Dependencies, case_id: string, number
         if (!turn || !answer?.answered) return null;
         const { intent } = answer.output;
         turn.routed = true;
-        noteOnConversation(talk, { intent });
+        updateState(talk, { intent });
         await audit(talk, {
           action: 'message.routed',
           actor: 'agent',
@@ -87,6 +83,7 @@ export async function askAgent(
     db,
     case_id,
     name,
+    moveSchema.nullable(),
     talking(async (talk) => {
       const turn = turnNumbered(talk, number);
       return turn && answer?.answered ? takeStep(talk, turn, answer.output) : null;
@@ -164,8 +161,13 @@ async function brief(talk: Talk, turn: Turn): Promise<void> {
 async function takeStep(talk: Talk, turn: Turn, content: Block[]): Promise<Move | null> {
   if (isClaimed(talk)) return null;
   const entry = await appendEntry(talk, { role: 'assistant', content });
-  const move: Move = { entry, reads: [], writes: [] };
   const calls = callsIn(content);
+  const move: Move = {
+    entry,
+    reads: [],
+    writes: [],
+    tools: calls.map(({ name }) => toolNamed(name)?.name ?? 'unknown'),
+  };
   for (const [index, { name }] of calls.entries())
     move[toolNamed(name)?.class === 'read' ? 'reads' : 'writes'].push(index);
   return calls.length === 0 && (await acceptReply(talk, turn, textIn(content))) ? null : move;

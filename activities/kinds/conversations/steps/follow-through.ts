@@ -1,4 +1,3 @@
-import { nextChase } from '../../../../policy/approvals/schedule.ts';
 import type { Alarm, Waiting } from '../../../../policy/case-protocol.ts';
 import { everyItem, namedLines } from '../../../../policy/conversations/wording.ts';
 import { claimMoney } from '../../../../policy/ledger/claims.ts';
@@ -6,17 +5,13 @@ import { type Phrase, phrase } from '../../../../policy/messages/render.ts';
 import { tenderPhrase } from '../../../../policy/messages/tenders.ts';
 import { formatMoney } from '../../../../policy/money.ts';
 import { durationMs } from '../../../../policy/time.ts';
+import { waitForApproval } from '../../../core/approvals/chase.ts';
 import { whyRefused } from '../../../core/approvals/explain.ts';
 import { requestApproval } from '../../../core/approvals/requests.ts';
-import { approvalsOfCase, getApproval } from '../../../core/approvals/rows.ts';
+import { approvalsOfCase, getApproval } from '../../../core/cases/approval-rows.ts';
+import type { RemedyRow } from '../../../core/cases/remedy-row.ts';
 import { lockLedger } from '../../../core/ledger/accounts.ts';
-import {
-  getRemedy,
-  releaseRemedy,
-  type RemedyRow,
-  reserveRemedy,
-  updateRemedy,
-} from '../../../core/ledger/remedies.ts';
+import { getRemedy, releaseRemedy, reserveRemedy, updateRemedy } from '../../../core/ledger/remedies.ts';
 import { whyNotStop } from '../../../core/ledger/stop-order.ts';
 import { flag } from '../../../core/outbox/attention.ts';
 import { tellStaff } from '../../../core/outbox/queue.ts';
@@ -154,10 +149,8 @@ async function approvalOf(talk: Talk, remedy: RemedyRow): Promise<Errand | Waiti
   const { id: approval_id, chases: number } = approval;
   if (approval.status !== 'pending') return { step: 'apply_approval', approval_id };
 
-  const { after_ms } = nextChase(talk.tenant.policy.approvals, approval.owed, number);
-  const at_ms = approval.requested_at.getTime() + after_ms;
-  if (at_ms <= talk.now.getTime()) return { step: 'chase_approval', approval_id, number };
-  return { waiting_for: 'approval', alarm: { at_ms, number, summary: 'Chase the approval' } };
+  const waiting = waitForApproval(talk, approval);
+  return waiting.alarm.at_ms <= talk.now.getTime() ? { step: 'chase_approval', approval_id, number } : waiting;
 }
 
 /** A parcel that does not come is put before staff again and again. Only a person ends the wait. */

@@ -1,4 +1,6 @@
-import type { Dependencies } from '../../../core/dependencies.ts';
+import type { Dependencies } from '../../../core/cases/dependencies.ts';
+import { check } from '../../../core/steps/check.ts';
+import { sortActivities } from '../../../core/steps/sort.ts';
 import { whileUnderway } from '../../../core/steps/step.ts';
 import { type Talk, talking } from '../record/state.ts';
 import { noteProgress, writesOf } from '../record/writes.ts';
@@ -14,31 +16,37 @@ export function conversationActivities(dependencies: Dependencies) {
   const underway = async (talk: Talk, write_id: string) =>
     (await writesOf(talk, 'underway')).find(({ id }) => id === write_id);
 
-  return {
-    nextInConversation: (case_id: string) => inConversation(case_id, nextInConversation),
-    routeMessage: (case_id: string, turn: number) => routeMessage(dependencies, case_id, turn),
-    askAgent: (case_id: string, turn: number, step: number) => askAgent(dependencies, case_id, turn, step),
-    runToolCall: (case_id: string, entry: number, index: number) => runToolCall(dependencies, case_id, entry, index),
-    endTurn: (case_id: string, turn: number) => inConversation(case_id, (talk) => endTurn(talk, turn)),
+  return sortActivities(
+    {
+      nextInConversation: (case_id: string) => check(dependencies, case_id, talking(nextInConversation)),
+      routeMessage: (case_id: string, turn: number) => routeMessage(dependencies, case_id, turn),
+      askAgent: (case_id: string, turn: number, step: number) => askAgent(dependencies, case_id, turn, step),
+      runToolCall: (case_id: string, entry: number, index: number) => runToolCall(dependencies, case_id, entry, index),
+      endTurn: (case_id: string, turn: number) => inConversation(case_id, (talk) => endTurn(talk, turn)),
 
-    async callOutForWrite(case_id: string, write_id: string): Promise<void> {
-      const { tenant, write } = await inConversation(case_id, async (talk) => ({
-        tenant: talk.tenant,
-        write: await underway(talk, write_id),
-      }));
-      const record = write && (await writeToolNamed(write.tool)?.callOut?.(dependencies, tenant, write));
-      await inConversation(case_id, async (talk) => {
-        const current = await underway(talk, write_id);
-        if (!current || current.progress.called_out) return;
-        await record?.(talk);
-        await noteProgress(talk, current, { called_out: true });
-      });
+      async callOutForWrite(case_id: string, write_id: string): Promise<void> {
+        const { tenant, write } = await inConversation(case_id, async (talk) => ({
+          tenant: talk.tenant,
+          write: await underway(talk, write_id),
+        }));
+        const record = write && (await writeToolNamed(write.tool)?.callOut?.(dependencies, tenant, write));
+        await inConversation(case_id, async (talk) => {
+          const current = await underway(talk, write_id);
+          if (!current || current.progress.called_out) return;
+          await record?.(talk);
+          await noteProgress(talk, current, { called_out: true });
+        });
+      },
+
+      notePaymentStarted: (case_id: string, write_id: string): Promise<void> =>
+        inConversation(case_id, async (talk) => {
+          const write = await underway(talk, write_id);
+          if (write) await noteProgress(talk, write, { payment_started: true });
+        }),
     },
-
-    notePaymentStarted: (case_id: string, write_id: string): Promise<void> =>
-      inConversation(case_id, async (talk) => {
-        const write = await underway(talk, write_id);
-        if (write) await noteProgress(talk, write, { payment_started: true });
-      }),
-  };
+    'routeMessage',
+    'askAgent',
+    'runToolCall',
+    'callOutForWrite',
+  );
 }

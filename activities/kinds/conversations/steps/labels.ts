@@ -7,13 +7,13 @@ import type { Tenant } from '../../../../policy/tenant.ts';
 import { localDate } from '../../../../policy/time.ts';
 import type { BoughtLabel, Carrier, Party, Refused, ReturnParcel } from '../../../connectors/capabilities/carrier.ts';
 import { rethrowIfOurs } from '../../../connectors/own-faults.ts';
+import type { Dependencies } from '../../../core/cases/dependencies.ts';
 import { fileDocument, filePdf, goodsTable } from '../../../core/cases/documents.ts';
-import type { Dependencies } from '../../../core/dependencies.ts';
 import { tellStaff } from '../../../core/outbox/queue.ts';
 import { announce } from '../record/answers.ts';
 import { handOff } from '../record/handoff.ts';
 import { beginLabelTry, keepShipment } from '../record/return-shipments.ts';
-import { noteOnConversation, remember, stateOf, type Talk, withSpecialist } from '../record/state.ts';
+import { remember, stateOf, type Talk, updateState, withSpecialist } from '../record/state.ts';
 import type { WriteRow } from '../record/writes.ts';
 
 export interface Parcel extends Omit<ReturnParcel, 'key'> {
@@ -87,7 +87,7 @@ async function issue(talk: Talk, parcel: Parcel, bought: BoughtLabel | null): Pr
     : fileDocument(talk, name, ownSheet(talk, parcel, bought, drop_off_by)));
   const { carrier = null, tracking_number = null, sandbox = false } = bought ?? {};
   const label = { file_id, order_id, items: itemsOf(goods), carrier, tracking_number, sandbox, paid_by, drop_off_by };
-  noteOnConversation(talk, { labels: [...labels, label] });
+  updateState(talk, { labels: [...labels, label] });
   talk.memory.unsent.file_ids.push(file_id);
   remember(talk, { actions: ['label'] });
 

@@ -1,4 +1,4 @@
-import type { Alarm, Look, Waiting } from '../../../../policy/case-protocol.ts';
+import { type Alarm, type PollResult, soonest, type Waiting } from '../../../../policy/case-protocol.ts';
 import type { WaitingFor } from '../../../../policy/contracts/cases.ts';
 import { phrase } from '../../../../policy/messages/render.ts';
 import { chaseOverdue, overdueAlarm } from '../../../core/outbox/attention.ts';
@@ -25,7 +25,7 @@ const MOST_PRESSING: WaitingFor[] = ['approval', 'settlement', 'shop', 'collecti
  * Does all that needs only the database, and says what is due next. What was confirmed is seen through first, so that
  * the answer can tell how it ended. Messages come before the idle timer, which therefore never beats one.
  */
-export async function nextInConversation(talk: Talk): Promise<Look<Next>> {
+export async function nextInConversation(talk: Talk): Promise<PollResult<Next>> {
   const { memory } = talk;
   if (memory.turn) return { result: { step: 'answer', turn: memory.turn.number, needs_routing: !memory.turn.routed } };
   // If this answer is lost, the relay sends the message.
@@ -73,7 +73,7 @@ export async function nextInConversation(talk: Talk): Promise<Look<Next>> {
 
 const waiting = (waiting_for: WaitingFor, alarms: Alarm[]): Waiting => ({
   waiting_for,
-  alarm: alarms.toSorted((a, b) => a.at_ms - b.at_ms)[0],
+  alarm: soonest(...alarms),
 });
 
 /** These waits have no timer of their own. Another's, such as a parcel's in two weeks, must not hide that they are overdue. */
@@ -83,7 +83,7 @@ async function waitingForStaff(talk: Talk, waiting_for: WaitingFor, alarms: Alar
   return waiting(waiting_for, [...alarms, overdueAlarm(talk, waiting_for)]);
 }
 
-async function conclude(talk: Talk): Promise<Look<Next>> {
+async function conclude(talk: Talk): Promise<PollResult<Next>> {
   const { handoff, mode, writes } = stateOf(talk);
   const helped = talk.memory.helped || writes.some(({ status }) => status === 'done');
   await handOverSupplied(talk);

@@ -1,17 +1,17 @@
 import { z } from 'zod';
 import { keepDecisions } from '../../../core/cases/decisions.ts';
+import type { Dependencies } from '../../../core/cases/dependencies.ts';
 import { audit } from '../../../core/cases/scope.ts';
-import type { Dependencies } from '../../../core/dependencies.ts';
 import { whileUnderway } from '../../../core/steps/step.ts';
 import { type Block, callsIn, type ToolCall, type ToolResult } from '../../../model/conversation.ts';
 import {
-  allOrNothing,
   currentTurn,
   type HandoffCause,
   nothingShown,
   remember,
   type Talk,
   talking,
+  tentatively,
   withSpecialist,
 } from '../record/state.ts';
 import { appendEntry, findEntry, lastEntry, saveToolResult, toolResultsOf } from '../record/transcript.ts';
@@ -64,7 +64,7 @@ async function conclude(talk: Talk, tool: Tool | undefined, outcome: object): Pr
 }
 
 function runLocked(talk: Talk, tool: Exclude<Tool, ReadTool> | undefined, input: unknown): Promise<object> {
-  return allOrNothing(talk, async (attempt) => {
+  return tentatively(talk, async (attempt) => {
     if (!tool) throw new ToolError('unknown_tool', 'There is no such tool.');
     if (withSpecialist(talk)) throw new ToolError('handed_off', 'A specialist has this conversation now.');
     if (tool.class === 'control') return tool.run(attempt, parse(tool, input));

@@ -1,10 +1,10 @@
 import type { z } from 'zod';
 import type { ProposedAction } from '../../../../policy/conversations/language/index.ts';
 import type { Tenant } from '../../../../policy/tenant.ts';
+import type { Operation } from '../../../connectors/shop.ts';
 import type { KeptDecision } from '../../../core/cases/decisions.ts';
-import type { Dependencies } from '../../../core/dependencies.ts';
-import type { RemedyRow } from '../../../core/ledger/remedies.ts';
-import type { Operation } from '../../../core/shop/systems.ts';
+import type { Dependencies } from '../../../core/cases/dependencies.ts';
+import type { RemedyRow } from '../../../core/cases/remedy-row.ts';
 import type { HandoffCause, Shown, Talk } from '../record/state.ts';
 import type { Plan, WriteRow } from '../record/writes.ts';
 

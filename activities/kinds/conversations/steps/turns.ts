@@ -7,15 +7,7 @@ import { tellStaff } from '../../../core/outbox/queue.ts';
 import { announce, noteHandled, questionOf } from '../record/answers.ts';
 import { handOff } from '../record/handoff.ts';
 import { takeRating } from '../record/incoming.ts';
-import {
-  allOrNothing,
-  noteOnConversation,
-  type Said,
-  stateOf,
-  type Talk,
-  type Turn,
-  withSpecialist,
-} from '../record/state.ts';
+import { type Said, stateOf, type Talk, tentatively, type Turn, updateState, withSpecialist } from '../record/state.ts';
 import { codesOf, holderOfCode, markVerified } from '../record/verification.ts';
 import { withdrawProposal, writesOf } from '../record/writes.ts';
 import { confirmProposal } from './gate.ts';
@@ -47,7 +39,7 @@ export async function beginTurn(talk: Talk, message: Said): Promise<void> {
     return announce(talk, phrase('proposal_expired', {}));
 
   const number = stateOf(talk).turns + 1;
-  noteOnConversation(talk, { turns: number });
+  updateState(talk, { turns: number });
   const escalating = angry && consent !== 'yes' && talk.tenant.policy.conversations.hand_off_when_angry;
   Object.assign(memory.unsent, { apology: angry, text: null, citations: [] });
   memory.turn = {
@@ -132,7 +124,7 @@ export function citeRetrieved({ memory }: Talk): void {
 
 async function honourYes(talk: Talk, turn: Turn): Promise<void> {
   try {
-    await allOrNothing(talk, confirmProposal);
+    await tentatively(talk, confirmProposal);
   } catch (error) {
     if (!(error instanceof ToolError)) throw error;
     await withdrawProposal(talk);

@@ -7,8 +7,8 @@ import { tenderPhrase } from '../../../../policy/messages/tenders.ts';
 import { indianLanguageOf } from '../../../../policy/messages/translation.ts';
 import { explanationOf } from '../../../core/approvals/explain.ts';
 import { changeEntries } from '../../../core/batches/entries.ts';
-import type { CaseScope } from '../../../core/cases/scope.ts';
-import type { RemedyRow } from '../../../core/ledger/remedies.ts';
+import type { RemedyRow } from '../../../core/cases/remedy-row.ts';
+import type { CaseScope, TenantScope } from '../../../core/cases/scope.ts';
 import { type Options, tellCustomer } from '../../../core/outbox/queue.ts';
 import { findCustomer } from '../../../core/retail/customers.ts';
 import { findOrder } from '../../../core/retail/orders.ts';
@@ -19,7 +19,7 @@ export const topicOf = ({ entry_id }: Pick<IssueRow, 'entry_id'>): string => `is
 
 /** On the channel that they used, and in the language that they named, wrote in, or have on file. */
 export async function addressing(
-  { trx, tenant: { id, policy }, time_zone }: Omit<CaseScope, 'case'>,
+  { trx, tenant: { id, policy }, time_zone }: TenantScope,
   issue: IssueRow,
 ): Promise<Pick<Options, 'channel' | 'subject'> & { to: Contact }> {
   const { contact, customer_id, customer_text } = issue;
@@ -51,12 +51,9 @@ export async function answerIssue(
   return answer_id;
 }
 
-export const issueOfRemedy = async ({ trx, case: { kind } }: CaseScope, remedy_id: string) =>
-  kind === 'issue_batch' ? findIssue(trx, { remedy_id }) : undefined;
-
 /** Runs in the transaction that settles a remedy, so the customer hears "done" then and no sooner, whoever paid. */
 export async function resolveIssueOf(scope: CaseScope, remedy: RemedyRow, tenders: TenderView[]): Promise<void> {
-  const issue = await issueOfRemedy(scope, remedy.id);
+  const issue = await findIssue(scope.trx, { remedy_id: remedy.id });
   if (!issue) return;
   await changeEntries(scope, [{ entry_id: issue.entry_id, status: 'applied' }]);
   const more = await explanationOf(scope, remedy.approval_id);
@@ -71,4 +68,9 @@ async function newsOf({ trx }: CaseScope, remedy: RemedyRow, tenders: TenderView
   const names = new Map((sold ? goodsOf(sold) : []).map(({ sku, name }) => [sku, name]));
   const goods = goodsInWords(claim.lines.map(({ sku, qty }) => ({ name: names.get(sku) ?? sku, qty })));
   return phrase('issue_replaced', { order, goods });
+}
+
+export async function tellPayeeOfIssue(scope: CaseScope, remedy_id: string, news: Phrase): Promise<string> {
+  const issue = await findIssue(scope.trx, { remedy_id });
+  return issue ? answerIssue(scope, issue, news) : tellCustomer(scope, news);
 }

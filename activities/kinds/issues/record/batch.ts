@@ -2,10 +2,12 @@ import type { IssueBatchRequest } from '../../../../policy/issues/contracts.ts';
 import { unread } from '../../../../policy/issues/entries.ts';
 import type { Tenant } from '../../../../policy/tenant.ts';
 import { addEntries } from '../../../core/batches/entries.ts';
-import { openCase, type Recorded } from '../../../core/cases/open.ts';
-import { audit, type CaseScope, patchState } from '../../../core/cases/scope.ts';
+import type { Recorded } from '../../../core/cases/events.ts';
+import { openCase } from '../../../core/cases/open.ts';
+import { audit, type CaseScope } from '../../../core/cases/scope.ts';
 import { type Db, lockName, rowsOf } from '../../../db/database.ts';
 import type { IssueRow } from './rows.ts';
+import { updateState } from './state.ts';
 
 /** Any more wait for the next batch. */
 const MOST_ISSUES = 10_000;
@@ -77,7 +79,7 @@ async function takeIssues(scope: CaseScope, actor: string): Promise<void> {
     scope,
     taken.map((issue) => ({ entry_id: issue.entry_id, status: 'pending', fields: unread(issue, now) })),
   );
-  patchState(scope, { issue_count: taken.length, carried_over: taken.filter(({ batches }) => batches > 1).length });
+  updateState(scope, { issue_count: taken.length, carried_over: taken.filter(({ batches }) => batches > 1).length });
   await audit(scope, { action: 'issue_batch.started', actor, summary: `Issues taken up: ${taken.length}` });
 }
 

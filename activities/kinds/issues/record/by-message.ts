@@ -4,12 +4,12 @@ import { orderMeant } from '../../../../policy/issues/match-order.ts';
 import { LIMITS } from '../../../../policy/limits.ts';
 import { shorten } from '../../../../policy/messages/shorten.ts';
 import { before } from '../../../../policy/time.ts';
-import type { InboxRow } from '../../../core/outbox/inbox.ts';
+import type { InboxRow } from '../../../connectors/capabilities/message.ts';
+import { photosIn } from '../../../core/cases/files.ts';
+import type { Sitting } from '../../../core/outbox/sender-scope.ts';
 import { customerIdsByContact } from '../../../core/retail/customers.ts';
 import { searchOrders } from '../../../core/retail/orders.ts';
 import { derivedId } from '../../../files/hashes.ts';
-import { photosIn } from '../../../services/inbound/prepare.ts';
-import type { Sitting } from '../../../services/inbound/sitting.ts';
 import { receiveIssue } from './intake.ts';
 import { findIssue, type IssueRow, updateIssue } from './rows.ts';
 

@@ -2,11 +2,10 @@ import type { Order } from '../../../../policy/contracts/retail.ts';
 import type { SuspectedStage } from '../../../../policy/issues/contracts.ts';
 import { goodsOf, type IssueFacts, weigh } from '../../../../policy/issues/facts.ts';
 import type { Earlier } from '../../../../policy/issues/links.ts';
-import type { OtherRemedy } from '../../../../policy/issues/stake.ts';
 import { before } from '../../../../policy/time.ts';
 import type { CaseScope } from '../../../core/cases/scope.ts';
 import { findProgress } from '../../../core/retail/order-progress.ts';
-import { type Db, rowsOf } from '../../../db/database.ts';
+import type { Db } from '../../../db/database.ts';
 import type { IssueRow } from './rows.ts';
 
 const STAGES: Record<string, SuspectedStage> = {
@@ -51,16 +50,3 @@ export async function earlierIssues(db: Db, { tenant_id, order_id, position }: I
       type && issue.position < position && issue.status !== 'linked' ? [{ ...issue, type }] : [],
     );
 }
-
-export const otherRemedies = (
-  db: Db,
-  { tenant_id, order_id }: Pick<IssueRow, 'tenant_id' | 'order_id'>,
-): Promise<OtherRemedy[]> =>
-  rowsOf(
-    db,
-    `select r.kind, r.claim, r.status = 'reserved' and r.authorised_at is null and not r.owed as undecided,
-            c.kind = 'substitution' as from_pick_fail
-       from remedies r join cases c on c.id = r.case_id
-      where r.tenant_id = :tenant_id and r.order_id = :order_id and r.status <> 'released'`,
-    { tenant_id, order_id },
-  );

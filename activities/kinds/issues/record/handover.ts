@@ -2,9 +2,9 @@ import type { EventNotice } from '../../../../policy/case-protocol.ts';
 import type { IssueCorrection } from '../../../../policy/issues/contracts.ts';
 import { conflict } from '../../../../policy/refusal.ts';
 import { endUnanswered } from '../../../core/approvals/requests.ts';
-import { type ApprovalRow, getApproval } from '../../../core/approvals/rows.ts';
 import { selectEntries } from '../../../core/batches/entries.ts';
-import { recordEvent } from '../../../core/cases/events.ts';
+import { type ApprovalRow, getApproval } from '../../../core/cases/approval-rows.ts';
+import { applyEvent, recordEvent } from '../../../core/cases/events.ts';
 import { audit, type CaseScope } from '../../../core/cases/scope.ts';
 import { getIssue, updateIssue } from './rows.ts';
 
@@ -20,7 +20,7 @@ export const handOver = (scope: CaseScope): Promise<EventNotice | null> =>
 /** A person's own reading supersedes the entry's approval, and the batch then proposes again. */
 export function correctEntry(scope: CaseScope, entry_id: string, correction: IssueCorrection, actor: string) {
   const { trx, case: aCase } = scope;
-  return recordEvent(
+  return applyEvent(
     scope,
     { key: `correction ${aCase.last_seq}`, type: 'correction', actor, body: correction },
     async () => {

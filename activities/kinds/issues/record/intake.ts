@@ -3,12 +3,13 @@ import type { IssueRequest } from '../../../../policy/issues/contracts.ts';
 import { phrase } from '../../../../policy/messages/render.ts';
 import { ERASED } from '../../../../policy/privacy/redact.ts';
 import { conflict } from '../../../../policy/refusal.ts';
-import { tellCustomerWithoutCase, type WithoutCase } from '../../../core/outbox/queue.ts';
+import type { TenantScope } from '../../../core/cases/scope.ts';
+import { tellCustomerWithoutCase } from '../../../core/outbox/queue.ts';
 import { derivedId, hashOf } from '../../../files/hashes.ts';
 import { addressing } from './answers.ts';
 import { getIssue, type IssueRow, updateIssue } from './rows.ts';
 
-type Scope = Omit<WithoutCase, 'key'>;
+type Scope = TenantScope;
 
 export const entryIdFor = (tenant_id: string, issue_id: string): string => derivedId(tenant_id, 'issue', issue_id);
 

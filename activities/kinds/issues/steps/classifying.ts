@@ -4,9 +4,9 @@ import { checkReading, type IssueFacts } from '../../../../policy/issues/facts.t
 import { evidenceFor, readComplaint, stageFor } from '../../../../policy/issues/read-complaint.ts';
 import { shorten } from '../../../../policy/messages/shorten.ts';
 import type { Entry, EntryChange } from '../../../core/batches/entries.ts';
+import type { Dependencies } from '../../../core/cases/dependencies.ts';
 import { readFiles } from '../../../core/cases/files.ts';
 import type { CaseScope } from '../../../core/cases/scope.ts';
-import type { Dependencies } from '../../../core/dependencies.ts';
 import { findOrder } from '../../../core/retail/orders.ts';
 import { modelPageStep } from '../../../core/steps/pages.ts';
 import { factsOf } from '../record/facts.ts';

@@ -1,4 +1,5 @@
-import type { Dependencies } from '../../../core/dependencies.ts';
+import type { Dependencies } from '../../../core/cases/dependencies.ts';
+import { sortActivities } from '../../../core/steps/sort.ts';
 import { askingActivities } from './asking.ts';
 import { classifyingActivities } from './classifying.ts';
 import { decidingActivities } from './deciding.ts';
@@ -6,11 +7,16 @@ import { proposingActivities } from './proposing.ts';
 import { reportingActivities } from './reporting.ts';
 import { runningActivities } from './running.ts';
 
-export const issueActivities = (dependencies: Dependencies) => ({
-  ...runningActivities(dependencies),
-  ...classifyingActivities(dependencies),
-  ...proposingActivities(dependencies),
-  ...reportingActivities(dependencies),
-  ...askingActivities(dependencies),
-  ...decidingActivities(dependencies),
-});
+export const issueActivities = (dependencies: Dependencies) =>
+  sortActivities(
+    {
+      ...runningActivities(dependencies),
+      ...classifyingActivities(dependencies),
+      ...proposingActivities(dependencies),
+      ...reportingActivities(dependencies),
+      ...askingActivities(dependencies),
+      ...decidingActivities(dependencies),
+    },
+    'classifyIssues',
+    'sendFixList',
+  );

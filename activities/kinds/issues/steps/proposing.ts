@@ -14,18 +14,19 @@ import { orderTotal } from '../../../../policy/orders/paid-lines.ts';
 import { lastRefusal } from '../../../core/approvals/refused.ts';
 import type { Entry, EntryChange } from '../../../core/batches/entries.ts';
 import { keepDecisions } from '../../../core/cases/decisions.ts';
+import type { Dependencies } from '../../../core/cases/dependencies.ts';
 import { withRule } from '../../../core/cases/rules.ts';
-import { type CaseScope, patchState } from '../../../core/cases/scope.ts';
-import type { Dependencies } from '../../../core/dependencies.ts';
+import type { CaseScope } from '../../../core/cases/scope.ts';
 import { lockLedger } from '../../../core/ledger/accounts.ts';
 import { withDoubts } from '../../../core/ledger/doubts.ts';
-import { reserveRemedy } from '../../../core/ledger/remedies.ts';
+import { remediesOfOrder, reserveRemedy } from '../../../core/ledger/remedies.ts';
 import { outOfStock } from '../../../core/shop/reship.ts';
 import { pageStep } from '../../../core/steps/pages.ts';
 import { answerIssue } from '../record/answers.ts';
 import { lockOrders } from '../record/batch.ts';
-import { earlierIssues, factsOf, otherRemedies } from '../record/facts.ts';
+import { earlierIssues, factsOf } from '../record/facts.ts';
 import { getIssue, type IssueRow, updateIssue } from '../record/rows.ts';
+import { stateOf, updateState } from '../record/state.ts';
 
 type Change = Omit<EntryChange<IssueEntry>, 'entry_id'>;
 
@@ -65,7 +66,7 @@ export async function weighEntry(scope: CaseScope, { entry_id, fields }: Entry<I
     fields: { ...noted, prior_issue_count_90d, reason: `${reading.reason} ${note}`.trim(), ...more },
   });
 
-  const others = await otherRemedies(trx, issue);
+  const others = await remediesOfOrder(trx, issue);
   const stake =
     type === 'LATE'
       ? stakeOfDelay(others)
@@ -117,7 +118,7 @@ export async function weighEntry(scope: CaseScope, { entry_id, fields }: Entry<I
   const review = reviewOf(standing, cap.result, terms, policy);
   const remedy =
     terms.remedy && (await reserveRemedy(scope, ledger, claimStake(stake, terms.remedy, { ledger, policy })));
-  if (remedy?.kind === 'exchange') patchState(scope, { to_replace: withPromised(scope, stake.lines) });
+  if (remedy?.kind === 'exchange') updateState(scope, { to_replace: withPromised(scope, stake.lines) });
   await updateIssue(trx, issue, { resolution: terms.resolution, remedy_id: remedy?.id ?? null });
   await keepDecisions(scope, { ...decided, remedy_id: remedy?.id, outcome: issueOutcome(terms, review) });
   return change('queued', terms.note, {
@@ -144,8 +145,8 @@ function addUp(goods: Units[]): Units[] {
   return [...units].map(([sku, thousandths]) => ({ sku, qty: fromThousandths(thousandths) }));
 }
 
-const withPromised = ({ case: { state } }: CaseScope, goods: Units[]): Units[] =>
-  addUp([...((state.to_replace as Units[] | undefined) ?? []), ...goods]);
+const withPromised = (scope: CaseScope, goods: Units[]): Units[] =>
+  addUp([...(stateOf(scope).to_replace ?? []), ...goods]);
 
 /** Nothing is held until it is approved, but the batch never proposes the same unit twice. */
 async function canReplace(scope: CaseScope, lines: ClaimedLine[]): Promise<boolean> {

@@ -1,10 +1,10 @@
 import { analyse } from '../../../../policy/issues/clusters.ts';
-import type { Fix } from '../../../../policy/issues/contracts.ts';
 import { rankFixes } from '../../../../policy/issues/fix-list.ts';
 import { sum } from '../../../../policy/money.ts';
 import { selectEntries } from '../../../core/batches/entries.ts';
-import { type CaseScope, patchState } from '../../../core/cases/scope.ts';
+import type { CaseScope } from '../../../core/cases/scope.ts';
 import { observationsOf, saveReport, volumesOf } from '../record/reports.ts';
+import { stateOf, updateState } from '../record/state.ts';
 
 /** The report was made before anyone read the entries. A cluster whose count stands keeps its wording. */
 export async function recountCorrected(scope: CaseScope): Promise<void> {
@@ -13,12 +13,12 @@ export async function recountCorrected(scope: CaseScope): Promise<void> {
 
   const observations = await observationsOf(scope);
   const analysis = analyse(observations, await volumesOf(scope, observations), scope.tenant.policy.issues);
-  const worded = ((scope.case.state.clusters as Fix[] | null) ?? []).filter(
+  const worded = (stateOf(scope).clusters ?? []).filter(
     ({ written_by, dimension, key, issues }) =>
       written_by !== 'rules' &&
       analysis.clusters.some((each) => each.dimension === dimension && each.key === key && each.issues === issues),
   );
   const clusters = rankFixes(analysis.clusters, worded, worded[0]?.written_by ?? '');
   await saveReport(scope, { ...analysis, issues: sum(analysis.tables.stage.map(({ issues }) => issues)), clusters });
-  patchState(scope, { clusters });
+  updateState(scope, { clusters });
 }

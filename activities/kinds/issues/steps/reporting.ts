@@ -6,8 +6,8 @@ import { sum } from '../../../../policy/money.ts';
 import { localDate } from '../../../../policy/time.ts';
 import type { Connectors } from '../../../connectors/index.ts';
 import { countByStatus } from '../../../core/batches/entries.ts';
-import { type CaseScope, patchState } from '../../../core/cases/scope.ts';
-import type { Dependencies } from '../../../core/dependencies.ts';
+import type { Dependencies } from '../../../core/cases/dependencies.ts';
+import type { CaseScope } from '../../../core/cases/scope.ts';
 import { tellStaff } from '../../../core/outbox/queue.ts';
 import { assignTask } from '../../../core/outbox/tasks.ts';
 import { findLocation } from '../../../core/retail/locations.ts';
@@ -15,6 +15,7 @@ import { modelStep } from '../../../core/steps/model-step.ts';
 import { step } from '../../../core/steps/step.ts';
 import type { ModelAnswer } from '../../../model/gateway.ts';
 import { observationsOf, saveReport, volumesOf } from '../record/reports.ts';
+import { stateOf, updateState } from '../record/state.ts';
 import { explainClusters } from './tasks/explain-clusters.ts';
 
 const STEP = 'fix list';
@@ -31,7 +32,7 @@ export function reportingActivities(dependencies: Dependencies) {
       : rankFixes(found, [], '');
     const issues = sum(tables.tables.stage.map((cell) => cell.issues));
     await saveReport(scope, { ...tables, issues, clusters });
-    patchState(scope, { clusters });
+    updateState(scope, { clusters });
     await tellManager(scope, { issues, clusters }, connectors);
     return null;
   }
@@ -76,7 +77,7 @@ async function tellManager(
     location: location?.name ?? aCase.location_id ?? '',
     date: { date: localDate(aCase.opened_at, time_zone) },
   };
-  const summary = `New issues: ${issues}. Carried over: ${Number(aCase.state.carried_over)}.`;
+  const summary = `New issues: ${issues}. Carried over: ${stateOf(scope).carried_over}.`;
   const news =
     clusters.length > 0
       ? phrase('issue_fix_list', { ...about, summary, fixes: clusters.map(describeFix).join('\n') })

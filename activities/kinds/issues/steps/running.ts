@@ -2,15 +2,17 @@ import type { ScheduledRun } from '../../../../policy/batches/protocol.ts';
 import type { CaseStart, EventNotice } from '../../../../policy/case-protocol.ts';
 import { before } from '../../../../policy/time.ts';
 import { countByStatus } from '../../../core/batches/entries.ts';
-import { patchState, withCase } from '../../../core/cases/scope.ts';
+import type { Dependencies } from '../../../core/cases/dependencies.ts';
+import { caseStartOf } from '../../../core/cases/open.ts';
+import { withCase } from '../../../core/cases/scope.ts';
 import { flushOutbox } from '../../../core/delivery/flush.ts';
-import type { Dependencies } from '../../../core/dependencies.ts';
 import { announceApproval } from '../../../core/outbox/approval-cards.ts';
 import { concludeCase } from '../../../core/outbox/conclude.ts';
 import { step } from '../../../core/steps/step.ts';
 import { loadTenant } from '../../../core/tenants/policies.ts';
 import { openIssueBatch } from '../record/batch.ts';
 import { handOver } from '../record/handover.ts';
+import { stateOf, updateState } from '../record/state.ts';
 import { recountCorrected } from './recounting.ts';
 
 /** A batch that is older belongs to an earlier day, even after a short one. */
@@ -34,7 +36,7 @@ export function runningActivities({ db, connectors }: Dependencies) {
       db.transaction(async (trx) => {
         const request = { batch_id: `daily ${location_id} ${day}`, location_id };
         const { case: aCase, notice } = await openIssueBatch(trx, await loadTenant(trx, tenant_id), request);
-        return notice && { case_id: aCase.id, tenant_id, kind: 'issue_batch', location_id, seq: notice.seq };
+        return notice && caseStartOf(aCase);
       }),
 
     /** Sends what needs no provider, and returns the customers' messages that have not had their first try. */
@@ -53,10 +55,10 @@ export function runningActivities({ db, connectors }: Dependencies) {
       step(db, case_id, 'conclude', async (scope) => {
         const counts = await countByStatus(scope.trx, case_id);
         const undecided = (counts.expired ?? 0) + (counts.deferred ?? 0) + (counts.flagged ?? 0);
-        patchState(scope, { undecided });
+        updateState(scope, { undecided });
         await recountCorrected(scope);
         const outcome = undecided > 0 ? 'carried_over' : 'decided';
-        await concludeCase(scope, scope.case.state.issue_count === 0 ? 'no_issues' : outcome, null);
+        await concludeCase(scope, stateOf(scope).issue_count === 0 ? 'no_issues' : outcome, null);
       }),
   };
 }

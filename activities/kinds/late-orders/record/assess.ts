@@ -10,7 +10,7 @@ import { audit, type CaseScope } from '../../../core/cases/scope.ts';
 import { flag } from '../../../core/outbox/attention.ts';
 import { observedDurations, saveProgress } from '../../../core/retail/order-progress.ts';
 import { setOrderStatus } from '../../../core/retail/orders.ts';
-import { lockOwnOrder, note, stateOf } from './state.ts';
+import { lockOwnOrder, stateOf, updateState } from './state.ts';
 
 export const ORDER_EVENT = 'order_event';
 
@@ -42,7 +42,7 @@ export async function assessOrder(scope: CaseScope): Promise<Order> {
 
   const { at_risk, minutes_late } = found;
   const stage = at_risk || earlier.stage ? found.stage : null;
-  note(scope, {
+  updateState(scope, {
     at_risk,
     stage,
     minutes_late,
@@ -52,7 +52,7 @@ export async function assessOrder(scope: CaseScope): Promise<Order> {
     recheck_at: (await nextRecheck(scope, progress, found))?.toISOString() ?? null,
   });
   const { details: _, ...timings } = progress;
-  if (!frozen) note(scope, { assessed: { timings, now: now.getTime(), order_value_minor: orderTotal(order) } });
+  if (!frozen) updateState(scope, { assessed: { timings, now: now.getTime(), order_value_minor: orderTotal(order) } });
   if (at_risk !== earlier.at_risk || stage !== earlier.stage) {
     const { late_orders, stage_norms } = tenant.policy;
     await audit(scope, {

@@ -2,18 +2,18 @@ import { readCancelWish } from '../../../../policy/late-orders/cancel-wish.ts';
 import type { OrderEvent } from '../../../../policy/late-orders/contracts.ts';
 import { phrase } from '../../../../policy/messages/render.ts';
 import { endUnanswered, requestApproval } from '../../../core/approvals/requests.ts';
-import { approvalsOfCase } from '../../../core/approvals/rows.ts';
-import type { Recorded } from '../../../core/cases/open.ts';
+import { approvalsOfCase } from '../../../core/cases/approval-rows.ts';
+import type { Recorded } from '../../../core/cases/events.ts';
 import { audit, type CaseScope } from '../../../core/cases/scope.ts';
 import { releaseRemedy, remediesOfCase } from '../../../core/ledger/remedies.ts';
 import { stopOrder, whyNotStop } from '../../../core/ledger/stop-order.ts';
 import { tellCustomer, tellStaff } from '../../../core/outbox/queue.ts';
 import { setOrderStatus } from '../../../core/retail/orders.ts';
 import { askShop, awaitsAnswer } from '../../../core/shop/queue.ts';
-import { tellSenders } from '../../conversations/record/changed-goods.ts';
-import { lockPickFails, reclaimMissingGoods } from '../../substitutions/record/undone-stop.ts';
+import { tellSenders } from '../../conversations/commands.ts';
+import { lockPickFails, reclaimMissingGoods } from '../../substitutions/commands.ts';
 import { assessOrder } from './assess.ts';
-import { lockOwnOrder, note, stateOf, tellOfOrder } from './state.ts';
+import { lockOwnOrder, stateOf, tellOfOrder, updateState } from './state.ts';
 
 const showStaff = (scope: CaseScope) => tellStaff(scope, phrase('customer_wrote', {}), { role: 'supervisor' });
 
@@ -44,7 +44,7 @@ export async function cancelForCustomer(scope: CaseScope): Promise<string> {
 
   const why = await whyNotStop(scope, order, { recall: scope.tenant.policy.late_orders.cancel_until === 'delivery' });
   if (why) {
-    if (why !== 'cancelled') note(scope, { cancellation: 'too_late' });
+    if (why !== 'cancelled') updateState(scope, { cancellation: 'too_late' });
     await tellOfOrder(scope, phrase(`order_already_${why}`, {}));
     return `The customer wanted to cancel, but the order was already ${why}`;
   }
@@ -56,7 +56,7 @@ export async function cancelForCustomer(scope: CaseScope): Promise<string> {
 
 export async function hearAnswerToCancellation(scope: CaseScope, cancelled: boolean): Promise<void> {
   if (cancelled) return stopForCustomer(scope);
-  note(scope, { cancellation: 'too_late' });
+  updateState(scope, { cancellation: 'too_late' });
   await tellOfOrder(scope, phrase('order_not_stopped', {}));
   await tellStaff(scope, phrase('shop_declined_wish', { order: scope.case.order_id ?? '' }), { role: 'supervisor' });
 }
@@ -65,7 +65,7 @@ async function stopForCustomer(scope: CaseScope): Promise<void> {
   const order = await lockOwnOrder(scope);
   const { id: order_id, lines } = order;
   const refund = await stopOrder(scope, order_id);
-  note(scope, { cancellation: 'stopped' });
+  updateState(scope, { cancellation: 'stopped' });
   await assessOrder(scope);
   await tellSenders(scope, order, phrase('floor_order_stopped', { order_id }));
   await tellOfOrder(
@@ -110,7 +110,7 @@ export async function yieldToDelivery(scope: CaseScope, { delivered_at }: OrderE
   // The stop is undone first, or the released refund would count as left over.
   await setOrderStatus(trx, tenant.id, order_id, { status: 'delivered', delivered_at });
   for (const refund of refunds) await releaseRemedy(scope, refund);
-  note(scope, { cancellation: 'too_late' });
+  updateState(scope, { cancellation: 'too_late' });
   await audit(scope, { action: 'order.delivered', summary: 'Delivered before the stop took effect' });
   await tellOfOrder(scope, phrase('order_already_delivered', {}));
   return reclaimMissingGoods(trx, pick_fails);

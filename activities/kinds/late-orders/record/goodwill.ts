@@ -11,13 +11,12 @@ import { evaluateRule, type RuleFacts, type RuleOutcome } from '../../../../poli
 import { rulesPolicy } from '../../../../policy/rules/section.ts';
 import { lastRefusal } from '../../../core/approvals/refused.ts';
 import { endUnanswered, requestApproval } from '../../../core/approvals/requests.ts';
-import { type ApprovalRow, approvalsOfCase } from '../../../core/approvals/rows.ts';
+import { type ApprovalRow, approvalsOfCase } from '../../../core/cases/approval-rows.ts';
 import { runRule } from '../../../core/cases/rules.ts';
 import { audit, type CaseScope } from '../../../core/cases/scope.ts';
 import { lockLedger } from '../../../core/ledger/accounts.ts';
-import { releaseRemedy, remediesOfCase, reserveRemedy } from '../../../core/ledger/remedies.ts';
-import { otherRemedies } from '../../issues/record/facts.ts';
-import { lockOwnOrder, note, stateOf } from './state.ts';
+import { releaseRemedy, remediesOfCase, remediesOfOrder, reserveRemedy } from '../../../core/ledger/remedies.ts';
+import { lockOwnOrder, stateOf, updateState } from './state.ts';
 
 const RULE_FAILED = 'rule_failed';
 
@@ -33,7 +32,7 @@ export async function weighGoodwill(scope: CaseScope): Promise<void> {
     sum(
       credits.filter(({ authorised_at }) => (authorised_at !== null) === authorised).map((each) => each.amount_minor),
     );
-  note(scope, { goodwill_asked_minor: total(false), goodwill_granted_minor: total(true) });
+  updateState(scope, { goodwill_asked_minor: total(false), goodwill_granted_minor: total(true) });
 }
 
 const creditsOf = async ({ trx, case: { id } }: CaseScope) =>
@@ -46,28 +45,28 @@ async function weighDelay(scope: CaseScope, stage: Cause): Promise<void> {
   const remark = failure?.status === 'approved' ? ', with the built-in band allowed' : '';
   const weighed = at_risk ? `${minutes_late} min at ${stage}${remark}` : 'none';
   if (weighed === stateOf(scope).weighed) return;
-  note(scope, { weighed });
+  updateState(scope, { weighed });
 
   const order = await lockOwnOrder(scope);
   if (!at_risk) {
-    note(scope, { remedy_band: null, goodwill_minor: 0, reason: 'The order is within its promise after all.' });
+    updateState(scope, { remedy_band: null, goodwill_minor: 0, reason: 'The order is within its promise after all.' });
     return propose(scope, order, approvals);
   }
 
   const facts = { minutes_late, order_value_minor: orderTotal(order), stage };
   const own = withinLimit(await runRule(scope, 'goodwill_band', facts), scope.tenant.policy);
-  note(scope, { rule_failed: !own.ok });
+  updateState(scope, { rule_failed: !own.ok });
   const outcome = own.ok || failure?.status !== 'approved' ? own : await builtInBand(scope, facts);
   const delay = `${minutes_late > 0 ? `${minutes_late} min late` : 'About to be late'}, most of all through ${inWords(stage)}.`;
   if (outcome.ok) {
     const { band, amount_minor } = outcome.result;
     const reason = `${delay} Band ${band} gives ${amount_minor > 0 ? money(scope, amount_minor) : 'no credit'}.`;
-    note(scope, { remedy_band: band, goodwill_minor: amount_minor, reason });
+    updateState(scope, { remedy_band: band, goodwill_minor: amount_minor, reason });
     return propose(scope, order, approvals);
   }
 
   const reason = `${delay} The rule goodwill_band failed (${outcome.cause}).`;
-  note(scope, { reason });
+  updateState(scope, { reason });
   if (failure) return;
   const policy_line = `${reason} Approve to have the built-in band propose a credit instead, or reject to propose none.`;
   await requestApproval(scope, { subject: 'remedy', reasons: [{ code: RULE_FAILED, policy_line }] });
@@ -94,7 +93,7 @@ async function propose(scope: CaseScope, order: Order, approvals: ApprovalRow[])
   const state = stateOf(scope);
   const answered_minor = pending ? state.answered_minor : Math.max(state.answered_minor, state.proposed_minor);
   // An issue batch may already have made good a complaint about this delay.
-  const of_order = await otherRemedies(trx, { tenant_id: tenant.id, order_id: order.id });
+  const of_order = await remediesOfOrder(trx, { tenant_id: tenant.id, order_id: order.id });
   const granted_minor =
     sum(of_order.filter(isForDelay).map(({ claim }) => claim.amount_minor)) - (proposal?.amount_minor ?? 0);
   const drawn = drawnFrom(await lockLedger(trx, tenant.id, order.id), account.goodwill) - (proposal?.amount_minor ?? 0);
@@ -104,7 +103,7 @@ async function propose(scope: CaseScope, order: Order, approvals: ApprovalRow[])
     answered_minor,
     room_minor: tenant.policy.payments.goodwill_limit_minor - drawn,
   });
-  note(scope, { answered_minor, proposed_minor: due > 0 ? state.goodwill_minor : 0 });
+  updateState(scope, { answered_minor, proposed_minor: due > 0 ? state.goodwill_minor : 0 });
   if (due === (proposal?.amount_minor ?? 0)) return;
 
   if (pending) await endUnanswered(scope, pending, due > 0 ? 'superseded' : 'withdrawn');

@@ -4,8 +4,8 @@ import { lowered } from '../../../../policy/ledger/claims.ts';
 import { phrase } from '../../../../policy/messages/render.ts';
 import { requestApproval } from '../../../core/approvals/requests.ts';
 import type { DeferredWork } from '../../../core/cases/deferred.ts';
-import { recordEvent } from '../../../core/cases/events.ts';
-import { caseIdFor, type Recorded } from '../../../core/cases/open.ts';
+import { applyEvent, type Recorded } from '../../../core/cases/events.ts';
+import { caseIdFor } from '../../../core/cases/open.ts';
 import { enterCase, lockCase } from '../../../core/cases/scope.ts';
 import { lockLedger } from '../../../core/ledger/accounts.ts';
 import { reserveRemedy } from '../../../core/ledger/remedies.ts';
@@ -15,7 +15,7 @@ import { wasStopped } from '../../../core/retail/orders.ts';
 import { loadTenant } from '../../../core/tenants/policies.ts';
 import type { Db } from '../../../db/database.ts';
 import { openLateOrder } from './open.ts';
-import { note, tellOfOrder } from './state.ts';
+import { tellOfOrder, updateState } from './state.ts';
 
 const REASON = {
   code: 'order_cancelled',
@@ -38,17 +38,16 @@ export async function oweLeftOver(trx: Db, work: DeferredWork): Promise<Recorded
   const claim = lowered(remainder, Math.min(work.amount_minor, remainder.amount_minor));
 
   const opened = await openLateOrder(trx, tenant, ledger.order);
-  return enterCase(trx, opened.case.id, async (scope) => {
-    const notice = await recordEvent(scope, { key: `left over ${position}`, type: 'left_over' }, async () => {
+  return enterCase(trx, opened.case.id, (scope) =>
+    applyEvent(scope, { key: `left over ${position}`, type: 'left_over' }, async () => {
       reopenCase(scope);
-      note(scope, { order_status: 'cancelled', ran_its_course: false });
+      updateState(scope, { order_status: 'cancelled', ran_its_course: false });
       const remedy = await reserveRemedy(scope, ledger, { kind: 'refund', claim, owed: true });
       const amount = { minor: claim.amount_minor };
       await tellOfOrder(scope, phrase('order_left_over', { amount }), { topic: remedy.id });
       await tellStaff(scope, phrase('stopped_order_left_over', { order_id, amount }), { role: 'supervisor' });
       const brief = { items: namedLines(ledger.order, claim) };
       await requestApproval(scope, { subject: 'remedy', remedy, reasons: [REASON], brief });
-    });
-    return { case: scope.case, notice };
-  });
+    }),
+  );
 }

@@ -1,6 +1,7 @@
 import type { Order } from '../../../../policy/contracts/retail.ts';
 import type { Tenant } from '../../../../policy/tenant.ts';
-import { openCase, type Recorded } from '../../../core/cases/open.ts';
+import type { Recorded } from '../../../core/cases/events.ts';
+import { openCase } from '../../../core/cases/open.ts';
 import type { Db } from '../../../db/database.ts';
 import { OPENING_STATE } from './state.ts';
 

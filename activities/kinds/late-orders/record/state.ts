@@ -1,7 +1,9 @@
+import { z } from 'zod';
 import type { Order } from '../../../../policy/contracts/retail.ts';
-import type { LateOrderState } from '../../../../policy/late-orders/contracts.ts';
+import { type LateOrderState, lateOrderState } from '../../../../policy/late-orders/contracts.ts';
 import type { Phrase } from '../../../../policy/messages/render.ts';
-import { type CaseScope, patchState } from '../../../core/cases/scope.ts';
+import { caseRecord } from '../../../core/cases/record.ts';
+import type { CaseScope } from '../../../core/cases/scope.ts';
 import { type Options, tellCustomer } from '../../../core/outbox/queue.ts';
 import { lockOrder } from '../../../core/retail/orders.ts';
 
@@ -27,9 +29,8 @@ export const OPENING_STATE: LateOrderState = {
   answered_minor: 0,
 };
 
-export const stateOf = (scope: CaseScope): LateOrderState => scope.case.state as LateOrderState;
-
-export const note = (scope: CaseScope, patch: Partial<LateOrderState>): void => patchState(scope, patch);
+export const record = caseRecord(z.object({ order_id: z.string() }), lateOrderState);
+export const { requestOf, stateOf, updateState } = record;
 
 export async function lockOwnOrder({ trx, tenant, case: { id, order_id } }: CaseScope): Promise<Order> {
   const order = order_id === null ? undefined : await lockOrder(trx, tenant.id, order_id);

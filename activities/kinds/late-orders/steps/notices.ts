@@ -3,13 +3,14 @@ import { DRAFT_LANGUAGES, keepsToNotice, type Notice } from '../../../../policy/
 import type { Cause } from '../../../../policy/late-orders/stages.ts';
 import { whyUnstoppable } from '../../../../policy/late-orders/stopping.ts';
 import { type Phrase, phrase, render } from '../../../../policy/messages/render.ts';
+import type { MessageRow } from '../../../connectors/capabilities/message.ts';
+import type { Dependencies } from '../../../core/cases/dependencies.ts';
 import type { CaseScope } from '../../../core/cases/scope.ts';
-import type { Dependencies } from '../../../core/dependencies.ts';
 import { contactOf } from '../../../core/outbox/queue.ts';
-import { type MessageRow, updateMessage } from '../../../core/outbox/rows.ts';
+import { updateMessage } from '../../../core/outbox/rows.ts';
 import { modelStep } from '../../../core/steps/model-step.ts';
 import { step } from '../../../core/steps/step.ts';
-import { lockOwnOrder, note, ORDER_TOPIC, stateOf, tellOfOrder } from '../record/state.ts';
+import { lockOwnOrder, ORDER_TOPIC, stateOf, tellOfOrder, updateState } from '../record/state.ts';
 import { draftLateNotice } from './model-tasks.ts';
 
 export const noticeStep = (stage: Cause): string => `notice ${stage}`;
@@ -57,7 +58,7 @@ async function sendNotice(scope: CaseScope, stage: Cause, draft: string | null):
   if (!wording) return;
   const { template, notice, expires_at } = wording;
   const drafted = draft !== null && draft !== notice.text && keepsToNotice(draft, notice);
-  note(scope, { told_eta: expires_at?.toISOString() ?? null });
+  updateState(scope, { told_eta: expires_at?.toISOString() ?? null });
   const news = drafted ? { ...phrase('late_notice_drafted', { text: draft }), stands_for: template } : template;
   await tellOfOrder(scope, news, { expires_at });
 }
@@ -79,7 +80,7 @@ export async function retireStaleNotice(scope: CaseScope, messages: MessageRow[]
     if (at_risk && order_status === 'delivered' && untold) await tellOfOrder(scope, phrase('late_delivered', {}));
   } else if (unsent.at(-1) === said.at(-1) && stage !== null && told_eta !== null && new Date(told_eta) <= scope.now) {
     const wording = await wordingFor(scope, stage, { with_eta: false });
-    note(scope, { told_eta: null });
+    updateState(scope, { told_eta: null });
     if (wording) await tellOfOrder(scope, wording.template);
   }
 }

@@ -1,39 +1,40 @@
-import type { Alarm, Look } from '../../../../policy/case-protocol.ts';
+import { type Alarm, type PollResult, soonest, type Waiting } from '../../../../policy/case-protocol.ts';
 import { type Cause, inWords } from '../../../../policy/late-orders/stages.ts';
 import { phrase } from '../../../../policy/messages/render.ts';
 import { tenderPhrase } from '../../../../policy/messages/tenders.ts';
-import { type ApprovalRow, approvalsOfCase } from '../../../core/approvals/rows.ts';
+import type { MessageRow } from '../../../connectors/capabilities/message.ts';
+import { applyApproval, applying } from '../../../core/approvals/apply.ts';
+import { approvalWaits, chaseDue } from '../../../core/approvals/chase.ts';
+import { approvalsOfCase } from '../../../core/cases/approval-rows.ts';
+import type { RemedyRow } from '../../../core/cases/remedy-row.ts';
 import type { CaseScope } from '../../../core/cases/scope.ts';
-import { remediesOfCase, type RemedyRow } from '../../../core/ledger/remedies.ts';
+import { remediesOfCase } from '../../../core/ledger/remedies.ts';
 import { concludeCase } from '../../../core/outbox/conclude.ts';
 import { tellCustomer, tellStaff } from '../../../core/outbox/queue.ts';
-import { type MessageRow, messagesOfCase } from '../../../core/outbox/rows.ts';
+import { messagesOfCase } from '../../../core/outbox/rows.ts';
 import { currentAttempts, tendersOf } from '../../../core/payments/attempts.ts';
 import { awaitsAnswer } from '../../../core/shop/queue.ts';
-import { chaseAlarm } from '../../../core/steps/approvals.ts';
-import { storedResult } from '../../../core/steps/step.ts';
+import { storedResult, storeResult } from '../../../core/steps/step.ts';
 import { assessOrder } from '../record/assess.ts';
 import { keepDelay } from '../record/decision.ts';
 import { weighGoodwill } from '../record/goodwill.ts';
-import { note, ORDER_TOPIC, stateOf } from '../record/state.ts';
+import { ORDER_TOPIC, stateOf, updateState } from '../record/state.ts';
 import { noticeStep, retireStaleNotice } from './notices.ts';
 
-export type Due =
-  | { task: 'apply_decision'; approval_id: string }
-  | { task: 'chase_approver'; approval_id: string; number: number }
-  | { task: 'tell_customer'; stage: Cause }
-  | { task: 'pay'; remedy_id: string }
-  | { task: 'none' };
+/** A remedy that has been approved, and that this run has yet to send on its way. */
+export interface ToPay {
+  to_pay: string;
+}
 
-/**
- * Brings the case up to date with its order, and names the most pressing thing that the workflow must do, or what it
- * waits for. `paying` lists the remedies that this run has already sent on their way.
- */
-export async function review(scope: CaseScope, paying: string[]): Promise<Look<Due>> {
+/** Brings the case up to date with its approvals and its order. `paying` lists the remedies that this run has sent on their way. */
+async function catchUp(scope: CaseScope, paying: string[]) {
   const { trx, now, case: aCase } = scope;
-  const decided = await firstUnapplied(scope);
-  if (decided) return { result: { task: 'apply_decision', approval_id: decided.id } };
-
+  await chaseDue(scope);
+  for (const { id, status } of await approvalsOfCase(trx, aCase.id)) {
+    const ended = status === 'approved' || status === 'rejected' || status === 'expired';
+    if (ended && !(await storedResult(scope, applying(id))))
+      await storeResult(scope, applying(id), await applyApproval(scope, id));
+  }
   const { recheck_at } = stateOf(scope);
   if (recheck_at !== null && new Date(recheck_at) <= now) await assessOrder(scope);
   await weighGoodwill(scope);
@@ -44,51 +45,64 @@ export async function review(scope: CaseScope, paying: string[]): Promise<Look<D
   const remedies = await remediesOfCase(trx, aCase.id);
   await retireStaleNotice(scope, messages);
   await announcePayments(scope, remedies, messages);
-
   const unsettled = remedies.filter(
     ({ authorised_at, status }) => authorised_at && status !== 'settled' && status !== 'released',
   );
-  const unpaid = unsettled.find(({ id }) => !paying.includes(id));
-  if (unpaid) return { result: { task: 'pay', remedy_id: unpaid.id } };
+  return {
+    messages,
+    remedies,
+    settling: unsettled.length > 0,
+    to_pay: unsettled.find(({ id }) => !paying.includes(id))?.id,
+  };
+}
 
-  const stage = await untoldStage(scope, messages);
-  if (stage) return { result: { task: 'tell_customer', stage } };
-
-  const chases = (await approvalsOfCase(trx, aCase.id))
-    .filter(({ status }) => status === 'pending')
-    .map((approval) => ({ approval_id: approval.id, alarm: chaseAlarm(scope, approval) }));
-  const chase = chases.find(({ alarm }) => alarm.at_ms <= now.getTime());
-  if (chase) return { result: { task: 'chase_approver', approval_id: chase.approval_id, number: chase.alarm.number } };
-
-  const [alarm] = [...chases.map((each) => each.alarm), ...silenceAlarm(scope)].toSorted((a, b) => a.at_ms - b.at_ms);
-  if (chases.length > 0) return { waiting_for: 'approval', alarm };
-  if (unsettled.length > 0) return { waiting_for: 'settlement', alarm };
+/** Null if there is nothing to wait for. */
+async function waitOf(scope: CaseScope, settling: boolean): Promise<Waiting | null> {
+  const [approval] = await approvalWaits(scope);
+  const alarm = soonest(approval?.wait.alarm, silenceAlarm(scope));
+  if (approval) return { ...approval.wait, alarm };
+  if (settling) return { waiting_for: 'settlement', alarm };
   if (await awaitsAnswer(scope)) return { waiting_for: 'shop', alarm };
-  if (alarm) return { waiting_for: 'delivery', alarm };
+  return alarm ? { waiting_for: 'delivery', alarm } : null;
+}
 
+/** Finds a cause of delay that the customer has not been told. It is null once the order has arrived or been stopped. */
+export async function checkDelay(
+  scope: CaseScope,
+  paying: string[],
+): Promise<PollResult<ToPay | { delay: Cause | null }>> {
+  if (stateOf(scope).order_status !== 'underway') return { result: { delay: null } };
+  const { messages, settling, to_pay } = await catchUp(scope, paying);
+  if (to_pay) return { result: { to_pay } };
+  const delay = await untoldStage(scope, messages);
+  return (delay === null && (await waitOf(scope, settling))) || { result: { delay } };
+}
+
+/** Concludes the case once nothing is left to decide or to settle, unless the order turns out to be late again. */
+export async function checkMoney(
+  scope: CaseScope,
+  paying: string[],
+): Promise<PollResult<ToPay | { concluded: boolean }>> {
+  const { messages, remedies, settling, to_pay } = await catchUp(scope, paying);
+  if (to_pay) return { result: { to_pay } };
+  if (await untoldStage(scope, messages)) return { result: { concluded: false } };
+  const waiting = await waitOf(scope, settling);
+  if (waiting) return waiting;
   // In this transaction, or an event could slip in between finding nothing to do and the outcome.
   await conclude(scope, remedies);
-  return { result: { task: 'none' } };
+  return { result: { concluded: true } };
 }
 
-async function firstUnapplied(scope: CaseScope): Promise<ApprovalRow | undefined> {
-  for (const approval of await approvalsOfCase(scope.trx, scope.case.id)) {
-    const ended = ['approved', 'rejected', 'expired'].includes(approval.status);
-    if (ended && !(await storedResult(scope, `apply ${approval.id}`))) return approval;
-  }
-  return undefined;
-}
-
-function silenceAlarm(scope: CaseScope): Alarm[] {
+function silenceAlarm(scope: CaseScope): Alarm | undefined {
   const { recheck_at, at_risk } = stateOf(scope);
   const summary = at_risk ? 'Weigh the delay again' : 'The order is at risk if nothing is heard';
-  return recheck_at === null ? [] : [{ at_ms: Date.parse(recheck_at), summary, number: 0 }];
+  return recheck_at === null ? undefined : { at_ms: Date.parse(recheck_at), summary, number: 0 };
 }
 
 async function alertFloor(scope: CaseScope): Promise<void> {
   const { at_risk, stage, reported_stages, order_status, promised_by } = stateOf(scope);
   if (!at_risk || !stage || !promised_by || order_status === 'cancelled' || reported_stages.includes(stage)) return;
-  note(scope, { reported_stages: [...reported_stages, stage] });
+  updateState(scope, { reported_stages: [...reported_stages, stage] });
   const order_id = scope.case.order_id ?? '';
   const news = phrase('floor_order_late', { order_id, stage, why: inWords(stage), promised_by: { time: promised_by } });
   await tellStaff(scope, news, { role: 'floor' });
@@ -129,6 +143,6 @@ async function conclude(scope: CaseScope, remedies: RemedyRow[]): Promise<void> 
     outcome === 'delivered_late' &&
     declined &&
     !(await messagesOfCase(scope.trx, scope.case.id)).some(({ template }) => template === 'late_delivered');
-  note(scope, { ran_its_course: true });
+  updateState(scope, { ran_its_course: true });
   await concludeCase(scope, outcome, apologise ? phrase('late_delivered', {}) : null);
 }

@@ -1,7 +1,7 @@
 import { dayCounts } from '../../../../policy/late-orders/contracts.ts';
 import { plainSummary, tableOf } from '../../../../policy/late-orders/roll-up.ts';
 import { phrase } from '../../../../policy/messages/render.ts';
-import type { Dependencies } from '../../../core/dependencies.ts';
+import type { Dependencies } from '../../../core/cases/dependencies.ts';
 import { tellStaff } from '../../../core/outbox/queue.ts';
 import { requireLocation } from '../../../core/retail/locations.ts';
 import { askingModel } from '../../../core/steps/model-step.ts';

@@ -10,25 +10,25 @@ import { hasRole, rolesThatMay } from '../../../../policy/staff/permissions.ts';
 import { after } from '../../../../policy/time.ts';
 import type { CaseScope } from '../../../core/cases/scope.ts';
 import { lockLedger } from '../../../core/ledger/accounts.ts';
-import { settleWithGoods } from '../../../core/ledger/amendments.ts';
 import { getRemedy, reserveRemedy } from '../../../core/ledger/remedies.ts';
 import { markCustomerPresent, tellCustomer } from '../../../core/outbox/queue.ts';
+import { settleWithGoods } from '../../../core/payments/amendments.ts';
 import { refundedSinceAuthorised } from '../../../core/payments/held-payments.ts';
 import { findLocation } from '../../../core/retail/locations.ts';
 import { awaitsAnswer } from '../../../core/shop/queue.ts';
 import { endHolds, type HoldRow, liveHolds, lockStock, receiveHold } from '../../../core/shop/stock-holds.ts';
-import { noteOnReturn, stateOf } from './state.ts';
+import { updateState, stateOf } from './state.ts';
 
 // What staff report about an exchange. Each takes effect as it is recorded, which is why no timer can overtake it.
 
 export function exchangeOf(scope: CaseScope): Exchange {
-  const exchange = scope.case.kind === 'return' ? stateOf(scope).exchange : null;
+  const exchange = stateOf(scope).exchange;
   if (!exchange) throw conflict('No goods are held for this case');
   return exchange;
 }
 
 export const noteOnExchange = (scope: CaseScope, patch: Partial<Exchange>): void =>
-  noteOnReturn(scope, { exchange: { ...exchangeOf(scope), ...patch } });
+  updateState(scope, { exchange: { ...exchangeOf(scope), ...patch } });
 
 export function differencePhrase(difference_minor: number): Phrase {
   if (difference_minor === 0) return phrase('difference_none', {});

@@ -1,21 +1,21 @@
 import { phrase } from '../../../../policy/messages/render.ts';
 import { conflict, refuseField } from '../../../../policy/refusal.ts';
 import { judgePhotos, type PhotoVerdict } from '../../../../policy/returns/photo-quality.ts';
-import { approvalsOfCase, updatePendingApproval } from '../../../core/approvals/rows.ts';
+import { approvalsOfCase, updatePendingApproval } from '../../../core/cases/approval-rows.ts';
 import { describeFiles } from '../../../core/cases/files.ts';
 import type { CaseScope } from '../../../core/cases/scope.ts';
 import { tellStaff } from '../../../core/outbox/queue.ts';
-import { noteOnReturn, stateOf } from './state.ts';
+import { updateState, stateOf } from './state.ts';
 
 const MOST_PHOTOS = 60;
 
 /** New photos join the earlier ones, so a retake need only replace the photo that failed. */
 export async function receivePhotos(scope: CaseScope, file_ids: string[]): Promise<string> {
-  if (scope.case.kind !== 'return' || scope.case.outcome !== null) throw conflict('This case takes no photos now');
+  if (scope.case.outcome !== null) throw conflict('This case takes no photos now');
   const photo_file_ids = [...stateOf(scope).photo_file_ids, ...file_ids];
   if (photo_file_ids.length > MOST_PHOTOS)
     throw refuseField('photo_file_ids', `a return holds at most ${MOST_PHOTOS} photos`);
-  noteOnReturn(scope, { photo_file_ids, photos_in_last_set: file_ids.length });
+  updateState(scope, { photo_file_ids, photos_in_last_set: file_ids.length });
 
   for (const { id, status, brief, roles } of await approvalsOfCase(scope.trx, scope.case.id)) {
     if (status !== 'pending') continue;

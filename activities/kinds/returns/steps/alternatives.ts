@@ -1,20 +1,21 @@
+import { z } from 'zod';
 import { claimItems, worthOf } from '../../../../policy/ledger/claims.ts';
 import { phrase } from '../../../../policy/messages/render.ts';
 import type { ReturnItem } from '../../../../policy/returns/contracts.ts';
 import { swapsOf } from '../../../../policy/returns/exchange.ts';
 import { after } from '../../../../policy/time.ts';
 import { rethrowIfOurs } from '../../../connectors/own-faults.ts';
+import type { Dependencies } from '../../../core/cases/dependencies.ts';
 import type { CaseScope } from '../../../core/cases/scope.ts';
-import type { Dependencies } from '../../../core/dependencies.ts';
 import { lockLedger } from '../../../core/ledger/accounts.ts';
 import { getRemedy, releaseRemedy, reserveRemedy } from '../../../core/ledger/remedies.ts';
 import { askCustomer, questionsOfCase, wasAsked } from '../../../core/questions/questions.ts';
 import { similarProducts } from '../../../core/retail/products.ts';
 import { releaseHolds } from '../../../core/shop/release-holds.ts';
 import { holdsOfCase } from '../../../core/shop/stock-holds.ts';
-import { step, whileUnderway } from '../../../core/steps/step.ts';
+import { idOrNull, step, whileUnderway } from '../../../core/steps/step.ts';
 import { differencePhrase, exchangeOf, exchangeParams, noteOnExchange } from '../record/exchange.ts';
-import { noteOnReturn, requestOf } from '../record/state.ts';
+import { requestOf, updateState } from '../record/state.ts';
 import { priceExchange } from './sourcing.ts';
 
 const MOST_SIMILAR = 3;
@@ -71,7 +72,7 @@ export function alternativeActivities({ db, stock, log }: Dependencies) {
     /** Returns the question to wait for. */
     async offerAlternatives(case_id: string, round: number, why: 'hold_expired' | 'no_stock'): Promise<string> {
       const similar = await similarInStock(case_id);
-      return step(db, case_id, `offer ${round}`, async (scope) => {
+      return step(db, case_id, `offer ${round}`, z.string(), async (scope) => {
         const { offer_window, unanswered_offer, resolutions } = scope.tenant.policy.returns;
         const { remedy_id } = exchangeOf(scope);
         await releaseHolds(scope, 'released');
@@ -104,7 +105,7 @@ export function alternativeActivities({ db, stock, log }: Dependencies) {
 
     /** Returns the remedy that replaces the exchange, or null if the customer chose other goods. */
     takeAlternative: (case_id: string, round: number, answer: string | null): Promise<string | null> =>
-      step(db, case_id, `alternative ${round}`, async (scope) => {
+      step(db, case_id, `alternative ${round}`, idOrNull, async (scope) => {
         const { trx, tenant } = scope;
         const { remedy_id } = exchangeOf(scope);
         if (answer?.startsWith(SKU_OPTION)) {
@@ -121,7 +122,7 @@ export function alternativeActivities({ db, stock, log }: Dependencies) {
         const priced = claimItems(ledger, exchange.claim.lines, tenant.policy);
         const was_lowered = exchange.amount_minor < worthOf(exchange.claim);
         const claim = 'problem' in priced || was_lowered ? exchange.claim : priced.claim;
-        noteOnReturn(scope, { resolution_type: kind });
+        updateState(scope, { resolution_type: kind });
         return (await reserveRemedy(scope, ledger, { kind, claim, owed: true })).id;
       }),
   };

@@ -1,14 +1,16 @@
-import type { Alarm, Look } from '../../../../policy/case-protocol.ts';
+import { z } from 'zod';
+import type { Alarm } from '../../../../policy/case-protocol.ts';
 import { phrase } from '../../../../policy/messages/render.ts';
 import { after, durationMs } from '../../../../policy/time.ts';
+import type { Dependencies } from '../../../core/cases/dependencies.ts';
 import { audit, type CaseScope } from '../../../core/cases/scope.ts';
-import type { Dependencies } from '../../../core/dependencies.ts';
 import { flag } from '../../../core/outbox/attention.ts';
 import { tellCustomer, tellStaff } from '../../../core/outbox/queue.ts';
 import { assignTask } from '../../../core/outbox/tasks.ts';
 import { releaseHolds } from '../../../core/shop/release-holds.ts';
 import { holdsOfCase, isLive, liveHolds } from '../../../core/shop/stock-holds.ts';
-import { lookOnce, whileUnderway } from '../../../core/steps/step.ts';
+import { checkOnce } from '../../../core/steps/check.ts';
+import { idOrNull, whileUnderway } from '../../../core/steps/step.ts';
 import { exchangeOf, exchangeParams, noteOnExchange } from '../record/exchange.ts';
 
 /** The reminder goes out when this share of the hold's time is left: 12 hours of 48. */
@@ -27,13 +29,18 @@ function holdAlarm(scope: CaseScope, expires_at: string): Alarm {
 }
 
 /** `not found`: the goods must be sourced again. */
-type Collection = { ended: 'collected'; difference_remedy_id: string | null } | { ended: 'expired' | 'not found' };
+const collection = z.union([
+  z.object({ ended: z.literal('collected'), difference_remedy_id: idOrNull }),
+  z.object({ ended: z.enum(['expired', 'not found']) }),
+]);
+type Collection = z.infer<typeof collection>;
 
-export function collectionActivities({ db }: Dependencies) {
+export function collectionActivities(dependencies: Dependencies) {
+  const { db } = dependencies;
   return {
     /** The result says whether everything wanted is now in the collection store. */
-    checkTransfer: (case_id: string, round: number): Promise<Look<boolean>> =>
-      lookOnce<boolean>(db, case_id, `transfer ${round}`, async (scope) => {
+    checkTransfer: (case_id: string, round: number) =>
+      checkOnce<boolean>(dependencies, case_id, `transfer ${round}`, z.boolean(), async (scope) => {
         const { wanted, transfer_due_at, collected_at } = exchangeOf(scope);
         const holds = await liveHolds(scope.trx, case_id);
         if (collected_at === null && holds.length < wanted.length) return { result: false };
@@ -58,8 +65,8 @@ export function collectionActivities({ db }: Dependencies) {
       }),
 
     /** The hold's time starts with the first look, which is when the goods are ready. */
-    checkCollection: (case_id: string, round: number): Promise<Look<Collection>> =>
-      lookOnce<Collection>(db, case_id, `collection ${round}`, async (scope) => {
+    checkCollection: (case_id: string, round: number) =>
+      checkOnce<Collection>(dependencies, case_id, `collection ${round}`, collection, async (scope) => {
         const { wanted, collected_at, difference_remedy_id, collect_location_id, hold_expires_at } = exchangeOf(scope);
         if (collected_at !== null) return { result: { ended: 'collected', difference_remedy_id } };
         const holds = await holdsOfCase(scope.trx, case_id);

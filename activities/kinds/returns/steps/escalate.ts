@@ -6,7 +6,7 @@ import type { CaseScope } from '../../../core/cases/scope.ts';
 import { tellCustomer } from '../../../core/outbox/queue.ts';
 import { findOrder } from '../../../core/retail/orders.ts';
 import { productsBySku } from '../../../core/retail/products.ts';
-import { noteOnReturn, requestOf, stateOf } from '../record/state.ts';
+import { updateState, requestOf, stateOf } from '../record/state.ts';
 
 /** The goods brought back, under the names that they were sold by. */
 export async function namedItems(scope: CaseScope): Promise<{ sku: string; qty: number; name: string }[]> {
@@ -38,7 +38,7 @@ export async function escalate(
     !request.remedy?.owed && (opening.resolution === 'exchange' || opening.items.some((item) => item.exchange_sku));
   const resolutions: Resolution[] = ['refund', 'store_credit', ...(may_exchange ? (['exchange'] as const) : [])];
 
-  noteOnReturn(scope, { escalation_reason: request.reasons[0]?.code ?? null });
+  updateState(scope, { escalation_reason: request.reasons[0]?.code ?? null });
   await tellCustomer(scope, news);
   const brief = { items: await namedItems(scope), tried, photo_file_ids, resolutions, ...request.brief };
   return requestApproval(scope, { ...request, brief });

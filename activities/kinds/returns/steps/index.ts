@@ -1,4 +1,5 @@
-import type { Dependencies } from '../../../core/dependencies.ts';
+import type { Dependencies } from '../../../core/cases/dependencies.ts';
+import { sortActivities } from '../../../core/steps/sort.ts';
 import { alternativeActivities } from './alternatives.ts';
 import { collectionActivities } from './collection.ts';
 import { decisionActivities } from './decision.ts';
@@ -9,14 +10,23 @@ import { purchaseActivities } from './purchase.ts';
 import { readingActivities } from './readings.ts';
 import { sourcingActivities } from './sourcing.ts';
 
-export const returnActivities = (dependencies: Dependencies) => ({
-  ...purchaseActivities(dependencies),
-  ...readingActivities(dependencies),
-  ...photoActivities(dependencies),
-  ...defectActivities(dependencies),
-  ...decisionActivities(dependencies),
-  ...sourcingActivities(dependencies),
-  ...collectionActivities(dependencies),
-  ...alternativeActivities(dependencies),
-  ...outcomeActivities(dependencies),
-});
+export const returnActivities = (dependencies: Dependencies) =>
+  sortActivities(
+    {
+      ...purchaseActivities(dependencies),
+      ...readingActivities(dependencies),
+      ...photoActivities(dependencies),
+      ...defectActivities(dependencies),
+      ...decisionActivities(dependencies),
+      ...sourcingActivities(dependencies),
+      ...collectionActivities(dependencies),
+      ...alternativeActivities(dependencies),
+      ...outcomeActivities(dependencies),
+    },
+    'searchSalesSystem',
+    'readReceipt',
+    'assessCondition',
+    'classifyDefect',
+    'lookUpStock',
+    'offerAlternatives',
+  );

@@ -2,9 +2,10 @@ import { phrase } from '../../../../policy/messages/render.ts';
 import { tenderPhrase } from '../../../../policy/messages/tenders.ts';
 import { claimsDefect } from '../../../../policy/returns/defects.ts';
 import { whyRefused } from '../../../core/approvals/explain.ts';
+import type { Dependencies } from '../../../core/cases/dependencies.ts';
+import type { RemedyRow } from '../../../core/cases/remedy-row.ts';
 import type { CaseScope } from '../../../core/cases/scope.ts';
-import type { Dependencies } from '../../../core/dependencies.ts';
-import { getRemedy, type RemedyRow } from '../../../core/ledger/remedies.ts';
+import { getRemedy } from '../../../core/ledger/remedies.ts';
 import { concludeCase } from '../../../core/outbox/conclude.ts';
 import { currentAttempts, tendersOf } from '../../../core/payments/attempts.ts';
 import { restock } from '../../../core/shop/stock.ts';
@@ -12,8 +13,8 @@ import { takerOf } from '../../../core/shop/systems.ts';
 import { undoCase } from '../../../core/steps/cancel.ts';
 import { step } from '../../../core/steps/step.ts';
 import { exchangeParams } from '../record/exchange.ts';
-import { noteOnReturn, requestOf, stateOf } from '../record/state.ts';
-import { askToHandBack, askToPassOnApproval } from '../record/store-tasks.ts';
+import { requestOf, stateOf, updateState } from '../record/state.ts';
+import { askToPassOnApproval, handGoodsBack } from '../record/store-tasks.ts';
 
 /** Only goods that nobody has called worn or faulty go back on sale. */
 async function restockReturned(scope: CaseScope, paid: RemedyRow | null): Promise<void> {
@@ -47,7 +48,7 @@ export function outcomeActivities({ db }: Dependencies) {
           );
         }
         const credited = paid?.kind === 'store_credit';
-        noteOnReturn(scope, { resolution_type: credited ? 'store_credit' : 'refund' });
+        updateState(scope, { resolution_type: credited ? 'store_credit' : 'refund' });
         if (tenders.length === 0) return concludeCase(scope, 'accepted_unpaid', phrase('return_accepted_unpaid', {}));
         await concludeCase(scope, credited ? 'store_credit' : 'refunded', phrase('return_paid', { tenders }));
       }),
@@ -55,7 +56,7 @@ export function outcomeActivities({ db }: Dependencies) {
     declineReturn: (case_id: string, outcome: 'rejected' | 'expired' | 'refused'): Promise<void> =>
       step(db, case_id, 'conclude', async (scope) => {
         await undoCase(scope);
-        await askToHandBack(scope, outcome);
+        await handGoodsBack(scope, outcome);
         await concludeCase(scope, outcome, { ...phrase(`return_${outcome}`, {}), more: await whyRefused(scope) });
       }),
   };

@@ -1,17 +1,18 @@
-import type { Look } from '../../../../policy/case-protocol.ts';
+import { z } from 'zod';
 import { type Phrase, phrase } from '../../../../policy/messages/render.ts';
 import type { PhotoRequest } from '../../../../policy/returns/contracts.ts';
 import type { PhotoVerdict } from '../../../../policy/returns/photo-quality.ts';
 import { after } from '../../../../policy/time.ts';
-import { getApproval } from '../../../core/approvals/rows.ts';
+import { getApproval } from '../../../core/cases/approval-rows.ts';
+import type { Dependencies } from '../../../core/cases/dependencies.ts';
 import { audit, type CaseScope } from '../../../core/cases/scope.ts';
-import type { Dependencies } from '../../../core/dependencies.ts';
 import { tellCustomer } from '../../../core/outbox/queue.ts';
 import { messagesOfCase } from '../../../core/outbox/rows.ts';
 import { wasHeard } from '../../../core/outbox/telling.ts';
-import { lookOnce, step, whileUnderway } from '../../../core/steps/step.ts';
+import { checkOnce } from '../../../core/steps/check.ts';
+import { step, whileUnderway } from '../../../core/steps/step.ts';
 import { judgeCasePhotos } from '../record/photos.ts';
-import { noteOnReturn, noteTried, stateOf } from '../record/state.ts';
+import { noteTried, stateOf, updateState } from '../record/state.ts';
 
 /** From now on the photos pass only with at least one more usable one than there is. */
 export async function wantAnotherPhoto(
@@ -19,7 +20,7 @@ export async function wantAnotherPhoto(
   wish: Partial<Pick<PhotoRequest, 'angles' | 'note'>>,
 ): Promise<void> {
   const { usable_file_ids } = await judgeCasePhotos(scope);
-  noteOnReturn(scope, {
+  updateState(scope, {
     photos_needed: Math.max(stateOf(scope).photos_needed, usable_file_ids.length + 1),
     photos_in_last_set: 0,
     photo_request: newRequest(scope, wish),
@@ -47,22 +48,23 @@ function needsOf({ retakes, missing }: PhotoVerdict, { angles, note }: PhotoRequ
   return count <= 0 ? named : [...named, count === 1 ? phrase('need_one_more', {}) : phrase('need_more', { count })];
 }
 
-export function photoActivities({ db }: Dependencies) {
+export function photoActivities(dependencies: Dependencies) {
+  const { db } = dependencies;
   return {
     /** Measured in code, so it works offline. After each set that falls short, it says which photo to retake and why. */
-    checkPhotos: (case_id: string, round: number): Promise<Look<null>> =>
-      lookOnce<null>(db, case_id, `photos ${round}`, async (scope) => {
+    checkPhotos: (case_id: string, round: number) =>
+      checkOnce<null>(dependencies, case_id, `photos ${round}`, z.null(), async (scope) => {
         const verdict = await judgeCasePhotos(scope);
         const { photo_request, photo_file_ids } = stateOf(scope);
         if (verdict.passed || photo_request?.overdue) {
-          noteOnReturn(scope, { photo_request: null });
+          updateState(scope, { photo_request: null });
           return { result: null };
         }
 
         const request = photo_request ?? newRequest(scope);
         if (request.told_after_photos !== photo_file_ids.length) {
           const { retakes, missing } = verdict;
-          noteOnReturn(scope, {
+          updateState(scope, {
             photo_request: { ...request, retakes, missing, told_after_photos: photo_file_ids.length },
           });
           await audit(scope, {
@@ -83,7 +85,7 @@ export function photoActivities({ db }: Dependencies) {
       whileUnderway(db, case_id, async (scope) => {
         const { photo_request } = stateOf(scope);
         if (photo_request && Date.parse(photo_request.deadline) === deadline_ms) {
-          noteOnReturn(scope, { photo_request: { ...photo_request, overdue: true } });
+          updateState(scope, { photo_request: { ...photo_request, overdue: true } });
           const asking = (await messagesOfCase(scope.trx, case_id)).findLast((m) => m.template === 'photos_needed');
           if (asking && !wasHeard(asking)) noteTried(scope, 'The request for photos did not reach the customer');
         }

@@ -1,10 +1,11 @@
+import { z } from 'zod';
 import type { DecisionInput } from '../../../../policy/contracts/approvals.ts';
 import { lowered } from '../../../../policy/ledger/claims.ts';
 import { phrase } from '../../../../policy/messages/render.ts';
 import { claimsDefect } from '../../../../policy/returns/defects.ts';
-import { getApproval } from '../../../core/approvals/rows.ts';
+import { getApproval } from '../../../core/cases/approval-rows.ts';
+import type { Dependencies } from '../../../core/cases/dependencies.ts';
 import { audit, type CaseScope } from '../../../core/cases/scope.ts';
-import type { Dependencies } from '../../../core/dependencies.ts';
 import { lockLedger } from '../../../core/ledger/accounts.ts';
 import { reserveRemedy } from '../../../core/ledger/remedies.ts';
 import { contactOf } from '../../../core/outbox/queue.ts';
@@ -12,25 +13,28 @@ import { fetchSales, queriesFor } from '../../../core/shop/sales.ts';
 import { connected } from '../../../core/shop/systems.ts';
 import { step, whileUnderway } from '../../../core/steps/step.ts';
 import { cluesToSearchBy, findSale, priceReturn } from '../record/find-sale.ts';
-import { noteOnReturn, noteTried, requestOf, stateOf } from '../record/state.ts';
+import { noteTried, requestOf, stateOf, updateState } from '../record/state.ts';
 import { escalate } from './escalate.ts';
 import { issueReplacementProof } from './proof.ts';
 
-export interface ReservedGoods {
-  found: 'sale';
-  remedy_id: string;
-  defect_claimed: boolean;
-  has_photos: boolean;
-}
+const reservedGoods = z.object({
+  found: z.literal('sale'),
+  remedy_id: z.string(),
+  defect_claimed: z.boolean(),
+  has_photos: z.boolean(),
+});
+export type ReservedGoods = z.infer<typeof reservedGoods>;
 
 /** `taken`: another case reserved these units after this request was accepted. */
-export type Purchase = ReservedGoods | { found: 'taken' };
+const purchase = reservedGoods.or(z.object({ found: z.literal('taken') }));
+export type Purchase = z.infer<typeof purchase>;
 
-type Search =
-  | Purchase
-  | { found: 'a system to search' }
-  | { found: 'a receipt to read' }
-  | { found: 'nothing certain'; approval_id: string };
+const search = z.union([
+  purchase,
+  z.object({ found: z.literal('a system to search') }),
+  z.object({ found: z.literal('a receipt to read') }),
+  z.object({ found: z.literal('nothing certain'), approval_id: z.string() }),
+]);
 
 export interface Progress {
   receipt_read: boolean;
@@ -55,12 +59,13 @@ export function purchaseActivities({ db }: Dependencies) {
     },
 
     /** Finds the sale and reserves the goods on it, or asks a supervisor which sale it was. */
-    verifyPurchase: (case_id: string, { receipt_read, searched }: Progress): Promise<Search> =>
-      step<Search>(
+    verifyPurchase: (case_id: string, { receipt_read, searched }: Progress) =>
+      step(
         db,
         case_id,
         searched ? 'verify search' : receipt_read ? 'verify receipt' : 'verify purchase',
-        async (scope) => {
+        search,
+        async (scope): Promise<z.infer<typeof search>> => {
           const request = requestOf(scope);
           const unnamed = scope.case.order_id === null;
           if (unnamed && !receipt_read && request.receipt_file_ids.length > 0) return { found: 'a receipt to read' };
@@ -94,7 +99,7 @@ export function purchaseActivities({ db }: Dependencies) {
 
     /** Takes the sale that the supervisor named. */
     acceptSale: (case_id: string, approval_id: string): Promise<Purchase> =>
-      step(db, case_id, 'accept sale', async (scope) => {
+      step(db, case_id, 'accept sale', purchase, async (scope) => {
         const { decision } = await getApproval(scope.trx, approval_id);
         if (!decision?.order_id) throw new Error(`Approval ${approval_id} names no sale`);
         noteTried(scope, 'A supervisor named the sale');
@@ -117,7 +122,7 @@ async function reserveGoods(
   if (scope.case.customer_id !== null && scope.case.customer_id !== customer_id)
     scope.case.contact = await contactOf(scope);
   scope.case.customer_id = customer_id;
-  noteOnReturn(scope, { proof_verified: true, resolution_type: resolution });
+  updateState(scope, { proof_verified: true, resolution_type: resolution });
 
   const priced = await priceReturn(scope.trx, scope.tenant, ledger, { ...request, resolution });
   if ('problem' in priced) {
@@ -127,7 +132,7 @@ async function reserveGoods(
   const claim = lowered(priced.claim, Math.min(terms.amount_minor ?? Infinity, priced.claim.amount_minor));
   const remedy = await reserveRemedy(scope, ledger, { kind: resolution, claim });
   if (terms.needs_proof)
-    noteOnReturn(scope, { replacement_proof_ref: await issueReplacementProof(scope, ledger.order, claim) });
+    updateState(scope, { replacement_proof_ref: await issueReplacementProof(scope, ledger.order, claim) });
   const has_photos = stateOf(scope).photo_file_ids.length > 0;
   return { found: 'sale', remedy_id: remedy.id, defect_claimed: claimsDefect(request), has_photos };
 }

@@ -1,10 +1,11 @@
+import { z } from 'zod';
+import type { Dependencies } from '../../../core/cases/dependencies.ts';
 import { readFiles } from '../../../core/cases/files.ts';
 import type { CaseScope } from '../../../core/cases/scope.ts';
-import type { Dependencies } from '../../../core/dependencies.ts';
 import { modelStep } from '../../../core/steps/model-step.ts';
 import type { ModelAnswer } from '../../../model/gateway.ts';
 import { judgeCasePhotos } from '../record/photos.ts';
-import { noteOnReturn, noteTried, requestOf, stateOf } from '../record/state.ts';
+import { noteTried, requestOf, stateOf, updateState } from '../record/state.ts';
 import { namedItems } from './escalate.ts';
 import { assessCondition } from './tasks/assess-condition.ts';
 import { classifyDefect } from './tasks/classify-defect.ts';
@@ -47,20 +48,21 @@ export function readingActivities(dependencies: Dependencies) {
           return files.length > 0 ? { files } : null;
         },
         apply: async (scope, answer) =>
-          noteOnReturn(scope, { receipt_reading: outputOf(scope, 'read the receipt', answer) }),
+          updateState(scope, { receipt_reading: outputOf(scope, 'read the receipt', answer) }),
       }),
 
     /** Returns whether the photos suggest a defect. Without a verdict, the associate's word stands. */
     assessCondition: (case_id: string, round: number): Promise<boolean> =>
       modelStep(dependencies, case_id, `assess condition ${round}`, {
         task: assessCondition,
+        result: z.boolean(),
         input: usablePhotos,
         async apply(scope, answer) {
           const verdict = outputOf(scope, 'judged the condition', answer);
-          if (verdict) noteOnReturn(scope, { condition_verdict: verdict });
+          if (verdict) updateState(scope, { condition_verdict: verdict });
           const suspected = Boolean(verdict?.shows_product && verdict.defect_suspected);
           if (suspected) {
-            noteOnReturn(scope, {
+            updateState(scope, {
               photos_needed: Math.max(stateOf(scope).photos_needed, scope.tenant.policy.returns.defect_photos),
             });
           }
@@ -73,12 +75,12 @@ export function readingActivities(dependencies: Dependencies) {
         task: classifyDefect,
         async input(scope) {
           // An earlier round's finding must not stand in for this one if no model answers now.
-          noteOnReturn(scope, { defect_classification: null });
+          updateState(scope, { defect_classification: null });
           const evidence = await usablePhotos(scope);
           return evidence && { ...evidence, fault_description: requestOf(scope).fault_description };
         },
         apply: async (scope, answer) =>
-          noteOnReturn(scope, { defect_classification: outputOf(scope, 'classified the fault', answer) }),
+          updateState(scope, { defect_classification: outputOf(scope, 'classified the fault', answer) }),
       }),
   };
 }

@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import { referenceOf, UNCONFIRMED, type Unconfirmed } from '../../../../policy/case-protocol.ts';
 import { goodsInWords } from '../../../../policy/messages/goods.ts';
 import { phrase } from '../../../../policy/messages/render.ts';
@@ -5,10 +6,10 @@ import type { ReturnItem, WantedGoods } from '../../../../policy/returns/contrac
 import { priceDifference, priceWanted, swapsOf } from '../../../../policy/returns/exchange.ts';
 import { rankSources, type StockLevel, transferDays } from '../../../../policy/stock/sources.ts';
 import { after, localDate } from '../../../../policy/time.ts';
-import { getApproval } from '../../../core/approvals/rows.ts';
+import { getApproval } from '../../../core/cases/approval-rows.ts';
+import type { Dependencies } from '../../../core/cases/dependencies.ts';
 import { fileDocument, goodsTable } from '../../../core/cases/documents.ts';
-import { type CaseScope, patchState } from '../../../core/cases/scope.ts';
-import type { Dependencies } from '../../../core/dependencies.ts';
+import type { CaseScope } from '../../../core/cases/scope.ts';
 import { getRemedy } from '../../../core/ledger/remedies.ts';
 import { unflag } from '../../../core/outbox/attention.ts';
 import { tellCustomer } from '../../../core/outbox/queue.ts';
@@ -19,9 +20,9 @@ import { productsBySku } from '../../../core/retail/products.ts';
 import { awaitsAnswer } from '../../../core/shop/queue.ts';
 import { releaseHolds } from '../../../core/shop/release-holds.ts';
 import { type HoldRow, holdsOfCase, isLive, lockStock, takeHold } from '../../../core/shop/stock-holds.ts';
-import { step, whileUnderway } from '../../../core/steps/step.ts';
+import { step, unconfirmed, whileUnderway } from '../../../core/steps/step.ts';
 import { exchangeOf, exchangeParams, noteOnExchange } from '../record/exchange.ts';
-import { noteOnReturn, noteTried, requestOf } from '../record/state.ts';
+import { noteTried, requestOf, stateOf, updateState } from '../record/state.ts';
 import { escalate } from './escalate.ts';
 
 /** What the goods named in `swaps` would cost, against the value of those brought back. */
@@ -37,6 +38,8 @@ export async function priceExchange({ trx, tenant }: CaseScope, remedy_id: strin
   const wanted = priceWanted(order, claim, swaps, products);
   return { wanted, price_difference_minor: priceDifference(wanted, claim) };
 }
+
+const held = z.boolean().or(unconfirmed);
 
 export function sourcingActivities({ db, stock }: Dependencies) {
   return {
@@ -54,7 +57,7 @@ export function sourcingActivities({ db, stock }: Dependencies) {
           collected_at: null,
           difference_remedy_id: null,
         };
-        noteOnReturn(scope, {
+        updateState(scope, {
           exchange,
           resolution_type: 'exchange',
         });
@@ -72,12 +75,8 @@ export function sourcingActivities({ db, stock }: Dependencies) {
     },
 
     /** `levels` is null if the stock system did not answer. Nobody guesses then: a supervisor finds out by phone. */
-    holdGoods: (
-      case_id: string,
-      round: number,
-      levels: StockLevel[] | null,
-    ): Promise<boolean | Unconfirmed | { approval_id: string }> =>
-      step(db, case_id, `hold goods ${round}`, async (scope) => {
+    holdGoods: (case_id: string, round: number, levels: StockLevel[] | null) =>
+      step(db, case_id, `hold goods ${round}`, held.or(z.object({ approval_id: z.string() })), async (scope) => {
         const { collect_location_id, wanted } = exchangeOf(scope);
         const locations = await allLocations(scope.trx, scope.tenant.id);
         if (levels)
@@ -96,7 +95,7 @@ export function sourcingActivities({ db, stock }: Dependencies) {
       }),
 
     holdAtNamedSource: (case_id: string, approval_id: string): Promise<boolean | Unconfirmed> =>
-      step(db, case_id, `hold for ${approval_id}`, async (scope) => {
+      step(db, case_id, `hold for ${approval_id}`, held, async (scope) => {
         const source_id = (await getApproval(scope.trx, approval_id)).decision?.source_location_id;
         const locations = await allLocations(scope.trx, scope.tenant.id);
         return holdEach(scope, locations, () => locations.filter(({ id }) => id === source_id), { confirmed: true });
@@ -121,7 +120,7 @@ async function holdEach(
     wanted.map(({ sku }) => sku),
   );
 
-  const unannounced = (scope.case.state.unannounced_hold_ids ?? []) as string[];
+  const unannounced = stateOf(scope).unannounced_hold_ids ?? [];
   const taken = earlier.filter((hold) => isLive(hold) && unannounced.includes(hold.id));
   for (const goods of wanted) {
     const { sku, qty } = goods;
@@ -150,14 +149,14 @@ async function holdEach(
   }
 
   if (await awaitsAnswer(scope)) {
-    patchState(scope, { unannounced_hold_ids: taken.map(({ id }) => id) });
+    updateState(scope, { unannounced_hold_ids: taken.map(({ id }) => id) });
     return UNCONFIRMED;
   }
-  if (unannounced.length > 0) patchState(scope, { unannounced_hold_ids: [] });
+  if (unannounced.length > 0) updateState(scope, { unannounced_hold_ids: [] });
 
   const [first] = taken;
   if (first)
-    noteOnReturn(scope, {
+    updateState(scope, {
       hold_reservation_id: first.id,
       stock_source_store_id: first.source_id,
       transfer_manifest_ref: null,
@@ -205,7 +204,7 @@ async function requestTransfers(scope: CaseScope, locations: LocationRow[], hold
       ],
       footer: `These goods are held for a customer of ${tenant.policy.name}. On arrival, report them as arrived and do not put them on sale.`,
     });
-    if (sender === senders[0]) noteOnReturn(scope, { transfer_manifest_ref: manifest_id });
+    if (sender === senders[0]) updateState(scope, { transfer_manifest_ref: manifest_id });
     const news = phrase('transfer_requested', { ...params, goods: goodsInWords(goods) });
     await assignTask(scope, news, {
       role: 'associate',

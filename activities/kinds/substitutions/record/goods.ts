@@ -10,17 +10,18 @@ import type { Candidate, SkipReason } from '../../../../policy/substitutions/con
 import { taxWithin, unitsLeft } from '../../../../policy/substitutions/pricing.ts';
 import { requestApproval } from '../../../core/approvals/requests.ts';
 import { publish } from '../../../core/cases/publish.ts';
+import type { RemedyRow } from '../../../core/cases/remedy-row.ts';
 import { audit, type CaseScope } from '../../../core/cases/scope.ts';
-import { settleWithGoods } from '../../../core/ledger/amendments.ts';
 import { recordDecision } from '../../../core/ledger/authority.ts';
-import { getRemedy, remediesOfCase, type RemedyRow, reserveRemedy } from '../../../core/ledger/remedies.ts';
+import { getRemedy, remediesOfCase, reserveRemedy } from '../../../core/ledger/remedies.ts';
 import { tellStaff } from '../../../core/outbox/queue.ts';
+import { settleWithGoods } from '../../../core/payments/amendments.ts';
 import { refreshRemedy } from '../../../core/payments/attempts.ts';
 import { tellCustomerOnceConfirmed, tellShop } from '../../../core/shop/queue.ts';
 import { unitsOf } from '../../../core/shop/stock.ts';
 import { keepPickFail } from './decision.ts';
 import { askIfReservedElsewhere, uncoveredLines } from './reserved-elsewhere.ts';
-import { lockItsLedger, note, stateOf, wordsFor } from './state.ts';
+import { lockItsLedger, stateOf, updateState, wordsFor } from './state.ts';
 
 // What becomes of the missing goods. Each is one transaction: the order, the picker's instruction and the customer's
 // message change together, and none waits for the manager. Only a connected system's confirmation holds the message up.
@@ -53,7 +54,7 @@ const RULE_FAILED: Reason = {
 export async function skipGoods(scope: CaseScope, reason: SkipReason): Promise<void> {
   const ledger = await lockItsLedger(scope);
   const claim = await claimMissing(scope, ledger, { with_shipping: true });
-  note(scope, { reason, resolution: 'skipped' });
+  updateState(scope, { reason, resolution: 'skipped' });
   await instructPicker(scope, 'skip');
   await keepPickFail(scope, claim?.amount_minor ?? 0);
   if (claim) await refundSkipped(scope, ledger, claim, reason);
@@ -73,7 +74,7 @@ export async function claimReleasedGoods(scope: CaseScope): Promise<void> {
 }
 
 async function endAsMadeGood(scope: CaseScope): Promise<void> {
-  note(scope, { resolution: 'already_made_good' });
+  updateState(scope, { resolution: 'already_made_good' });
   await tellCustomerOnceConfirmed(scope, phrase('substitution_moot', wordsFor(scope)));
 }
 
@@ -84,7 +85,7 @@ const tellSkipped = (scope: CaseScope, reason: SkipReason, money: Phrase) =>
   );
 
 export async function refundSkipped(scope: CaseScope, ledger: Ledger, claim: Claim, reason: SkipReason): Promise<void> {
-  note(scope, { resolution: 'skipped' });
+  updateState(scope, { resolution: 'skipped' });
   await amendInShop(scope, ledger, claim, []);
   const policy_line = `Left out (${reason.replaceAll('_', ' ')}), so what the customer paid for it is owed.`;
   const reasons = [...(reason === 'rule_failed' ? [RULE_FAILED] : []), { code: 'skipped_line', policy_line }];
@@ -95,7 +96,7 @@ export async function refundSkipped(scope: CaseScope, ledger: Ledger, claim: Cla
 export async function swapGoods(scope: CaseScope, ledger: Ledger, claim: Claim, substitute: Candidate): Promise<void> {
   const { sku, name, price_minor, difference_minor } = substitute;
   const { qty, original_price_minor } = stateOf(scope);
-  note(scope, { substitute, resolution: 'swapped' });
+  updateState(scope, { substitute, resolution: 'swapped' });
   await instructPicker(scope, 'swap');
   await keepPickFail(scope, claim.amount_minor);
 
@@ -127,7 +128,7 @@ async function amendInShop(scope: CaseScope, { order }: Ledger, claim: Claim, ad
 }
 
 async function instructPicker(scope: CaseScope, picker_instruction: 'swap' | 'skip'): Promise<void> {
-  note(scope, { picker_instruction, shortlist: [] });
+  updateState(scope, { picker_instruction, shortlist: [] });
   const { sku, qty, lines, substitute, reason } = stateOf(scope);
   const words = wordsFor(scope);
   const withSkus = {
@@ -190,6 +191,6 @@ async function proposeSurcharge(scope: CaseScope, substitute: Candidate, line_id
       : { code: 'extra_charge', policy_line: `${costs}, which the customer has agreed to pay.` };
   const brief = { items: [{ sku, name, qty: stateOf(scope).qty }] };
   const approval_id = await requestApproval(scope, { subject: 'surcharge', amount_minor, reasons: [reason], brief });
-  note(scope, { surcharge: { kind, amount_minor, line_id, approval_id, status: 'pending' } });
+  updateState(scope, { surcharge: { kind, amount_minor, line_id, approval_id, status: 'pending' } });
   return phrase(kind === 'absorbed' ? 'money_unchanged' : 'money_charge_coming', { amount: { minor: amount_minor } });
 }

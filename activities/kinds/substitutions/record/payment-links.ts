@@ -1,13 +1,12 @@
 import type { EventNotice } from '../../../../policy/case-protocol.ts';
 import { phrase } from '../../../../policy/messages/render.ts';
 import type { LinkPayment, PaymentLink } from '../../../connectors/capabilities/payments.ts';
-import { recordEvent } from '../../../core/cases/events.ts';
-import type { Recorded } from '../../../core/cases/open.ts';
+import { type Recorded, recordEvent } from '../../../core/cases/events.ts';
 import { type CaseScope, withCase } from '../../../core/cases/scope.ts';
 import { tellCustomer } from '../../../core/outbox/queue.ts';
 import { recordDifference } from '../../../core/payments/differences.ts';
 import type { Db } from '../../../db/database.ts';
-import { lockItsLedger, note, stateOf, wordsFor } from './state.ts';
+import { lockItsLedger, stateOf, updateState, wordsFor } from './state.ts';
 import { bookCharge, bookWithoutLink, isSupplied } from './surcharge.ts';
 
 export interface LinkRow {
@@ -49,7 +48,7 @@ async function moveLink(
 export const sendLink = (scope: CaseScope, link: LinkRow, { link_ref, url }: PaymentLink) =>
   moveLink(scope, link, ['creating'], { status: 'open', link_ref }, () => {
     const { surcharge } = stateOf(scope);
-    note(scope, { surcharge: surcharge && { ...surcharge, payment_url: url } });
+    updateState(scope, { surcharge: surcharge && { ...surcharge, payment_url: url } });
     const terms = { amount: { minor: link.amount_minor }, url, until: { at: link.expires_at.toISOString() } };
     const news = phrase('substitution_payment_link', { ...wordsFor(scope), ...terms });
     return tellCustomer(scope, news, { topic: 'money', urgent: true, expires_at: link.expires_at });

@@ -15,7 +15,7 @@ import { reopenCase } from '../../../core/outbox/conclude.ts';
 import { tellStaff } from '../../../core/outbox/queue.ts';
 import { findCustomer } from '../../../core/retail/customers.ts';
 import { productsBySku } from '../../../core/retail/products.ts';
-import { lockItsLedger, note, pickFailsOfOrder, stateOf, wordsFor } from './state.ts';
+import { lockItsLedger, pickFailsOfOrder, stateOf, updateState, wordsFor } from './state.ts';
 
 type Missing = Pick<PickFail, 'sku' | 'qty' | 'line_id'>;
 
@@ -55,7 +55,7 @@ export async function admitPickFail(scope: CaseScope, report: PickFail): Promise
     result: { reason },
   });
 
-  note(scope, {
+  updateState(scope, {
     sku,
     name: line?.name || product?.name || sku,
     qty,
@@ -96,7 +96,9 @@ export async function joinLaterReport(scope: CaseScope, { sku, qty, line_id = nu
   const ledger = await lockItsLedger(scope);
   await requireClaim(scope, { order: ledger.order, drawn: new Map() }, { sku, qty, line_id });
   // A cancelled case has given up its units without saying so itself.
-  note(scope, { resolution: stateOf(scope).resolution ?? scope.case.outcome });
+  updateState(scope, {
+    resolution: stateOf(scope).resolution ?? (scope.case.outcome === 'cancelled' ? 'cancelled' : null),
+  });
   reopenCase(scope);
 
   const state = stateOf(scope);
@@ -116,7 +118,7 @@ export async function joinLaterReport(scope: CaseScope, { sku, qty, line_id = nu
     reasons: [{ code: 'changed_pick_fail', policy_line: `${changed} ${proposal}` }],
     brief: { items: [{ sku, name: state.name, qty }] },
   });
-  note(scope, { later_reports: [...state.later_reports, { qty, line_id, approval_id }] });
+  updateState(scope, { later_reports: [...state.later_reports, { qty, line_id, approval_id }] });
   const goods = goodsInWords([{ name: state.name, qty }]);
   await tellStaff(scope, phrase('picker_later_report', { ...wordsFor(scope), goods }), { role: 'floor' });
 }

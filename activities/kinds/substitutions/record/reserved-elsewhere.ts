@@ -1,9 +1,10 @@
 import { referenceOf } from '../../../../policy/case-protocol.ts';
 import { fromThousandths, sum, toThousandths } from '../../../../policy/money.ts';
 import { requestApproval } from '../../../core/approvals/requests.ts';
-import { getApproval } from '../../../core/approvals/rows.ts';
+import { getApproval } from '../../../core/cases/approval-rows.ts';
+import type { RemedyRow } from '../../../core/cases/remedy-row.ts';
 import type { CaseScope } from '../../../core/cases/scope.ts';
-import { remediesOfCase, type RemedyRow } from '../../../core/ledger/remedies.ts';
+import { remediesOfCase } from '../../../core/ledger/remedies.ts';
 import { stateOf } from './state.ts';
 
 export const UNITS_RESERVED = 'units_reserved';

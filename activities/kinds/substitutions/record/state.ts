@@ -1,17 +1,16 @@
 import { goodsInWords } from '../../../../policy/messages/goods.ts';
-import type { SubstitutionState } from '../../../../policy/substitutions/contracts.ts';
+import { pickFail, substitutionState } from '../../../../policy/substitutions/contracts.ts';
 import { nameWithPack } from '../../../../policy/substitutions/options.ts';
-import { type CaseRow, type CaseScope, patchState } from '../../../core/cases/scope.ts';
+import { caseRecord } from '../../../core/cases/record.ts';
+import type { CaseRow, CaseScope } from '../../../core/cases/scope.ts';
 import { lockLedger } from '../../../core/ledger/accounts.ts';
 import { type ProductRow, spellingsOfCategory } from '../../../core/retail/products.ts';
 import type { Db } from '../../../db/database.ts';
 
 const MOST_COMPARED = 5000;
 
-export const stateOf = (of: { case: Pick<CaseRow, 'state'> }): SubstitutionState =>
-  of.case.state as unknown as SubstitutionState;
-
-export const note = (scope: CaseScope, patch: Partial<SubstitutionState>): void => patchState(scope, patch);
+export const record = caseRecord(pickFail, substitutionState);
+export const { requestOf, stateOf, updateState } = record;
 
 export const lockItsLedger = ({ trx, tenant, case: { order_id } }: CaseScope) =>
   lockLedger(trx, tenant.id, order_id ?? '');
@@ -29,7 +28,7 @@ export function wordsFor(scope: CaseScope) {
 /** This order's pick-fails by case, this one among them. */
 export async function pickFailsOfOrder({ trx, tenant, case: { order_id } }: CaseScope) {
   const rows = await trx<CaseRow>('cases').where({ tenant_id: tenant.id, order_id, kind: 'substitution' });
-  return new Map(rows.map((row) => [row.id, stateOf({ case: row })]));
+  return new Map(rows.map((row) => [row.id, { case: row }]));
 }
 
 /** Of a very large category, those nearest in price. */

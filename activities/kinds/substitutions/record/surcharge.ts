@@ -7,11 +7,11 @@ import type { Surcharge } from '../../../../policy/substitutions/contracts.ts';
 import { taxWithin, unitsLeft } from '../../../../policy/substitutions/pricing.ts';
 import { after } from '../../../../policy/time.ts';
 import { linkProviderFor, type PaymentProvider } from '../../../connectors/capabilities/payments.ts';
-import type { ApprovalRow } from '../../../core/approvals/rows.ts';
+import type { ApprovalRow } from '../../../core/cases/approval-rows.ts';
 import { audit, type CaseScope } from '../../../core/cases/scope.ts';
-import { amendOrder } from '../../../core/ledger/amendments.ts';
 import { tellCustomer } from '../../../core/outbox/queue.ts';
-import { lockItsLedger, note, stateOf, wordsFor } from './state.ts';
+import { amendOrder } from '../../../core/payments/amendments.ts';
+import { lockItsLedger, stateOf, updateState, wordsFor } from './state.ts';
 
 // A dearer substitute's difference. The goods are already in the bag, so whatever is not charged falls to the store:
 // the customer never pays more than they agreed to.
@@ -95,7 +95,7 @@ export async function bookCharge(scope: CaseScope, payment: Payment): Promise<vo
 async function noteStatus(scope: CaseScope, status: Surcharge['status'], amount_minor: number): Promise<void> {
   const { surcharge } = stateOf(scope);
   if (!surcharge) return;
-  note(scope, { surcharge: { ...surcharge, status } });
+  updateState(scope, { surcharge: { ...surcharge, status } });
   const amount = formatMoney(amount_minor || surcharge.amount_minor, scope.tenant.policy.currency);
   await audit(scope, {
     action: `surcharge.${status}`,

@@ -1,16 +1,17 @@
+import { z } from 'zod';
 import { phrase, render } from '../../../../policy/messages/render.ts';
 import type { Candidate, Shortlisted } from '../../../../policy/substitutions/contracts.ts';
 import { differenceAt } from '../../../../policy/substitutions/pricing.ts';
 import { MOST_OFFERED, rankSubstitutes } from '../../../../policy/substitutions/ranking.ts';
+import type { Dependencies } from '../../../core/cases/dependencies.ts';
 import { runRuleOnEach } from '../../../core/cases/rules.ts';
 import type { CaseScope } from '../../../core/cases/scope.ts';
-import type { Dependencies } from '../../../core/dependencies.ts';
 import { contactOf } from '../../../core/outbox/queue.ts';
 import { productsBySku } from '../../../core/retail/products.ts';
 import { modelStep } from '../../../core/steps/model-step.ts';
 import { step, whileUnderway } from '../../../core/steps/step.ts';
 import { claimMissing } from '../record/goods.ts';
-import { lockItsLedger, note, pickFailsOfOrder, productsInCategory, stateOf } from '../record/state.ts';
+import { lockItsLedger, pickFailsOfOrder, productsInCategory, stateOf, updateState } from '../record/state.ts';
 import { rankSubstitutesTask } from './rank-task.ts';
 
 const MOST_LOOKED_UP = 500;
@@ -29,10 +30,12 @@ const originalOf = async (scope: CaseScope) =>
 async function fitProducts(scope: CaseScope): Promise<Unpriced[]> {
   const { policy } = scope.tenant;
   const pick_fails = await pickFailsOfOrder(scope);
-  const missing = new Set([...pick_fails.values()].map(({ sku }) => sku));
+  const missing = new Set([...pick_fails.values()].map((other) => stateOf(other).sku));
   const earlier = pick_fails.get(stateOf(scope).follows_case_id ?? '');
   if (earlier)
-    return earlier.candidates.filter(({ sku }) => !missing.has(sku)).map((left) => ({ ...left, alike: true }));
+    return stateOf(earlier)
+      .candidates.filter(({ sku }) => !missing.has(sku))
+      .map((left) => ({ ...left, alike: true }));
 
   const original = await originalOf(scope);
   if (!original) return [];
@@ -57,7 +60,7 @@ async function passPriceGate(scope: CaseScope, products: Unpriced[]): Promise<Sh
   }));
   const outcomes = await runRuleOnEach(scope, 'swap_price_gate', each);
   if (outcomes.some(({ ok }) => !ok)) {
-    note(scope, { reason: 'rule_failed' });
+    updateState(scope, { reason: 'rule_failed' });
     return [];
   }
   const ledger = await lockItsLedger(scope);
@@ -109,10 +112,10 @@ export function candidateActivities(dependencies: Dependencies) {
     /** Returns whether there is anything for a model to rank. */
     async findCandidates(case_id: string): Promise<boolean> {
       const stocked = await inStock(case_id, fitProducts);
-      return step(db, case_id, 'shortlist', async (scope) => {
+      return step(db, case_id, 'shortlist', z.boolean(), async (scope) => {
         if (stateOf(scope).resolution !== null) return false;
         const shortlist = (await passPriceGate(scope, stocked.slice(0, MOST_JUDGED))).slice(0, MOST_SHORTLISTED);
-        note(scope, { shortlist });
+        updateState(scope, { shortlist });
         return shortlist.length > 0 && stateOf(scope).follows_case_id === null;
       });
     },
@@ -136,7 +139,7 @@ export function candidateActivities(dependencies: Dependencies) {
             const picked = stateOf(scope).shortlist.find((goods) => goods.sku === sku);
             return picked ? [{ ...asCandidate(picked), why: why.trim() }] : [];
           });
-          if (candidates.length > 0) note(scope, { candidates, ranked_by: answer.model });
+          if (candidates.length > 0) updateState(scope, { candidates, ranked_by: answer.model });
         },
       }),
 

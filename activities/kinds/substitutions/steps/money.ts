@@ -1,22 +1,25 @@
-import type { Look } from '../../../../policy/case-protocol.ts';
+import { z } from 'zod';
 import { goodsInWords } from '../../../../policy/messages/goods.ts';
 import { phrase } from '../../../../policy/messages/render.ts';
 import { tenderPhrase } from '../../../../policy/messages/tenders.ts';
 import { fromThousandths, sum, toThousandths } from '../../../../policy/money.ts';
 import { amountDue } from '../../../../policy/orders/paid-lines.ts';
+import { approvalWaits, chaseDue } from '../../../core/approvals/chase.ts';
 import { explainDecision } from '../../../core/approvals/explain.ts';
 import { requestApproval } from '../../../core/approvals/requests.ts';
-import { type ApprovalRow, approvalsOfCase, getApproval } from '../../../core/approvals/rows.ts';
+import { type ApprovalRow, approvalsOfCase, getApproval } from '../../../core/cases/approval-rows.ts';
+import type { Dependencies } from '../../../core/cases/dependencies.ts';
+import type { RemedyRow } from '../../../core/cases/remedy-row.ts';
 import type { CaseScope } from '../../../core/cases/scope.ts';
-import type { Dependencies } from '../../../core/dependencies.ts';
-import { getRemedy, releaseRemedy, type RemedyRow, updateRemedy } from '../../../core/ledger/remedies.ts';
+import { getRemedy, releaseRemedy, updateRemedy } from '../../../core/ledger/remedies.ts';
 import { concludeCase } from '../../../core/outbox/conclude.ts';
 import { tellCustomer } from '../../../core/outbox/queue.ts';
 import { currentAttempts, tendersOf } from '../../../core/payments/attempts.ts';
 import { hasUnconfirmed } from '../../../core/shop/queue.ts';
 import { endHolds, liveHolds } from '../../../core/shop/stock-holds.ts';
-import { approvalActivities, chaseAlarm } from '../../../core/steps/approvals.ts';
-import { step, storedResult, whileUnderway } from '../../../core/steps/step.ts';
+import { takeApplyStep } from '../../../core/steps/approvals.ts';
+import { check } from '../../../core/steps/check.ts';
+import { idOrNull, step, storedResult, whileUnderway } from '../../../core/steps/step.ts';
 import { claimReleasedGoods } from '../record/goods.ts';
 import { UNITS_RESERVED } from '../record/reserved-elsewhere.ts';
 import { lockItsLedger, stateOf, wordsFor } from '../record/state.ts';
@@ -29,13 +32,6 @@ async function authorisedBy({ trx }: CaseScope, { id, remedy_id }: ApprovalRow):
   const remedy = remedy_id === null ? null : await getRemedy(trx, remedy_id);
   return remedy?.approval_id === id ? remedy : null;
 }
-
-/** The pending approval whose reminder, escalation or deadline comes first. */
-const nextToChase = (scope: CaseScope, approvals: ApprovalRow[]) =>
-  approvals
-    .filter(({ status }) => status === 'pending')
-    .map((approval) => ({ approval_id: approval.id, alarm: chaseAlarm(scope, approval) }))
-    .toSorted((a, b) => a.alarm.at_ms - b.alarm.at_ms)[0];
 
 async function conclude(scope: CaseScope): Promise<void> {
   const holds = await liveHolds(scope.trx, scope.case.id);
@@ -82,15 +78,14 @@ async function endUnprovenRefund(scope: CaseScope, approval: ApprovalRow): Promi
 
 export function moneyActivities(dependencies: Dependencies) {
   const { db, connectors } = dependencies;
-  const { chaseApproval, applyApproval } = approvalActivities(dependencies);
 
   return {
     /**
      * An approval that has ended and is not among `carried_out`, or one that is and whose money has gone out. A later
      * report can put a second beside the first, and neither holds up the other. Null once the case has its outcome.
      */
-    checkDecisions: (case_id: string, carried_out: string[]): Promise<Look<string | null>> =>
-      whileUnderway(db, case_id, async (scope) => {
+    checkDecisions: (case_id: string, carried_out: string[]) =>
+      check<string | null>(dependencies, case_id, async (scope) => {
         const approvals = await approvalsOfCase(scope.trx, case_id);
         // The order changes in a connected system before any money moves for it.
         const unconfirmed = await hasUnconfirmed(scope);
@@ -102,30 +97,26 @@ export function moneyActivities(dependencies: Dependencies) {
             return { result: approval.id };
           paying = true;
         }
-        const next = nextToChase(scope, approvals);
-        if (next) return { waiting_for: 'approval', alarm: next.alarm };
+        const [next] = await approvalWaits(scope);
+        if (next) return next.wait;
         if (unconfirmed) return { waiting_for: 'shop' };
         if (paying) return { waiting_for: 'settlement' };
         await conclude(scope);
         return { result: null };
       }),
 
-    async chaseDecisions(case_id: string, at_ms: number): Promise<void> {
-      const next = await whileUnderway(db, case_id, async (scope) =>
-        nextToChase(scope, await approvalsOfCase(scope.trx, case_id)),
-      );
-      if (next?.alarm.at_ms === at_ms) await chaseApproval(case_id, next.approval_id, next.alarm.number);
-    },
+    chaseDecisions: (case_id: string, due_ms: number) =>
+      whileUnderway(db, case_id, async (scope) => void (await chaseDue(scope, due_ms))),
 
     /** Carries an ended approval into the ledger. Returns the remedy to pay, if it authorised one. */
     async carryOutDecision(case_id: string, approval_id: string): Promise<string | null> {
-      const ended = await step(db, case_id, `report ${approval_id}`, async (scope) => {
+      const ended = await step(db, case_id, `report ${approval_id}`, z.boolean(), async (scope) => {
         const approval = await getApproval(scope.trx, approval_id);
         if (approval.reasons.includes(UNITS_RESERVED)) await claimReleasedGoods(scope);
         return endUnprovenRefund(scope, approval);
       });
       if (ended) return null;
-      const verdict = await applyApproval(case_id, approval_id);
+      const verdict = await takeApplyStep(db, case_id, approval_id);
       return 'status' in verdict && verdict.status === 'approved'
         ? (await getApproval(db, approval_id)).remedy_id
         : null;
@@ -133,7 +124,7 @@ export function moneyActivities(dependencies: Dependencies) {
 
     /** Any money has gone out, so the customer may now hear that it is done. Returns the payment link to make, if any. */
     finishDecision: (case_id: string, approval_id: string): Promise<string | null> =>
-      step(db, case_id, finishing(approval_id), async (scope) => {
+      step(db, case_id, finishing(approval_id), idOrNull, async (scope) => {
         const approval = await getApproval(scope.trx, approval_id);
         const paid = await authorisedBy(scope, approval);
         if (paid) await tellPaid(scope, paid);

@@ -1,8 +1,8 @@
 import type { EventNotice } from '../../../../policy/case-protocol.ts';
 import type { LinkRequest, PaymentLinks } from '../../../connectors/capabilities/payments.ts';
 import { rethrowIfOurs } from '../../../connectors/own-faults.ts';
+import type { Dependencies } from '../../../core/cases/dependencies.ts';
 import { type CaseScope, withCase } from '../../../core/cases/scope.ts';
-import type { Dependencies } from '../../../core/dependencies.ts';
 import { endUnpaid, getLink, type LinkRow, recordLinkPayment, sendLink } from '../record/payment-links.ts';
 import { lockItsLedger, wordsFor } from '../record/state.ts';
 import { isSupplied } from '../record/surcharge.ts';

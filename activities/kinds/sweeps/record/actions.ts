@@ -69,22 +69,6 @@ export async function publishPrices(scope: CaseScope, actions: Omit<ActionRow, '
   if (removed.length > 0) await publish(scope, 'price.withdrawn', { batches: removed });
 }
 
-/** Holds stay as they are, so what is available falls by as much. */
-export async function takeOutOfStock(
-  trx: Db,
-  { tenant_id, location_id }: Pick<ActionRow, 'tenant_id' | 'location_id'>,
-  removals: Pick<ActionRow, 'sku' | 'removed_qty'>[],
-): Promise<void> {
-  if (removals.length === 0) return;
-  await trx.raw(
-    `update stock set on_hand = greatest(on_hand - removed.qty, 0)
-       from (select sku, sum(removed_qty) as qty from jsonb_to_recordset(:removals) as (sku text, removed_qty numeric)
-              group by sku) removed
-      where tenant_id = :tenant_id and location_id = :location_id and stock.sku = removed.sku`,
-    { tenant_id, location_id, removals: JSON.stringify(removals) },
-  );
-}
-
 /** What is available of each SKU that the location keeps a stock figure for. */
 export async function availableAt(
   { trx, tenant, case: { location_id } }: CaseScope,

@@ -3,7 +3,7 @@ import { actionsOnBatch, type Assessment, type BatchRecord } from '../../../../p
 import { exportLine, type SweepEntry } from '../../../../policy/sweeps/contracts.ts';
 import { entryMatter, type KeptDecision } from '../../../core/cases/decisions.ts';
 import type { CaseScope } from '../../../core/cases/scope.ts';
-import { sweepOf } from './state.ts';
+import { stateOf } from './state.ts';
 
 export function shelfDecision(
   scope: CaseScope,
@@ -27,7 +27,7 @@ export function shelfDecision(
   return {
     type: 'shelf',
     matter: entryMatter(scope.case.id, entry_id),
-    facts: { line, sweep_date: sweepOf(scope).sweep_date, record: { ...record, actions } },
+    facts: { line, sweep_date: stateOf(scope).sweep_date, record: { ...record, actions } },
     outcome: shelfOutcome(assessment),
   };
 }

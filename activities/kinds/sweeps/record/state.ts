@@ -1,35 +1,38 @@
+import { z } from 'zod';
 import { addDays } from '../../../../policy/batches/daily.ts';
 import type { Selection } from '../../../../policy/batches/protocol.ts';
-import type {
-  ExportFile,
-  PlannedEntry,
-  SweepEntry,
-  SweepRequest,
-  SweepState,
+import {
+  type ExportFile,
+  type PlannedEntry,
+  type SweepEntry,
+  type SweepRequest,
+  type SweepState,
+  sweepState,
 } from '../../../../policy/sweeps/contracts.ts';
 import type { Tenant } from '../../../../policy/tenant.ts';
 import { daysBetween, localDate } from '../../../../policy/time.ts';
 import { endUnanswered } from '../../../core/approvals/requests.ts';
-import { approvalsOfCase } from '../../../core/approvals/rows.ts';
 import { type Entry, readEntries, selectEntries } from '../../../core/batches/entries.ts';
-import { recordEvent } from '../../../core/cases/events.ts';
-import { openCase, type Recorded } from '../../../core/cases/open.ts';
-import { audit, type CaseScope, enterCase, patchState } from '../../../core/cases/scope.ts';
+import { approvalsOfCase } from '../../../core/cases/approval-rows.ts';
+import { applyEvent, type Recorded } from '../../../core/cases/events.ts';
+import { openCase } from '../../../core/cases/open.ts';
+import { caseRecord } from '../../../core/cases/record.ts';
+import { audit, type CaseScope, enterCase } from '../../../core/cases/scope.ts';
 import { reopenCase } from '../../../core/outbox/conclude.ts';
 import type { Db } from '../../../db/database.ts';
 
-export const sweepOf = ({ case: { state } }: Pick<CaseScope, 'case'>) => state as unknown as SweepState;
-export const noteOnSweep = (scope: CaseScope, patch: Partial<SweepState>): void => patchState(scope, patch);
+export const record = caseRecord(z.object({ location_id: z.string(), sweep_date: z.string() }), sweepState);
+export const { requestOf, stateOf, updateState } = record;
 
 /** Where and when, as messages name a sweep. */
 export const aboutSweep = (scope: CaseScope) => ({
   location: scope.case.location_id ?? '',
-  date: { date: sweepOf(scope).sweep_date },
+  date: { date: stateOf(scope).sweep_date },
 });
 
 /** The store's date. A sweep that was run for a day gone by moves on from that day. */
 export function sweepToday(scope: Pick<CaseScope, 'case' | 'now' | 'time_zone'>): string {
-  const { sweep_date, read_at } = sweepOf(scope);
+  const { sweep_date, read_at } = stateOf(scope);
   const today = localDate(scope.now, scope.time_zone);
   const waited = daysBetween(localDate(new Date(read_at ?? scope.now), scope.time_zone), today);
   const moved_on = addDays(sweep_date, waited);
@@ -37,7 +40,7 @@ export function sweepToday(scope: Pick<CaseScope, 'case' | 'now' | 'time_zone'>)
 }
 
 export const isOutdated = (scope: CaseScope, revision: number): boolean =>
-  sweepOf(scope).revision !== revision || sweepOf(scope).next_file_id !== null;
+  stateOf(scope).revision !== revision || stateOf(scope).next_file_id !== null;
 
 export const flatten = ({ entry_id, status, fields }: Entry<SweepEntry>): PlannedEntry => ({
   ...fields,
@@ -98,9 +101,9 @@ export const receiveExport = (
     const actor = staff_id === null ? 'system' : `staff:${staff_id}`;
     const { file_id, date_order = null } = file;
     const key = ['export', file_id, date_order, file.request_id].filter(Boolean).join(':');
-    if (isLatestExport(sweepOf(scope), file)) return { case: scope.case, notice: null };
-    const notice = await recordEvent(scope, { key, type: 'export', actor }, async () => {
-      const { revision } = sweepOf(scope);
+    if (isLatestExport(stateOf(scope), file)) return { case: scope.case, notice: null };
+    return applyEvent(scope, { key, type: 'export', actor }, async () => {
+      const { revision } = stateOf(scope);
       const summary = revision === 0 ? 'Received the export' : 'Received a revised export';
       await audit(scope, { action: 'sweep.export', actor, summary, facts: { file_id, date_order } });
       for (const approval of await approvalsOfCase(trx, case_id)) await endUnanswered(scope, approval, 'superseded');
@@ -108,14 +111,13 @@ export const receiveExport = (
       await selectEntries(trx, case_id, { statuses: ['scheduled'] }).update({ status: 'expired' });
       // What else was approved from the export before is still to be carried out.
       if (revision > 0 && scope.case.outcome === null)
-        return noteOnSweep(scope, { next_file_id: file_id, next_date_order: date_order });
+        return updateState(scope, { next_file_id: file_id, next_date_order: date_order });
       takeUpExport(scope, file);
       reopenCase(scope);
     });
-    return { case: scope.case, notice };
   });
 
 export function takeUpExport(scope: CaseScope, { file_id, date_order = null }: ExportFile): void {
-  const revision = sweepOf(scope).revision + 1;
-  noteOnSweep(scope, { revision, file_id, date_order, next_file_id: null, next_date_order: null, plan: null });
+  const revision = stateOf(scope).revision + 1;
+  updateState(scope, { revision, file_id, date_order, next_file_id: null, next_date_order: null, plan: null });
 }

@@ -1,5 +1,6 @@
 import { addDays } from '../../../../policy/batches/daily.ts';
 import type { PageRef } from '../../../../policy/batches/protocol.ts';
+import type { CaseOutcome } from '../../../../policy/case-kinds.ts';
 import { extendedPrice } from '../../../../policy/money.ts';
 import {
   actionsOnBatch,
@@ -12,18 +13,19 @@ import {
 } from '../../../../policy/sweeps/assess.ts';
 import type { SweepEntry } from '../../../../policy/sweeps/contracts.ts';
 import { batchOf, datedBatchKey } from '../../../../policy/sweeps/lines.ts';
-import { approvalsOfCase } from '../../../core/approvals/rows.ts';
 import { countByStatus, type Entry, type EntryChange } from '../../../core/batches/entries.ts';
-import { type CaseScope, patchState } from '../../../core/cases/scope.ts';
-import type { Dependencies } from '../../../core/dependencies.ts';
+import { approvalsOfCase } from '../../../core/cases/approval-rows.ts';
+import type { Dependencies } from '../../../core/cases/dependencies.ts';
+import type { CaseScope } from '../../../core/cases/scope.ts';
 import { concludeCase } from '../../../core/outbox/conclude.ts';
+import { takeOutOfStock } from '../../../core/retail/stock.ts';
 import { answersTo, awaitsAnswer, recordOperations, tellShop } from '../../../core/shop/queue.ts';
 import { takerOf } from '../../../core/shop/systems.ts';
 import { askingPageStep } from '../../../core/steps/pages.ts';
 import { whileUnderway } from '../../../core/steps/step.ts';
 import { lockName } from '../../../db/database.ts';
-import { type ActionRow, batchRecords, publishPrices, takeOutOfStock } from '../record/actions.ts';
-import { noteOnSweep, sweepEntries, sweepOf, sweepToday, takeUpExport } from '../record/state.ts';
+import { type ActionRow, batchRecords, publishPrices } from '../record/actions.ts';
+import { stateOf, sweepEntries, sweepToday, takeUpExport, updateState } from '../record/state.ts';
 
 export function applyingActivities(dependencies: Dependencies) {
   return {
@@ -38,13 +40,13 @@ export function applyingActivities(dependencies: Dependencies) {
     /** Gives the sweep its outcome and says true, unless a revised export is waiting. */
     concludeSweep: (case_id: string, revision: number, readable: boolean): Promise<boolean> =>
       whileUnderway(dependencies.db, case_id, async (scope) => {
-        const { next_file_id, next_date_order, revision: latest } = sweepOf(scope);
+        const { next_file_id, next_date_order, revision: latest } = stateOf(scope);
         if (latest !== revision) return false;
         if (next_file_id !== null) {
           takeUpExport(scope, { file_id: next_file_id, date_order: next_date_order });
           return false;
         }
-        noteOnSweep(scope, { counts: await countByStatus(scope.trx, case_id) });
+        updateState(scope, { counts: await countByStatus(scope.trx, case_id) });
         await concludeCase(scope, readable ? await outcomeOf(scope) : 'export_unreadable', null);
         return true;
       }),
@@ -57,7 +59,7 @@ async function apply(
   entries: Entry<SweepEntry>[],
 ): Promise<EntryChange<SweepEntry>[]> {
   const { trx, tenant, now, case: aCase } = scope;
-  const { sweep_date, revision, next_file_id } = sweepOf(scope);
+  const { sweep_date, revision, next_file_id } = stateOf(scope);
   const sweep = { tenant_id: tenant.id, location_id: aCase.location_id ?? '', case_id: aCase.id };
   // Two days' sweeps may be approved together, and each must see what the other did.
   await lockName(trx, 'sweep', sweep.tenant_id, sweep.location_id);
@@ -134,8 +136,9 @@ const markdownRequest = ({ pass }: PageRef, entry_id: string) => `${pass.name} $
  */
 async function askForMarkdowns(scope: CaseScope, page: PageRef): Promise<boolean> {
   const { trx, tenant, case: aCase } = scope;
-  if (!takerOf(scope, 'apply_markdown') || aCase.state.prices_asked_in === page.pass.name) return awaitsAnswer(scope);
-  patchState(scope, { prices_asked_in: page.pass.name });
+  if (!takerOf(scope, 'apply_markdown') || stateOf(scope).prices_asked_in === page.pass.name)
+    return awaitsAnswer(scope);
+  updateState(scope, { prices_asked_in: page.pass.name });
 
   const entries = await sweepEntries(trx, aCase.id, page.pass);
   const recordOf = await batchRecords(scope, entries);
@@ -168,7 +171,7 @@ async function askForMarkdowns(scope: CaseScope, page: PageRef): Promise<boolean
 const markdownCode = ({ sku, batch_id }: SweepEntry, { barcode }: BatchRecord): string =>
   `${barcode ?? sku}/${batch_id}`;
 
-async function outcomeOf({ trx, case: { id: case_id } }: CaseScope): Promise<string> {
+async function outcomeOf({ trx, case: { id: case_id } }: CaseScope): Promise<CaseOutcome> {
   if (await trx('sweep_actions').where({ case_id }).first('position')) return 'applied';
   const last = (await approvalsOfCase(trx, case_id)).at(-1)?.status;
   return last === 'rejected' || last === 'expired' ? last : 'nothing_to_apply';

@@ -6,7 +6,7 @@ import { saveFile } from '../../../core/cases/files.ts';
 import type { CaseScope } from '../../../core/cases/scope.ts';
 import { derivedId } from '../../../files/hashes.ts';
 import { writeWorkbook } from '../../../files/off-thread.ts';
-import { sweepOf } from '../record/state.ts';
+import { stateOf } from '../record/state.ts';
 
 const FORMATS = {
   pdf: { kind: 'pdf', content_type: 'application/pdf' },
@@ -22,7 +22,7 @@ export async function fileWithSweep(
   bytes: Buffer,
 ): Promise<string> {
   const { id: case_id, tenant_id } = scope.case;
-  const { sweep_date } = sweepOf(scope);
+  const { sweep_date } = stateOf(scope);
   const [id, name] = [`${case_id}-${title}-${derivedId(step_name)}`, `${title}-${sweep_date}.${format}`];
   await saveFile(scope.trx, { tenant_id, id, case_id, name, bytes, ...FORMATS[format] });
   return id;

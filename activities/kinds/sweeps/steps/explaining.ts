@@ -1,22 +1,23 @@
-import type { PageRef, Progress } from '../../../../policy/batches/protocol.ts';
+import type { PageRef } from '../../../../policy/batches/protocol.ts';
 import { MODEL_ATTEMPTS } from '../../../../policy/model-limits.ts';
 import { formatMoney } from '../../../../policy/money.ts';
 import type { SweepEntry } from '../../../../policy/sweeps/contracts.ts';
 import { statesFigures } from '../../../../policy/sweeps/figures.ts';
 import type { Entry } from '../../../core/batches/entries.ts';
+import type { Dependencies } from '../../../core/cases/dependencies.ts';
+import { commonStateOf } from '../../../core/cases/record.ts';
 import type { CaseScope } from '../../../core/cases/scope.ts';
-import type { Dependencies } from '../../../core/dependencies.ts';
 import { modelPageStep } from '../../../core/steps/pages.ts';
-import { noteOnSweep, sweepOf } from '../record/state.ts';
+import { stateOf, updateState } from '../record/state.ts';
 import { explainLines } from './model-tasks.ts';
 
 /** Retries and fallbacks count too, so a model that keeps failing cannot run up the bill. */
 const CALLS_PER_PAGE = 2;
 
 async function worthAsking(scope: CaseScope, { pass }: PageRef): Promise<boolean> {
-  const { next_file_id, model_is_out, read_at } = sweepOf(scope);
+  const { next_file_id, model_is_out, read_at } = stateOf(scope);
   if (next_file_id !== null || model_is_out) return false;
-  const pages = Math.ceil((scope.case.state.progress as Progress).total / pass.page_size);
+  const pages = Math.ceil((commonStateOf(scope).progress?.total ?? 0) / pass.page_size);
   const [made] = await scope
     .trx('model_calls')
     .where({ case_id: scope.case.id })
@@ -42,7 +43,7 @@ export const explainingActivities = (dependencies: Dependencies) => ({
         if (!answer) return [];
         if (!answer.answered) {
           if (['unavailable', 'over_budget', 'spend_limit'].includes(answer.cause)) {
-            noteOnSweep(scope, { model_is_out: true });
+            updateState(scope, { model_is_out: true });
           }
           return [];
         }

@@ -1,4 +1,5 @@
-import { type Look, UNCONFIRMED, type Unconfirmed } from '../../../../policy/case-protocol.ts';
+import { z } from 'zod';
+import { type Checked, type PollResult, UNCONFIRMED, type Unconfirmed } from '../../../../policy/case-protocol.ts';
 import { phrase } from '../../../../policy/messages/render.ts';
 import { isRemoval } from '../../../../policy/sweeps/assess.ts';
 import type { Labels, PlannedEntry } from '../../../../policy/sweeps/contracts.ts';
@@ -6,143 +7,149 @@ import { describeEntry, inParts, inWalkOrder } from '../../../../policy/sweeps/p
 import { after } from '../../../../policy/time.ts';
 import { rethrowIfOurs } from '../../../connectors/own-faults.ts';
 import { changeEntries, countByStatus } from '../../../core/batches/entries.ts';
+import type { Dependencies } from '../../../core/cases/dependencies.ts';
 import { audit, type CaseScope } from '../../../core/cases/scope.ts';
-import type { Dependencies } from '../../../core/dependencies.ts';
 import { tellStaff } from '../../../core/outbox/queue.ts';
 import { hasUnconfirmed, isSending, tellShop } from '../../../core/shop/queue.ts';
 import { refreshStock } from '../../../core/shop/stock.ts';
 import { takerOf } from '../../../core/shop/systems.ts';
-import { heartbeating } from '../../../core/steps/heartbeat.ts';
+import { check } from '../../../core/steps/check.ts';
+import { reportProgress } from '../../../core/steps/heartbeat.ts';
 import { step, storedResult, whileUnderway } from '../../../core/steps/step.ts';
 import { renderLabelSheet } from '../../../files/labels/sheet.ts';
 import { renderZpl } from '../../../files/labels/zpl.ts';
 import { availableAt } from '../record/actions.ts';
 import { markdownsToLabel } from '../record/markdowns.ts';
-import { aboutSweep, noteOnSweep, sweepEntries, sweepOf, sweepToday } from '../record/state.ts';
+import { aboutSweep, stateOf, sweepEntries, sweepToday, updateState } from '../record/state.ts';
 import { fileWithSweep, walkListWorkbook } from './documents.ts';
 
 const MOST_MESSAGES = 5;
 /** The most that a crash can make the printer repeat. */
 const LABELS_PER_JOB = 50;
 
-type Briefed = 'more to come' | null;
+const briefed = z.literal('more to come').nullable();
 
-export function floorActivities({ db, printer: printerAt, log }: Dependencies) {
+export function floorActivities(dependencies: Dependencies) {
+  const { db, printer: printerAt, log } = dependencies;
   return {
     /**
      * Sends the floor its walk-list and the label sheet, for what this approval has had applied. With `pulls_ahead`,
      * the pulls get a list of their own if the markdowns will have to wait for a store system. With `fallen_due`, the
      * list is of the pulls that had to wait for midnight. Says whether the sweep has more to wait for.
      */
-    briefFloor: (
+    async briefFloor(
       case_id: string,
       approval_id: string,
       { pulls_ahead = false, fallen_due = false } = {},
-    ): Promise<Briefed | Unconfirmed> =>
-      heartbeating(async () => {
-        const pulls_name = `brief floor on pulls ${approval_id}`;
-        const name = pulls_ahead ? pulls_name : `brief floor ${fallen_due ? 'at midnight ' : ''}${approval_id}`;
-        const { done, needless, pulls_sent, sending, unconfirmed, tenant, today } = await whileUnderway(
-          db,
-          case_id,
-          async (scope) => ({
-            done: await storedResult<Briefed>(scope, name),
-            needless: pulls_ahead && !takerOf(scope, 'apply_markdown'),
-            pulls_sent: await storedResult(scope, pulls_name),
-            sending: await isSending(scope),
-            unconfirmed: await hasUnconfirmed(scope),
-            tenant: scope.tenant,
-            today: sweepToday(scope),
-          }),
-        );
-        if (done || needless) return done?.result ?? null;
-        if (sending) return UNCONFIRMED;
-        const { currency } = tenant.policy;
-        const ended = await sweepEntries(db, case_id, { approval_id, statuses: ['applied', 'flagged'] });
-        const entries = inWalkOrder(
-          ended.filter(({ proposed_action, due_on }) =>
-            fallen_due ? due_on : !pulls_sent || !isRemoval(proposed_action),
+    ): Promise<z.infer<typeof briefed> | Unconfirmed> {
+      const pulls_name = `brief floor on pulls ${approval_id}`;
+      const name = pulls_ahead ? pulls_name : `brief floor ${fallen_due ? 'at midnight ' : ''}${approval_id}`;
+      const { done, needless, pulls_sent, sending, unconfirmed, tenant, today } = await whileUnderway(
+        db,
+        case_id,
+        async (scope) => ({
+          done: await storedResult(scope, name, briefed),
+          needless: pulls_ahead && !takerOf(scope, 'apply_markdown'),
+          pulls_sent: await storedResult(scope, pulls_name),
+          sending: await isSending(scope),
+          unconfirmed: await hasUnconfirmed(scope),
+          tenant: scope.tenant,
+          today: sweepToday(scope),
+        }),
+      );
+      if (done || needless) return done?.result ?? null;
+      if (sending) return UNCONFIRMED;
+      const { currency } = tenant.policy;
+      const ended = await sweepEntries(db, case_id, { approval_id, statuses: ['applied', 'flagged'] });
+      const entries = inWalkOrder(
+        ended.filter(({ proposed_action, due_on }) =>
+          fallen_due ? due_on : !pulls_sent || !isRemoval(proposed_action),
+        ),
+      );
+      const applied = entries.filter(({ status }) => status === 'applied');
+      // A connected system's figures say what is left only once it has taken the write-offs.
+      if (!unconfirmed) await refreshStock(db, tenant, removedSkus(applied));
+      const labels = await markdownsToLabel(db, case_id, today);
+      const marked_down = applied.some(({ proposed_action }) => proposed_action === 'MARKDOWN');
+      reportProgress(`Drawing ${labels.length} labels`);
+      const sheet = marked_down && labels.length > 0 ? await renderLabelSheet(labels, currency, new Date()) : null;
+      const parts = inParts(
+        applied.map((entry) => describeEntry(entry, currency)),
+        MOST_MESSAGES,
+      );
+      const workbook = parts.left_out > 0 ? await walkListWorkbook(applied, currency) : null;
+
+      reportProgress(`Briefing the floor on ${applied.length} lines`);
+      return step(db, case_id, name, briefed, async (scope) => {
+        const file_ids = workbook ? [await fileWithSweep(scope, name, 'walk-list', 'xlsx', workbook)] : [];
+        if (sheet) {
+          const file_id = await fileWithSweep(scope, name, 'labels', 'pdf', sheet);
+          const earlier = stateOf(scope).labels ?? { sent_through: 0, off_since: null };
+          updateState(scope, { labels: { ...earlier, file_id, count: labels.length, status: 'on_sheet' } });
+          file_ids.push(file_id);
+        }
+        for (const [index, lines] of parts.texts.entries()) {
+          const list = { ...aboutSweep(scope), lines, part: index + 1, parts: parts.texts.length };
+          const last = list.part === list.parts;
+          await tellStaff(scope, phrase('sweep_walk_list', list), { role: 'floor', file_ids: last ? file_ids : [] });
+        }
+        await flagOutOfStock(scope, applied);
+        await tellManager(
+          scope,
+          'sweep_not_applied',
+          entries.flatMap((entry) =>
+            entry.status === 'flagged' ? `${describeEntry(entry, currency)}. ${entry.reason}` : [],
           ),
         );
-        const applied = entries.filter(({ status }) => status === 'applied');
-        // A connected system's figures say what is left only once it has taken the write-offs.
-        if (!unconfirmed) await refreshStock(db, tenant, removedSkus(applied));
-        const labels = await markdownsToLabel(db, case_id, today);
-        const marked_down = applied.some(({ proposed_action }) => proposed_action === 'MARKDOWN');
-        const sheet = marked_down && labels.length > 0 ? await renderLabelSheet(labels, currency, new Date()) : null;
-        const parts = inParts(
-          applied.map((entry) => describeEntry(entry, currency)),
-          MOST_MESSAGES,
-        );
-        const workbook = parts.left_out > 0 ? await walkListWorkbook(applied, currency) : null;
+        const counts = await countByStatus(scope.trx, case_id);
+        updateState(scope, { counts });
+        return counts.proposed || counts.scheduled ? 'more to come' : null;
+      });
+    },
 
-        return step(db, case_id, name, async (scope) => {
-          const file_ids = workbook ? [await fileWithSweep(scope, name, 'walk-list', 'xlsx', workbook)] : [];
-          if (sheet) {
-            const file_id = await fileWithSweep(scope, name, 'labels', 'pdf', sheet);
-            const earlier = sweepOf(scope).labels ?? { sent_through: 0, off_since: null };
-            noteOnSweep(scope, { labels: { ...earlier, file_id, count: labels.length, status: 'on_sheet' } });
-            file_ids.push(file_id);
-          }
-          for (const [index, lines] of parts.texts.entries()) {
-            const list = { ...aboutSweep(scope), lines, part: index + 1, parts: parts.texts.length };
-            const last = list.part === list.parts;
-            await tellStaff(scope, phrase('sweep_walk_list', list), { role: 'floor', file_ids: last ? file_ids : [] });
-          }
-          await flagOutOfStock(scope, applied);
-          await tellManager(
-            scope,
-            'sweep_not_applied',
-            entries.flatMap((entry) =>
-              entry.status === 'flagged' ? `${describeEntry(entry, currency)}. ${entry.reason}` : [],
-            ),
-          );
-          const counts = await countByStatus(scope.trx, case_id);
-          noteOnSweep(scope, { counts });
-          return counts.proposed || counts.scheduled ? 'more to come' : null;
-        });
-      }),
+    /** Gives the location's printer the labels that it has not had. While it is off, a case that `waits` is paused. */
+    async printLabels(case_id: string, { waits = true } = {}): Promise<Checked<null>> {
+      const { printer, labels, currency, today } = await whileUnderway(db, case_id, async (scope) => ({
+        printer: printerAt(scope.tenant, scope.case.location_id),
+        labels: stateOf(scope).labels,
+        currency: scope.tenant.policy.currency,
+        today: sweepToday(scope),
+      }));
+      if (!printer || !labels || labels.status === 'given_up') return { result: null };
 
-    /** Gives the location's printer the labels that it has not had. While it is off, this asks to be tried again. */
-    printLabels: (case_id: string): Promise<Look<null>> =>
-      heartbeating(async () => {
-        const { printer, labels, currency, today } = await whileUnderway(db, case_id, async (scope) => ({
-          printer: printerAt(scope.tenant, scope.case.location_id),
-          labels: sweepOf(scope).labels,
-          currency: scope.tenant.policy.currency,
-          today: sweepToday(scope),
-        }));
-        if (!printer || !labels || labels.status === 'given_up') return { result: null };
-
-        const unsent = await markdownsToLabel(db, case_id, today, labels.sent_through);
-        while (unsent.length > 0) {
-          const job = unsent.slice(0, LABELS_PER_JOB);
-          try {
-            await printer.print(renderZpl(job, currency));
-          } catch (err) {
-            rethrowIfOurs(err);
-            log.warn({ err, case_id }, 'The label printer did not take a job');
-            return whileUnderway(db, case_id, (scope) => printerIsOff(scope, unsent.length));
-          }
-          unsent.splice(0, job.length);
-          await whileUnderway(db, case_id, async (scope) => {
-            noteOnLabels(scope, { sent_through: job.at(-1)?.position, off_since: null });
-            await audit(scope, { action: 'sweep.labels_sent', summary: `Labels sent to the printer: ${job.length}` });
+      const unsent = await markdownsToLabel(db, case_id, today, labels.sent_through);
+      while (unsent.length > 0) {
+        reportProgress(`${unsent.length} labels left to print`);
+        const job = unsent.slice(0, LABELS_PER_JOB);
+        try {
+          await printer.print(renderZpl(job, currency));
+        } catch (err) {
+          rethrowIfOurs(err);
+          log.warn({ err, case_id }, 'The label printer did not take a job');
+          return check<null>(dependencies, case_id, async (scope) => {
+            const found = await printerIsOff(scope, unsent.length);
+            return waits ? found : { result: null };
           });
         }
-        await whileUnderway(db, case_id, async (scope) => noteOnLabels(scope, { status: 'sent' }));
-        return { result: null };
-      }),
+        unsent.splice(0, job.length);
+        await whileUnderway(db, case_id, async (scope) => {
+          noteOnLabels(scope, { sent_through: job.at(-1)?.position, off_since: null });
+          await audit(scope, { action: 'sweep.labels_sent', summary: `Labels sent to the printer: ${job.length}` });
+        });
+      }
+      await whileUnderway(db, case_id, async (scope) => noteOnLabels(scope, { status: 'sent' }));
+      return { result: null };
+    },
   };
 }
 
 function noteOnLabels(scope: CaseScope, patch: Partial<Labels>): void {
-  const { labels } = sweepOf(scope);
-  if (labels) noteOnSweep(scope, { labels: { ...labels, ...patch } });
+  const { labels } = stateOf(scope);
+  if (labels) updateState(scope, { labels: { ...labels, ...patch } });
 }
 
-async function printerIsOff(scope: CaseScope, count: number): Promise<Look<null>> {
-  const { labels, next_file_id } = sweepOf(scope);
+async function printerIsOff(scope: CaseScope, count: number): Promise<PollResult<null>> {
+  const { labels, next_file_id } = stateOf(scope);
   const { print_deadline, print_retry_every } = scope.tenant.policy.sweep;
   const about = { ...aboutSweep(scope), count };
   const file_ids = labels ? [labels.file_id] : [];
@@ -183,7 +190,7 @@ async function flagOutOfStock(scope: CaseScope, applied: PlannedEntry[]): Promis
     scope,
     removed.flatMap(({ entry_id, sku }) => (gone.has(sku ?? '') ? { entry_id, fields: { out_of_stock: true } } : [])),
   );
-  noteOnSweep(scope, { out_of_stock_skus: [...new Set([...sweepOf(scope).out_of_stock_skus, ...gone])] });
+  updateState(scope, { out_of_stock_skus: [...new Set([...stateOf(scope).out_of_stock_skus, ...gone])] });
   const location_id = scope.case.location_id ?? '';
   await tellShop(
     scope,

@@ -1,4 +1,6 @@
+import { z } from 'zod';
 import type { PageRef, ScheduledRun } from '../../../../policy/batches/protocol.ts';
+import type { CaseOutcome } from '../../../../policy/case-kinds.ts';
 import type { CaseStart } from '../../../../policy/case-protocol.ts';
 import { type Phrase, phrase } from '../../../../policy/messages/render.ts';
 import { Refusal } from '../../../../policy/refusal.ts';
@@ -9,12 +11,13 @@ import { describeSweepDate } from '../../../../policy/sweeps/plan.ts';
 import { before, localDate } from '../../../../policy/time.ts';
 import { addEntries, type NewEntry, selectEntries } from '../../../core/batches/entries.ts';
 import { forgetUnapplied, keepDecisions, type KeptDecision } from '../../../core/cases/decisions.ts';
+import type { Dependencies } from '../../../core/cases/dependencies.ts';
+import { caseStartOf } from '../../../core/cases/open.ts';
 import { runRuleOnEach } from '../../../core/cases/rules.ts';
 import { type CaseScope, enterCase } from '../../../core/cases/scope.ts';
-import type { Dependencies } from '../../../core/dependencies.ts';
 import { concludeCase } from '../../../core/outbox/conclude.ts';
 import { tellStaff } from '../../../core/outbox/queue.ts';
-import { heartbeating } from '../../../core/steps/heartbeat.ts';
+import { reportProgress } from '../../../core/steps/heartbeat.ts';
 import { pageStep } from '../../../core/steps/pages.ts';
 import { step, storedResult, whileUnderway } from '../../../core/steps/step.ts';
 import { loadTenant } from '../../../core/tenants/policies.ts';
@@ -22,7 +25,7 @@ import { derivedId } from '../../../files/hashes.ts';
 import { batchRecords } from '../record/actions.ts';
 import { shelfDecision } from '../record/decisions.ts';
 import { findBatchExport, linesOf, openExport } from '../record/exports.ts';
-import { aboutSweep, noteOnSweep, openSweep, receiveExport, sweepOf, sweepToday } from '../record/state.ts';
+import { aboutSweep, openSweep, receiveExport, stateOf, sweepToday, updateState } from '../record/state.ts';
 
 export function readingActivities(dependencies: Dependencies) {
   const { db } = dependencies;
@@ -34,49 +37,49 @@ export function readingActivities(dependencies: Dependencies) {
         if (!opened.notice) return null;
         const file = await enterCase(trx, opened.case.id, freshExport);
         const { case: aCase } = file ? await receiveExport(trx, opened.case.id, file, null) : opened;
-        return { case_id: aCase.id, tenant_id, kind: 'sweep', location_id, seq: aCase.last_seq };
+        return caseStartOf(aCase);
       }),
 
     sweepRevision: (case_id: string): Promise<number> =>
-      whileUnderway(db, case_id, async (scope) => sweepOf(scope).revision),
+      whileUnderway(db, case_id, async (scope) => stateOf(scope).revision),
 
     /** Makes each line of the export an entry, in place of the last export's. False if the file cannot be read. */
-    readExport: (case_id: string, revision: number): Promise<boolean> =>
-      heartbeating(async () => {
-        const name = `read export ${revision}`;
-        const { done, file, ...where } = await whileUnderway(db, case_id, async (scope) => ({
-          done: await storedResult<boolean>(scope, name),
-          file: { file_id: sweepOf(scope).file_id ?? '', date_order: sweepOf(scope).date_order },
-          tenant: scope.tenant,
-          time_zone: scope.time_zone,
-        }));
-        if (done) return done.result;
+    async readExport(case_id: string, revision: number): Promise<boolean> {
+      const name = `read export ${revision}`;
+      const { done, file, ...where } = await whileUnderway(db, case_id, async (scope) => ({
+        done: await storedResult(scope, name, z.boolean()),
+        file: { file_id: stateOf(scope).file_id ?? '', date_order: stateOf(scope).date_order },
+        tenant: scope.tenant,
+        time_zone: scope.time_zone,
+      }));
+      if (done) return done.result === true;
 
-        const read = await openExport(db, where, file)
-          .then(async (table) => ({ notes: table.notes, lines: await linesOf(table) }))
-          .catch((error: unknown) => (error instanceof Refusal ? error : Promise.reject(error)));
+      const read = await openExport(db, where, file)
+        .then(async (table) => ({ notes: table.notes, lines: await linesOf(table) }))
+        .catch((error: unknown) => (error instanceof Refusal ? error : Promise.reject(error)));
 
-        return step(db, case_id, name, async (scope) => {
-          if (read instanceof Refusal) {
-            const alert = phrase('sweep_export_unreadable', { ...aboutSweep(scope), cause: read.message });
-            await tellStaff(scope, alert, { role: 'supervisor' });
-            noteOnSweep(scope, { export_notes: [read.message] });
-            return false;
-          }
-          const lines = read.lines.filter(scopeOf(scope.tenant.policy.sweep.categories));
-          const { sweep_date } = sweepOf(scope);
-          await forgetUnapplied(scope, 'shelf');
-          await selectEntries(scope.trx, case_id).delete();
-          await addEntries(scope, entriesOf(markRepeats(lines), sweep_date));
-          noteOnSweep(scope, {
-            read_at: scope.now.toISOString(),
-            model_is_out: false,
-            export_notes: [...read.notes, ...describeSweepDate(sweep_date, localDate(scope.now, scope.time_zone))],
-            out_of_scope: read.lines.length - lines.length,
-          });
-          return true;
+      reportProgress(`Read ${read instanceof Refusal ? 0 : read.lines.length} lines`);
+      return step(db, case_id, name, z.boolean(), async (scope) => {
+        if (read instanceof Refusal) {
+          const alert = phrase('sweep_export_unreadable', { ...aboutSweep(scope), cause: read.message });
+          await tellStaff(scope, alert, { role: 'supervisor' });
+          updateState(scope, { export_notes: [read.message] });
+          return false;
+        }
+        const lines = read.lines.filter(scopeOf(scope.tenant.policy.sweep.categories));
+        const { sweep_date } = stateOf(scope);
+        await forgetUnapplied(scope, 'shelf');
+        await selectEntries(scope.trx, case_id).delete();
+        await addEntries(scope, entriesOf(markRepeats(lines), sweep_date));
+        updateState(scope, {
+          read_at: scope.now.toISOString(),
+          model_is_out: false,
+          export_notes: [...read.notes, ...describeSweepDate(sweep_date, localDate(scope.now, scope.time_zone))],
+          out_of_scope: read.lines.length - lines.length,
         });
-      }),
+        return true;
+      });
+    },
 
     assessLines: (page: PageRef) =>
       pageStep<SweepEntry>(dependencies, page, async (scope, entries) => {
@@ -85,7 +88,7 @@ export function readingActivities(dependencies: Dependencies) {
         const facts = lines.map(ladderFacts);
         const asked = facts.filter((each) => each !== null);
         const answers = (await runRuleOnEach(scope, 'markdown_ladder', asked)).values();
-        const given = { sweep_date: sweepOf(scope).sweep_date, today: sweepToday(scope), policy: scope.tenant.policy };
+        const given = { sweep_date: stateOf(scope).sweep_date, today: sweepToday(scope), policy: scope.tenant.policy };
         const decisions: KeptDecision[] = [];
         const changes = entries.map(({ entry_id, fields }, index) => {
           const [ladder, record] = [facts[index] ? (answers.next().value ?? null) : null, recordOf(fields)];
@@ -114,7 +117,7 @@ function entriesOf(lines: ExportLine[], sweep_date: string): NewEntry<SweepEntry
 /** Without one, the manager is alerted and the sweep ends, until someone sends an export for its date. */
 async function freshExport(scope: CaseScope): Promise<ExportFile | null> {
   const { trx, tenant, now, case: aCase } = scope;
-  async function giveUp(outcome: string, alert: Phrase): Promise<null> {
+  async function giveUp(outcome: CaseOutcome, alert: Phrase): Promise<null> {
     await tellStaff(scope, alert, { role: 'supervisor' });
     await concludeCase(scope, outcome, null);
     return null;
@@ -125,7 +128,7 @@ async function freshExport(scope: CaseScope): Promise<ExportFile | null> {
 
   const swept_before: unknown = await trx('cases')
     .where({ tenant_id: tenant.id, kind: 'sweep', location_id: aCase.location_id })
-    .whereRaw("state ->> 'file_id' = ? and state ->> 'sweep_date' < ?", [found.file_id, sweepOf(scope).sweep_date])
+    .whereRaw("state ->> 'file_id' = ? and state ->> 'sweep_date' < ?", [found.file_id, stateOf(scope).sweep_date])
     .first('id');
   if (!swept_before && found.set_at > before(now, tenant.policy.sweep.export_max_age)) return found;
   const since = { at: found.set_at.toISOString() };

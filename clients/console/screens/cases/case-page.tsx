@@ -1,7 +1,7 @@
 import { Anchor, Button, Grid, Group, Stack, Text } from '@mantine/core';
 import { ExternalLink } from 'lucide-react';
 import { Link } from 'wouter';
-import { isBatch } from '../../../../policy/case-protocol.ts';
+import { isBatch } from '../../../../policy/case-kinds.ts';
 import type { CaseSummary, CaseView } from '../../../../policy/contracts/cases.ts';
 import type { CustomerInput, OrderView } from '../../../../policy/contracts/retail.ts';
 import { paidLines } from '../../../../policy/orders/paid-lines.ts';

@@ -2,7 +2,8 @@ import { Card, Group, NativeSelect, Stack, Table, Tabs, Text, TextInput } from '
 import { useDebouncedValue } from '@mantine/hooks';
 import { CircleCheck, Search } from 'lucide-react';
 import { useLocation, useRoute, useSearchParams } from 'wouter';
-import type { CaseKind, CaseStatus as Status, CaseSummary } from '../../../../policy/contracts/cases.ts';
+import type { CaseKind } from '../../../../policy/case-kinds.ts';
+import type { CaseStatus as Status, CaseSummary } from '../../../../policy/contracts/cases.ts';
 import { useFormat } from '../../lib/format.ts';
 import { useLocations } from '../../lib/locations.ts';
 import { usePages } from '../../lib/queries.ts';

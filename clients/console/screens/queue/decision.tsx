@@ -1,7 +1,8 @@
 import { Alert, Button, Group, NativeSelect, Radio, SimpleGrid, Stack, Text, Textarea, TextInput } from '@mantine/core';
 import { hasCustomers, mayAskForPhotos, whyMayNotDecide } from '../../../../policy/approvals/who-decides.ts';
+import type { CaseKind } from '../../../../policy/case-kinds.ts';
 import type { DecisionInput } from '../../../../policy/contracts/approvals.ts';
-import type { ApprovalView, CaseKind } from '../../../../policy/contracts/cases.ts';
+import type { ApprovalView } from '../../../../policy/contracts/cases.ts';
 import { LIMITS } from '../../../../policy/limits.ts';
 import { sum } from '../../../../policy/money.ts';
 import { useAction } from '../../lib/action.ts';

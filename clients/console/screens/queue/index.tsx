@@ -13,7 +13,7 @@ import {
 import { useInputState } from '@mantine/hooks';
 import { ArrowRight, CircleCheck } from 'lucide-react';
 import { Link, Redirect, useRoute } from 'wouter';
-import { isBatch } from '../../../../policy/case-protocol.ts';
+import { isBatch } from '../../../../policy/case-kinds.ts';
 import type { QueuedApproval } from '../../../../policy/contracts/approvals.ts';
 import { hasRole } from '../../../../policy/staff/permissions.ts';
 import { path } from '../../lib/api.ts';

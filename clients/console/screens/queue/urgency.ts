@@ -1,5 +1,5 @@
+import type { CaseKind } from '../../../../policy/case-kinds.ts';
 import type { QueuedApproval } from '../../../../policy/contracts/approvals.ts';
-import type { CaseKind } from '../../../../policy/contracts/cases.ts';
 
 const BATCHES: CaseKind[] = ['sweep', 'issue_batch'];
 

@@ -1,7 +1,8 @@
 import { Stack, Table, Text } from '@mantine/core';
 import { Truck } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { CaseKind, CaseSummary } from '../../../../policy/contracts/cases.ts';
+import type { CaseKind } from '../../../../policy/case-kinds.ts';
+import type { CaseSummary } from '../../../../policy/contracts/cases.ts';
 import type { Page } from '../../../../policy/contracts/common.ts';
 import type { LateOrderState } from '../../../../policy/late-orders/contracts.ts';
 import type { SubstitutionState } from '../../../../policy/substitutions/contracts.ts';

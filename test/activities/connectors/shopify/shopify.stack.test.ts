@@ -1,11 +1,11 @@
 import { describe, expect, test, vi } from 'vitest';
-import { connectShopify } from '../../../../activities/connectors/shopify/index.ts';
 import { readOrder } from '../../../../activities/connectors/shopify/reading.ts';
-import { recordPayouts } from '../../../../activities/connectors/shopify/record-payouts.ts';
-import { storeOrders } from '../../../../activities/connectors/shopify/sync/orders.ts';
 import { verifyLedger } from '../../../../activities/services/books/verify.ts';
 import { relayProviderEvents } from '../../../../activities/services/provider-webhooks/receive.ts';
+import { connectShopify } from '../../../../activities/services/shopify/index.ts';
 import { shopifyKeeper } from '../../../../activities/services/shopify/keeper.ts';
+import { recordPayouts } from '../../../../activities/services/shopify/record-payouts.ts';
+import { storeOrders } from '../../../../activities/services/shopify/sync/orders.ts';
 import { shopifyCommand } from '../../../../clients/cli/shopify.ts';
 import { readSettings } from '../../../../workers/settings.ts';
 import { unique } from '../../../support/database.ts';

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { cut, plain } from '../../../../activities/connectors/slack/blocks.ts';
-import { renderCard } from '../../../../activities/connectors/slack/card.ts';
-import { renderCall, renderChase, renderNotice } from '../../../../activities/connectors/slack/notices.ts';
+import { renderCard } from '../../../../activities/services/slack/card.ts';
+import { renderCall, renderChase, renderNotice } from '../../../../activities/services/slack/notices.ts';
 import { decisionForm } from '../../../../clients/slack/forms.ts';
 import { approvalStatus, approvalSubject, remedyKind, remedyStatus } from '../../../../policy/contracts/cases.ts';
 import { LIMITS } from '../../../../policy/limits.ts';

@@ -1,10 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { BOT_SCOPES } from '../../../../activities/connectors/slack/check.ts';
-import { checkSlack } from '../../../../activities/connectors/slack/index.ts';
 import { saveLocation } from '../../../../activities/core/retail/locations.ts';
 import { saveStaff } from '../../../../activities/core/tenants/staff.ts';
 import { seedTenant } from '../../../../activities/services/admin/tenants.ts';
+import { BOT_SCOPES, checkSlack } from '../../../../activities/services/doctor/slack.ts';
 import { locationInput } from '../../../../policy/contracts/retail.ts';
 import { readSettings } from '../../../../workers/settings.ts';
 import { useDatabase } from '../../../support/database.ts';

@@ -1,10 +1,10 @@
 import sharp from 'sharp';
 import { beforeEach, expect, test } from 'vitest';
 import { webClient } from '../../../../activities/connectors/slack/api.ts';
-import { rewriteCard } from '../../../../activities/connectors/slack/keep-card.ts';
 import { announceApproval } from '../../../../activities/core/outbox/approval-cards.ts';
 import { tellStaff } from '../../../../activities/core/outbox/queue.ts';
 import { hashOf } from '../../../../activities/files/hashes.ts';
+import { rewriteCard } from '../../../../activities/services/slack/keep-card.ts';
 import { relayMessages } from '../../../../clients/background/relay.ts';
 import { phrase } from '../../../../policy/messages/render.ts';
 import { openDesk } from '../../../clients/slack/desk.ts';

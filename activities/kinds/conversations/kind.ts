@@ -1,0 +1,34 @@
+import type { ConversationRequest, ConversationState } from '../../../policy/conversations/contracts.ts';
+import { ERASED } from '../../../policy/privacy/redact.ts';
+import type { KindModule } from '../../core/cases/kind.ts';
+import { viewChatForCustomer } from './queries.ts';
+import { WRITE_CHECKS } from './record/audit-checks.ts';
+import { receiveInConversation } from './record/incoming.ts';
+import { receiveDifference, receiveParcel } from './record/parcels.ts';
+import { markShown } from './record/shown.ts';
+import { record, stateOf } from './record/state.ts';
+import { conversationActivities } from './steps/index.ts';
+
+export const conversations = {
+  record,
+  activities: conversationActivities,
+  events: {
+    reply: (scope, { text }) => receiveInConversation(scope, { text, channel: 'api' }),
+    async shown(scope, { until }) {
+      await markShown(scope, until ? new Date(until) : scope.now);
+      return 'The customer has been shown the messages';
+    },
+    arrived: receiveParcel,
+    collected: receiveDifference,
+  },
+  redact(row) {
+    const { handoff } = stateOf({ case: row });
+    const unsaid = { summary: ERASED, recommendation: ERASED, transcript: [], facts: [], agent_facts: [] };
+    return {
+      request: { conversation_id: ERASED, text: ERASED, customer_id: null },
+      state: { reply: null, draft: null, labels: [], handoff: handoff && { ...handoff, ...unsaid } },
+    };
+  },
+  audit_checks: WRITE_CHECKS,
+  viewForCustomer: viewChatForCustomer,
+} satisfies KindModule<ConversationRequest, ConversationState>;

@@ -1,0 +1,21 @@
+import type { KindModule } from '../../core/cases/kind.ts';
+import { resolveIssueOf, tellPayeeOfIssue } from './record/answers.ts';
+import { applyToIssue } from './record/events.ts';
+import { record } from './record/state.ts';
+import { issueActivities } from './steps/index.ts';
+
+export const issueBatches = {
+  record,
+  activities: issueActivities,
+  events: {
+    paid_out: applyToIssue,
+    pay_another_way: applyToIssue,
+    told_in_person: applyToIssue,
+    contact: applyToIssue,
+  },
+  // Its issues are erased one by one, since each is another customer's.
+  redact: () => ({}),
+  daily: { name: 'issue_batch', workflow: 'scheduledIssueBatch', at: (policy) => policy.issues.at },
+  onRemedySettled: resolveIssueOf,
+  tellPayee: tellPayeeOfIssue,
+} satisfies KindModule;

@@ -1,0 +1,12 @@
+import type { KindFacts } from './kind-facts.ts';
+import * as kinds from './kinds.ts';
+
+type Kinds = typeof kinds;
+export type CaseKind = keyof Kinds;
+export type CaseOutcome = Kinds[CaseKind]['outcomes'][number] | 'cancelled';
+export type KindsReason = Kinds[CaseKind]['reasons'][number];
+
+export const KINDS: Record<CaseKind, KindFacts> = kinds;
+export const CASE_KINDS = Object.keys(kinds) as CaseKind[];
+
+export const isBatch = (kind: CaseKind): boolean => KINDS[kind].is_batch === true;

@@ -1,0 +1,29 @@
+import type { WaitingFor } from './contracts/cases.ts';
+import type { CustomerStage } from './contracts/customer-page.ts';
+import type { Role } from './contracts/staff.ts';
+
+/** What every layer may know of a kind of case. It holds no zod, because the console reads it too. */
+export interface KindFacts {
+  /** The name under which `workflows/index.ts` exports its workflow. */
+  workflow: string;
+  /** A batch runs on its own task queue, so that no till or chat waits behind it. */
+  is_batch?: true;
+  /** Who may send it events, besides an admin. */
+  worked_by: readonly Role[];
+  /** Who hears that a case needs attention. */
+  alert_role: Role;
+  /** Only a case with one has a customer's page. */
+  customers: 'one' | 'many' | 'none';
+  /** The customer is at the other end of the API. On other cases, staff pass their words on. */
+  has_chat?: true;
+  /** An approver may ask the customer for photos. */
+  takes_photos?: true;
+  /** What the customer's page shows of a wait, where that differs from other kinds. */
+  stageWhile?: (waiting_for: WaitingFor | null) => CustomerStage | null;
+  /** Besides `cancelled`. */
+  outcomes: readonly string[];
+  /** Its own reasons to ask a person. */
+  reasons: readonly string[];
+  /** Its built-in wording, by message and language. */
+  messages: Record<string, { en: string }>;
+}

@@ -1,0 +1,15 @@
+import type { KindFacts } from '../kind-facts.ts';
+import { defectTemplates } from './defect-messages.ts';
+import { exchangeTemplates } from './exchange-messages.ts';
+import { returnTemplates } from './messages.ts';
+
+export const returnCaseFacts = {
+  workflow: 'returnCase',
+  worked_by: ['integration', 'associate', 'supervisor'],
+  alert_role: 'supervisor',
+  customers: 'one',
+  takes_photos: true,
+  outcomes: ['refunded', 'store_credit', 'exchanged', 'accepted_unpaid', 'rejected', 'expired', 'refused'],
+  reasons: ['defect_inspection', 'stock_unavailable'],
+  messages: { ...returnTemplates, ...exchangeTemplates, ...defectTemplates },
+} as const satisfies KindFacts;
