@@ -1,12 +1,20 @@
 import { notifications } from '@mantine/notifications';
 import { useMutation } from '@tanstack/react-query';
 import { useRef } from 'react';
-import { ID_ALREADY_USED } from '../../../policy/refusal.ts';
+import { type FieldProblem, ID_ALREADY_USED } from '../../../policy/refusal.ts';
 import { ApiError } from './api.ts';
 import { useStorageKey } from './drafts.ts';
 import { queryClient } from './queries.ts';
 
+/** From `useForm`, or any draft that can be emptied. */
+export interface FormOfAction {
+  clear: () => void;
+  mark?: (problems: FieldProblem[]) => void;
+}
+
 interface Options<Input, Result> {
+  /** What is sent was typed in this. It is emptied on success, and a refusal marks the fields that it names. */
+  form?: FormOfAction;
   onDone?: (result: Result, input: Input) => void;
   /** A try whose answer was lost turns out to have been carried out, so what it was made from must not be sent again. */
   onDoneBefore?: () => void;
@@ -30,7 +38,7 @@ export const wasCarriedOutBefore = ({ status, message }: ApiError): boolean =>
 export function useAction<Input = void, Result = unknown>(
   name: string,
   send: (input: Input, id: string) => Promise<Result>,
-  { onDone, onDoneBefore, done, inline }: Options<Input, Result> = {},
+  { form, onDone, onDoneBefore, done, inline }: Options<Input, Result> = {},
 ) {
   const key = useStorageKey(`action ${name}`);
   const busy = useRef(false);
@@ -44,15 +52,19 @@ export function useAction<Input = void, Result = unknown>(
     },
     onSuccess(result, input) {
       if (done) notifications.show({ message: done });
+      form?.clear();
       onDone?.(result, input);
     },
     onError(error) {
+      // A fault in `send` itself is a plain error, which names no fields.
+      if (error instanceof ApiError) form?.mark?.(error.errors);
       // Only a conflict uses the id up. Any other refusal says nothing of an earlier try whose answer was lost.
       if (error.status === 409) sessionStorage.removeItem(key);
       if (onDoneBefore && wasCarriedOutBefore(error)) {
         const message =
           'Your earlier try had gone through, although its answer was lost. This one was not carried out.';
         notifications.show({ color: 'yellow', message, autoClose: false });
+        form?.clear();
         onDoneBefore();
       } else if (!inline) notifications.show({ color: 'red', message: error.message, autoClose: 10_000 });
     },
@@ -66,6 +78,7 @@ export function useAction<Input = void, Result = unknown>(
     run(input: Input): void {
       if (busy.current) return;
       busy.current = true;
+      form?.mark?.([]);
       mutation.mutate(input);
     },
     pending: mutation.isPending,

@@ -2,7 +2,7 @@ import { Button, Group, TextInput } from '@mantine/core';
 import type { CaseView, Contact } from '../../../../policy/contracts/cases.ts';
 import type { IssueEntry, IssueView } from '../../../../policy/issues/contracts.ts';
 import { path } from '../../lib/api.ts';
-import { useDraft } from '../../lib/drafts.ts';
+import { useForm } from '../../lib/form.ts';
 import { useAll } from '../../lib/queries.ts';
 import { Form } from '../../ui/form.tsx';
 import { Problem } from '../../ui/states.tsx';
@@ -62,22 +62,21 @@ function EachCustomer({ of }: Props) {
 
 function Tell({ of, entry, text }: Props & { text: string | undefined }) {
   const entry_id = entry?.entry_id;
-  const [address, setAddress, clear] = useDraft(`contact ${entry_id ?? of.id}`, '');
-  const send = useCaseEvent(of, `contact ${entry_id}`, clear);
+  const form = useForm(`tell ${entry_id ?? of.id}`, { address: '' });
+  const send = useCaseEvent(of, `contact ${entry_id}`, form);
   return (
     <Step color="red" title={`The customer${entry ? ` of order ${entry.order_id}` : ''} has not been told`} says={text}>
       <Group align="flex-end" justify="space-between">
         <EventButton of={of} event={{ type: 'told_in_person', entry_id }}>
           I have told them
         </EventButton>
-        <Form onSubmit={() => send.run({ type: 'contact', contact: contactFrom(address), entry_id })}>
+        <Form onSubmit={() => send.run({ type: 'contact', contact: contactFrom(form.values.address), entry_id })}>
           <Group align="flex-end" gap="xs">
             <TextInput
               label="Or send it to an email or phone"
               required
               withAsterisk={false}
-              value={address}
-              onChange={({ target }) => setAddress(target.value)}
+              {...form.field('address')}
             />
             <Button type="submit" variant="default" loading={send.pending}>
               Send

@@ -94,7 +94,7 @@ export function NextSteps({ of, at_till = false }: Props & { at_till?: boolean }
 function MorePhotos({ of }: Props) {
   const { photo_request: request, photo_file_ids: earlier } = returnState(of);
   const [ids, setIds, clear] = useDraft<string[]>(`photos ${of.id}`, []);
-  const send = useCaseEvent(of, 'photos', clear);
+  const send = useCaseEvent(of, 'photos', { clear });
   const asks = [
     request?.note,
     ...(request?.retakes ?? []).map(retakeAdvice),

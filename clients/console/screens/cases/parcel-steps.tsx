@@ -1,13 +1,14 @@
-import { Button, Group, NumberInput } from '@mantine/core';
+import { Button, Group } from '@mantine/core';
 import { useState } from 'react';
 import type { CaseView } from '../../../../policy/contracts/cases.ts';
 import type { WriteView } from '../../../../policy/conversations/contracts.ts';
 import type { OrderView, PaymentMethod } from '../../../../policy/contracts/retail.ts';
 import { paidLines } from '../../../../policy/orders/paid-lines.ts';
 import { path } from '../../lib/api.ts';
-import { useDraft } from '../../lib/drafts.ts';
+import { useForm } from '../../lib/form.ts';
 import { useGet } from '../../lib/queries.ts';
 import { ConfirmButton } from '../../ui/confirm.tsx';
+import { QuantityInput } from '../../ui/quantity-input.tsx';
 import { type Chat, useSpecialistAction } from '../inbox/act.ts';
 import { useCaseEvent } from './state.ts';
 import { EventButton, Step, WayToPay } from './step.tsx';
@@ -37,8 +38,9 @@ function Parcel({ chat, write }: Props) {
   const announced = chat.remedies.find(({ id }) => id === write.remedy_id)?.lines ?? [];
   const order = useGet<OrderView>(path`/v1/orders/${write.order_id ?? ''}`).data;
   const nameOf = (line_id: string) => order && paidLines(order).find((line) => line.line_id === line_id)?.name;
-  const [counted, setCounted, clear] = useDraft<Record<string, number | string>>(`parcel ${write.id}`, {});
-  const send = useCaseEvent(chat, `arrived ${write.id}`, clear);
+  const form = useForm<Record<string, number | string>>(`parcel ${write.id}`, {});
+  const send = useCaseEvent(chat, `arrived ${write.id}`, form);
+  const counted = form.values;
   const items = announced.map(({ line_id, sku, qty }) => ({ sku, qty: Number(counted[line_id] ?? qty) }));
   return (
     <Step
@@ -47,17 +49,14 @@ function Parcel({ chat, write }: Props) {
       says="When it comes, count what is in it. Only that is made good."
     >
       {announced.map(({ line_id, sku, qty }) => (
-        <NumberInput
+        <QuantityInput
           key={line_id}
           label={nameOf(line_id) || sku}
           description={`${qty} announced`}
           maw={320}
-          min={0}
           max={qty}
-          decimalScale={3}
-          allowedDecimalSeparators={['.', ',']}
           value={counted[line_id] ?? qty}
-          onChange={(value) => setCounted({ ...counted, [line_id]: value })}
+          onChange={(value) => form.set({ [line_id]: value })}
         />
       ))}
       <Group gap="xs">

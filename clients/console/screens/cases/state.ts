@@ -6,7 +6,7 @@ import type { OrderView, Payment } from '../../../../policy/contracts/retail.ts'
 import type { Exchange, ReturnRequest, ReturnState } from '../../../../policy/returns/contracts.ts';
 import type { Staff } from '../../../../policy/contracts/staff.ts';
 import { requireMayWork } from '../../../../policy/staff/permissions.ts';
-import { useAction } from '../../lib/action.ts';
+import { type FormOfAction, useAction } from '../../lib/action.ts';
 import { api, path, WAIT } from '../../lib/api.ts';
 import { LIVE_MS, SLOW_MS, useGet } from '../../lib/queries.ts';
 
@@ -56,9 +56,10 @@ export function mayWork(staff: Staff, { kind }: CaseSummary): boolean {
 type Fields<Event> = Event extends CaseEvent ? Pick<Event, 'type'> & Partial<Omit<Event, 'event_id'>> : never;
 export type EventFields = Fields<CaseEvent>;
 
-export const useCaseEvent = ({ id }: CaseSummary, purpose: string, onDone?: () => void) =>
+export const useCaseEvent = ({ id }: CaseSummary, purpose: string, form?: FormOfAction) =>
   useAction(
     `${purpose} ${id}`,
     (event: EventFields, event_id) => api.post<CaseView>(path`/v1/cases/${id}/events`, { ...event, event_id }, WAIT),
-    { onDone, onDoneBefore: () => onDone?.() },
+    // An earlier try that had gone through is said so, and needs nothing more than its form emptied.
+    { form, onDoneBefore: () => {} },
   );

@@ -1,14 +1,15 @@
-import { Button, NativeSelect, NumberInput, SimpleGrid, Text, Textarea, TextInput } from '@mantine/core';
+import { Button, NativeSelect, SimpleGrid, Text, Textarea, TextInput } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
 import type { OrderView } from '../../../../policy/contracts/retail.ts';
 import { paidLines } from '../../../../policy/orders/paid-lines.ts';
 import { path } from '../../lib/api.ts';
-import { useDraft } from '../../lib/drafts.ts';
+import { useForm } from '../../lib/form.ts';
 import { useFormat } from '../../lib/format.ts';
 import { useGet } from '../../lib/queries.ts';
 import { useStaff } from '../../lib/session.ts';
 import { Form } from '../../ui/form.tsx';
 import { MoneyInput } from '../../ui/money-input.tsx';
+import { QuantityInput } from '../../ui/quantity-input.tsx';
 import { Loaded, Problem } from '../../ui/states.tsx';
 import { type Chat, useSpecialistAction } from './act.ts';
 
@@ -26,7 +27,7 @@ interface Terms {
 export function Exception({ chat, onDone }: { chat: Chat; onDone: () => void }) {
   const format = useFormat();
   const { limit_minor } = useStaff();
-  const [terms, setTerms, clear] = useDraft<Terms>(`exception ${chat.id}`, {
+  const form = useForm<Terms>(`exception ${chat.id}`, {
     order_id: chat.order_id ?? '',
     quantities: {},
     amount_minor: null,
@@ -34,21 +35,18 @@ export function Exception({ chat, onDone }: { chat: Chat; onDone: () => void }) 
     refund_on: '',
     note: '',
   });
-  const change = (changes: Partial<Terms>) => setTerms({ ...terms, ...changes });
+  const terms = form.values;
   const [order_id] = useDebouncedValue(terms.order_id.trim(), 300);
   const order = useGet<OrderView>(order_id ? path`/v1/orders/${order_id}` : null);
   const items = (order.data ? paidLines(order.data) : [])
     .map(({ line_id, sku }) => ({ line_id, sku, qty: Number(terms.quantities[line_id] ?? 0) }))
     .filter(({ qty }) => qty > 0);
-  function finish() {
-    clear();
-    onDone();
-  }
   const exception = useSpecialistAction(chat, 'exception', {
+    form,
     inline: true,
     done: 'Exception made',
-    onDone: finish,
-    onDoneBefore: finish,
+    onDone,
+    onDoneBefore: onDone,
   });
   const { amount_minor, resolution, refund_on, note } = terms;
 
@@ -61,26 +59,23 @@ export function Exception({ chat, onDone }: { chat: Chat; onDone: () => void }) 
     >
       <TextInput
         label="Order"
-        value={terms.order_id}
-        onChange={({ target }) => change({ order_id: target.value, quantities: {} })}
+        {...form.field('order_id')}
+        onChange={({ target }) => form.set({ order_id: target.value, quantities: {} })}
       />
       {order_id && (
         <Loaded query={order}>
           {(found) => (
             <>
               {paidLines(found).map(({ line_id, sku, name, qty, paid_minor }) => (
-                <NumberInput
+                <QuantityInput
                   key={line_id}
                   label={name || sku}
                   description={`Quantity to refund. Bought ${format.number(qty)} for ${format.money(paid_minor, found.currency)}.`}
                   placeholder="0"
-                  min={0}
                   max={qty}
-                  decimalScale={3}
-                  allowedDecimalSeparators={['.', ',']}
                   hideControls
                   value={terms.quantities[line_id] ?? ''}
-                  onChange={(value) => change({ quantities: { ...terms.quantities, [line_id]: value } })}
+                  onChange={(value) => form.set({ quantities: { ...terms.quantities, [line_id]: value } })}
                 />
               ))}
               <Text size="sm" c="dimmed">
@@ -95,8 +90,7 @@ export function Exception({ chat, onDone }: { chat: Chat; onDone: () => void }) 
         label="Lower amount"
         description="Leave it empty to give back what was paid for these items"
         currency={order.data?.currency}
-        value={amount_minor}
-        onChange={(lower) => change({ amount_minor: lower })}
+        {...form.field('amount_minor')}
       />
       <SimpleGrid cols={2}>
         <NativeSelect
@@ -105,8 +99,7 @@ export function Exception({ chat, onDone }: { chat: Chat; onDone: () => void }) 
             { value: 'refund', label: 'A refund' },
             { value: 'store_credit', label: 'Store credit' },
           ]}
-          value={resolution}
-          onChange={({ target }) => change({ resolution: target.value as Terms['resolution'] })}
+          {...form.field('resolution')}
         />
         <NativeSelect
           label="When"
@@ -117,11 +110,10 @@ export function Exception({ chat, onDone }: { chat: Chat; onDone: () => void }) 
             { value: 'confirmation', label: 'Now' },
             { value: 'arrival', label: 'Once it is back' },
           ]}
-          value={refund_on}
-          onChange={({ target }) => change({ refund_on: target.value as Terms['refund_on'] })}
+          {...form.field('refund_on')}
         />
       </SimpleGrid>
-      <Textarea label="Note for the record" value={note} onChange={({ target }) => change({ note: target.value })} />
+      <Textarea label="Note for the record" {...form.field('note')} />
       <Problem error={exception.error} />
       <Button type="submit" loading={exception.pending} disabled={items.length === 0}>
         Grant the exception

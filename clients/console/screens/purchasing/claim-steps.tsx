@@ -3,7 +3,7 @@ import { NEXT_STATUSES } from '../../../../policy/claims/transitions.ts';
 import type { CaseSummary } from '../../../../policy/contracts/cases.ts';
 import type { ClaimState } from '../../../../policy/claims/contracts.ts';
 import { UNREADABLE } from '../../lib/decimals.ts';
-import { useDraft } from '../../lib/drafts.ts';
+import { useForm } from '../../lib/form.ts';
 import { useFormat } from '../../lib/format.ts';
 import { useStaff } from '../../lib/session.ts';
 import { words } from '../../lib/words.ts';
@@ -19,11 +19,12 @@ export function ClaimSteps({ of }: { of: CaseSummary }) {
   const { money } = useFormat();
   const staff = useStaff();
   const claim = claimState(of);
-  const [draft, setDraft, clear] = useDraft(`claim ${of.id}`, { note: '', amount_minor: null as number | null });
-  const send = useCaseEvent(of, 'answer', clear);
+  const form = useForm(`claim ${of.id}`, { note: '', amount_minor: null as number | null });
+  const send = useCaseEvent(of, 'answer', form);
   if (of.status === 'closed' || !mayWork(staff, of)) return null;
   const next = NEXT_STATUSES[claim.rma_status];
-  const note = draft.note.trim() || null;
+  const { amount_minor } = form.values;
+  const note = form.values.note.trim() || null;
   return (
     <Section
       title="What did the supplier say?"
@@ -36,15 +37,9 @@ export function ClaimSteps({ of }: { of: CaseSummary }) {
         <MoneyInput
           label="Amount accepted or credited"
           placeholder={`All ${money(expectedOf(claim))}`}
-          value={draft.amount_minor}
-          onChange={(amount_minor) => setDraft({ ...draft, amount_minor })}
+          {...form.field('amount_minor')}
         />
-        <TextInput
-          label="Note"
-          maxLength={4000}
-          value={draft.note}
-          onChange={({ target }) => setDraft({ ...draft, note: target.value })}
-        />
+        <TextInput label="Note" maxLength={4000} {...form.field('note')} />
       </Group>
       <Group gap="xs">
         {/* Each button keeps its place, so that a second click cannot land on the next step. */}
@@ -52,11 +47,9 @@ export function ClaimSteps({ of }: { of: CaseSummary }) {
           <Button
             key={type}
             variant="default"
-            disabled={!next.includes(type) || draft.amount_minor === UNREADABLE}
+            disabled={!next.includes(type) || amount_minor === UNREADABLE}
             loading={send.pending && send.input?.type === type}
-            onClick={() =>
-              send.run({ type, note, ...(type !== 'acknowledged' && { amount_minor: draft.amount_minor }) })
-            }
+            onClick={() => send.run({ type, note, ...(type !== 'acknowledged' && { amount_minor }) })}
           >
             {words(type)}
           </Button>

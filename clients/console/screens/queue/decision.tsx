@@ -6,7 +6,7 @@ import { LIMITS } from '../../../../policy/limits.ts';
 import { sum } from '../../../../policy/money.ts';
 import { useAction } from '../../lib/action.ts';
 import { api, path, WAIT } from '../../lib/api.ts';
-import { useDraft } from '../../lib/drafts.ts';
+import { useForm } from '../../lib/form.ts';
 import { useFormat } from '../../lib/format.ts';
 import { useLocations } from '../../lib/locations.ts';
 import { useAll } from '../../lib/queries.ts';
@@ -42,12 +42,8 @@ export function Decision({ approval, kind }: { approval: ApprovalView; kind: Cas
   const { money, date } = useFormat();
   const { nameOf } = useLocations();
   const why_not = whyMayNotDecide(useStaff(), approval);
-  const [draft, setDraft, clear] = useDraft(`decision ${id}`, BLANK);
-  const change = (changes: Partial<typeof BLANK>) => setDraft({ ...draft, ...changes });
-  const field = (name: Typed) => ({
-    value: draft[name],
-    onChange: ({ target }: { target: { value: string } }) => change({ [name]: target.value }),
-  });
+  const form = useForm(`decision ${id}`, BLANK);
+  const { values: draft, field } = form;
 
   const declines = subject === 'entries' && approval.reasons.includes('decline');
   const is_bulk = subject === 'entries' && !declines;
@@ -83,7 +79,7 @@ export function Decision({ approval, kind }: { approval: ApprovalView; kind: Cas
         WAIT,
       );
     },
-    { inline: true, onDone: clear },
+    { form, inline: true },
   );
   const button = (verb: Verb) => ({
     loading: decide.pending && decide.input === verb,
@@ -127,18 +123,14 @@ export function Decision({ approval, kind }: { approval: ApprovalView; kind: Cas
                 allows: () => true,
                 nameOf: ({ label }) => label,
                 picked_ids: chosen.map(({ entry_id }) => entry_id),
-                onChange: (entry_ids) => change({ entry_ids }),
+                onChange: (entry_ids) => form.set({ entry_ids }),
               }}
             />
           )}
         </Loaded>
       )}
       {candidates.length > 0 && (
-        <Radio.Group
-          label="Sales that hold these goods"
-          value={draft.order_id}
-          onChange={(order_id) => change({ order_id })}
-        >
+        <Radio.Group label="Sales that hold these goods" {...field('order_id')}>
           {candidates.map((sale) => (
             <Radio
               key={sale.order_id}
@@ -164,9 +156,8 @@ export function Decision({ approval, kind }: { approval: ApprovalView; kind: Cas
             label="Lower the amount to"
             placeholder="The full amount"
             currency={currency}
-            value={draft.amount_minor}
-            onChange={(amount_minor) => change({ amount_minor })}
-            error={too_high && `At most ${money(asked, currency)}`}
+            {...field('amount_minor')}
+            {...(too_high && { error: `At most ${money(asked, currency)}` })}
           />
         )}
         {resolutions.length > 0 && (

@@ -2,7 +2,7 @@ import { Button, Group, NativeSelect, SimpleGrid, Text, TextInput } from '@manti
 import { Download } from 'lucide-react';
 import type { ReportsView } from '../../../../policy/contracts/reports.ts';
 import { path, withQuery } from '../../lib/api.ts';
-import { useDraft } from '../../lib/drafts.ts';
+import { useForm } from '../../lib/form.ts';
 import { useLocations } from '../../lib/locations.ts';
 import { useGet } from '../../lib/queries.ts';
 import { Page, Section } from '../../ui/page.tsx';
@@ -11,20 +11,15 @@ import { Aims } from './aims.tsx';
 import { ReportChart, ReportTable } from './chart.tsx';
 
 export default function Reports() {
-  const [filter, setFilter] = useDraft('report filter', { from: '', to: '', location_id: '' });
+  const { values: filter, field } = useForm('report filter', { from: '', to: '', location_id: '' });
   const locations = useLocations();
   const query = useGet<ReportsView>('/v1/reports', filter, { keep: true });
-  const field = (name: keyof typeof filter, fallback = '') => ({
-    value: filter[name] || fallback,
-    onChange: (event: { currentTarget: { value: string } }) =>
-      setFilter({ ...filter, [name]: event.currentTarget.value }),
-  });
 
   return (
     <Page title="Reports" description="What making good costs, and how quickly it happens">
       <Group>
-        <TextInput type="date" label="From" {...field('from', query.data?.from)} />
-        <TextInput type="date" label="To" {...field('to', query.data?.to)} />
+        <TextInput type="date" label="From" {...field('from')} value={filter.from || (query.data?.from ?? '')} />
+        <TextInput type="date" label="To" {...field('to')} value={filter.to || (query.data?.to ?? '')} />
         <NativeSelect
           label="Location"
           data={[{ value: '', label: locations.everywhere }, ...locations.mine]}

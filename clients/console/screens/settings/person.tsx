@@ -2,7 +2,7 @@ import { Button, Checkbox, Group, NativeSelect, TextInput } from '@mantine/core'
 import type { Staff, StaffEdit } from '../../../../policy/contracts/staff.ts';
 import { useAction } from '../../lib/action.ts';
 import { api, ApiError, path } from '../../lib/api.ts';
-import { useDraft } from '../../lib/drafts.ts';
+import { useForm } from '../../lib/form.ts';
 import { useLocations } from '../../lib/locations.ts';
 import { STAFF_ROLES, useStaff } from '../../lib/session.ts';
 import { words } from '../../lib/words.ts';
@@ -12,38 +12,32 @@ import { Problem } from '../../ui/states.tsx';
 
 export type Person = Omit<Staff, 'tenant_id'> & Pick<StaffEdit, 'version'>;
 
-export function PersonForm({
-  person,
-  everyone,
-  onSaved,
-}: {
+interface Props {
   person?: Person;
   everyone: Person[];
   onSaved: (id: string) => void;
-}) {
+}
+
+export function PersonForm({ person, everyone, onSaved }: Props) {
   const me = useStaff();
   const locations = useLocations();
-  const [edits, setEdits, clear] = useDraft<Partial<Person>>(`staff ${person?.id ?? ''}`, {});
-  const draft: Person = { id: '', role: 'associate', version: null, ...person, ...edits };
-  const change = (changes: Partial<Person>) => setEdits({ version: draft.version, ...edits, ...changes });
+  // The form holds only the edits, so every other field follows the record.
+  const form = useForm<Partial<Person>>(`staff ${person?.id ?? ''}`, {});
+  const { version = person?.version ?? null, ...edits } = form.values;
+  const draft: Person = { id: '', role: 'associate', ...person, ...edits, version };
+  const change = (changes: Partial<Person>) => form.set({ version, ...changes });
   const { id: typed_id, ...body } = draft;
   const id = typed_id.trim();
   const taken = !person && everyone.some((other) => other.id === id);
   const put = () =>
     api.put(path`/v1/staff/${id}`, body).catch((error: unknown) => {
       // The form now shows these edits over the record as it is, so the next try may replace that.
-      if (error instanceof ApiError && error.status === 409) setEdits(({ version: _version, ...others }) => others);
+      if (error instanceof ApiError && error.status === 409) form.set({ version: undefined });
       throw error;
     });
-  const save = useAction('staff', put, {
-    inline: true,
-    done: 'Saved',
-    onDone() {
-      clear();
-      onSaved(id);
-    },
-  });
+  const save = useAction('staff', put, { form, inline: true, done: 'Saved', onDone: () => onSaved(id) });
   const field = (name: 'name' | 'role' | 'slack_user_id' | 'deputy_id') => ({
+    ...form.field(name),
     value: draft[name] ?? '',
     onChange: ({ target }: { target: { value: string } }) => change({ [name]: target.value || null }),
   });

@@ -1,8 +1,9 @@
 import { Button, PasswordInput, Text, TextInput } from '@mantine/core';
-import { useInputState, useLocalStorage } from '@mantine/hooks';
+import { useLocalStorage } from '@mantine/hooks';
 import type { SessionView } from '../../../../policy/contracts/sessions.ts';
 import { useAction } from '../../lib/action.ts';
 import { api } from '../../lib/api.ts';
+import { useForm } from '../../lib/form.ts';
 import { enterSession } from '../../lib/session.ts';
 import { Form } from '../../ui/form.tsx';
 import { Problem } from '../../ui/states.tsx';
@@ -10,12 +11,12 @@ import { Frame } from './frame.tsx';
 
 export function SignIn() {
   const [shop, setShop] = useLocalStorage({ key: 'shop', defaultValue: '', getInitialValueInEffect: false });
-  const [name, setName] = useInputState('');
-  const [password, setPassword] = useInputState('');
+  const form = useForm(null, { staff_id: '', password: '' });
+  const { staff_id, password } = form.values;
   const signIn = useAction(
     'sign-in',
-    () => api.post<SessionView>('/v1/sign-in', { tenant_id: shop.trim(), staff_id: name.trim(), password }),
-    { inline: true, onDone: enterSession },
+    () => api.post<SessionView>('/v1/sign-in', { tenant_id: shop.trim(), staff_id: staff_id.trim(), password }),
+    { form, inline: true, onDone: enterSession },
   );
   return (
     <Frame title="Sign in">
@@ -34,16 +35,14 @@ export function SignIn() {
           withAsterisk={false}
           autoCapitalize="none"
           autoComplete="username"
-          value={name}
-          onChange={setName}
+          {...form.field('staff_id')}
         />
         <PasswordInput
           label="Password"
           required
           withAsterisk={false}
           autoComplete="current-password"
-          value={password}
-          onChange={setPassword}
+          {...form.field('password')}
         />
         <Problem error={signIn.error} />
         <Button type="submit" loading={signIn.pending}>

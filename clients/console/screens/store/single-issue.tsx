@@ -1,4 +1,4 @@
-import { Button, Card, Group, Modal, NativeSelect, NumberInput, Stack, Text } from '@mantine/core';
+import { Button, Card, Group, Modal, NativeSelect, Stack, Text } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import { Link } from 'wouter';
 import type { ApprovalView } from '../../../../policy/contracts/cases.ts';
@@ -8,7 +8,7 @@ import { isUnread } from '../../../../policy/issues/entries.ts';
 import { goodsOf } from '../../../../policy/issues/facts.ts';
 import { useAction } from '../../lib/action.ts';
 import { api, path, WAIT } from '../../lib/api.ts';
-import { useDraft } from '../../lib/drafts.ts';
+import { useForm } from '../../lib/form.ts';
 import { useFormat } from '../../lib/format.ts';
 import { useGet } from '../../lib/queries.ts';
 import { words } from '../../lib/words.ts';
@@ -16,6 +16,7 @@ import { ConfirmButton } from '../../ui/confirm.tsx';
 import { Form } from '../../ui/form.tsx';
 import { Facts } from '../../ui/page.tsx';
 import { Photos } from '../../ui/photos.tsx';
+import { QuantityInput } from '../../ui/quantity-input.tsx';
 import { Loaded, Problem } from '../../ui/states.tsx';
 
 export const ISSUE_TYPES: IssueType[] = ['MISSING_ITEM', 'DAMAGED', 'WRONG_ITEM', 'QUALITY', 'LATE', 'OTHER'];
@@ -90,11 +91,12 @@ export function SingleIssue({ entry, approval, issue }: Props) {
 
 function Correction({ entry, case_id, onDone }: { entry: IssueEntry; case_id: string; onDone: () => void }) {
   const order = useGet<OrderView>(path`/v1/orders/${entry.order_id}`);
-  const [draft, setDraft, clear] = useDraft(`correction ${entry.issue_id}`, {
+  const form = useForm(`correction ${entry.issue_id}`, {
     type: entry.type ?? 'OTHER',
     /** By SKU, where it differs from the reading. */
     quantities: {} as Record<string, number | string>,
   });
+  const draft = form.values;
   const goods = (order.data ? goodsOf(order.data) : []).map((each) => {
     const read = entry.items.find(({ sku }) => sku === each.sku);
     return { ...each, affected: draft.quantities[each.sku] ?? (read ? (read.qty ?? each.qty) : '') };
@@ -107,13 +109,7 @@ function Correction({ entry, case_id, onDone }: { entry: IssueEntry; case_id: st
       await api.put(path`/v1/issues/${entry.issue_id}/reading`, reading);
       await api.get(path`/v1/cases/${case_id}`, WAIT);
     },
-    {
-      inline: true,
-      onDone() {
-        clear();
-        onDone();
-      },
-    },
+    { form, inline: true, onDone },
   );
   return (
     <Loaded query={order}>
@@ -122,22 +118,18 @@ function Correction({ entry, case_id, onDone }: { entry: IssueEntry; case_id: st
           <NativeSelect
             label="What went wrong"
             data={ISSUE_TYPES.map((value) => ({ value, label: inWords(value) }))}
-            value={draft.type}
-            onChange={({ target }) => setDraft({ ...draft, type: target.value as IssueType })}
+            {...form.field('type')}
           />
           {draft.type !== 'LATE' &&
             goods.map(({ sku, name, qty, affected }) => (
-              <NumberInput
+              <QuantityInput
                 key={sku}
                 label={name}
                 description={`How many of the ${qty} ordered`}
                 placeholder="0"
-                min={0}
                 max={qty}
-                decimalScale={3}
-                allowedDecimalSeparators={['.', ',']}
                 value={affected}
-                onChange={(value) => setDraft({ ...draft, quantities: { ...draft.quantities, [sku]: value } })}
+                onChange={(value) => form.set({ quantities: { ...draft.quantities, [sku]: value } })}
               />
             ))}
           <Problem error={correct.error} />

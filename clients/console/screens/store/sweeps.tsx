@@ -18,6 +18,7 @@ import type { CaseSummary, CaseView } from '../../../../policy/contracts/cases.t
 import type { PlanView, SweepEntry, SweepState } from '../../../../policy/sweeps/contracts.ts';
 import { useAction } from '../../lib/action.ts';
 import { api, fileUrl, path, uploadFile } from '../../lib/api.ts';
+import { useForm } from '../../lib/form.ts';
 import { useFormat } from '../../lib/format.ts';
 import { useGet } from '../../lib/queries.ts';
 import { useSession } from '../../lib/session.ts';
@@ -58,8 +59,8 @@ const DATE_ORDERS = [
 function UploadExport({ location_id, onStarted }: { location_id: string; onStarted: (sweep: CaseView) => void }) {
   const { time_zone: timeZone } = useSession().tenant;
   // The Swedish form of a date is the ISO one.
-  const [sweep_date, setDate] = useState(() => new Date().toLocaleDateString('sv-SE', { timeZone }));
-  const [date_order, setDateOrder] = useState('');
+  const form = useForm(null, { sweep_date: new Date().toLocaleDateString('sv-SE', { timeZone }), date_order: '' });
+  const { sweep_date, date_order } = form.values;
   const start = useAction(
     `sweep ${location_id}`,
     async (file: File, request_id) =>
@@ -75,18 +76,8 @@ function UploadExport({ location_id, onStarted }: { location_id: string; onStart
   return (
     <Stack gap="xs" ml="auto" align="flex-end">
       <Group align="flex-end">
-        <TextInput
-          type="date"
-          aria-label="Sweep date"
-          value={sweep_date}
-          onChange={(event) => setDate(event.currentTarget.value)}
-        />
-        <NativeSelect
-          aria-label="Dates in the file"
-          data={DATE_ORDERS}
-          value={date_order}
-          onChange={(event) => setDateOrder(event.currentTarget.value)}
-        />
+        <TextInput type="date" aria-label="Sweep date" {...form.field('sweep_date')} />
+        <NativeSelect aria-label="Dates in the file" data={DATE_ORDERS} {...form.field('date_order')} />
         {/* The key clears the input, so that a corrected file of the same name can be chosen. */}
         <FileButton
           key={String(start.pending)}

@@ -6,7 +6,7 @@ import type { Page } from '../../../../policy/contracts/common.ts';
 import type { SaleSearch, SaleView } from '../../../../policy/contracts/till.ts';
 import { useAction } from '../../lib/action.ts';
 import { api, ApiError } from '../../lib/api.ts';
-import { useDraft } from '../../lib/drafts.ts';
+import { useForm } from '../../lib/form.ts';
 import { Form } from '../../ui/form.tsx';
 import { Section } from '../../ui/page.tsx';
 import { Problem } from '../../ui/states.tsx';
@@ -63,29 +63,16 @@ export function ScanReceipt({
 }
 
 export function FindByCustomer({ onSearch }: { onSearch: (search: SaleSearch) => void }) {
-  const [clues, setClues, clear] = useDraft('till clues', {
-    email: '',
-    phone: '',
-    card_last_four: '',
-    from: '',
-    to: '',
-  });
+  const form = useForm('till clues', { email: '', phone: '', card_last_four: '', from: '', to: '' });
   const given: SaleSearch = Object.fromEntries(
-    Object.entries(clues).flatMap(([name, value]) => (value.trim() ? [[name, value.trim()]] : [])),
+    Object.entries(form.values).flatMap(([name, value]) => (value.trim() ? [[name, value.trim()]] : [])),
   );
   const find = useAction('search', () => api.get('/v1/sales', given), {
+    form,
     inline: true,
-    onDone() {
-      onSearch(given);
-      clear();
-    },
+    onDone: () => onSearch(given),
   });
-  const field = (name: keyof typeof clues) => ({
-    value: clues[name],
-    onChange: ({ target }: { target: { value: string } }) => setClues({ ...clues, [name]: target.value }),
-    error: find.error?.causeFor(name),
-    autoComplete: 'off',
-  });
+  const field = (name: keyof typeof form.values) => ({ ...form.field(name), autoComplete: 'off' });
   return (
     <Section title="No receipt?" description="Search every store and the webshop.">
       <Form onSubmit={() => find.run()} gap="sm">
