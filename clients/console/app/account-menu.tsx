@@ -6,7 +6,7 @@ import { useAction } from '../lib/action.ts';
 import { api } from '../lib/api.ts';
 import { forgetDrafts } from '../lib/drafts.ts';
 import { enterSession, STAFF_ROLES, useSession } from '../lib/session.ts';
-import { words } from '../lib/words.ts';
+import { choices, words } from '../lib/words.ts';
 
 export function AccountMenu() {
   const { staff, tenant, demo_tenants } = useSession();
@@ -52,24 +52,19 @@ export function AccountMenu() {
               <NativeSelect
                 label="Demo shop"
                 value={tenant.id}
-                data={demo_tenants.map((value) => ({ value, label: words(value) }))}
+                data={choices(demo_tenants)}
                 onChange={({ target }) => change.run({ tenant_id: target.value })}
               />
               <NativeSelect
                 label="Demo role"
                 value={staff.role}
-                data={STAFF_ROLES.map((value) => ({ value, label: words(value) }))}
+                data={choices(STAFF_ROLES)}
                 onChange={({ target }) => change.run({ role: target.value })}
               />
               <Divider />
             </>
           )}
-          <Button
-            variant="default"
-            leftSection={<LogOut size={16} />}
-            loading={signOut.pending}
-            onClick={() => signOut.run()}
-          >
+          <Button variant="default" leftSection={<LogOut size={16} />} {...signOut.button()}>
             Sign out
           </Button>
         </Stack>

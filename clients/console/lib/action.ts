@@ -74,13 +74,16 @@ export function useAction<Input = void, Result = unknown>(
       busy.current = false;
     },
   });
+  function run(input: Input): void {
+    if (busy.current) return;
+    busy.current = true;
+    form?.mark?.([]);
+    mutation.mutate(input);
+  }
   return {
-    run(input: Input): void {
-      if (busy.current) return;
-      busy.current = true;
-      form?.mark?.([]);
-      mutation.mutate(input);
-    },
+    run,
+    /** Spread it on the button that sends `input`. */
+    button: (input: Input) => ({ loading: mutation.isPending, onClick: () => run(input) }),
     pending: mutation.isPending,
     /** What is being sent, or was sent last. */
     input: mutation.variables,

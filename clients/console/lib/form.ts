@@ -35,9 +35,8 @@ export function useForm<Values extends object>(name: string | null, initial: Val
   return {
     values: form.values,
     /** Spread it on an input. */
-    field<Name extends keyof Values & string>(field: Name) {
-      return form.getInputProps(field, { withFocus: false }) as Field<Values[Name]>;
-    },
+    field: <Name extends keyof Values & string>(field: Name) =>
+      form.getInputProps(field, { withFocus: false }) as Field<Values[Name]>,
     set: (changes: Partial<Values>) => form.setValues(changes),
     clear: () => replace(initial),
     /** A field with several problems shows its first. */

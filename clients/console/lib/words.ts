@@ -15,6 +15,12 @@ export const words = (code: string): string =>
     .join(' ')
     .replace(/^./, (first) => first.toUpperCase());
 
+/** Codes as a select's options. `none` labels a first option that chooses none of them. */
+export const choices = (codes: string[], none?: string) => [
+  ...(none ? [{ value: '', label: none }] : []),
+  ...codes.map((value) => ({ value, label: words(value) })),
+];
+
 export const count = (amount: number, one: string, many = `${one}s`): string =>
   `${amount} ${amount === 1 ? one : many}`;
 

@@ -1,6 +1,7 @@
 import { Box, Card, Group, SimpleGrid, Stack, Text, Title } from '@mantine/core';
 import { useDocumentTitle } from '@mantine/hooks';
 import type { ReactNode } from 'react';
+import { Caption, Quiet } from './text.tsx';
 
 interface Props {
   title: string;
@@ -45,17 +46,11 @@ export const Section = ({ children, ...heading }: Props) => (
 
 export const Stat = ({ label, value, hint }: { label: string; value: ReactNode; hint?: ReactNode }) => (
   <Card padding="md">
-    <Text size="sm" c="dimmed">
-      {label}
-    </Text>
+    <Quiet>{label}</Quiet>
     <Text fz={26} fw={650} lts={-0.5}>
       {value}
     </Text>
-    {hint && (
-      <Text size="xs" c="dimmed">
-        {hint}
-      </Text>
-    )}
+    {hint && <Caption>{hint}</Caption>}
   </Card>
 );
 

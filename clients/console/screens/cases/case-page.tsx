@@ -12,6 +12,7 @@ import { useStaff } from '../../lib/session.ts';
 import { count, words } from '../../lib/words.ts';
 import { Facts, Page, Section } from '../../ui/page.tsx';
 import { Loaded } from '../../ui/states.tsx';
+import { Quiet } from '../../ui/text.tsx';
 import { ClaimSteps } from '../purchasing/claim-steps.tsx';
 import { ApprovalBrief, questionOf, Verdict } from '../queue/brief.tsx';
 import { Decision } from '../queue/decision.tsx';
@@ -20,7 +21,7 @@ import { Details } from './details.tsx';
 import { CaseLink, CaseStatus } from './labels.tsx';
 import { CancelCase, NextSteps } from './next-steps.tsx';
 import { useCase } from './state.ts';
-import { History, Messages, Money, Quiet } from './story.tsx';
+import { History, Messages, Money } from './story.tsx';
 
 /** A batch may have thousands, which its entries show better. */
 const [MOST_DECISIONS, MOST_TO_DECIDE] = [20, 3];

@@ -1,4 +1,4 @@
-import { Card, Group, NativeSelect, Stack, Table, Tabs, Text, TextInput } from '@mantine/core';
+import { Card, Group, NativeSelect, Stack, Text, TextInput } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
 import { CircleCheck, Search } from 'lucide-react';
 import { useLocation, useRoute, useSearchParams } from 'wouter';
@@ -6,9 +6,11 @@ import type { CaseKind, CaseStatus as Status, CaseSummary } from '../../../../po
 import { useFormat } from '../../lib/format.ts';
 import { useLocations } from '../../lib/locations.ts';
 import { usePages } from '../../lib/queries.ts';
-import { duration, secondsSince, words } from '../../lib/words.ts';
+import { choices, duration, secondsSince, words } from '../../lib/words.ts';
+import { DataTable } from '../../ui/data-table.tsx';
 import { Page } from '../../ui/page.tsx';
 import { Empty, Loaded, More } from '../../ui/states.tsx';
+import { Tabbed } from '../../ui/tabbed.tsx';
 import { CasePage, Work } from './case-page.tsx';
 import { CaseLink, CaseStatus } from './labels.tsx';
 import { useCase } from './state.ts';
@@ -23,10 +25,6 @@ const KINDS: CaseKind[] = [
   'supplier_claim',
 ];
 const STATUSES: Status[] = ['running', 'waiting', 'closed'];
-const options = (any: string, values: string[]) => [
-  { value: '', label: any },
-  ...values.map((value) => ({ value, label: words(value) })),
-];
 
 export default function Cases() {
   const [, navigate] = useLocation();
@@ -34,22 +32,11 @@ export default function Cases() {
   if (id && id !== 'attention') return <CasePage key={id} id={id} />;
   return (
     <Page title="Cases">
-      <Tabs
+      <Tabbed
         value={id ?? 'all'}
         onChange={(tab) => navigate(tab === 'all' ? '/cases' : '/cases/attention')}
-        keepMounted={false}
-      >
-        <Tabs.List mb="lg">
-          <Tabs.Tab value="all">All cases</Tabs.Tab>
-          <Tabs.Tab value="attention">Needs attention</Tabs.Tab>
-        </Tabs.List>
-        <Tabs.Panel value="all">
-          <AllCases />
-        </Tabs.Panel>
-        <Tabs.Panel value="attention">
-          <NeedsAttention />
-        </Tabs.Panel>
-      </Tabs>
+        tabs={{ all: ['All cases', <AllCases />], attention: ['Needs attention', <NeedsAttention />] }}
+      />
     </Page>
   );
 }
@@ -92,13 +79,9 @@ function AllCases() {
           maxLength={200}
           {...filter('search')}
         />
-        <NativeSelect aria-label="Kind" data={options('Every kind', KINDS)} {...filter('kind')} />
-        <NativeSelect aria-label="Status" data={options('Any status', STATUSES)} {...filter('status')} />
-        <NativeSelect
-          aria-label="Location"
-          data={[...options(locations.everywhere, []), ...locations.mine]}
-          {...filter('location_id')}
-        />
+        <NativeSelect aria-label="Kind" data={choices(KINDS, 'Every kind')} {...filter('kind')} />
+        <NativeSelect aria-label="Status" data={choices(STATUSES, 'Any status')} {...filter('status')} />
+        <NativeSelect aria-label="Location" data={locations.filter} {...filter('location_id')} />
       </Group>
       <Card padding={0}>
         <Loaded
@@ -106,37 +89,29 @@ function AllCases() {
           empty={<Empty title="No cases found">A search needs the whole reference, number or address.</Empty>}
         >
           {(items) => (
-            <Table.ScrollContainer minWidth={680} type="native">
-              <Table horizontalSpacing="sm" highlightOnHover fz="sm">
-                <Table.Thead>
-                  <Table.Tr>
-                    {['Case', 'Kind', 'Status', 'Order', 'Location', 'Opened'].map((title) => (
-                      <Table.Th key={title}>{title}</Table.Th>
-                    ))}
-                  </Table.Tr>
-                </Table.Thead>
-                <Table.Tbody>
-                  {items.map((item) => (
-                    <Table.Tr key={item.id}>
-                      <Table.Td>
-                        <CaseLink of={item} />
-                      </Table.Td>
-                      <Table.Td>{words(item.kind)}</Table.Td>
-                      <Table.Td>
-                        <CaseStatus of={item} />
-                      </Table.Td>
-                      <Table.Td>
-                        <Text size="sm" truncate maw={{ base: 90, lg: 240 }}>
-                          {item.order_id}
-                        </Text>
-                      </Table.Td>
-                      <Table.Td>{locations.nameOf(item.location_id)}</Table.Td>
-                      <Table.Td c="dimmed">{dateTime(item.opened_at)}</Table.Td>
-                    </Table.Tr>
-                  ))}
-                </Table.Tbody>
-              </Table>
-            </Table.ScrollContainer>
+            <DataTable
+              rows={items}
+              min_width={680}
+              horizontalSpacing="sm"
+              highlightOnHover
+              fz="sm"
+              columns={{
+                Case: (item) => <CaseLink of={item} />,
+                Kind: ({ kind }) => words(kind),
+                Status: (item) => <CaseStatus of={item} />,
+                Order: ({ order_id }) => (
+                  <Text size="sm" truncate maw={{ base: 90, lg: 240 }}>
+                    {order_id}
+                  </Text>
+                ),
+                Location: ({ location_id }) => locations.nameOf(location_id),
+                Opened: ({ opened_at }) => (
+                  <Text span inherit c="dimmed">
+                    {dateTime(opened_at)}
+                  </Text>
+                ),
+              }}
+            />
           )}
         </Loaded>
         <More query={cases} />

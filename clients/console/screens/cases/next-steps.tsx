@@ -10,13 +10,12 @@ import { useFormat } from '../../lib/format.ts';
 import { useLocations } from '../../lib/locations.ts';
 import { useStaff } from '../../lib/session.ts';
 import { count, words } from '../../lib/words.ts';
-import { ConfirmButton } from '../../ui/confirm.tsx';
 import { PhotoPicker, retakeAdvice } from '../../ui/photos.tsx';
 import { CustomerSteps } from './customer-steps.tsx';
 import { ParcelSteps } from './parcel-steps.tsx';
 import { ShopOperations } from './shop-operations.tsx';
 import { mayWork, returnState, useCaseEvent } from './state.ts';
-import { EventButton, Step, WayToPay } from './step.tsx';
+import { ConfirmEvent, EventButton, Step, WayToPay } from './step.tsx';
 
 interface Props {
   of: CaseView;
@@ -107,11 +106,7 @@ function MorePhotos({ of }: Props) {
     >
       <PhotoPicker ids={ids} onChange={setIds} earlier={earlier} />
       <Group>
-        <Button
-          disabled={ids.length === 0}
-          loading={send.pending}
-          onClick={() => send.run({ type: 'photos', photo_file_ids: ids })}
-        >
+        <Button disabled={ids.length === 0} {...send.button({ type: 'photos', photo_file_ids: ids })}>
           Add to the case
         </Button>
       </Group>
@@ -124,18 +119,14 @@ const goodsOf = (of: CaseView) =>
     .exchange?.wanted.map(({ qty, name }) => `${qty} × ${name}`)
     .join(', ');
 
-function NotFound({ of }: Props) {
-  const send = useCaseEvent(of, 'not_found');
-  const warning = 'The goods are taken off stock there, and the next source is tried.';
-  return (
-    <ConfirmButton
-      label="Report as not found"
-      warning={warning}
-      loading={send.pending}
-      onConfirm={() => send.run({ type: 'not_found' })}
-    />
-  );
-}
+const NotFound = ({ of }: Props) => (
+  <ConfirmEvent
+    of={of}
+    event={{ type: 'not_found' }}
+    label="Report as not found"
+    warning="The goods are taken off stock there, and the next source is tried."
+  />
+);
 
 function Arrival({ of }: Props) {
   const { date } = useFormat();
@@ -191,7 +182,6 @@ function Collection({ of }: Props) {
 
 export function CancelCase({ of }: Props) {
   const staff = useStaff();
-  const send = useCaseEvent(of, 'cancel');
   const unpaid = of.kind === 'return' ? of.remedies.find(({ tenders }) => onlyAwaitsPayout(tenders)) : undefined;
   const undoable = of.remedies.every(
     (remedy) => remedy.status === 'released' || (!remedy.owed && (remedy.status === 'reserved' || remedy === unpaid)),
@@ -206,12 +196,5 @@ export function CancelCase({ of }: Props) {
             'Do this only if no money has been handed over. The customer is told, and gets their goods back.',
           ]
         : ['Cancel the case', 'Reserved money and held goods are released, and any customer is told.'];
-  return (
-    <ConfirmButton
-      label={label}
-      warning={warning}
-      loading={send.pending}
-      onConfirm={() => send.run({ type: 'cancel' })}
-    />
-  );
+  return <ConfirmEvent of={of} event={{ type: 'cancel' }} label={label} warning={warning} />;
 }

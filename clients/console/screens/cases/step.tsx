@@ -1,9 +1,11 @@
-import { Alert, Button, type ButtonProps, NativeSelect, Stack, Text } from '@mantine/core';
+import { Alert, Button, type ButtonProps, NativeSelect, Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { CaseView } from '../../../../policy/contracts/cases.ts';
 import type { PaymentMethod } from '../../../../policy/contracts/retail.ts';
 import { useFormat } from '../../lib/format.ts';
-import { words } from '../../lib/words.ts';
+import { choices } from '../../lib/words.ts';
+import { ConfirmButton } from '../../ui/confirm.tsx';
+import { Typed } from '../../ui/text.tsx';
 import { type EventFields, useCaseEvent } from './state.ts';
 
 export const Step = ({
@@ -19,11 +21,7 @@ export const Step = ({
 }) => (
   <Alert color={color} title={title} role="group">
     <Stack gap="sm">
-      {says && (
-        <Text size="sm" className="typed">
-          {says}
-        </Text>
-      )}
+      {says && <Typed>{says}</Typed>}
       {children}
     </Stack>
   </Alert>
@@ -33,6 +31,20 @@ export function EventButton({ of, event, ...props }: ButtonProps & { of: CaseVie
   const send = useCaseEvent(of, 'entry_id' in event ? `${event.type} ${event.entry_id}` : event.type);
   // The next step's button may take this one's place, so the second half of a double click never counts.
   return <Button {...props} loading={send.pending} onClick={({ detail }) => detail < 2 && send.run(event)} />;
+}
+
+export function ConfirmEvent({
+  of,
+  event,
+  ...props
+}: {
+  of: CaseView;
+  event: EventFields;
+  label: string;
+  warning: string;
+}) {
+  const send = useCaseEvent(of, event.type);
+  return <ConfirmButton {...props} loading={send.pending} onConfirm={() => send.run(event)} />;
 }
 
 const WAYS_TO_PAY: PaymentMethod[] = ['card', 'cash', 'upi', 'other'];
@@ -46,7 +58,7 @@ export function WayToPay(props: {
   return (
     <NativeSelect
       label={`Take ${money(props.amount_minor)} by`}
-      data={WAYS_TO_PAY.map((value) => ({ value, label: words(value) }))}
+      data={choices(WAYS_TO_PAY)}
       value={props.value}
       onChange={({ target }) => props.onChange(target.value as PaymentMethod)}
     />

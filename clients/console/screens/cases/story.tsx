@@ -3,6 +3,7 @@ import { useState } from 'react';
 import type { CaseView, RemedyStatus, RemedyView, TenderView } from '../../../../policy/contracts/cases.ts';
 import { useFormat } from '../../lib/format.ts';
 import { count, words } from '../../lib/words.ts';
+import { Caption, Quiet } from '../../ui/text.tsx';
 import { usePaidOnTop } from './state.ts';
 
 const REMEDY: Record<RemedyStatus, [label: string, color: string]> = {
@@ -89,12 +90,6 @@ export function Money({ of }: { of: CaseView }) {
   );
 }
 
-export const Quiet = ({ children }: { children: string }) => (
-  <Text size="sm" c="dimmed" className="typed">
-    {children}
-  </Text>
-);
-
 export function Messages({ of: { messages } }: { of: CaseView }) {
   const { dateTime } = useFormat();
   if (messages.length === 0) return <Quiet>Nothing has been said to or by the customer.</Quiet>;
@@ -105,7 +100,7 @@ export function Messages({ of: { messages } }: { of: CaseView }) {
           {text}
         </Text>
       </Paper>
-      <Text size="xs" c="dimmed">
+      <Caption>
         {[
           direction === 'in' ? 'Customer' : words(status),
           channel && words(channel),
@@ -114,7 +109,7 @@ export function Messages({ of: { messages } }: { of: CaseView }) {
         ]
           .filter(Boolean)
           .join(' · ')}
-      </Text>
+      </Caption>
     </Stack>
   ));
 }
@@ -139,9 +134,9 @@ export function History({ of: { timeline } }: { of: CaseView }) {
             <Text size="sm" lh={1.35} className="typed" c={type.startsWith('message.') ? 'dimmed' : undefined}>
               {summary}
             </Text>
-            <Text size="xs" c="dimmed">
+            <Caption>
               {dateTime(at)} · {actorName(actor)}
-            </Text>
+            </Caption>
           </Timeline.Item>
         ))}
       </Timeline>

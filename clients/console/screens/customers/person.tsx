@@ -56,12 +56,7 @@ export function Person({ subject, name, email, phone, credit_minor, waits_for, e
       )}
       <Group gap="xs">
         {erasure?.status !== 'erased' && (
-          <Button
-            variant="default"
-            leftSection={<FileDown size={16} />}
-            loading={save.pending}
-            onClick={() => save.run()}
-          >
+          <Button variant="default" leftSection={<FileDown size={16} />} {...save.button()}>
             Export
           </Button>
         )}

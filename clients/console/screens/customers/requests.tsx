@@ -1,5 +1,5 @@
 import { Anchor, Badge, Box, Group, List, NativeSelect, Text } from '@mantine/core';
-import { useState } from 'react';
+import { useInputState } from '@mantine/hooks';
 import { Link } from 'wouter';
 import type { ErasureView, Wait } from '../../../../policy/contracts/privacy.ts';
 import { describeSubject, describeWait } from '../../../../policy/privacy/words.ts';
@@ -7,13 +7,14 @@ import { useAction } from '../../lib/action.ts';
 import { api, path } from '../../lib/api.ts';
 import { useFormat } from '../../lib/format.ts';
 import { usePages } from '../../lib/queries.ts';
-import { words } from '../../lib/words.ts';
+import { choices, words } from '../../lib/words.ts';
 import { ConfirmButton } from '../../ui/confirm.tsx';
 import { Section } from '../../ui/page.tsx';
 import { Loaded, More } from '../../ui/states.tsx';
+import { Caption, Quiet } from '../../ui/text.tsx';
 
 const COLORS = { waiting: 'yellow', erased: 'green', withdrawn: 'gray' };
-const FILTERS = Object.keys(COLORS).map((value) => ({ value, label: words(value) }));
+const FILTERS = choices(Object.keys(COLORS));
 
 export const Status = ({ of }: { of: ErasureView }) => <Badge color={COLORS[of.status]}>{words(of.status)}</Badge>;
 
@@ -51,21 +52,10 @@ export function Withdraw({ of: { id, status } }: { of: ErasureView }) {
 
 export function Requests() {
   const { dateTime } = useFormat();
-  const [status, setStatus] = useState('waiting');
+  const [status, setStatus] = useInputState('waiting');
   const requests = usePages<ErasureView>('/v1/erasures', { status }, { live: true });
-  const filter = (
-    <NativeSelect
-      aria-label="Status"
-      data={FILTERS}
-      value={status}
-      onChange={({ target }) => setStatus(target.value)}
-    />
-  );
-  const none = (
-    <Text size="sm" c="dimmed">
-      {status === 'waiting' ? 'No request waits.' : 'None.'}
-    </Text>
-  );
+  const filter = <NativeSelect aria-label="Status" data={FILTERS} value={status} onChange={setStatus} />;
+  const none = <Quiet>{status === 'waiting' ? 'No request waits.' : 'None.'}</Quiet>;
   return (
     <Section title="Requests for erasure" actions={filter}>
       <Loaded query={requests} empty={none}>
@@ -76,10 +66,10 @@ export function Requests() {
                 <Text size="sm" fw={600} className="typed">
                   {request.subject ? describeSubject(request.subject) : request.id}
                 </Text>
-                <Text size="xs" c="dimmed">
+                <Caption>
                   Asked {dateTime(request.requested_at)} by {request.requested_by.replace('staff:', '')}
                   {request.erased_at && `, erased ${dateTime(request.erased_at)}`}
-                </Text>
+                </Caption>
                 {request.waits_for.length > 0 && <Waits waits={request.waits_for} />}
               </Box>
               <Withdraw of={request} />

@@ -61,7 +61,7 @@ function Desk({ chat }: { chat: Chat }) {
 function Reopen({ chat }: { chat: Chat }) {
   const reopen = useSpecialistAction(chat, 'reopen');
   return (
-    <Button variant="default" loading={reopen.pending} onClick={() => reopen.run({})}>
+    <Button variant="default" {...reopen.button({})}>
       Reopen
     </Button>
   );
@@ -74,19 +74,15 @@ function Ownership({ chat, may_act }: { chat: Chat; may_act: boolean }) {
   const close = useSpecialistAction(chat, 'close', { done: 'Conversation closed', onDone: () => setClosing(false) });
   if (!may_act)
     return (
-      <Button variant="default" loading={claim.pending} onClick={() => claim.run({ take_over: true })}>
+      <Button variant="default" {...claim.button({ take_over: true })}>
         Take over
       </Button>
     );
   return (
     <Group gap="xs">
-      {chat.state.claimed_by === null && (
-        <Button loading={claim.pending} onClick={() => claim.run({ take_over: false })}>
-          Claim
-        </Button>
-      )}
+      {chat.state.claimed_by === null && <Button {...claim.button({ take_over: false })}>Claim</Button>}
       {chat.state.handoff?.ended_at === null && (
-        <Button variant="default" loading={handBack.pending} onClick={() => handBack.run({})}>
+        <Button variant="default" {...handBack.button({})}>
           Hand back
         </Button>
       )}
@@ -98,9 +94,7 @@ function Ownership({ chat, may_act }: { chat: Chat; may_act: boolean }) {
           The customer is asked for a rating. Confirmed refunds are still seen through, and anything unconfirmed is
           withdrawn.
         </Text>
-        <Button loading={close.pending} onClick={() => close.run({})}>
-          Yes, close it
-        </Button>
+        <Button {...close.button({})}>Yes, close it</Button>
       </Modal>
     </Group>
   );

@@ -2,7 +2,7 @@ import { Badge, Button, Group, Modal, Text, TextInput } from '@mantine/core';
 import { useState } from 'react';
 import type { CustomerInput } from '../../../../policy/contracts/retail.ts';
 import { path } from '../../lib/api.ts';
-import { useDraft } from '../../lib/drafts.ts';
+import { useForm } from '../../lib/form.ts';
 import { useFormat } from '../../lib/format.ts';
 import { useGet } from '../../lib/queries.ts';
 import { words } from '../../lib/words.ts';
@@ -56,16 +56,16 @@ export function Customer({ chat, may_act }: { chat: Chat; may_act: boolean }) {
 }
 
 function Verify({ chat }: { chat: Chat }) {
-  const [customer_id, setCustomerId, clear] = useDraft(`verify ${chat.id}`, '');
-  const verify = useSpecialistAction(chat, 'verify', { inline: true, onDone: clear });
+  const form = useForm(`verification ${chat.id}`, { customer_id: '' });
+  const { customer_id } = form.values;
+  const verify = useSpecialistAction(chat, 'verify', { form, inline: true });
   return (
     <Form onSubmit={() => verify.run({ customer_id: customer_id.trim() })} gap="xs">
       <TextInput
         label="Customer id"
         description="Only once you are sure who this is: they can then see and change that account’s orders."
         required
-        value={customer_id}
-        onChange={({ target }) => setCustomerId(target.value)}
+        {...form.field('customer_id')}
       />
       <Problem error={verify.error} />
       <Button type="submit" variant="light" loading={verify.pending}>

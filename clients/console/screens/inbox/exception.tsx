@@ -1,4 +1,4 @@
-import { Button, NativeSelect, SimpleGrid, Text, Textarea, TextInput } from '@mantine/core';
+import { Button, NativeSelect, SimpleGrid, Textarea, TextInput } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
 import type { OrderView } from '../../../../policy/contracts/retail.ts';
 import { paidLines } from '../../../../policy/orders/paid-lines.ts';
@@ -11,6 +11,7 @@ import { Form } from '../../ui/form.tsx';
 import { MoneyInput } from '../../ui/money-input.tsx';
 import { QuantityInput } from '../../ui/quantity-input.tsx';
 import { Loaded, Problem } from '../../ui/states.tsx';
+import { Quiet } from '../../ui/text.tsx';
 import { type Chat, useSpecialistAction } from './act.ts';
 
 interface Terms {
@@ -78,10 +79,10 @@ export function Exception({ chat, onDone }: { chat: Chat; onDone: () => void }) 
                   onChange={(value) => form.set({ quantities: { ...terms.quantities, [line_id]: value } })}
                 />
               ))}
-              <Text size="sm" c="dimmed">
+              <Quiet>
                 {format.money(found.balance.refundable_minor, found.currency)} of this order can still be refunded.{' '}
                 {limit_minor != null && `Your limit is ${format.money(limit_minor)}.`}
-              </Text>
+              </Quiet>
             </>
           )}
         </Loaded>

@@ -7,6 +7,7 @@ import { useStaff } from '../../lib/session.ts';
 import { duration, words } from '../../lib/words.ts';
 import { Page } from '../../ui/page.tsx';
 import { Empty, Loaded, More } from '../../ui/states.tsx';
+import { Caption } from '../../ui/text.tsx';
 import { Conversation } from './conversation.tsx';
 import { Texts } from './texts.tsx';
 
@@ -52,17 +53,13 @@ function Row({ case: aCase, packet, claimed_by, waiting_seconds, open }: QueuedH
         <Text size="sm" fw={600}>
           {packet ? words(packet.reason) : 'Draft to send'}
         </Text>
-        <Text size="xs" c="dimmed">
-          {duration(waiting_seconds)}
-        </Text>
+        <Caption>{duration(waiting_seconds)}</Caption>
       </Group>
       <Text size="sm" c="dimmed" truncate>
         {packet?.transcript.findLast(({ from }) => from === 'customer')?.text}
       </Text>
       <Group justify="space-between" gap="xs" mt={4}>
-        <Text size="xs" c="dimmed">
-          {aCase.reference}
-        </Text>
+        <Caption>{aCase.reference}</Caption>
         <Badge color={claimed_by === null ? 'yellow' : claimed_by === me.id ? 'brand' : 'gray'}>
           {claimed_by === me.id ? 'Yours' : (claimed_by ?? 'Unclaimed')}
         </Badge>

@@ -1,16 +1,15 @@
-import { Alert, Badge, List, Text, Title } from '@mantine/core';
+import { Alert, Badge, List, Title } from '@mantine/core';
 import type { HandoffPacket } from '../../../../policy/conversations/contracts.ts';
 import { words } from '../../lib/words.ts';
 import { Section } from '../../ui/page.tsx';
+import { Typed } from '../../ui/text.tsx';
 
 export const Packet = ({ packet }: { packet: HandoffPacket }) => (
   <Section
     title={packet.ended_at === null ? 'Hand-off' : 'Earlier hand-off'}
     actions={<Badge color={packet.ended_at === null ? 'orange' : 'gray'}>{words(packet.reason)}</Badge>}
   >
-    <Text size="sm" className="typed">
-      {packet.summary}
-    </Text>
+    <Typed>{packet.summary}</Typed>
     <Alert title="Recommended" role="note" p="sm" className="typed">
       {packet.recommendation}
     </Alert>

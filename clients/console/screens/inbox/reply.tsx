@@ -4,6 +4,7 @@ import { LIMITS } from '../../../../policy/limits.ts';
 import { useDraft } from '../../lib/drafts.ts';
 import { Form } from '../../ui/form.tsx';
 import { Problem } from '../../ui/states.tsx';
+import { Caption } from '../../ui/text.tsx';
 import { type Chat, useSpecialistAction } from './act.ts';
 
 export function Reply({ chat }: { chat: Chat }) {
@@ -42,9 +43,7 @@ export function Reply({ chat }: { chat: Chat }) {
       />
       <Problem error={reply.error} />
       <Group justify="space-between">
-        <Text size="xs" c="dimmed">
-          Ctrl or ⌘ + Enter sends
-        </Text>
+        <Caption>Ctrl or ⌘ + Enter sends</Caption>
         <Button type="submit" loading={reply.pending} disabled={!text.trim()}>
           Send reply
         </Button>

@@ -2,7 +2,7 @@ import { Button, Card, Group, Stack, Text, Textarea } from '@mantine/core';
 import type { InboxHandling, InboxView } from '../../../../policy/contracts/messages.ts';
 import { useAction } from '../../lib/action.ts';
 import { api, path } from '../../lib/api.ts';
-import { useDraft } from '../../lib/drafts.ts';
+import { useForm } from '../../lib/form.ts';
 import { useFormat } from '../../lib/format.ts';
 import { usePages } from '../../lib/queries.ts';
 import { words } from '../../lib/words.ts';
@@ -10,7 +10,7 @@ import { Form } from '../../ui/form.tsx';
 import { Section } from '../../ui/page.tsx';
 import { Photos } from '../../ui/photos.tsx';
 import { Loaded, More, Problem } from '../../ui/states.tsx';
-import { Quiet } from '../cases/story.tsx';
+import { Quiet } from '../../ui/text.tsx';
 
 /** SMS and WhatsApp messages that answer no question of ours, so that no case has taken them up. */
 export function Texts() {
@@ -28,11 +28,12 @@ export function Texts() {
 function Incoming({ message }: { message: InboxView }) {
   const { id, from, channel, customer_ids, text, english, file_ids, media_problems, received_at } = message;
   const { dateTime } = useFormat();
-  const [answer, setAnswer, clear] = useDraft(`answer ${id}`, '');
+  const form = useForm(`message ${id}`, { text: '' });
+  const { text: answer } = form.values;
   const handle = useAction(
     `handle ${id}`,
     (handling: Partial<InboxHandling>) => api.post(path`/v1/messages/${id}/handled`, handling),
-    { inline: true, onDone: clear },
+    { form, inline: true },
   );
   const sender = [from, words(channel), ...customer_ids, dateTime(received_at)];
   return (
@@ -46,13 +47,7 @@ function Incoming({ message }: { message: InboxView }) {
         {file_ids.length > 0 && <Photos ids={file_ids} />}
         {media_problems.length > 0 && <Quiet>{media_problems.join(' ')}</Quiet>}
         <Form onSubmit={() => handle.run({ text: answer })} gap="xs">
-          <Textarea
-            label="Answer, in English"
-            autosize
-            maxLength={1500}
-            value={answer}
-            onChange={({ target }) => setAnswer(target.value)}
-          />
+          <Textarea label="Answer, in English" autosize maxLength={1500} {...form.field('text')} />
           <Problem error={handle.error} />
           <Group justify="flex-end" gap="xs">
             {/* The next message moves up into this one's place, so the second half of a double click never counts. */}

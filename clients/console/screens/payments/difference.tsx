@@ -3,7 +3,7 @@ import { referenceOf } from '../../../../policy/case-protocol.ts';
 import type { DifferenceView, ResolutionInput } from '../../../../policy/contracts/reconciliation.ts';
 import { useAction } from '../../lib/action.ts';
 import { api, path } from '../../lib/api.ts';
-import { useDraft } from '../../lib/drafts.ts';
+import { useForm } from '../../lib/form.ts';
 import { useFormat } from '../../lib/format.ts';
 import { words } from '../../lib/words.ts';
 import { ConfirmButton } from '../../ui/confirm.tsx';
@@ -36,12 +36,13 @@ export function Difference({ of }: { of: DifferenceView }) {
 }
 
 function Resolve({ of: { id, resolutions } }: { of: DifferenceView }) {
-  const [note, setNote, clear] = useDraft(`difference ${id}`, '');
+  const form = useForm(`resolution ${id}`, { note: '' });
+  const { note } = form.values;
   const resolve = useAction(
     `resolve ${id}`,
     (resolution: ResolutionInput['resolution']) =>
       api.post(path`/v1/payment-differences/${id}/resolution`, { resolution, note }),
-    { done: 'Resolved', onDone: clear },
+    { form, done: 'Resolved' },
   );
   return (
     <Form onSubmit={() => resolve.run('accepted')}>
@@ -51,8 +52,7 @@ function Resolve({ of: { id, resolutions } }: { of: DifferenceView }) {
           required
           withAsterisk={false}
           flex="1 1 16rem"
-          value={note}
-          onChange={({ target }) => setNote(target.value)}
+          {...form.field('note')}
           // With two ways to resolve it, Enter must not choose the one that leaves the customer unpaid.
           onKeyDown={(event) => event.key === 'Enter' && resolutions.length > 1 && event.preventDefault()}
         />

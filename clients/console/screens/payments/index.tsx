@@ -1,4 +1,4 @@
-import { Button, Card, Stack, Tabs } from '@mantine/core';
+import { Button, Card, Stack } from '@mantine/core';
 import { CircleCheck } from 'lucide-react';
 import { useState } from 'react';
 import type { Page as PageOf } from '../../../../policy/contracts/common.ts';
@@ -10,31 +10,27 @@ import { useGet, usePages } from '../../lib/queries.ts';
 import { count, words } from '../../lib/words.ts';
 import { Page } from '../../ui/page.tsx';
 import { Empty, Loaded, More } from '../../ui/states.tsx';
+import { Tabbed } from '../../ui/tabbed.tsx';
 import { Difference } from './difference.tsx';
-
-const STATUSES = ['open', 'resolved'];
 
 export default function Payments() {
   const [status, setStatus] = useState('open');
   const run = useAction('reconcile', () => api.post('/v1/reconciliations', {}), { done: 'Comparing now' });
   const button = (
-    <Button variant="default" loading={run.pending} onClick={() => run.run()}>
+    <Button variant="default" {...run.button()}>
       Reconcile now
     </Button>
   );
   return (
     <Page title="Payments" description={<LastRun />} actions={button}>
-      <Tabs value={status} onChange={(tab) => setStatus(tab ?? 'open')} keepMounted={false}>
-        <Tabs.List mb="lg">
-          <Tabs.Tab value="open">Open differences</Tabs.Tab>
-          <Tabs.Tab value="resolved">Resolved</Tabs.Tab>
-        </Tabs.List>
-        {STATUSES.map((each) => (
-          <Tabs.Panel key={each} value={each}>
-            <Differences status={each} />
-          </Tabs.Panel>
-        ))}
-      </Tabs>
+      <Tabbed
+        value={status}
+        onChange={setStatus}
+        tabs={{
+          open: ['Open differences', <Differences status="open" />],
+          resolved: ['Resolved', <Differences status="resolved" />],
+        }}
+      />
     </Page>
   );
 }

@@ -1,11 +1,12 @@
-import { Badge, Card, Drawer, Group, SegmentedControl, SimpleGrid, Stack, Table, Anchor } from '@mantine/core';
+import { Badge, Card, Drawer, Group, SegmentedControl, SimpleGrid, Stack, Anchor } from '@mantine/core';
 import { useState } from 'react';
 import type { CaseSummary } from '../../../../policy/contracts/cases.ts';
-import type { ClaimStatus } from '../../../../policy/claims/contracts.ts';
+import type { ClaimState, ClaimStatus } from '../../../../policy/claims/contracts.ts';
 import { sum } from '../../../../policy/money.ts';
 import { useFormat } from '../../lib/format.ts';
 import { useAll, usePages } from '../../lib/queries.ts';
-import { count, duration, secondsSince, words } from '../../lib/words.ts';
+import { choices, count, duration, secondsSince, words } from '../../lib/words.ts';
+import { DataTable } from '../../ui/data-table.tsx';
 import { Page, Section, Stat } from '../../ui/page.tsx';
 import { Empty, Loaded, More } from '../../ui/states.tsx';
 import { Details } from '../cases/details.tsx';
@@ -59,7 +60,7 @@ export default function Purchasing() {
           aria-label="Status"
           value={view}
           onChange={setView}
-          data={['open', ...OPEN, 'closed'].map((value) => ({ value, label: words(value) }))}
+          data={choices(['open', ...OPEN, 'closed'])}
         />
       </Group>
       <Card padding={0}>
@@ -71,14 +72,7 @@ export default function Purchasing() {
         </Loaded>
         {view === 'closed' && <More query={closed} />}
       </Card>
-      <Drawer
-        opened={open_id !== null}
-        onClose={() => setOpenId(null)}
-        position="right"
-        size="lg"
-        title="Supplier claim"
-        closeButtonProps={{ 'aria-label': 'Close' }}
-      >
+      <Drawer opened={open_id !== null} onClose={() => setOpenId(null)} size="lg" title="Supplier claim">
         {open_id && <Claim key={open_id} id={open_id} />}
       </Drawer>
     </Page>
@@ -87,46 +81,36 @@ export default function Purchasing() {
 
 function Claims({ claims, onOpen }: { claims: CaseSummary[]; onOpen: (id: string) => void }) {
   const { money } = useFormat();
+  function agreed({ rma_status, credited_minor, accepted_minor }: ClaimState): string {
+    const came_to_nothing = rma_status === 'rejected' || rma_status === 'cancelled';
+    const amount = credited_minor ?? accepted_minor;
+    return came_to_nothing || amount === null ? '–' : money(amount);
+  }
   return (
-    <Table.ScrollContainer minWidth={600} type="native">
-      <Table horizontalSpacing="md" highlightOnHover fz="sm">
-        <Table.Thead>
-          <Table.Tr>
-            {['Claim', 'Supplier', 'Status', 'Age'].map((title) => (
-              <Table.Th key={title}>{title}</Table.Th>
-            ))}
-            <Table.Th ta="right">Claimed</Table.Th>
-            <Table.Th ta="right">Agreed</Table.Th>
-          </Table.Tr>
-        </Table.Thead>
-        <Table.Tbody>
-          {claims.map((row) => {
-            const claim = claimState(row);
-            const came_to_nothing = claim.rma_status === 'rejected' || claim.rma_status === 'cancelled';
-            const agreed = came_to_nothing ? null : (claim.credited_minor ?? claim.accepted_minor);
-            return (
-              <Table.Tr key={row.id}>
-                <Table.Td>
-                  <Anchor component="button" size="sm" fw={600} onClick={() => onOpen(row.id)}>
-                    {row.reference}
-                  </Anchor>
-                </Table.Td>
-                <Table.Td className="typed">{claim.supplier_id ?? 'Unknown'}</Table.Td>
-                <Table.Td>
-                  <Group gap={4}>
-                    <Badge color={COLORS[claim.rma_status]}>{words(row.outcome ?? claim.rma_status)}</Badge>
-                    {row.attention.includes('overdue') && <Badge color="red">Overdue</Badge>}
-                  </Group>
-                </Table.Td>
-                <Table.Td>{duration(secondsSince(row.opened_at))}</Table.Td>
-                <Table.Td ta="right">{money(claim.claimed_minor)}</Table.Td>
-                <Table.Td ta="right">{agreed === null ? '–' : money(agreed)}</Table.Td>
-              </Table.Tr>
-            );
-          })}
-        </Table.Tbody>
-      </Table>
-    </Table.ScrollContainer>
+    <DataTable
+      rows={claims.map((row) => ({ ...row, claim: claimState(row) }))}
+      min_width={600}
+      horizontalSpacing="md"
+      highlightOnHover
+      fz="sm"
+      columns={{
+        Claim: ({ id, reference }) => (
+          <Anchor component="button" size="sm" fw={600} onClick={() => onOpen(id)}>
+            {reference}
+          </Anchor>
+        ),
+        Supplier: { typed: true, cell: ({ claim }) => claim.supplier_id ?? 'Unknown' },
+        Status: ({ claim, outcome, attention }) => (
+          <Group gap={4}>
+            <Badge color={COLORS[claim.rma_status]}>{words(outcome ?? claim.rma_status)}</Badge>
+            {attention.includes('overdue') && <Badge color="red">Overdue</Badge>}
+          </Group>
+        ),
+        Age: ({ opened_at }) => duration(secondsSince(opened_at)),
+        Claimed: { right: true, cell: ({ claim }) => money(claim.claimed_minor) },
+        Agreed: { right: true, cell: ({ claim }) => agreed(claim) },
+      }}
+    />
   );
 }
 

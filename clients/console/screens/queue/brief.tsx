@@ -1,10 +1,11 @@
-import { Alert, Badge, Box, Group, List, Text } from '@mantine/core';
+import { Alert, Badge, Box, Group, List } from '@mantine/core';
 import { Scale } from 'lucide-react';
 import { APPROVAL_QUESTIONS } from '../../../../policy/approvals/questions.ts';
 import type { ApprovalStatus, ApprovalView } from '../../../../policy/contracts/cases.ts';
 import { type Formats, useFormat } from '../../lib/format.ts';
 import { count, duration, words } from '../../lib/words.ts';
 import { Facts } from '../../ui/page.tsx';
+import { Caption } from '../../ui/text.tsx';
 
 export function questionOf(
   { subject, amount_minor, currency, entry_count, reasons }: ApprovalView,
@@ -50,9 +51,7 @@ export function ApprovalBrief({ approval }: { approval: ApprovalView }) {
       />
       {tried.length > 0 && (
         <Box>
-          <Text size="xs" c="dimmed">
-            What was tried
-          </Text>
+          <Caption>What was tried</Caption>
           <List size="sm">
             {tried.map((step, index) => (
               <List.Item key={index}>{step}</List.Item>

@@ -1,4 +1,4 @@
-import { Alert, Button, Group, NativeSelect, Radio, SimpleGrid, Stack, Text, Textarea, TextInput } from '@mantine/core';
+import { Alert, Button, Group, NativeSelect, Radio, SimpleGrid, Stack, Textarea, TextInput } from '@mantine/core';
 import { hasCustomers, mayAskForPhotos, whyMayNotDecide } from '../../../../policy/approvals/who-decides.ts';
 import type { DecisionInput } from '../../../../policy/contracts/approvals.ts';
 import type { ApprovalView, CaseKind } from '../../../../policy/contracts/cases.ts';
@@ -11,10 +11,11 @@ import { useFormat } from '../../lib/format.ts';
 import { useLocations } from '../../lib/locations.ts';
 import { useAll } from '../../lib/queries.ts';
 import { useStaff } from '../../lib/session.ts';
-import { count, words } from '../../lib/words.ts';
+import { choices, count } from '../../lib/words.ts';
 import { MoneyInput } from '../../ui/money-input.tsx';
 import { PickTable } from '../../ui/pick-table.tsx';
 import { Loaded, Problem } from '../../ui/states.tsx';
+import { Quiet } from '../../ui/text.tsx';
 
 interface Entry {
   entry_id: string;
@@ -100,9 +101,9 @@ export function Decision({ approval, kind }: { approval: ApprovalView; kind: Cas
   return (
     <Stack gap="sm">
       {declines && (
-        <Text size="sm" c="dimmed">
+        <Quiet>
           Rejecting it gives the customer nothing either. If they should get something, correct its reading under Store.
-        </Text>
+        </Quiet>
       )}
       {is_bulk && (
         <Loaded query={entries}>
@@ -161,11 +162,7 @@ export function Decision({ approval, kind }: { approval: ApprovalView; kind: Cas
           />
         )}
         {resolutions.length > 0 && (
-          <NativeSelect
-            label="Resolution"
-            data={['', ...resolutions].map((value) => ({ value, label: words(value) || 'As asked' }))}
-            {...field('resolution')}
-          />
+          <NativeSelect label="Resolution" data={choices(resolutions, 'As asked')} {...field('resolution')} />
         )}
       </SimpleGrid>
       {owed && (

@@ -57,12 +57,7 @@ export default function Queue() {
       title="Approvals"
       description="Most urgent first. The first decision wins, here or in Slack."
       actions={
-        <NativeSelect
-          aria-label="Location"
-          data={[{ value: '', label: locations.everywhere }, ...locations.mine]}
-          value={location_id}
-          onChange={setLocation}
-        />
+        <NativeSelect aria-label="Location" data={locations.filter} value={location_id} onChange={setLocation} />
       }
     >
       {!open && next && <Redirect to={addressOf(next)} replace />}

@@ -2,6 +2,7 @@ import '@mantine/charts/styles.css';
 import { BarChart } from '@mantine/charts';
 import { Table } from '@mantine/core';
 import type { Report, ReportName } from '../../../../policy/contracts/reports.ts';
+import { DataTable } from '../../ui/data-table.tsx';
 import { useShow } from './values.ts';
 
 const COLORS = ['teal.7', 'orange.6'];
@@ -55,7 +56,10 @@ export function ReportChart({ report: { name, columns, rows } }: { report: Repor
 /** The chart's figures, for anyone who cannot see it or wants them exactly. */
 export function ReportTable({ report: { title, columns, rows } }: { report: Report }) {
   const show = useShow();
-  const align = (unit: string) => (unit === 'text' || unit === 'date' ? 'left' : 'right');
+  const shown = columns.map(({ key, label, unit }) => {
+    const cell = (row: Report['rows'][number]) => show(row[key], unit);
+    return [label, { cell, right: unit !== 'text' && unit !== 'date', typed: key === 'reason' }] as const;
+  });
   return (
     <Table.ScrollContainer
       minWidth={0}
@@ -65,28 +69,7 @@ export function ReportTable({ report: { title, columns, rows } }: { report: Repo
       role="group"
       aria-label={`${title}, in figures`}
     >
-      <Table stickyHeader>
-        <Table.Thead>
-          <Table.Tr>
-            {columns.map(({ key, label, unit }) => (
-              <Table.Th key={key} ta={align(unit)}>
-                {label}
-              </Table.Th>
-            ))}
-          </Table.Tr>
-        </Table.Thead>
-        <Table.Tbody>
-          {rows.map((row, index) => (
-            <Table.Tr key={index}>
-              {columns.map(({ key, unit }) => (
-                <Table.Td key={key} ta={align(unit)} className={key === 'reason' ? 'typed' : undefined}>
-                  {show(row[key], unit)}
-                </Table.Td>
-              ))}
-            </Table.Tr>
-          ))}
-        </Table.Tbody>
-      </Table>
+      <DataTable rows={rows} columns={Object.fromEntries(shown)} stickyHeader />
     </Table.ScrollContainer>
   );
 }

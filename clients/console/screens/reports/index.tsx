@@ -20,11 +20,7 @@ export default function Reports() {
       <Group>
         <TextInput type="date" label="From" {...field('from')} value={filter.from || (query.data?.from ?? '')} />
         <TextInput type="date" label="To" {...field('to')} value={filter.to || (query.data?.to ?? '')} />
-        <NativeSelect
-          label="Location"
-          data={[{ value: '', label: locations.everywhere }, ...locations.mine]}
-          {...field('location_id')}
-        />
+        <NativeSelect label="Location" data={locations.filter} {...field('location_id')} />
       </Group>
       <Loaded query={query}>
         {({ reports }) => (

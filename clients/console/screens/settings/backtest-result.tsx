@@ -1,4 +1,4 @@
-import { Alert, Anchor, List, SimpleGrid, Table, Text } from '@mantine/core';
+import { Alert, Anchor, List, SimpleGrid, Text } from '@mantine/core';
 import { Link } from 'wouter';
 import { describeExample, headline, signed } from '../../../../policy/backtest/words.ts';
 import type { BacktestReport, Example, Figures } from '../../../../policy/contracts/backtest.ts';
@@ -6,7 +6,9 @@ import { path } from '../../lib/api.ts';
 import { useFormat } from '../../lib/format.ts';
 import { useLocations } from '../../lib/locations.ts';
 import { count, words } from '../../lib/words.ts';
+import { DataTable } from '../../ui/data-table.tsx';
 import { Stat } from '../../ui/page.tsx';
+import { Caption } from '../../ui/text.tsx';
 
 /** `returns.cap_minor` reads as "Returns: cap". */
 const settingInWords = (setting: string) => words(setting.replaceAll('_minor', '').replaceAll('.', ': '));
@@ -62,86 +64,51 @@ export function BacktestResult({ report }: { report: BacktestReport }) {
   );
 }
 
-function Split<Row extends Figures>({
-  title,
-  rows,
-  nameOf,
-}: {
+interface SplitProps<Row> {
   title: string;
   rows: Row[];
   nameOf: (row: Row) => string;
-}) {
+}
+
+function Split<Row extends Figures>({ title, rows, nameOf }: SplitProps<Row>) {
   const { money, number } = useFormat();
-  const columns: Record<string, (row: Row) => string> = {
-    Changed: (row) => number(row.changed),
-    Money: (row) => signed(row.difference_minor, money),
-    'Approvals saved': (row) => number(row.approvals_saved),
-    'Approvals added': (row) => number(row.approvals_added),
-  };
   return (
-    <Table layout="fixed" aria-label={`By ${title.toLowerCase()}`}>
-      <Table.Thead>
-        <Table.Tr>
-          <Table.Th w="32%">{title}</Table.Th>
-          {Object.keys(columns).map((name) => (
-            <Table.Th key={name} ta="right">
-              {name}
-            </Table.Th>
-          ))}
-        </Table.Tr>
-      </Table.Thead>
-      <Table.Tbody>
-        {rows
-          .filter(({ changed }) => changed > 0)
-          .map((row, index) => (
-            <Table.Tr key={index}>
-              <Table.Td className="typed">{nameOf(row)}</Table.Td>
-              {Object.entries(columns).map(([name, cell]) => (
-                <Table.Td key={name} ta="right">
-                  {cell(row)}
-                </Table.Td>
-              ))}
-            </Table.Tr>
-          ))}
-      </Table.Tbody>
-    </Table>
+    <DataTable
+      rows={rows.filter(({ changed }) => changed > 0)}
+      layout="fixed"
+      aria-label={`By ${title.toLowerCase()}`}
+      columns={{
+        [title]: { width: '32%', typed: true, cell: nameOf },
+        Changed: { right: true, cell: (row) => number(row.changed) },
+        Money: { right: true, cell: (row) => signed(row.difference_minor, money) },
+        'Approvals saved': { right: true, cell: (row) => number(row.approvals_saved) },
+        'Approvals added': { right: true, cell: (row) => number(row.approvals_added) },
+      }}
+    />
   );
 }
 
 function Examples({ examples }: { examples: Example[] }) {
   const { money, date } = useFormat();
+  const link = ({ case_id, case_kind, sku, order_id, at }: Example) => (
+    <>
+      <Anchor component={Link} href={path`/cases/${case_id}`} size="sm" fw={600}>
+        {words(case_kind)} {sku ?? order_id}
+      </Anchor>
+      <Caption>{date(at)}</Caption>
+    </>
+  );
   return (
-    <Table layout="fixed" aria-label="Examples">
-      <Table.Thead>
-        <Table.Tr>
-          <Table.Th w="22%">Example</Table.Th>
-          <Table.Th>Was</Table.Th>
-          <Table.Th>Would be</Table.Th>
-          <Table.Th w="17%" ta="right">
-            Money
-          </Table.Th>
-        </Table.Tr>
-      </Table.Thead>
-      <Table.Tbody>
-        {examples.map((example, index) => {
-          const { was, would_be } = describeExample(example, money);
-          return (
-            <Table.Tr key={index}>
-              <Table.Td className="typed">
-                <Anchor component={Link} href={path`/cases/${example.case_id}`} size="sm" fw={600}>
-                  {words(example.case_kind)} {example.sku ?? example.order_id}
-                </Anchor>
-                <Text size="xs" c="dimmed">
-                  {date(example.at)}
-                </Text>
-              </Table.Td>
-              <Table.Td>{words(was)}</Table.Td>
-              <Table.Td>{words(would_be)}</Table.Td>
-              <Table.Td ta="right">{signed(example.difference_minor, money)}</Table.Td>
-            </Table.Tr>
-          );
-        })}
-      </Table.Tbody>
-    </Table>
+    <DataTable
+      rows={examples}
+      layout="fixed"
+      aria-label="Examples"
+      columns={{
+        Example: { width: '22%', typed: true, cell: link },
+        Was: (example) => words(describeExample(example, money).was),
+        'Would be': (example) => words(describeExample(example, money).would_be),
+        Money: { width: '17%', right: true, cell: (example) => signed(example.difference_minor, money) },
+      }}
+    />
   );
 }

@@ -1,4 +1,4 @@
-import { Alert, Button, Progress, Select, Text } from '@mantine/core';
+import { Alert, Button, Progress, Select } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
 import { useEffect, useRef, useState } from 'react';
 import type { BacktestEvent, BacktestProgress } from '../../../../policy/contracts/backtest.ts';
@@ -7,6 +7,7 @@ import { useDraft } from '../../lib/drafts.ts';
 import { useFormat } from '../../lib/format.ts';
 import { Section } from '../../ui/page.tsx';
 import { Problem } from '../../ui/states.tsx';
+import { Quiet } from '../../ui/text.tsx';
 import { BacktestResult } from './backtest-result.tsx';
 
 const PERIODS = [7, 30, 90, 365].map((days) => ({ value: `${days}d`, label: `Last ${days} days` }));
@@ -73,9 +74,9 @@ export function BacktestPanel({ backtest, ready }: { backtest: ReturnType<typeof
         {trial.isPending && (
           <>
             <Progress aria-label="Backtest progress" value={(100 * progress.done) / Math.max(1, progress.total)} />
-            <Text size="sm" c="dimmed">
+            <Quiet>
               {format.number(progress.done)} of {format.number(progress.total)} decisions read
-            </Text>
+            </Quiet>
           </>
         )}
         <Problem error={trial.error} />

@@ -5,7 +5,7 @@ import type { ConnectorHealth } from '../../../../policy/contracts/settings.ts';
 import { api } from '../../lib/api.ts';
 import { Section } from '../../ui/page.tsx';
 import { Loaded } from '../../ui/states.tsx';
-import { Quiet } from '../cases/story.tsx';
+import { Quiet } from '../../ui/text.tsx';
 
 const WORST_FIRST = [
   { status: 'fault', label: 'Fault', color: 'red' },

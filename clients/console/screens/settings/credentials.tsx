@@ -1,4 +1,4 @@
-import { Button, CopyButton, Group, Text, TextInput } from '@mantine/core';
+import { Button, CopyButton, Group, TextInput } from '@mantine/core';
 import { useState } from 'react';
 import type { InvitationView, KeyView } from '../../../../policy/contracts/sessions.ts';
 import { useAction } from '../../lib/action.ts';
@@ -6,6 +6,7 @@ import { api, path } from '../../lib/api.ts';
 import { useFormat } from '../../lib/format.ts';
 import { ConfirmButton } from '../../ui/confirm.tsx';
 import { Section } from '../../ui/page.tsx';
+import { Caption, Typed } from '../../ui/text.tsx';
 import type { Person } from './person.tsx';
 
 const Secret = ({ label, hint, value }: Record<'label' | 'hint' | 'value', string>) => (
@@ -56,12 +57,7 @@ export function Credentials({ person: { id, role }, keys }: { person: Person; ke
             />
           )}
           <Group gap="xs">
-            <Button
-              variant="default"
-              disabled={Boolean(invitation)}
-              loading={invite.pending}
-              onClick={() => invite.run()}
-            >
+            <Button variant="default" disabled={Boolean(invitation)} {...invite.button()}>
               Make an invitation
             </Button>
             <ConfirmButton
@@ -75,12 +71,7 @@ export function Credentials({ person: { id, role }, keys }: { person: Person; ke
       <Section
         title="Keys"
         actions={
-          <Button
-            variant="default"
-            disabled={Boolean(made)}
-            loading={createKey.pending}
-            onClick={() => createKey.run()}
-          >
+          <Button variant="default" disabled={Boolean(made)} {...createKey.button()}>
             Make a key
           </Button>
         }
@@ -89,12 +80,8 @@ export function Credentials({ person: { id, role }, keys }: { person: Person; ke
         {keys.map((key) => (
           <Group key={key.id} justify="space-between" wrap="nowrap">
             <div>
-              <Text size="sm" className="typed">
-                {key.id}
-              </Text>
-              <Text size="xs" c="dimmed">
-                Made {dateTime(key.created_at)}
-              </Text>
+              <Typed>{key.id}</Typed>
+              <Caption>Made {dateTime(key.created_at)}</Caption>
             </div>
             <ConfirmButton
               label="Revoke"

@@ -2,7 +2,7 @@ import { Text } from '@mantine/core';
 import { diffLines } from 'diff';
 import { stringify } from 'yaml';
 import type { PolicyView } from '../../../../policy/contracts/policy.ts';
-import { Quiet } from '../cases/story.tsx';
+import { Quiet } from '../../ui/text.tsx';
 
 /** Every setting by its dotted path, as text. */
 function settingsOf(value: unknown, path: string): [string, string][] {

@@ -207,7 +207,7 @@ function Editing({
             Open cases keep the version that they started with. An emptied setting goes back to its default.
           </Alert>
           {contested.length === 0 && <Problem error={save.error} />}
-          <Button disabled={contested.length > 0} loading={save.pending} onClick={() => save.run()} ml="auto">
+          <Button disabled={contested.length > 0} {...save.button()} ml="auto">
             Save as a new version
           </Button>
         </Stack>

@@ -5,7 +5,7 @@ import { api, ApiError, path } from '../../lib/api.ts';
 import { useForm } from '../../lib/form.ts';
 import { useLocations } from '../../lib/locations.ts';
 import { STAFF_ROLES, useStaff } from '../../lib/session.ts';
-import { words } from '../../lib/words.ts';
+import { choices } from '../../lib/words.ts';
 import { Form } from '../../ui/form.tsx';
 import { MoneyInput } from '../../ui/money-input.tsx';
 import { Problem } from '../../ui/states.tsx';
@@ -61,7 +61,7 @@ export function PersonForm({ person, everyone, onSaved }: Props) {
       <NativeSelect
         label="Role"
         disabled={id === me.id}
-        data={[...STAFF_ROLES, 'integration'].map((value) => ({ value, label: words(value) }))}
+        data={choices([...STAFF_ROLES, 'integration'])}
         {...field('role')}
       />
       <Checkbox.Group

@@ -1,12 +1,13 @@
-import { Alert, Code, Grid, Group, SegmentedControl, Text, Textarea } from '@mantine/core';
+import { Alert, Code, Grid, Group, SegmentedControl, Textarea } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { api } from '../../lib/api.ts';
 import { useDraft } from '../../lib/drafts.ts';
 import { useFormat } from '../../lib/format.ts';
-import { words } from '../../lib/words.ts';
+import { choices, words } from '../../lib/words.ts';
 import { Facts, Section } from '../../ui/page.tsx';
 import { Loaded } from '../../ui/states.tsx';
+import { Quiet } from '../../ui/text.tsx';
 import { PolicyEditor } from './editor.tsx';
 import { CODE, Field, labelOf, type Schema } from './field.tsx';
 
@@ -24,7 +25,7 @@ export function Rules() {
                 aria-label="Rule"
                 value={rule}
                 onChange={setRule}
-                data={Object.keys(schemas.rule_facts).map((name) => ({ value: name, label: words(name) }))}
+                data={choices(Object.keys(schemas.rule_facts))}
               />
             </Group>
             <Grid gap="lg">
@@ -44,9 +45,7 @@ export function Rules() {
                     onChange={({ target }) => onChange(target.value)}
                   />
                   <Group gap={6}>
-                    <Text size="sm" c="dimmed">
-                      It reads
-                    </Text>
+                    <Quiet>It reads</Quiet>
                     {Object.keys(facts).map((name) => (
                       <Code key={name}>{name}</Code>
                     ))}

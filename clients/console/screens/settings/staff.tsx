@@ -1,4 +1,4 @@
-import { Anchor, Badge, Button, Drawer, Stack, Table, Text } from '@mantine/core';
+import { Anchor, Badge, Box, Button, Drawer, Stack } from '@mantine/core';
 import { UserPlus } from 'lucide-react';
 import { useState } from 'react';
 import type { KeyView } from '../../../../policy/contracts/sessions.ts';
@@ -6,8 +6,10 @@ import { useFormat } from '../../lib/format.ts';
 import { useLocations } from '../../lib/locations.ts';
 import { useAll } from '../../lib/queries.ts';
 import { words } from '../../lib/words.ts';
+import { DataTable } from '../../ui/data-table.tsx';
 import { Section } from '../../ui/page.tsx';
 import { Loaded } from '../../ui/states.tsx';
+import { Caption } from '../../ui/text.tsx';
 import { Credentials } from './credentials.tsx';
 import { type Person, PersonForm } from './person.tsx';
 
@@ -20,6 +22,10 @@ export function StaffAndKeys() {
   const [open_id, setOpenId] = useState<string | null>(null);
   const open = staff.data?.find(({ id }) => id === open_id);
   const keysOf = (id: string) => keys?.filter(({ staff_id }) => staff_id === id);
+  function mayApprove({ role, limit_minor }: Person): string {
+    if (role === 'associate' || role === 'integration') return '–';
+    return limit_minor == null ? 'Any amount' : `Up to ${money(limit_minor)}`;
+  }
   return (
     <Section
       title="People and systems"
@@ -32,59 +38,36 @@ export function StaffAndKeys() {
     >
       <Loaded query={staff}>
         {(people) => (
-          <Table.ScrollContainer minWidth={600} type="native">
-            <Table fz="sm" highlightOnHover>
-              <Table.Thead>
-                <Table.Tr>
-                  {['Name', 'Role', 'Locations', 'May approve', 'Keys'].map((title) => (
-                    <Table.Th key={title}>{title}</Table.Th>
-                  ))}
-                </Table.Tr>
-              </Table.Thead>
-              <Table.Tbody>
-                {people.map(({ id, name, role, location_ids, limit_minor }) => (
-                  <Table.Tr key={id}>
-                    <Table.Td maw={260}>
-                      <Anchor
-                        component="button"
-                        size="sm"
-                        fw={600}
-                        ta="left"
-                        className="typed"
-                        onClick={() => setOpenId(id)}
-                      >
-                        {name ?? id}
-                      </Anchor>
-                      <Text size="xs" c="dimmed">
-                        {id}
-                      </Text>
-                    </Table.Td>
-                    <Table.Td>
-                      <Badge color="gray">{words(role)}</Badge>
-                    </Table.Td>
-                    <Table.Td>{location_ids ? location_ids.map(nameOf).join(', ') || 'None' : 'All'}</Table.Td>
-                    <Table.Td>
-                      {role === 'associate' || role === 'integration'
-                        ? '–'
-                        : limit_minor == null
-                          ? 'Any amount'
-                          : `Up to ${money(limit_minor)}`}
-                    </Table.Td>
-                    <Table.Td>{keysOf(id)?.length}</Table.Td>
-                  </Table.Tr>
-                ))}
-              </Table.Tbody>
-            </Table>
-          </Table.ScrollContainer>
+          <DataTable
+            rows={people}
+            min_width={600}
+            fz="sm"
+            highlightOnHover
+            columns={{
+              Name: ({ id, name }) => (
+                <Box maw={240}>
+                  <Anchor
+                    component="button"
+                    size="sm"
+                    fw={600}
+                    ta="left"
+                    className="typed"
+                    onClick={() => setOpenId(id)}
+                  >
+                    {name ?? id}
+                  </Anchor>
+                  <Caption>{id}</Caption>
+                </Box>
+              ),
+              Role: ({ role }) => <Badge color="gray">{words(role)}</Badge>,
+              Locations: ({ location_ids }) => (location_ids ? location_ids.map(nameOf).join(', ') || 'None' : 'All'),
+              'May approve': mayApprove,
+              Keys: ({ id }) => keysOf(id)?.length,
+            }}
+          />
         )}
       </Loaded>
-      <Drawer
-        opened={open_id !== null}
-        onClose={() => setOpenId(null)}
-        position="right"
-        title={open ? open.id : 'Add someone'}
-        closeButtonProps={{ 'aria-label': 'Close' }}
-      >
+      <Drawer opened={open_id !== null} onClose={() => setOpenId(null)} title={open ? open.id : 'Add someone'}>
         <Stack key={open?.id} gap="lg">
           <PersonForm person={open} everyone={staff.data ?? []} onSaved={setOpenId} />
           {open && <Credentials person={open} keys={keysOf(open.id) ?? []} />}

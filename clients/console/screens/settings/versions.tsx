@@ -6,7 +6,8 @@ import { useFormat } from '../../lib/format.ts';
 import { useGet, usePages } from '../../lib/queries.ts';
 import { Section } from '../../ui/page.tsx';
 import { Loaded, More } from '../../ui/states.tsx';
-import { actorName, Quiet } from '../cases/story.tsx';
+import { Caption, Quiet } from '../../ui/text.tsx';
+import { actorName } from '../cases/story.tsx';
 import { Diff } from './diff.tsx';
 
 export function Versions() {
@@ -32,9 +33,9 @@ export function Versions() {
                       Version {version}
                       {index === 0 && ', in force'}
                     </Text>
-                    <Text size="xs" c="dimmed">
+                    <Caption>
                       {dateTime(created_at)} · {source === 'files' ? 'from files' : actorName(created_by)}
-                    </Text>
+                    </Caption>
                   </UnstyledButton>
                 ))}
                 <More query={versions} />

@@ -1,16 +1,5 @@
-import {
-  Anchor,
-  Badge,
-  Button,
-  Code,
-  Drawer,
-  Group,
-  NativeSelect,
-  SimpleGrid,
-  Stack,
-  Table,
-  Text,
-} from '@mantine/core';
+import { Anchor, Badge, Button, Code, Drawer, Group, NativeSelect, SimpleGrid, Stack, Text } from '@mantine/core';
+import { useInputState } from '@mantine/hooks';
 import { Webhook } from 'lucide-react';
 import { useState } from 'react';
 import { Link } from 'wouter';
@@ -19,13 +8,14 @@ import { useAction } from '../../lib/action.ts';
 import { api } from '../../lib/api.ts';
 import { useFormat } from '../../lib/format.ts';
 import { useAll, useGet, usePages } from '../../lib/queries.ts';
-import { count, words } from '../../lib/words.ts';
+import { choices, count, words } from '../../lib/words.ts';
+import { DataTable } from '../../ui/data-table.tsx';
 import { Section } from '../../ui/page.tsx';
 import { Empty, Loaded, More } from '../../ui/states.tsx';
-import { Quiet } from '../cases/story.tsx';
+import { Quiet, Typed } from '../../ui/text.tsx';
 
 const COLORS = { queued: 'yellow', delivered: 'green', failed: 'red' };
-const FILTERS = [{ value: '', label: 'All' }, ...Object.keys(COLORS).map((value) => ({ value, label: words(value) }))];
+const FILTERS = choices(Object.keys(COLORS), 'All');
 
 export function Webhooks() {
   const endpoints = useAll<EndpointView>('/v1/webhook-endpoints', {}, { live: true });
@@ -60,16 +50,14 @@ function Endpoint({ id, origin, event_types, gone_at, queued, failed }: Endpoint
       title={`Endpoint ${id}`}
       actions={<Badge color={gone_at ? 'red' : 'green'}>{gone_at ? 'Off' : 'On'}</Badge>}
     >
-      <Text size="sm" className="typed">
-        {origin}
-      </Text>
+      <Typed>{origin}</Typed>
       <Quiet>{`${count(event_types.length, 'event type')} · ${queued} queued · ${failed} failed`}</Quiet>
       {gone_at && <Quiet>{`It answered 410 on ${dateTime(gone_at)}. Sending it anything turns it on again.`}</Quiet>}
       <Group mt="sm">
-        <Button variant="default" loading={test.pending} onClick={() => test.run()}>
+        <Button variant="default" {...test.button()}>
           Send a test
         </Button>
-        <Button variant="default" disabled={failed === 0} loading={resend.pending} onClick={() => resend.run()}>
+        <Button variant="default" disabled={failed === 0} {...resend.button()}>
           Resend what failed
         </Button>
       </Group>
@@ -79,59 +67,35 @@ function Endpoint({ id, origin, event_types, gone_at, queued, failed }: Endpoint
 
 function Log() {
   const { dateTime } = useFormat();
-  const [status, setStatus] = useState('');
+  const [status, setStatus] = useInputState('');
   const [open_id, setOpenId] = useState<string | null>(null);
   const deliveries = usePages<DeliveryView>('/v1/webhook-deliveries', { status }, { live: true, keep: true });
-  const filter = (
-    <NativeSelect
-      aria-label="Status"
-      data={FILTERS}
-      value={status}
-      onChange={({ target }) => setStatus(target.value)}
-    />
-  );
+  const filter = <NativeSelect aria-label="Status" data={FILTERS} value={status} onChange={setStatus} />;
   return (
     <Section title="Deliveries" actions={filter}>
       <Loaded query={deliveries} empty={<Quiet>Nothing here yet.</Quiet>}>
         {(all) => (
-          <Table.ScrollContainer minWidth={560} type="native">
-            <Table fz="sm" highlightOnHover>
-              <Table.Thead>
-                <Table.Tr>
-                  {['Event', 'When', 'Endpoint', 'Status', 'Last answer'].map((title) => (
-                    <Table.Th key={title}>{title}</Table.Th>
-                  ))}
-                </Table.Tr>
-              </Table.Thead>
-              <Table.Tbody>
-                {all.map((delivery) => (
-                  <Table.Tr key={delivery.id}>
-                    <Table.Td>
-                      <Anchor component="button" size="sm" fw={600} onClick={() => setOpenId(delivery.id)}>
-                        {delivery.type}
-                      </Anchor>
-                    </Table.Td>
-                    <Table.Td>{dateTime(delivery.created_at)}</Table.Td>
-                    <Table.Td>{delivery.endpoint_id}</Table.Td>
-                    <Table.Td>
-                      <Badge color={COLORS[delivery.status]}>{words(delivery.status)}</Badge>
-                    </Table.Td>
-                    <Table.Td>{delivery.attempts.at(-1)?.code ?? '–'}</Table.Td>
-                  </Table.Tr>
-                ))}
-              </Table.Tbody>
-            </Table>
-          </Table.ScrollContainer>
+          <DataTable
+            rows={all}
+            min_width={560}
+            fz="sm"
+            highlightOnHover
+            columns={{
+              Event: ({ id, type }) => (
+                <Anchor component="button" size="sm" fw={600} onClick={() => setOpenId(id)}>
+                  {type}
+                </Anchor>
+              ),
+              When: ({ created_at }) => dateTime(created_at),
+              Endpoint: ({ endpoint_id }) => endpoint_id,
+              Status: (delivery) => <Badge color={COLORS[delivery.status]}>{words(delivery.status)}</Badge>,
+              'Last answer': ({ attempts }) => attempts.at(-1)?.code ?? '–',
+            }}
+          />
         )}
       </Loaded>
       <More query={deliveries} />
-      <Drawer
-        opened={open_id !== null}
-        onClose={() => setOpenId(null)}
-        position="right"
-        title="Delivery"
-        closeButtonProps={{ 'aria-label': 'Close' }}
-      >
+      <Drawer opened={open_id !== null} onClose={() => setOpenId(null)} title="Delivery">
         {open_id && <Delivery url={`/v1/webhook-deliveries/${open_id}`} />}
       </Drawer>
     </Section>
@@ -157,9 +121,7 @@ function Delivery({ url }: { url: string }) {
           ))}
           {next_attempt_at && <Quiet>{`Next attempt: ${dateTime(next_attempt_at)}`}</Quiet>}
           <Group>
-            <Button loading={resend.pending} onClick={() => resend.run()}>
-              Send again
-            </Button>
+            <Button {...resend.button()}>Send again</Button>
             {case_id && (
               <Anchor component={Link} href={`/cases/${case_id}`} size="sm">
                 Open the case

@@ -1,4 +1,4 @@
-import { Button, PasswordInput, Text, TextInput } from '@mantine/core';
+import { Button, PasswordInput, TextInput } from '@mantine/core';
 import { useLocalStorage } from '@mantine/hooks';
 import type { SessionView } from '../../../../policy/contracts/sessions.ts';
 import { useAction } from '../../lib/action.ts';
@@ -7,6 +7,7 @@ import { useForm } from '../../lib/form.ts';
 import { enterSession } from '../../lib/session.ts';
 import { Form } from '../../ui/form.tsx';
 import { Problem } from '../../ui/states.tsx';
+import { Quiet } from '../../ui/text.tsx';
 import { Frame } from './frame.tsx';
 
 export function SignIn() {
@@ -48,9 +49,7 @@ export function SignIn() {
         <Button type="submit" loading={signIn.pending}>
           Sign in
         </Button>
-        <Text size="sm" c="dimmed">
-          No password yet, or forgotten it? Ask your admin for an invitation.
-        </Text>
+        <Quiet>No password yet, or forgotten it? Ask your admin for an invitation.</Quiet>
       </Form>
     </Frame>
   );

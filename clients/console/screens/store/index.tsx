@@ -1,17 +1,12 @@
-import { NativeSelect, Tabs } from '@mantine/core';
+import { NativeSelect } from '@mantine/core';
 import { useDraft } from '../../lib/drafts.ts';
 import { useLocations } from '../../lib/locations.ts';
 import { Page } from '../../ui/page.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
+import { Tabbed } from '../../ui/tabbed.tsx';
 import { Issues } from './issues.tsx';
 import { LiveOrders } from './live.tsx';
 import { Sweeps } from './sweeps.tsx';
-
-const TABS = [
-  { value: 'live', label: 'Live orders', Panel: LiveOrders },
-  { value: 'sweep', label: 'Expiry sweep', Panel: Sweeps },
-  { value: 'issues', label: 'Issues', Panel: Issues },
-];
 
 export default function Store() {
   const { query, mine } = useLocations();
@@ -37,20 +32,16 @@ export default function Store() {
           location_id === undefined ? (
             <Empty title="You work at no store" />
           ) : (
-            <Tabs key={location_id} value={tab} onChange={(value) => value && setTab(value)} keepMounted={false}>
-              <Tabs.List mb="lg">
-                {TABS.map(({ value, label }) => (
-                  <Tabs.Tab key={value} value={value}>
-                    {label}
-                  </Tabs.Tab>
-                ))}
-              </Tabs.List>
-              {TABS.map(({ value, Panel }) => (
-                <Tabs.Panel key={value} value={value}>
-                  <Panel location_id={location_id} />
-                </Tabs.Panel>
-              ))}
-            </Tabs>
+            <Tabbed
+              key={location_id}
+              value={tab}
+              onChange={setTab}
+              tabs={{
+                live: ['Live orders', <LiveOrders location_id={location_id} />],
+                sweep: ['Expiry sweep', <Sweeps location_id={location_id} />],
+                issues: ['Issues', <Issues location_id={location_id} />],
+              }}
+            />
           )
         }
       </Loaded>

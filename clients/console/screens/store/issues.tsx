@@ -49,9 +49,9 @@ function RunBatch({ location_id, onStarted }: { location_id: string; onStarted: 
     <Button
       ml="auto"
       variant="default"
-      loading={run.pending}
+
       leftSection={<Play size={16} />}
-      onClick={() => run.run()}
+      {...run.button()}
     >
       Run a batch now
     </Button>

@@ -1,4 +1,4 @@
-import { Stack, Table, Text } from '@mantine/core';
+import { Stack, Text } from '@mantine/core';
 import { Truck } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { CaseKind, CaseSummary } from '../../../../policy/contracts/cases.ts';
@@ -8,6 +8,7 @@ import type { SubstitutionState } from '../../../../policy/substitutions/contrac
 import { useFormat } from '../../lib/format.ts';
 import { useAll, useGet } from '../../lib/queries.ts';
 import { words } from '../../lib/words.ts';
+import { DataTable } from '../../ui/data-table.tsx';
 import { Section } from '../../ui/page.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
 import { CaseLink, CaseStatus } from '../cases/labels.tsx';
@@ -31,42 +32,31 @@ function LiveCases<State>({ title, empty, kind, location_id, matters = () => tru
   const both =
     waiting.data && new Map([...waiting.data, ...(recent.data?.items ?? [])].map((aCase) => [aCase.id, aCase]));
   const data = both && [...both.values()].filter(({ state }) => matters(state as State));
+  const own = Object.entries(columns).map(
+    ([heading, cell]) =>
+      [heading, { typed: true, cell: (aCase: CaseSummary) => cell(aCase.state as State, aCase) || '–' }] as const,
+  );
 
   return (
     <Section title={title}>
       <Loaded query={{ ...waiting, data }} empty={<Empty title={empty} icon={Truck} />}>
         {(cases) => (
-          <Table.ScrollContainer minWidth={680} type="native">
-            <Table>
-              <Table.Thead>
-                <Table.Tr>
-                  {['Case', ...Object.keys(columns), 'Status'].map((label) => (
-                    <Table.Th key={label}>{label}</Table.Th>
-                  ))}
-                </Table.Tr>
-              </Table.Thead>
-              <Table.Tbody>
-                {cases.map((aCase) => (
-                  <Table.Tr key={aCase.id}>
-                    <Table.Td>
-                      <CaseLink of={aCase} />
-                      <Text size="xs" c="dimmed" className="typed">
-                        {aCase.order_id} · {format.time(aCase.opened_at)}
-                      </Text>
-                    </Table.Td>
-                    {Object.entries(columns).map(([label, cell]) => (
-                      <Table.Td key={label} className="typed">
-                        {cell(aCase.state as State, aCase) || '–'}
-                      </Table.Td>
-                    ))}
-                    <Table.Td>
-                      <CaseStatus of={aCase} />
-                    </Table.Td>
-                  </Table.Tr>
-                ))}
-              </Table.Tbody>
-            </Table>
-          </Table.ScrollContainer>
+          <DataTable
+            rows={cases}
+            min_width={680}
+            columns={{
+              Case: (aCase) => (
+                <>
+                  <CaseLink of={aCase} />
+                  <Text size="xs" c="dimmed" className="typed">
+                    {aCase.order_id} · {format.time(aCase.opened_at)}
+                  </Text>
+                </>
+              ),
+              ...Object.fromEntries(own),
+              Status: (aCase) => <CaseStatus of={aCase} />,
+            }}
+          />
         )}
       </Loaded>
     </Section>

@@ -185,7 +185,7 @@ function Plan({ sweep, entries }: { sweep: CaseView; entries: Entry<SweepEntry>[
       {sweep.waiting_for === 'printer' && (
         <Alert color="yellow">
           The label printer does not answer.
-          <Button variant="default" size="compact-sm" ml="sm" loading={retry.pending} onClick={() => retry.run()}>
+          <Button variant="default" size="compact-sm" ml="sm" {...retry.button()}>
             Try again
           </Button>
         </Alert>

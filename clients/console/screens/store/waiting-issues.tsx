@@ -5,6 +5,7 @@ import { useFormat } from '../../lib/format.ts';
 import { useGet } from '../../lib/queries.ts';
 import { count } from '../../lib/words.ts';
 import { Section } from '../../ui/page.tsx';
+import { Caption } from '../../ui/text.tsx';
 
 const SHOWN = 20;
 
@@ -22,9 +23,9 @@ export function WaitingIssues({ location_id }: { location_id: string }) {
           <Text size="sm" lineClamp={2}>
             {customer_text || 'A photo'}
           </Text>
-          <Text size="xs" c="dimmed">
+          <Caption>
             {order_id} · {format.dateTime(received_at)}
-          </Text>
+          </Caption>
         </Stack>
       ))}
     </Section>

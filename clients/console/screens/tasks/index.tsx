@@ -1,6 +1,6 @@
 import { Card, NativeSelect, Stack } from '@mantine/core';
+import { useInputState } from '@mantine/hooks';
 import { CircleCheck } from 'lucide-react';
-import { useState } from 'react';
 import type { TaskView } from '../../../../policy/contracts/tasks.ts';
 import { audiencesOf } from '../../../../policy/staff/audiences.ts';
 import { usePages } from '../../lib/queries.ts';
@@ -18,10 +18,10 @@ const ROLES = [
 ];
 
 export default function Tasks() {
-  const [role, setRole] = useState('');
+  const [role, setRole] = useInputState('');
   const tasks = usePages<TaskView>('/v1/tasks', { role }, { live: true });
   const whose = !audiencesOf(useStaff()) && (
-    <NativeSelect aria-label="For" data={ROLES} value={role} onChange={({ target }) => setRole(target.value)} />
+    <NativeSelect aria-label="For" data={ROLES} value={role} onChange={setRole} />
   );
   const empty = (
     <Card>

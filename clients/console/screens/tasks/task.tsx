@@ -4,7 +4,7 @@ import type { TaskCompletion, TaskView } from '../../../../policy/contracts/task
 import { permissionsOf } from '../../../../policy/staff/permissions.ts';
 import { useAction } from '../../lib/action.ts';
 import { api, fileUrl, path } from '../../lib/api.ts';
-import { useDraft } from '../../lib/drafts.ts';
+import { useForm } from '../../lib/form.ts';
 import { useLocations } from '../../lib/locations.ts';
 import { useGet } from '../../lib/queries.ts';
 import { useStaff } from '../../lib/session.ts';
@@ -12,6 +12,7 @@ import { duration, secondsSince, words } from '../../lib/words.ts';
 import type { Page } from '../../../../policy/contracts/common.ts';
 import { Form } from '../../ui/form.tsx';
 import { Problem } from '../../ui/states.tsx';
+import { Quiet } from '../../ui/text.tsx';
 import { CaseLink } from '../cases/labels.tsx';
 
 /** On the case's own page, where its steps already cover the tasks that end with one. */
@@ -24,11 +25,12 @@ export function Task({ task, on_case = false }: { task: TaskView; on_case?: bool
   const { id, case: aCase, said, text, file_ids, role, location_id, assigned_at } = task;
   const { nameOf } = useLocations();
   const may = permissionsOf(useStaff());
-  const [answer, setAnswer, clear] = useDraft(`answer ${id}`, '');
+  const form = useForm(`task ${id}`, { text: '' });
+  const { text: answer } = form.values;
   const done = useAction(
     `complete ${id}`,
     (completion: Partial<TaskCompletion>) => api.post(path`/v1/tasks/${id}/done`, completion),
-    { inline: true, onDone: clear },
+    { form, inline: true },
   );
   const answers = said !== null && may.includes('answer_messages');
   const in_inbox = aCase.kind === 'conversation' && role === 'specialist' && may.includes('work_handoffs');
@@ -44,9 +46,7 @@ export function Task({ task, on_case = false }: { task: TaskView; on_case?: bool
       <Form onSubmit={() => done.run({ text: answer })} gap="xs">
         <Group gap="xs">
           {!on_case && <CaseLink of={aCase} />}
-          <Text size="sm" c="dimmed">
-            {about.filter(Boolean).join(' · ')}
-          </Text>
+          <Quiet>{about.filter(Boolean).join(' · ')}</Quiet>
         </Group>
         <Stack gap="xs">
           <Text className="typed">{said === null ? text : 'The customer wrote:'}</Text>
@@ -61,15 +61,7 @@ export function Task({ task, on_case = false }: { task: TaskView; on_case?: bool
             </Anchor>
           ))}
         </Stack>
-        {answers && (
-          <Textarea
-            label="Answer, in English"
-            autosize
-            maxLength={1500}
-            value={answer}
-            onChange={({ target }) => setAnswer(target.value)}
-          />
-        )}
+        {answers && <Textarea label="Answer, in English" autosize maxLength={1500} {...form.field('text')} />}
         <Problem error={done.error} />
         <Group justify="flex-end" gap="xs">
           {!on_case && (

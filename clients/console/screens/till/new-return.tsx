@@ -17,21 +17,20 @@ import { api } from '../../lib/api.ts';
 import { useFormat } from '../../lib/format.ts';
 import { useLocations } from '../../lib/locations.ts';
 import { useAll } from '../../lib/queries.ts';
-import { count, words } from '../../lib/words.ts';
+import { choices, count } from '../../lib/words.ts';
 import { Section } from '../../ui/page.tsx';
 import { PhotoPicker } from '../../ui/photos.tsx';
 import { Loaded, Problem } from '../../ui/states.tsx';
+import { Quiet } from '../../ui/text.tsx';
 import { contactFrom } from '../cases/customer-steps.tsx';
-import { Quiet } from '../cases/story.tsx';
 import { type Basket, goodsOf, namedSale, pickedOf, quoteRequestOf } from './basket.ts';
 import { Items } from './items.tsx';
 import type { OpenReturn } from './open-return.ts';
 import { Quote } from './quote.tsx';
 import { SwapPicker } from './stock.tsx';
 
-const choices = (...values: string[]) => values.map((value) => ({ value, label: words(value) }));
-const REASONS = choices('changed_mind', 'wrong_size', 'defect', 'other');
-const RESOLUTIONS = choices('refund', 'exchange', 'store_credit');
+const REASONS = choices(['changed_mind', 'wrong_size', 'defect', 'other']);
+const RESOLUTIONS = choices(['refund', 'exchange', 'store_credit']);
 
 interface Props {
   search: SaleSearch;

@@ -8,9 +8,9 @@ import { useAll } from '../../lib/queries.ts';
 import { duration, secondsSince } from '../../lib/words.ts';
 import { Section } from '../../ui/page.tsx';
 import { Loaded } from '../../ui/states.tsx';
+import { Caption, Quiet } from '../../ui/text.tsx';
 import { CaseStatus } from '../cases/labels.tsx';
 import { returnState } from '../cases/state.ts';
-import { Quiet } from '../cases/story.tsx';
 
 const TASKS: Partial<Record<string, string>> = {
   return_goods_to_hand_back: 'Give the goods back',
@@ -96,9 +96,7 @@ function Row({ id, reference, since, goods, status }: RowProps) {
           <Text size="sm" fw={600}>
             {reference}
           </Text>
-          <Text size="xs" c="dimmed">
-            {[goods, `${duration(secondsSince(since))} ago`].filter(Boolean).join(' · ')}
-          </Text>
+          <Caption>{[goods, `${duration(secondsSince(since))} ago`].filter(Boolean).join(' · ')}</Caption>
         </div>
         {status}
       </Group>

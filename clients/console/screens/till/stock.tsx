@@ -7,7 +7,7 @@ import { useLocations } from '../../lib/locations.ts';
 import { useAll } from '../../lib/queries.ts';
 import { Section } from '../../ui/page.tsx';
 import { Loaded } from '../../ui/states.tsx';
-import { Quiet } from '../cases/story.tsx';
+import { Quiet } from '../../ui/text.tsx';
 import type { Goods } from './basket.ts';
 
 function useProductSearch(label: string, style_of?: string) {
