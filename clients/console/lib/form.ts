@@ -12,6 +12,7 @@ interface Field<Value> {
 /**
  * A form's values, kept as the draft `name`. With null they are kept nowhere, as a password must be. Name the fields as
  * the API does and give the form to `useAction`, which marks those that are refused and empties it on success.
+ * Where `name` holds an id, give the component that id as its `key`.
  */
 export function useForm<Values extends object>(name: string | null, initial: Values) {
   const [draft, keep] = useDraft<Values | null>(name ?? 'no draft', name === null ? null : initial);
@@ -37,10 +38,12 @@ export function useForm<Values extends object>(name: string | null, initial: Val
     /** Spread it on an input. */
     field: <Name extends keyof Values & string>(field: Name) =>
       form.getInputProps(field, { withFocus: false }) as Field<Values[Name]>,
-    set: (changes: Partial<Values>) => form.setValues(changes),
+    set: (changes: Partial<Values> | ((now: Values) => Partial<Values>)) =>
+      form.setValues(typeof changes === 'function' ? changes(form.getValues()) : changes),
     clear: () => replace(initial),
     /** A field with several problems shows its first. */
     mark: (problems: FieldProblem[]) =>
       form.setErrors(Object.fromEntries(problems.toReversed().map(({ field, cause }) => [field, cause]))),
   };
 }
+export type FormOf<Values extends object> = ReturnType<typeof useForm<Values>>;

@@ -7,6 +7,12 @@ export const Quiet = ({ children }: { children: ReactNode }) => (
   </Text>
 );
 
+export const Strong = ({ children }: { children: ReactNode }) => (
+  <Text size="sm" fw={600}>
+    {children}
+  </Text>
+);
+
 /** The small print under a line. */
 export const Caption = ({ children }: { children: ReactNode }) => (
   <Text size="xs" c="dimmed">

@@ -60,6 +60,6 @@ export const useCaseEvent = ({ id }: CaseSummary, purpose: string, form?: FormOf
   useAction(
     `${purpose} ${id}`,
     (event: EventFields, event_id) => api.post<CaseView>(path`/v1/cases/${id}/events`, { ...event, event_id }, WAIT),
-    // An earlier try that had gone through is said so, and needs nothing more than its form emptied.
+    // With `onDoneBefore`, staff are told of an earlier try that had gone through, and its form is emptied.
     { form, onDoneBefore: () => {} },
   );

@@ -1,4 +1,4 @@
-import { Button, Group, Text } from '@mantine/core';
+import { Button, Group } from '@mantine/core';
 import { notifications } from '@mantine/notifications';
 import { FileDown } from 'lucide-react';
 import type { ErasureView, PersonalData, PersonView } from '../../../../policy/contracts/privacy.ts';
@@ -8,6 +8,7 @@ import { api } from '../../lib/api.ts';
 import { useFormat } from '../../lib/format.ts';
 import { ConfirmButton } from '../../ui/confirm.tsx';
 import { Facts, Section } from '../../ui/page.tsx';
+import { Strong } from '../../ui/text.tsx';
 import { Status, Waits, Withdraw } from './requests.tsx';
 
 function download(data: PersonalData): void {
@@ -48,9 +49,7 @@ export function Person({ subject, name, email, phone, credit_minor, waits_for, e
       />
       {waits_for.length > 0 && (
         <div>
-          <Text size="sm" fw={600}>
-            {erasure?.status === 'waiting' ? 'The erasure waits' : 'An erasure would wait'}
-          </Text>
+          <Strong>{erasure?.status === 'waiting' ? 'The erasure waits' : 'An erasure would wait'}</Strong>
           <Waits waits={waits_for} />
         </div>
       )}

@@ -1,4 +1,4 @@
-import { Badge, Button, Group, Modal, Text, TextInput } from '@mantine/core';
+import { Badge, Button, Group, Modal, TextInput } from '@mantine/core';
 import { useState } from 'react';
 import type { CustomerInput } from '../../../../policy/contracts/retail.ts';
 import { path } from '../../lib/api.ts';
@@ -9,6 +9,7 @@ import { words } from '../../lib/words.ts';
 import { Form } from '../../ui/form.tsx';
 import { Facts, Section } from '../../ui/page.tsx';
 import { Problem } from '../../ui/states.tsx';
+import { Strong } from '../../ui/text.tsx';
 import { type Chat, useSpecialistAction } from './act.ts';
 import { Exception } from './exception.tsx';
 
@@ -36,9 +37,9 @@ export function Customer({ chat, may_act }: { chat: Chat; may_act: boolean }) {
       )}
       {remedies.map(({ id, kind, status, amount_minor, currency }) => (
         <Group key={id} justify="space-between">
-          <Text size="sm" fw={600}>
+          <Strong>
             {words(kind)} of {format.money(amount_minor, currency)}
-          </Text>
+          </Strong>
           <Badge color={status === 'settled' ? 'green' : status === 'failed' ? 'red' : 'gray'}>{words(status)}</Badge>
         </Group>
       ))}

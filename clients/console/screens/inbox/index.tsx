@@ -7,7 +7,7 @@ import { useStaff } from '../../lib/session.ts';
 import { duration, words } from '../../lib/words.ts';
 import { Page } from '../../ui/page.tsx';
 import { Empty, Loaded, More } from '../../ui/states.tsx';
-import { Caption } from '../../ui/text.tsx';
+import { Caption, Strong } from '../../ui/text.tsx';
 import { Conversation } from './conversation.tsx';
 import { Texts } from './texts.tsx';
 
@@ -50,9 +50,7 @@ function Row({ case: aCase, packet, claimed_by, waiting_seconds, open }: QueuedH
   return (
     <UnstyledButton component={Link} href={path`/inbox/${aCase.id}`} className="pick-row" aria-current={open}>
       <Group justify="space-between" gap="xs">
-        <Text size="sm" fw={600}>
-          {packet ? words(packet.reason) : 'Draft to send'}
-        </Text>
+        <Strong>{packet ? words(packet.reason) : 'Draft to send'}</Strong>
         <Caption>{duration(waiting_seconds)}</Caption>
       </Group>
       <Text size="sm" c="dimmed" truncate>

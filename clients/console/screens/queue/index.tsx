@@ -24,6 +24,7 @@ import { duration, words } from '../../lib/words.ts';
 import { Page, Section } from '../../ui/page.tsx';
 import { Photos } from '../../ui/photos.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
+import { Strong } from '../../ui/text.tsx';
 import { Details } from '../cases/details.tsx';
 import { CaseLink } from '../cases/labels.tsx';
 import { useCase } from '../cases/state.ts';
@@ -95,12 +96,10 @@ function Row({ item, place, current }: { item: QueuedApproval; place: string; cu
   return (
     <UnstyledButton component={Link} href={addressOf(item)} className="pick-row" aria-current={current}>
       <Group justify="space-between" wrap="nowrap" gap="xs">
-        <Text size="sm" fw={600}>
+        <Strong>
           {words(item.case.kind)} {item.case.reference}
-        </Text>
-        <Text size="sm" fw={600}>
-          {item.amount_minor !== null && money(item.amount_minor, item.currency)}
-        </Text>
+        </Strong>
+        <Strong>{item.amount_minor !== null && money(item.amount_minor, item.currency)}</Strong>
       </Group>
       <Text size="xs" c="dimmed" mb={6} lineClamp={1}>
         {[duration(item.elapsed_seconds), place, item.items[0]?.name].filter(Boolean).join(' · ')}

@@ -1,5 +1,6 @@
 import { Badge, Group, Progress, Stack, Text } from '@mantine/core';
 import type { Report, Unit } from '../../../../policy/contracts/reports.ts';
+import { Strong } from '../../ui/text.tsx';
 import { useShow } from './values.ts';
 
 export function Aims({ report: { rows } }: { report: Report }) {
@@ -19,9 +20,7 @@ export function Aims({ report: { rows } }: { report: Report }) {
         <Group justify="space-between" gap="xs">
           <Text size="sm">{measure}</Text>
           <Group gap="xs">
-            <Text size="sm" fw={600}>
-              {show(value, unit)}
-            </Text>
+            <Strong>{show(value, unit)}</Strong>
             {aim !== null && (
               <Badge color={judged ? (met ? 'teal' : 'orange') : 'gray'}>
                 {judged && (met ? 'Meets ' : 'Misses ')}

@@ -1,4 +1,4 @@
-import { Card, Grid, NativeSelect, Text, UnstyledButton } from '@mantine/core';
+import { Card, Grid, NativeSelect, UnstyledButton } from '@mantine/core';
 import { useState } from 'react';
 import type { PolicyView } from '../../../../policy/contracts/policy.ts';
 import type { PolicyVersion } from '../../../../policy/contracts/settings.ts';
@@ -6,7 +6,7 @@ import { useFormat } from '../../lib/format.ts';
 import { useGet, usePages } from '../../lib/queries.ts';
 import { Section } from '../../ui/page.tsx';
 import { Loaded, More } from '../../ui/states.tsx';
-import { Caption, Quiet } from '../../ui/text.tsx';
+import { Caption, Quiet, Strong } from '../../ui/text.tsx';
 import { actorName } from '../cases/story.tsx';
 import { Diff } from './diff.tsx';
 
@@ -29,10 +29,10 @@ export function Versions() {
                     aria-current={version === open}
                     onClick={() => choose(version)}
                   >
-                    <Text size="sm" fw={600}>
+                    <Strong>
                       Version {version}
                       {index === 0 && ', in force'}
-                    </Text>
+                    </Strong>
                     <Caption>
                       {dateTime(created_at)} · {source === 'files' ? 'from files' : actorName(created_by)}
                     </Caption>

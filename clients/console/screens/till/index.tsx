@@ -6,6 +6,7 @@ import { useLocation, useRoute } from 'wouter';
 import type { SaleSearch } from '../../../../policy/contracts/till.ts';
 import { path } from '../../lib/api.ts';
 import { useDraft } from '../../lib/drafts.ts';
+import { useForm } from '../../lib/form.ts';
 import { useLocations } from '../../lib/locations.ts';
 import { useSession } from '../../lib/session.ts';
 import { Page } from '../../ui/page.tsx';
@@ -27,11 +28,11 @@ export default function Till() {
   const [kept, keep] = useLocalStorage({ key: `till ${tenant.id}`, defaultValue: '', getInitialValueInEffect: false });
   const location_id = mine.length === 1 ? mine[0]?.value : mine.find(({ value }) => value === kept)?.value;
   const [search, setSearch] = useDraft<SaleSearch | null>('till search', null);
-  const [basket, setBasket, emptyBasket] = useDraft('till basket', EMPTY_BASKET);
+  const form = useForm('till basket', EMPTY_BASKET);
   /** The return that has only just been confirmed at this till. */
   const [fresh_id, setFreshId] = useState<string | null>(null);
   const begin = (next: SaleSearch | null, address = '/till') => {
-    emptyBasket();
+    form.clear();
     setSearch(next);
     navigate(address);
   };
@@ -71,8 +72,7 @@ export default function Till() {
           key={JSON.stringify(search)}
           search={search}
           location_id={location_id}
-          basket={basket}
-          setBasket={setBasket}
+          form={form}
           open={open}
           onLeave={() => {
             open.reset();

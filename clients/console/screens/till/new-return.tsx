@@ -14,6 +14,7 @@ import { useRef } from 'react';
 import type { QuoteView, Resolution } from '../../../../policy/returns/contracts.ts';
 import type { SaleSearch, SaleView } from '../../../../policy/contracts/till.ts';
 import { api } from '../../lib/api.ts';
+import type { FormOf } from '../../lib/form.ts';
 import { useFormat } from '../../lib/format.ts';
 import { useLocations } from '../../lib/locations.ts';
 import { useAll } from '../../lib/queries.ts';
@@ -35,8 +36,7 @@ const RESOLUTIONS = choices(['refund', 'exchange', 'store_credit']);
 interface Props {
   search: SaleSearch;
   location_id: string;
-  basket: Basket;
-  setBasket: (update: (now: Basket) => Basket) => void;
+  form: FormOf<Basket>;
   open: OpenReturn;
   onLeave: () => void;
 }
@@ -59,14 +59,10 @@ export function NewReturn(props: Props) {
   );
 }
 
-function Counter({ search, sales, location_id, basket, setBasket, open, onLeave }: Props & { sales: SaleView[] }) {
+function Counter({ search, sales, location_id, form, open, onLeave }: Props & { sales: SaleView[] }) {
   const { date, money } = useFormat();
   const locations = useLocations();
-  const change = (changes: Partial<Basket>) => setBasket((now) => ({ ...now, ...changes }));
-  const field = (key: 'fault_description' | 'contact' | 'collect_location_id') => ({
-    value: basket[key],
-    onChange: ({ target }: { target: { value: string } }) => change({ [key]: target.value }),
-  });
+  const { values: basket, set, field } = form;
 
   const sale = namedSale(search, sales);
   const goods = [...goodsOf(search, sales), ...basket.extra];
@@ -130,7 +126,7 @@ function Counter({ search, sales, location_id, basket, setBasket, open, onLeave 
             <Items
               goods={goods}
               basket={basket}
-              setBasket={setBasket}
+              setBasket={set}
               any_product={!search.number}
               onFinished={() => confirm.current?.focus()}
             />
@@ -138,19 +134,13 @@ function Counter({ search, sales, location_id, basket, setBasket, open, onLeave 
               <PhotoPicker
                 of_receipt
                 ids={basket.receipt_file_ids}
-                onChange={(update) => setBasket((now) => ({ ...now, receipt_file_ids: update(now.receipt_file_ids) }))}
+                onChange={(update) => set((now) => ({ receipt_file_ids: update(now.receipt_file_ids) }))}
               />
             )}
           </Section>
           <Section title="Why, and what for">
             <Input.Wrapper label="Reason" labelElement="div">
-              <SegmentedControl
-                aria-label="Reason"
-                fullWidth
-                data={REASONS}
-                value={basket.reason}
-                onChange={(reason) => change({ reason })}
-              />
+              <SegmentedControl aria-label="Reason" fullWidth data={REASONS} {...field('reason')} />
             </Input.Wrapper>
             <Input.Wrapper label="The customer wants" labelElement="div">
               <SegmentedControl
@@ -158,7 +148,7 @@ function Counter({ search, sales, location_id, basket, setBasket, open, onLeave 
                 fullWidth
                 data={RESOLUTIONS}
                 value={basket.resolution}
-                onChange={(value) => change({ resolution: value as Resolution })}
+                onChange={(value) => set({ resolution: value as Resolution })}
               />
             </Input.Wrapper>
             {is_exchange && (
@@ -170,7 +160,7 @@ function Counter({ search, sales, location_id, basket, setBasket, open, onLeave 
                       key={item.key}
                       goods={item}
                       value={basket.swaps[item.key] ?? ''}
-                      onChange={(sku) => change({ swaps: { ...basket.swaps, [item.key]: sku } })}
+                      onChange={(sku) => set({ swaps: { ...basket.swaps, [item.key]: sku } })}
                     />
                   ))}
                 <NativeSelect
@@ -186,7 +176,7 @@ function Counter({ search, sales, location_id, basket, setBasket, open, onLeave 
             <Checkbox
               label="The goods have been worn or used"
               checked={basket.worn}
-              onChange={({ target }) => change({ worn: target.checked })}
+              onChange={({ target }) => set({ worn: target.checked })}
             />
             {is_defect && (
               <Textarea label="What is wrong?" autosize minRows={2} maxLength={4000} {...field('fault_description')} />
@@ -194,7 +184,7 @@ function Counter({ search, sales, location_id, basket, setBasket, open, onLeave 
             <PhotoPicker
               for_defect={is_defect}
               ids={basket.photo_file_ids}
-              onChange={(update) => setBasket((now) => ({ ...now, photo_file_ids: update(now.photo_file_ids) }))}
+              onChange={(update) => set((now) => ({ photo_file_ids: update(now.photo_file_ids) }))}
             />
           </Section>
         </Stack>

@@ -1,4 +1,4 @@
-import { Badge, Card, Group, Text, UnstyledButton } from '@mantine/core';
+import { Badge, Card, Group, UnstyledButton } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { CaseSummary } from '../../../../policy/contracts/cases.ts';
@@ -8,7 +8,7 @@ import { useAll } from '../../lib/queries.ts';
 import { duration, secondsSince } from '../../lib/words.ts';
 import { Section } from '../../ui/page.tsx';
 import { Loaded } from '../../ui/states.tsx';
-import { Caption, Quiet } from '../../ui/text.tsx';
+import { Caption, Quiet, Strong } from '../../ui/text.tsx';
 import { CaseStatus } from '../cases/labels.tsx';
 import { returnState } from '../cases/state.ts';
 
@@ -93,9 +93,7 @@ function Row({ id, reference, since, goods, status }: RowProps) {
     <UnstyledButton component={Link} href={path`/till/${id}`} className="pick-row" px="lg">
       <Group justify="space-between" gap={4}>
         <div>
-          <Text size="sm" fw={600}>
-            {reference}
-          </Text>
+          <Strong>{reference}</Strong>
           <Caption>{[goods, `${duration(secondsSince(since))} ago`].filter(Boolean).join(' · ')}</Caption>
         </div>
         {status}
