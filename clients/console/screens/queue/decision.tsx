@@ -1,4 +1,4 @@
-import { Alert, Button, Group, NativeSelect, Radio, SimpleGrid, Stack, Text, Textarea, TextInput } from '@mantine/core';
+import { Alert, Button, Group, NativeSelect, Radio, SimpleGrid, Stack, Textarea, TextInput } from '@mantine/core';
 import { hasCustomers, mayAskForPhotos, whyMayNotDecide } from '../../../../policy/approvals/who-decides.ts';
 import type { CaseKind } from '../../../../policy/case-kinds.ts';
 import type { DecisionInput } from '../../../../policy/contracts/approvals.ts';
@@ -8,15 +8,16 @@ import { sum } from '../../../../policy/money.ts';
 import { useAction } from '../../lib/action.ts';
 import { api, path, WAIT } from '../../lib/api.ts';
 import { UNREADABLE } from '../../lib/decimals.ts';
-import { useDraft } from '../../lib/drafts.ts';
+import { useForm } from '../../lib/form.ts';
 import { useFormat } from '../../lib/format.ts';
 import { useLocations } from '../../lib/locations.ts';
 import { useAll } from '../../lib/queries.ts';
 import { useStaff } from '../../lib/session.ts';
-import { count, words } from '../../lib/words.ts';
+import { choices, count } from '../../lib/words.ts';
 import { MoneyInput } from '../../ui/money-input.tsx';
 import { PickTable } from '../../ui/pick-table.tsx';
 import { Loaded, Problem } from '../../ui/states.tsx';
+import { Quiet } from '../../ui/text.tsx';
 
 interface Entry {
   entry_id: string;
@@ -44,12 +45,8 @@ export function Decision({ approval, kind }: { approval: ApprovalView; kind: Cas
   const { money, date } = useFormat();
   const { nameOf } = useLocations();
   const why_not = whyMayNotDecide(useStaff(), approval);
-  const [draft, setDraft, clear] = useDraft(`decision ${id}`, BLANK);
-  const change = (changes: Partial<typeof BLANK>) => setDraft({ ...draft, ...changes });
-  const field = (name: Typed) => ({
-    value: draft[name],
-    onChange: ({ target }: { target: { value: string } }) => change({ [name]: target.value }),
-  });
+  const form = useForm(`decision ${id}`, BLANK);
+  const { values: draft, field } = form;
 
   const declines = subject === 'entries' && approval.reasons.includes('decline');
   const is_bulk = subject === 'entries' && !declines;
@@ -85,7 +82,7 @@ export function Decision({ approval, kind }: { approval: ApprovalView; kind: Cas
         WAIT,
       );
     },
-    { inline: true, onDone: clear },
+    { form, inline: true },
   );
   const button = (verb: Verb) => ({
     loading: decide.pending && decide.input === verb,
@@ -107,9 +104,9 @@ export function Decision({ approval, kind }: { approval: ApprovalView; kind: Cas
   return (
     <Stack gap="sm">
       {declines && (
-        <Text size="sm" c="dimmed">
+        <Quiet>
           Rejecting it gives the customer nothing either. If they should get something, correct its reading under Store.
-        </Text>
+        </Quiet>
       )}
       {is_bulk && (
         <Loaded query={entries}>
@@ -130,18 +127,14 @@ export function Decision({ approval, kind }: { approval: ApprovalView; kind: Cas
                 allows: () => true,
                 nameOf: ({ label }) => label,
                 picked_ids: chosen.map(({ entry_id }) => entry_id),
-                onChange: (entry_ids) => change({ entry_ids }),
+                onChange: (entry_ids) => form.set({ entry_ids }),
               }}
             />
           )}
         </Loaded>
       )}
       {candidates.length > 0 && (
-        <Radio.Group
-          label="Sales that hold these goods"
-          value={draft.order_id}
-          onChange={(order_id) => change({ order_id })}
-        >
+        <Radio.Group label="Sales that hold these goods" {...field('order_id')}>
           {candidates.map((sale) => (
             <Radio
               key={sale.order_id}
@@ -167,17 +160,12 @@ export function Decision({ approval, kind }: { approval: ApprovalView; kind: Cas
             label="Lower the amount to"
             placeholder="The full amount"
             currency={currency}
-            value={draft.amount_minor}
-            onChange={(amount_minor) => change({ amount_minor })}
-            error={too_high && `At most ${money(asked, currency)}`}
+            {...field('amount_minor')}
+            {...(too_high && { error: `At most ${money(asked, currency)}` })}
           />
         )}
         {resolutions.length > 0 && (
-          <NativeSelect
-            label="Resolution"
-            data={['', ...resolutions].map((value) => ({ value, label: words(value) || 'As asked' }))}
-            {...field('resolution')}
-          />
+          <NativeSelect label="Resolution" data={choices(resolutions, 'As asked')} {...field('resolution')} />
         )}
       </SimpleGrid>
       {owed && (

@@ -1,21 +1,23 @@
-import { Button, PasswordInput, Text, TextInput } from '@mantine/core';
-import { useInputState, useLocalStorage } from '@mantine/hooks';
+import { Button, PasswordInput, TextInput } from '@mantine/core';
+import { useLocalStorage } from '@mantine/hooks';
 import type { SessionView } from '../../../../policy/contracts/sessions.ts';
 import { useAction } from '../../lib/action.ts';
 import { api } from '../../lib/api.ts';
+import { useForm } from '../../lib/form.ts';
 import { enterSession } from '../../lib/session.ts';
 import { Form } from '../../ui/form.tsx';
 import { Problem } from '../../ui/states.tsx';
+import { Quiet } from '../../ui/text.tsx';
 import { Frame } from './frame.tsx';
 
 export function SignIn() {
   const [shop, setShop] = useLocalStorage({ key: 'shop', defaultValue: '', getInitialValueInEffect: false });
-  const [name, setName] = useInputState('');
-  const [password, setPassword] = useInputState('');
+  const form = useForm(null, { staff_id: '', password: '' });
+  const { staff_id, password } = form.values;
   const signIn = useAction(
     'sign-in',
-    () => api.post<SessionView>('/v1/sign-in', { tenant_id: shop.trim(), staff_id: name.trim(), password }),
-    { inline: true, onDone: enterSession },
+    () => api.post<SessionView>('/v1/sign-in', { tenant_id: shop.trim(), staff_id: staff_id.trim(), password }),
+    { form, inline: true, onDone: enterSession },
   );
   return (
     <Frame title="Sign in">
@@ -34,24 +36,20 @@ export function SignIn() {
           withAsterisk={false}
           autoCapitalize="none"
           autoComplete="username"
-          value={name}
-          onChange={setName}
+          {...form.field('staff_id')}
         />
         <PasswordInput
           label="Password"
           required
           withAsterisk={false}
           autoComplete="current-password"
-          value={password}
-          onChange={setPassword}
+          {...form.field('password')}
         />
         <Problem error={signIn.error} />
         <Button type="submit" loading={signIn.pending}>
           Sign in
         </Button>
-        <Text size="sm" c="dimmed">
-          No password yet, or forgotten it? Ask your admin for an invitation.
-        </Text>
+        <Quiet>No password yet, or forgotten it? Ask your admin for an invitation.</Quiet>
       </Form>
     </Frame>
   );

@@ -14,15 +14,16 @@ import { useRef } from 'react';
 import type { QuoteView, Resolution } from '../../../../policy/returns/contracts.ts';
 import type { SaleSearch, SaleView } from '../../../../policy/contracts/till.ts';
 import { api } from '../../lib/api.ts';
+import type { FormOf } from '../../lib/form.ts';
 import { useFormat } from '../../lib/format.ts';
 import { useLocations } from '../../lib/locations.ts';
 import { useAll } from '../../lib/queries.ts';
-import { count, words } from '../../lib/words.ts';
+import { choices, count } from '../../lib/words.ts';
 import { Section } from '../../ui/page.tsx';
 import { PhotoPicker } from '../../ui/photos.tsx';
 import { Loaded, Problem } from '../../ui/states.tsx';
+import { Quiet } from '../../ui/text.tsx';
 import { contactFrom } from '../cases/customer-steps.tsx';
-import { Quiet } from '../cases/story.tsx';
 import { type Basket, goodsOf, namedSale, pickedOf, quoteRequestOf } from './basket.ts';
 import type { EarlyScans } from './early-scans.ts';
 import { Items } from './items.tsx';
@@ -30,15 +31,13 @@ import type { OpenReturn } from './open-return.ts';
 import { Quote } from './quote.tsx';
 import { SwapPicker } from './stock.tsx';
 
-const choices = (...values: string[]) => values.map((value) => ({ value, label: words(value) }));
-const REASONS = choices('changed_mind', 'wrong_size', 'defect', 'other');
-const RESOLUTIONS = choices('refund', 'exchange', 'store_credit');
+const REASONS = choices(['changed_mind', 'wrong_size', 'defect', 'other']);
+const RESOLUTIONS = choices(['refund', 'exchange', 'store_credit']);
 
 interface Props {
   search: SaleSearch;
   location_id: string;
-  basket: Basket;
-  setBasket: (update: (now: Basket) => Basket) => void;
+  form: FormOf<Basket>;
   open: OpenReturn;
   onLeave: () => void;
   early: EarlyScans;
@@ -62,23 +61,10 @@ export function NewReturn(props: Props) {
   );
 }
 
-function Counter({
-  search,
-  sales,
-  location_id,
-  basket,
-  setBasket,
-  open,
-  onLeave,
-  early,
-}: Props & { sales: SaleView[] }) {
+function Counter({ search, sales, location_id, form, open, onLeave, early }: Props & { sales: SaleView[] }) {
   const { date, money } = useFormat();
   const locations = useLocations();
-  const change = (changes: Partial<Basket>) => setBasket((now) => ({ ...now, ...changes }));
-  const field = (key: 'fault_description' | 'contact' | 'collect_location_id') => ({
-    value: basket[key],
-    onChange: ({ target }: { target: { value: string } }) => change({ [key]: target.value }),
-  });
+  const { values: basket, set, field } = form;
 
   const sale = namedSale(search, sales);
   const goods = [...goodsOf(search, sales), ...basket.extra];
@@ -142,7 +128,7 @@ function Counter({
             <Items
               goods={goods}
               basket={basket}
-              setBasket={setBasket}
+              setBasket={set}
               any_product={!search.number}
               early={early}
               onFinished={() => confirm.current?.focus()}
@@ -151,19 +137,13 @@ function Counter({
               <PhotoPicker
                 of_receipt
                 ids={basket.receipt_file_ids}
-                onChange={(update) => setBasket((now) => ({ ...now, receipt_file_ids: update(now.receipt_file_ids) }))}
+                onChange={(update) => set((now) => ({ receipt_file_ids: update(now.receipt_file_ids) }))}
               />
             )}
           </Section>
           <Section title="Why, and what for">
             <Input.Wrapper label="Reason" labelElement="div">
-              <SegmentedControl
-                aria-label="Reason"
-                fullWidth
-                data={REASONS}
-                value={basket.reason}
-                onChange={(reason) => change({ reason })}
-              />
+              <SegmentedControl aria-label="Reason" fullWidth data={REASONS} {...field('reason')} />
             </Input.Wrapper>
             <Input.Wrapper label="The customer wants" labelElement="div">
               <SegmentedControl
@@ -171,7 +151,7 @@ function Counter({
                 fullWidth
                 data={RESOLUTIONS}
                 value={basket.resolution}
-                onChange={(value) => change({ resolution: value as Resolution })}
+                onChange={(value) => set({ resolution: value as Resolution })}
               />
             </Input.Wrapper>
             {is_exchange && (
@@ -183,7 +163,7 @@ function Counter({
                       key={item.key}
                       goods={item}
                       value={basket.swaps[item.key] ?? ''}
-                      onChange={(sku) => change({ swaps: { ...basket.swaps, [item.key]: sku } })}
+                      onChange={(sku) => set({ swaps: { ...basket.swaps, [item.key]: sku } })}
                     />
                   ))}
                 <NativeSelect
@@ -199,7 +179,7 @@ function Counter({
             <Checkbox
               label="The goods have been worn or used"
               checked={basket.worn}
-              onChange={({ target }) => change({ worn: target.checked })}
+              onChange={({ target }) => set({ worn: target.checked })}
             />
             {is_defect && (
               <Textarea label="What is wrong?" autosize minRows={2} maxLength={4000} {...field('fault_description')} />
@@ -207,7 +187,7 @@ function Counter({
             <PhotoPicker
               for_defect={is_defect}
               ids={basket.photo_file_ids}
-              onChange={(update) => setBasket((now) => ({ ...now, photo_file_ids: update(now.photo_file_ids) }))}
+              onChange={(update) => set((now) => ({ photo_file_ids: update(now.photo_file_ids) }))}
             />
           </Section>
         </Stack>

@@ -1,4 +1,4 @@
-import { Badge, Card, Group, Text, UnstyledButton } from '@mantine/core';
+import { Badge, Card, Group, UnstyledButton } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { CaseSummary } from '../../../../policy/contracts/cases.ts';
@@ -8,9 +8,9 @@ import { useAll } from '../../lib/queries.ts';
 import { duration, secondsSince } from '../../lib/words.ts';
 import { Section } from '../../ui/page.tsx';
 import { Loaded } from '../../ui/states.tsx';
+import { Caption, Quiet, Strong } from '../../ui/text.tsx';
 import { CaseStatus } from '../cases/labels.tsx';
 import { returnState } from '../cases/state.ts';
-import { Quiet } from '../cases/story.tsx';
 
 const TASKS: Partial<Record<string, string>> = {
   return_goods_to_hand_back: 'Give the goods back',
@@ -93,12 +93,8 @@ function Row({ id, reference, since, goods, status }: RowProps) {
     <UnstyledButton component={Link} href={path`/till/${id}`} className="pick-row" px="lg">
       <Group justify="space-between" gap={4}>
         <div>
-          <Text size="sm" fw={600}>
-            {reference}
-          </Text>
-          <Text size="xs" c="dimmed">
-            {[goods, `${duration(secondsSince(since))} ago`].filter(Boolean).join(' · ')}
-          </Text>
+          <Strong>{reference}</Strong>
+          <Caption>{[goods, `${duration(secondsSince(since))} ago`].filter(Boolean).join(' · ')}</Caption>
         </div>
         {status}
       </Group>
