@@ -4,7 +4,10 @@ import * as kinds from './kinds.ts';
 type Kinds = typeof kinds;
 export type CaseKind = keyof Kinds;
 export type CaseOutcome = Kinds[CaseKind]['outcomes'][number] | 'cancelled';
+export type KindsEntryStatus = Extract<Kinds[CaseKind], { is_batch: true }>['entry_statuses'][number];
 export type KindsReason = Kinds[CaseKind]['reasons'][number];
+
+export type CustomersKind = { [Kind in CaseKind]: Kinds[Kind]['customers'] extends 'one' ? Kind : never }[CaseKind];
 
 export const KINDS: Record<CaseKind, KindFacts> = kinds;
 export const CASE_KINDS = Object.keys(kinds) as CaseKind[];

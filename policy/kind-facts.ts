@@ -8,6 +8,8 @@ export interface KindFacts {
   workflow: string;
   /** A batch runs on its own task queue, so that no till or chat waits behind it. */
   is_batch?: true;
+  /** What a batch's entries may be, besides `pending` and what an approval made of them. */
+  entry_statuses?: readonly string[];
   /** Who may send it events, besides an admin. */
   worked_by: readonly Role[];
   /** Who hears that a case needs attention. */

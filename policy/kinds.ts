@@ -1,5 +1,5 @@
 // Every kind of case, under its name in the API and the database.
-export { claimFacts as supplier_claim } from './claims/kind.ts';
+export { supplierClaimFacts as supplier_claim } from './claims/kind.ts';
 export { conversationFacts as conversation } from './conversations/kind.ts';
 export { issueBatchFacts as issue_batch } from './issues/kind.ts';
 export { lateOrderFacts as late_order } from './late-orders/kind.ts';

@@ -1,13 +1,12 @@
 import type { PhotoMeasures } from '../../policy/returns/photo-quality.ts';
+import type { Row } from '../db/rows.ts';
 
-export interface FileRow {
-  tenant_id: string;
-  id: string;
-  /** Set on documents that a case produced. */
-  case_id?: string | null;
-  name: string;
-  kind: 'image' | 'pdf' | 'table';
-  content_type: string;
-  measures?: PhotoMeasures | null;
-  bytes: Buffer;
+declare module '../db/rows.ts' {
+  interface Holds {
+    files: { kind: 'image' | 'pdf' | 'table'; measures: PhotoMeasures };
+  }
 }
+
+type Optional = 'case_id' | 'measures';
+export type FileRow = Omit<Row<'files'>, Optional | 'created_at' | 'uploaded_by'> &
+  Partial<Pick<Row<'files'>, Optional>>;

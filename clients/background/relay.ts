@@ -1,6 +1,6 @@
 import { latestNotice } from '../../activities/core/cases/events.ts';
-import { claimCasesToRelay } from '../../activities/core/cases/queries.ts';
-import { claimStrandedMessages } from '../../activities/core/outbox/rows.ts';
+import { leaseCasesToRelay } from '../../activities/core/cases/queries.ts';
+import { leaseStrandedMessages } from '../../activities/core/outbox/rows.ts';
 import { before } from '../../policy/time.ts';
 import type { Services } from '../services.ts';
 import { dispatch, dispatchMessage } from '../temporal/dispatch.ts';
@@ -9,7 +9,7 @@ const BATCH = 50;
 
 /** Sends again what is recorded and not yet handled. A case's latest event stands for all before it. */
 export async function relayEvents(services: Services): Promise<void> {
-  const cases = await claimCasesToRelay(services.db, BATCH);
+  const cases = await leaseCasesToRelay(services.db, BATCH);
   await Promise.all(
     cases.map(async (aCase) => {
       const notice = await latestNotice(services.db, aCase.id);
@@ -20,6 +20,6 @@ export async function relayEvents(services: Services): Promise<void> {
 
 /** Starts delivery of messages that no workflow has picked up, such as the watchdog's alerts. */
 export async function relayMessages(services: Services, stranded_after = '10s'): Promise<void> {
-  const messages = await claimStrandedMessages(services.db, before(new Date(), stranded_after), BATCH);
+  const messages = await leaseStrandedMessages(services.db, before(new Date(), stranded_after), BATCH);
   await Promise.all(messages.map((message) => dispatchMessage(services, message)));
 }

@@ -1,5 +1,5 @@
 import { WorkflowNotFoundError } from '@temporalio/client';
-import { claimCasesToWatch } from '../../activities/core/cases/queries.ts';
+import { leaseCasesToWatch } from '../../activities/core/cases/queries.ts';
 import { judgeProgress, type WorkflowStanding } from '../../activities/services/cases/watch.ts';
 import { before } from '../../policy/time.ts';
 import type { Services } from '../services.ts';
@@ -15,7 +15,7 @@ const BATCH = 100;
 export async function watchCases(services: Services, { every = '30s', stalled_after = '10m' } = {}): Promise<void> {
   const now = new Date();
   const stalled_since = before(now, stalled_after);
-  for (const seen of await claimCasesToWatch(services.db, before(now, every), BATCH)) {
+  for (const seen of await leaseCasesToWatch(services.db, before(now, every), BATCH)) {
     // The relay starts a workflow for an unhandled event, so only a case without one can be left with none.
     const at_rest = seen.handled_seq === seen.last_seq;
     if ((at_rest || seen.waiting_for === 'settlement') && !seen.attention.includes('parked'))

@@ -7,7 +7,7 @@ import { type Db, openDatabase, serverVersion } from '../../activities/db/databa
 import { migrate, requireCurrentSchema } from '../../activities/db/migrate.ts';
 import * as kinds from '../../activities/kinds/index.ts';
 import { Refusal } from '../../policy/refusal.ts';
-import { claimDataDir } from '../../workers/embedded/data-dir.ts';
+import { lockDataDir } from '../../workers/embedded/data-dir.ts';
 import { createLog } from '../../workers/log.ts';
 import { type DatabaseServer, databaseServer } from '../../workers/servers.ts';
 import { readSettings, type Settings } from '../../workers/settings.ts';
@@ -56,7 +56,7 @@ export async function withAnySchema<Result>(work: Work<Result>): Promise<Result>
 
 async function reachDatabase(settings: Settings, log: Logger): Promise<DatabaseServer> {
   if (settings.DATABASE_URL) return databaseServer(settings, log);
-  const claim = await claimDataDir(settings.MAKEGOOD_DATA_DIR).catch((busy: Error) => busy);
+  const claim = await lockDataDir(settings.MAKEGOOD_DATA_DIR).catch((busy: Error) => busy);
   if (claim instanceof Error) {
     const note = await readFile(databaseNotePath(settings), 'utf8').catch(() => Promise.reject(claim));
     return { ...databaseNote.parse(JSON.parse(note)), stop: async () => {} };

@@ -4,18 +4,16 @@ import { join } from 'node:path';
 import { Command } from 'commander';
 import { parseDocument } from 'yaml';
 import { z } from 'zod';
-import { insertTenant, tenantIds } from '../../activities/core/tenants/policies.ts';
+import { tenantIds } from '../../activities/core/tenants/policies.ts';
 import { migrate, requireCurrentSchema } from '../../activities/db/migrate.ts';
 import { packagePath } from '../../activities/files/package-root.ts';
 import { readPolicyFiles } from '../../activities/files/policy-files.ts';
-import { invite } from '../../activities/services/access/sign-in.ts';
-import { createKey, putStaff } from '../../activities/services/access/staff.ts';
-import { applyPolicy } from '../../activities/services/admin/policies.ts';
 import { DEMO_TENANTS } from '../../activities/services/admin/tenants.ts';
+import { createTenant } from '../../activities/services/setup/new-tenant.ts';
 import { id } from '../../policy/contracts/common.ts';
 import { parseOrRefuse } from '../../policy/contracts/parse.ts';
 import { policyDocument } from '../../policy/contracts/policy.ts';
-import { conflict, refuseFields } from '../../policy/refusal.ts';
+import { refuseFields } from '../../policy/refusal.ts';
 import { withAnySchema } from './context.ts';
 import { consoleUrl } from './invite.ts';
 
@@ -68,17 +66,10 @@ async function init(options: Options): Promise<void> {
     const in_use = settings.DATABASE_URL && (await db.schema.hasTable('tenants')) && (await tenantIds(db)).length > 0;
     await (in_use ? requireCurrentSchema(db) : migrate(db));
     const base_url = await consoleUrl(settings);
-    const { invitation, key } = await db.transaction(async (trx) => {
-      if (!(await insertTenant(trx, tenant, false)))
-        throw conflict(`${tenant} already exists. For a new sign-in link, run "makegood invite".`);
+    const { invitation, key } = await createTenant(db, { tenant, admin, base_url }, async () => {
       await mkdir(dir, { recursive: true });
       for (const [path, text] of files) await writeFile(path, text, { flag: 'wx' });
-      await applyPolicy(trx, tenant, await readPolicyFiles(dir));
-      await putStaff(trx, tenant, admin, { role: 'admin' }, 'cli');
-      return {
-        invitation: await invite(trx, base_url, tenant, admin, 'cli'),
-        ...(await createKey(trx, tenant, admin)),
-      };
+      return readPolicyFiles(dir);
     });
     console.log(`Created ${tenant}, with the admin ${admin}.
 

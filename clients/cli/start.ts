@@ -2,7 +2,7 @@ import { rm } from 'node:fs/promises';
 import { migrate } from '../../activities/db/migrate.ts';
 import { createDemoLink } from '../../activities/services/access/sign-in.ts';
 import { DEMO_TENANTS, type DemoTenant, kindsOfTenant, seedTenant } from '../../activities/services/admin/tenants.ts';
-import { claimDataDir } from '../../workers/embedded/data-dir.ts';
+import { lockDataDir } from '../../workers/embedded/data-dir.ts';
 import { databaseNotePath } from './context.ts';
 import { demoFilePath, demoKeys, retireDemoFile, writePrivateJson } from './demo-file.ts';
 import { runApi } from './running/api.ts';
@@ -15,7 +15,7 @@ export const start = (): Promise<void> => runUntilStopped(bringUp);
 async function bringUp(lifecycle: Lifecycle): Promise<void> {
   const { settings, onStop } = lifecycle;
   const { MAKEGOOD_DATA_DIR: data_dir } = settings;
-  const claim = await claimDataDir(data_dir);
+  const claim = await lockDataDir(data_dir);
   onStop(() => claim.release());
   // The file's appearance says that this start is ready, so the last start's must go.
   const earlier = await retireDemoFile(data_dir);

@@ -3,7 +3,7 @@ import type { FastifyRequest } from 'fastify';
 import { readPackage } from '../../activities/files/package-root.ts';
 import { Refusal } from '../../policy/refusal.ts';
 import { hasRole, rolesThatMay } from '../../policy/staff/permissions.ts';
-import type { HttpServices } from '../http/api.ts';
+import type { WaitingServices } from '../case-waiter.ts';
 import { OPENING_TOOLS } from './opening-tools.ts';
 import { READING_TOOLS } from './reading-tools.ts';
 import type { Tool } from './tool.ts';
@@ -20,7 +20,7 @@ const instructions = [
 const failure = (text: string): CallToolResult => ({ isError: true, content: [{ type: 'text', text }] });
 
 /** A server for one request, with only the tools that its key's role may use. */
-export function createMcpServer(services: HttpServices, { staff, log, id }: FastifyRequest): McpServer {
+export function createMcpServer(services: WaitingServices, { staff, log, id }: FastifyRequest): McpServer {
   async function call(tool: Tool, input: unknown): Promise<CallToolResult> {
     try {
       const result = tool.output.parse(await tool.run(services, { ...staff, is_agent: true }, input));

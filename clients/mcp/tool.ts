@@ -3,7 +3,7 @@ import { caseView, waitQuery } from '../../policy/contracts/cases.ts';
 import type { Staff } from '../../policy/contracts/staff.ts';
 import { strictly } from '../../policy/contracts/strict.ts';
 import type { Permission } from '../../policy/staff/permissions.ts';
-import { awaitCase, type HttpServices } from '../http/api.ts';
+import { awaitCase, type WaitingServices } from '../case-waiter.ts';
 
 export interface Tool<Input = unknown> {
   name: string;
@@ -15,7 +15,7 @@ export interface Tool<Input = unknown> {
   input: z.ZodType<Input>;
   /** Whatever it does not name is left out of the result. */
   output: z.ZodObject;
-  run(services: HttpServices, staff: Staff, input: Input): Promise<object>;
+  run(services: WaitingServices, staff: Staff, input: Input): Promise<object>;
 }
 
 /** An unknown argument is refused by name, as in the API. */
@@ -29,5 +29,5 @@ export const wait = waitQuery.shape.wait
   .default(10)
   .describe('Seconds to wait until the case is waiting or closed; after that it is returned as it stands');
 
-export const caseAfter = async (services: HttpServices, staff: Staff, case_id: string, seconds: number) =>
+export const caseAfter = async (services: WaitingServices, staff: Staff, case_id: string, seconds: number) =>
   (await awaitCase(services, staff, case_id, seconds)).view;

@@ -1,8 +1,12 @@
 // What batch workflows and their activities say to each other. Entries stay in Postgres: history holds only ranges.
 
+import type { KindsEntryStatus } from '../case-kinds.ts';
+
+export type EntryStatus = 'pending' | 'approved' | 'rejected' | 'expired' | KindsEntryStatus;
+
 /** Which of a case's entries. */
 export interface Selection {
-  statuses?: string[];
+  statuses?: EntryStatus[];
   approval_id?: string;
   /** Those with one of these values in the field of this name. */
   field?: { name: string; values: string[] };
@@ -24,7 +28,7 @@ export interface PageRef {
 }
 
 /** Shown on the case as `state.progress`, counted in entries. */
-export interface Progress {
+export interface BatchProgress {
   pass: string;
   done: number;
   total: number;

@@ -1,10 +1,17 @@
 import { z } from 'zod';
 
-export const claimStatus = z.enum(['submitted', 'acknowledged', 'accepted', 'rejected', 'credited', 'cancelled']);
-export type ClaimStatus = z.infer<typeof claimStatus>;
+export const supplierClaimStatus = z.enum([
+  'submitted',
+  'acknowledged',
+  'accepted',
+  'rejected',
+  'credited',
+  'cancelled',
+]);
+export type SupplierClaimStatus = z.infer<typeof supplierClaimStatus>;
 
 /** The evidence as it stood when the defect was confirmed. */
-export const claimRequest = z.object({
+export const supplierClaimRequest = z.object({
   return_id: z.string(),
   supplier_id: z.string().nullable(),
   order_id: z.string(),
@@ -16,10 +23,10 @@ export const claimRequest = z.object({
   explanation: z.string().nullable(),
   confirmed_by: z.enum(['model', 'inspection']),
 });
-export type ClaimRequest = z.infer<typeof claimRequest>;
+export type SupplierClaimRequest = z.infer<typeof supplierClaimRequest>;
 
-export const claimState = z.object({
-  rma_status: claimStatus,
+export const supplierClaimState = z.object({
+  rma_status: supplierClaimStatus,
   changed_at: z.string(),
   return_id: z.string(),
   supplier_id: z.string().nullable(),
@@ -30,4 +37,4 @@ export const claimState = z.object({
   accepted_minor: z.int().nullable(),
   credited_minor: z.int().nullable(),
 });
-export type ClaimState = z.infer<typeof claimState>;
+export type SupplierClaimState = z.infer<typeof supplierClaimState>;

@@ -1,12 +1,12 @@
 import type { KindFacts } from '../kind-facts.ts';
-import { claimTemplates } from './messages.ts';
+import { supplierClaimTemplates } from './messages.ts';
 
-export const claimFacts = {
+export const supplierClaimFacts = {
   workflow: 'supplierClaim',
   worked_by: ['integration', 'purchasing'],
   alert_role: 'purchasing',
   customers: 'none',
   outcomes: ['credited', 'rejected'],
   reasons: [],
-  messages: claimTemplates,
+  messages: supplierClaimTemplates,
 } as const satisfies KindFacts;

@@ -1,4 +1,4 @@
-export const claimTemplates = {
+export const supplierClaimTemplates = {
   claim_submitted: {
     en: '{{shop}} claims {{amount}} for defective goods: {{goods}}. The evidence is attached. Please answer by {{date}}, quoting {{reference}}.',
     nl: '{{shop}} claimt {{amount}} voor gebrekkige artikelen: {{goods}}. Het bewijs vindt u in de bijlage. Graag uw antwoord uiterlijk {{date}}, onder vermelding van {{reference}}.',

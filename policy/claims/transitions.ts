@@ -1,7 +1,7 @@
-import type { ClaimStatus } from './contracts.ts';
+import type { SupplierClaimStatus } from './contracts.ts';
 
 /** Suppliers skip steps, so each status may jump ahead. None goes back. */
-export const NEXT_STATUSES: Record<ClaimStatus, ClaimStatus[]> = {
+export const NEXT_STATUSES: Record<SupplierClaimStatus, SupplierClaimStatus[]> = {
   submitted: ['acknowledged', 'accepted', 'rejected', 'credited', 'cancelled'],
   acknowledged: ['accepted', 'rejected', 'credited', 'cancelled'],
   accepted: ['credited', 'rejected', 'cancelled'],
@@ -10,4 +10,4 @@ export const NEXT_STATUSES: Record<ClaimStatus, ClaimStatus[]> = {
   cancelled: [],
 };
 
-export const isFinal = (status: ClaimStatus): boolean => NEXT_STATUSES[status].length === 0;
+export const isFinal = (status: SupplierClaimStatus): boolean => NEXT_STATUSES[status].length === 0;

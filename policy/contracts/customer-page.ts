@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { CASE_KINDS, KINDS } from '../case-kinds.ts';
+import { CASE_KINDS, type CustomersKind, KINDS } from '../case-kinds.ts';
 import { LIMITS } from '../limits.ts';
 import { caseKind, remedyKind } from './cases.ts';
 import { duration, id, language, text } from './common.ts';
@@ -15,7 +15,9 @@ export const customerPagePolicy = z.strictObject({
   embed_origins: z.array(origin).max(50).default([]).describe('The sites that may show the chat; none turns it off'),
 });
 
-const customerKind = caseKind.extract(CASE_KINDS.filter((kind) => KINDS[kind].customers === 'one'));
+const customerKind = caseKind.extract(
+  CASE_KINDS.filter((kind): kind is CustomersKind => KINDS[kind].customers === 'one'),
+);
 
 export const customerStage = z.enum([
   'working',

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Reason } from '../approvals/reasons.ts';
 import { dailyAt } from '../contracts/batches.ts';
 import type { RemedyKind } from '../contracts/cases.ts';
 import { duration, id, language, minor, pageQuery, qty, text } from '../contracts/common.ts';
@@ -156,7 +157,7 @@ export interface IssueEntry extends Omit<Reading, 'type'> {
   proposed_amount_minor: number;
   decline_cause: DeclineCause | null;
   /** Why it is decided by itself. An entry with none goes in bulk. */
-  review: { code: string; policy_line: string }[];
+  review: Reason[];
   remedy_id: string | null;
   /** What a person approved, which may be less than the proposal or of another kind. It is paid once `applied`. */
   granted: { kind: RemedyKind; amount_minor: number } | null;

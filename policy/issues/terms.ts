@@ -1,13 +1,13 @@
-import type { Reason } from '../approvals/reasons.ts';
+import type { Reason, ReasonCode } from '../approvals/reasons.ts';
 import { describeRefusal, type Refused } from '../approvals/refused.ts';
 import type { RemedyKind } from '../contracts/cases.ts';
-import type { DeclineCause, IssueResolution, Reading } from './contracts.ts';
 import type { Policy } from '../contracts/policy.ts';
 import { formatMoney } from '../money.ts';
 import type { RuleFacts, RuleOutcome, RuleResult } from '../rules/index.ts';
+import type { DeclineCause, IssueResolution, Reading } from './contracts.ts';
 import { isAboutGoods } from './facts.ts';
 import { type Gap, GAPS } from './gaps.ts';
-import type { Stake } from './stake.ts';
+import type { UncompensatedAmount } from './uncompensated.ts';
 
 /** All that an issue's terms rest on. It is kept with the decision, and holds nothing personal. */
 export interface Standing extends Pick<Reading, 'type' | 'evidence' | 'confidence'> {
@@ -17,7 +17,7 @@ export interface Standing extends Pick<Reading, 'type' | 'evidence' | 'confidenc
   prior_issue_count_90d: number;
   /** An earlier issue was about the same thing, and does not settle this one. */
   heard_before: boolean;
-  made_good: Stake['made_good'];
+  made_good: UncompensatedAmount['made_good'];
   has_goods: boolean;
   value_minor: number;
   order_value_minor: number;
@@ -140,7 +140,7 @@ export function reviewOf(standing: Standing, cap: Cap, terms: Terms, { issues, c
   const { with_evidence, without_evidence } = issues.resolutions[type];
   const amount_minor = terms.remedy?.amount_minor ?? 0;
   const unread = terms.resolution === null;
-  const reasons: Record<string, string | false | undefined> = {
+  const reasons: Partial<Record<ReasonCode, string | false | undefined>> = {
     unread: unread && 'This complaint could not be read, so nothing is proposed. Say what it is about, or reject it.',
     refused_before: refused && describeRefusal(refused, currency),
     not_accounted_for: !unread && gaps.map((gap) => GAPS[gap]).join(' '),
@@ -167,5 +167,7 @@ export function reviewOf(standing: Standing, cap: Cap, terms: Terms, { issues, c
       type === 'LATE' && amount_minor > 0 && standing.minutes_late === null && 'No delivery times are on record.',
     not_delivered: !delivered && 'The order is not on record as delivered.',
   };
-  return Object.entries(reasons).flatMap(([code, policy_line]) => (policy_line ? [{ code, policy_line }] : []));
+  return Object.entries(reasons).flatMap(([code, policy_line]) =>
+    policy_line ? [{ code: code as ReasonCode, policy_line }] : [],
+  );
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { claimStatus } from '../claims/contracts.ts';
+import { supplierClaimStatus } from '../claims/contracts.ts';
 import { contact, tenderView } from '../contracts/cases.ts';
 import { cardLastFour, date, email, id, instant, phone, qty, text } from '../contracts/common.ts';
 import { ConditionAssessment, DefectClassification, PhotoAngle, ReceiptReading } from '../contracts/model.ts';
@@ -139,7 +139,7 @@ export const returnState = z.object({
   /** The first of `supplier_claim_ids`, whose status `rma_status` shows. */
   supplier_claim_id: z.string().nullable(),
   supplier_claim_ids: z.array(z.string()),
-  rma_status: claimStatus.nullable(),
+  rma_status: supplierClaimStatus.nullable(),
   exchange: exchange.nullable(),
   /** Holds that a connected stock system has yet to confirm. */
   unannounced_hold_ids: z.array(z.string()).optional(),

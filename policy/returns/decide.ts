@@ -1,12 +1,12 @@
 import { limitsExceeded, type MoneyFacts } from '../approvals/automatic-authority.ts';
-import type { Reason } from '../approvals/reasons.ts';
+import type { Reason, ReasonCode } from '../approvals/reasons.ts';
 import type { Policy } from '../contracts/policy.ts';
 import type { Order } from '../contracts/retail.ts';
-import type { Resolution } from './contracts.ts';
 import type { Claim } from '../ledger/claims.ts';
 import { listedIn } from '../names.ts';
 import { paidLines } from '../orders/paid-lines.ts';
 import { daysBetween, localDate } from '../time.ts';
+import type { Resolution } from './contracts.ts';
 
 export interface GoodsFacts {
   /** The associate's word. */
@@ -43,7 +43,7 @@ export const decisionFrom = (reasons: Reason[]): Decision => ({
 export function decideReturn(facts: ReturnFacts, policy: Policy): Decision {
   const { window_days, warranty_days, require_unworn, ineligible_categories, resolutions } = policy.returns;
   const reasons: Reason[] = [];
-  const because = (code: string, policy_line: string) => reasons.push({ code, policy_line });
+  const because = (code: ReasonCode, policy_line: string) => reasons.push({ code, policy_line });
 
   if (facts.order_status === 'cancelled') {
     because('order_cancelled', 'This order was cancelled, so it may already have been refunded.');

@@ -1,4 +1,4 @@
-import type { Reason } from '../approvals/reasons.ts';
+import type { Reason, ReasonCode } from '../approvals/reasons.ts';
 
 /** A sale that still has the goods to give back, and which of the caller's clues it fits. */
 export interface SaleMatch {
@@ -26,7 +26,7 @@ export function matchSale({ gave_person, gave_card, cut_short, matches }: Search
   const exact = plausible.filter(
     (match) => match.fits_receipt || ((match.fits_person || !gave_person) && (match.fits_card || !gave_card)),
   );
-  const toPerson = (candidates: SaleMatch[], code: string, policy_line: string) => ({
+  const toPerson = (candidates: SaleMatch[], code: ReasonCode, policy_line: string) => ({
     candidate_ids: candidates.map((match) => match.order_id),
     reason: { code, policy_line },
   });

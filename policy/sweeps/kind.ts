@@ -4,6 +4,7 @@ import { sweepTemplates } from './messages.ts';
 export const sweepFacts = {
   workflow: 'sweep',
   is_batch: true,
+  entry_statuses: ['no_action', 'flagged', 'proposed', 'scheduled', 'applied'],
   worked_by: ['integration', 'supervisor'],
   alert_role: 'supervisor',
   customers: 'none',

@@ -67,8 +67,8 @@ export const PLANTS: Record<string, Plant> = {
 /** Temporal notices a dead worker only by an activity's timeout, and a short run cannot sit those out. */
 export const SHORT_TIMEOUTS: Edit[] = [
   ['workflow-bundle.js', /(?<=outside: remote\(\{\s+startToCloseTimeout: )'\d+s'/, "'5s'"],
-['workflow-bundle.js', /(?<=lookup: remote\(\{\s+startToCloseTimeout: )'\d+s'/, "'5s'"],
-['workflow-bundle.js', /heartbeatTimeout = '\d+s'/, "heartbeatTimeout = '5s'"],
+  ['workflow-bundle.js', /(?<=lookup: remote\(\{\s+startToCloseTimeout: )'\d+s'/, "'5s'"],
+  ['workflow-bundle.js', /heartbeatTimeout = '\d+s'/, "heartbeatTimeout = '5s'"],
 ];
 
 /** Returns each file's new text. An edit that no longer fits the code is an error, never a run without its fault. */

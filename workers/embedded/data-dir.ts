@@ -3,7 +3,7 @@ import { join, resolve } from 'node:path';
 import { lockFile } from './lock.ts';
 
 /** Creates the folder and keeps every other instance out of it until `release`, or until this process dies. */
-export async function claimDataDir(data_dir: string): Promise<{ release(): Promise<void> }> {
+export async function lockDataDir(data_dir: string): Promise<{ release(): Promise<void> }> {
   await mkdir(data_dir, { recursive: true, mode: 0o700 });
   // The file is never removed: two starts could otherwise lock two different files of this name.
   const path = join(data_dir, 'lock');
@@ -27,7 +27,7 @@ export interface Server {
 
 /** Starts a server in a folder of its own, which stays claimed until the server is stopped. */
 export async function startInFolder<S extends Server>(folder: string, start: () => Promise<S>): Promise<S> {
-  const claim = await claimDataDir(folder);
+  const claim = await lockDataDir(folder);
   try {
     const server = await start();
     let stopping: Promise<void> | undefined;

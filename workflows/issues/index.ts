@@ -1,7 +1,7 @@
 import { sleep } from '@temporalio/workflow';
 import type { Verdict } from '../../activities/core/approvals/apply.ts';
 import { backOffMs } from '../../policy/back-off.ts';
-import type { PageRef, Pass, ScheduledRun } from '../../policy/batches/protocol.ts';
+import type { EntryStatus, PageRef, Pass, ScheduledRun } from '../../policy/batches/protocol.ts';
 import type { CaseResult, CaseStart } from '../../policy/case-protocol.ts';
 import { awaitApprovals } from '../batches/approvals.ts';
 import { onceADay } from '../batches/daily.ts';
@@ -32,14 +32,14 @@ export function issueBatch(start: CaseStart): Promise<CaseResult> {
     await database.askAboutIssues(aCase.id);
     await awaitApprovals(aCase, (verdict) => carryOut(aCase, verdict));
 
-    const undecided = { name: 'carry over', statuses: ['queued', 'deferred', 'flagged'], page_size };
+    const undecided: Pass = { name: 'carry over', statuses: ['queued', 'deferred', 'flagged'], page_size };
     await answering(aCase, undecided, database.leaveForNextBatch);
     await database.concludeIssueBatch(aCase.id);
   });
 }
 
 async function carryOut(aCase: RunningCase, { approval_id, status }: Verdict): Promise<void> {
-  const pass = (name: string, ...statuses: string[]) => ({
+  const pass = (name: string, ...statuses: EntryStatus[]) => ({
     name: `${name} ${approval_id}`,
     approval_id,
     statuses,

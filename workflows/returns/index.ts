@@ -1,5 +1,5 @@
 import type { Verdict } from '../../activities/core/approvals/apply.ts';
-import type { Progress, Purchase } from '../../activities/kinds/returns/steps/purchase.ts';
+import type { PurchaseFinding, Purchase } from '../../activities/kinds/returns/steps/purchase.ts';
 import type { CaseResult, CaseStart } from '../../policy/case-protocol.ts';
 import { awaitApproval } from '../cases/approval.ts';
 import { runCase } from '../cases/run-case.ts';
@@ -32,7 +32,7 @@ export function returnCase(start: CaseStart): Promise<CaseResult> {
 
 /** Which sale was it? The receipt says, or the search, or else a supervisor. */
 async function findPurchase(aCase: RunningCase): Promise<Purchase | Verdict> {
-  const progress: Progress = { receipt_read: false };
+  const progress: PurchaseFinding = { receipt_read: false };
   let purchase = await database.verifyPurchase(aCase.id, progress);
   while (purchase.found === 'a receipt to read' || purchase.found === 'a system to search') {
     if (purchase.found === 'a receipt to read') {

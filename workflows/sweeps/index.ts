@@ -51,7 +51,7 @@ async function proposePlan(aCase: RunningCase, revision: number): Promise<void> 
 
 async function carryOut(aCase: RunningCase, { approval_id, status }: Verdict): Promise<void> {
   if (status !== 'approved') return;
-  const approved = { name: `apply ${approval_id}`, approval_id, statuses: ['approved'] };
+  const approved = { name: `apply ${approval_id}`, approval_id, statuses: ['approved' as const] };
   // Markdowns may wait for a store system, and past-date goods must not stay on sale meanwhile.
   const removals = { ...approved, name: `pull ${approval_id}`, field: { name: 'proposed_action', values: REMOVALS } };
   await apply(aCase, removals);

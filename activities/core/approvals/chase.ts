@@ -35,7 +35,7 @@ export function waitForApproval({ tenant }: CaseScope, approval: Pending): Requi
 /** The waits for all of the case's pending approvals, the next to be chased first. */
 export async function approvalWaits(scope: CaseScope) {
   const pending = await scope
-    .trx<ApprovalRow>('approvals')
+    .trx('approvals')
     .where({ case_id: scope.case.id, status: 'pending' })
     .select('id', 'owed', 'chases', 'requested_at', 'reasons', 'amount_minor', 'currency');
   return pending

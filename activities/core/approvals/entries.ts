@@ -3,6 +3,7 @@ import type { Page, PageQuery } from '../../../policy/contracts/common.ts';
 import { sum } from '../../../policy/money.ts';
 import { refuseField } from '../../../policy/refusal.ts';
 import { type Db, readPage } from '../../db/database.ts';
+import type { Row } from '../../db/rows.ts';
 
 /** One line of a bulk approval. One that names a remedy is that remedy's authority once it is approved. */
 export interface ApprovalEntry {
@@ -12,12 +13,13 @@ export interface ApprovalEntry {
   remedy_id: string | null;
 }
 
-export interface ApprovalEntryRow extends ApprovalEntry {
-  approval_id: string;
-  /** Counts from 1 within its approval. */
-  position: number;
-  approved: boolean;
+declare module '../../db/rows.ts' {
+  interface Holds {
+    approval_entries: ApprovalEntry;
+  }
 }
+
+export type ApprovalEntryRow = Row<'approval_entries'>;
 
 /** Null if no entry is about money. */
 export function totalOf(entries: Pick<ApprovalEntry, 'amount_minor'>[]): number | null {
@@ -38,7 +40,7 @@ type Choice = Pick<DecisionInput, 'entry_ids' | 'undecided_entry_ids'>;
 
 /** The entries that a decision covers, and those that it leaves undecided. Any others are left out. */
 export async function splitEntries(db: Db, approval_id: string, choice: Choice) {
-  const entries = await db<ApprovalEntryRow>('approval_entries')
+  const entries = await db('approval_entries')
     .where({ approval_id })
     .orderBy('position')
     .select('entry_id', 'label', 'amount_minor', 'remedy_id');
@@ -59,7 +61,7 @@ export async function splitEntries(db: Db, approval_id: string, choice: Choice) 
 /** Approves the entries that the decision covers, and returns what they add up to. */
 export async function approveEntries(trx: Db, approval_id: string, choice: Choice): Promise<number | null> {
   const { decided } = await splitEntries(trx, approval_id, choice);
-  await trx<ApprovalEntryRow>('approval_entries')
+  await trx('approval_entries')
     .where({ approval_id })
     .whereRaw('entry_id = any(?)', [decided.map(({ entry_id }) => entry_id)])
     .update({ approved: true });

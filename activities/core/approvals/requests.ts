@@ -64,7 +64,7 @@ export async function requestApproval(scope: CaseScope, request: ApprovalRequest
     requested_at: now,
     deadline_at: after(now, tenant.policy.approvals.deadline),
   };
-  await trx<ApprovalRow>('approvals').insert(approval);
+  await trx('approvals').insert(approval);
   await insertEntries(trx, approval.id, entries);
 
   const { id: approval_id, remedy_id, amount_minor } = approval;
@@ -84,7 +84,7 @@ export async function requestApproval(scope: CaseScope, request: ApprovalRequest
 export const withdrawApprovals = (scope: CaseScope): Promise<void> => endApprovals(scope, 'withdrawn');
 
 async function endApprovals(scope: CaseScope, status: Unanswered, which: { remedy_id?: string } = {}): Promise<void> {
-  const pending = scope.trx<ApprovalRow>('approvals').where({ ...which, case_id: scope.case.id, status: 'pending' });
+  const pending = scope.trx('approvals').where({ ...which, case_id: scope.case.id, status: 'pending' });
   for (const approval of await pending.orderBy('position')) await endUnanswered(scope, approval, status);
 }
 

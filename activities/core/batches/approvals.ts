@@ -1,8 +1,9 @@
+import type { Reason } from '../../../policy/approvals/reasons.ts';
 import type { DecisionInput } from '../../../policy/contracts/approvals.ts';
 import { conflict } from '../../../policy/refusal.ts';
 import { type ApprovalEntry, splitEntries } from '../approvals/entries.ts';
 import { type ApprovalRequest, requestApproval } from '../approvals/requests.ts';
-import type { ApprovalRow } from '../cases/approval-rows.ts';
+import { type ApprovalRow, reasonsOf } from '../cases/approval-rows.ts';
 import type { CaseScope } from '../cases/scope.ts';
 import { selectEntries } from './entries.ts';
 
@@ -15,7 +16,7 @@ export async function askAboutEntries(scope: CaseScope, entries: ApprovalEntry[]
   return propose(scope, approval_id, entry_ids);
 }
 
-const UNDECIDED = {
+const UNDECIDED: Reason = {
   code: 'undecided',
   policy_line: 'Part of this was decided already. These entries are the rest, and any figures below are for the whole.',
 };
@@ -28,10 +29,7 @@ export async function askAboutUndecided(
 ): Promise<void> {
   if (!decision.undecided_entry_ids?.length) return;
   const { undecided } = await splitEntries(scope.trx, decided.id, decision);
-  const earlier = decided.reasons.map((code, index) => ({
-    code,
-    policy_line: decided.brief.policy_lines[index] ?? '',
-  }));
+  const earlier = reasonsOf(decided);
   const reasons = [UNDECIDED, ...earlier.filter(({ code }) => code !== UNDECIDED.code)];
   await askAboutEntries(scope, undecided, { reasons, roles: decided.roles as Asking['roles'], brief: decided.brief });
 }

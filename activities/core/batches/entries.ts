@@ -1,4 +1,4 @@
-import type { PageRange, Selection } from '../../../policy/batches/protocol.ts';
+import type { EntryStatus, PageRange, Selection } from '../../../policy/batches/protocol.ts';
 import type { EntryFilter } from '../../../policy/contracts/batches.ts';
 import type { Page } from '../../../policy/contracts/common.ts';
 import { type Db, readPage, rowsOf } from '../../db/database.ts';
@@ -8,7 +8,7 @@ import type { CaseScope } from '../cases/scope.ts';
 export interface Entry<Fields = object> {
   entry_id: string;
   position: number;
-  status: string;
+  status: EntryStatus;
   /** The approval that it was last put to. */
   approval_id: string | null;
   /** Its kind's own. The API shows them all. */
@@ -20,7 +20,7 @@ export type NewEntry<Fields = object> = Pick<Entry<Fields>, 'entry_id' | 'status
 /** `fields` are merged into those that the entry has. */
 export interface EntryChange<Fields = object> {
   entry_id: string;
-  status?: string;
+  status?: EntryStatus;
   fields?: Partial<Fields>;
 }
 
@@ -71,7 +71,7 @@ export async function readEntries<Fields>(
 export const listCaseEntries = (db: Db, case_id: string, filter: EntryFilter): Promise<Page<Entry>> =>
   readPage(
     selectEntries(db, case_id, {
-      statuses: filter.status === undefined ? undefined : [filter.status],
+      statuses: filter.status === undefined ? undefined : [filter.status as EntryStatus],
       approval_id: filter.approval_id,
     }),
     filter,

@@ -1,8 +1,10 @@
+import type { Reason, ReasonCode } from '../../../policy/approvals/reasons.ts';
 import type { ApprovalFilter, DecisionInput } from '../../../policy/contracts/approvals.ts';
 import type { ApprovalStatus, ApprovalSubject, ApprovalView } from '../../../policy/contracts/cases.ts';
 import type { Page } from '../../../policy/contracts/common.ts';
 import type { Role, Staff } from '../../../policy/contracts/staff.ts';
 import { type Db, readPage } from '../../db/database.ts';
+import type { Row } from '../../db/rows.ts';
 
 /** What the approver is shown. */
 export type Brief = Pick<
@@ -17,45 +19,33 @@ export type Brief = Pick<
   | 'source_location_ids'
 >;
 
-export interface ApprovalRow {
-  id: string;
-  position: number;
-  tenant_id: string;
-  case_id: string;
-  location_id: string | null;
-  subject: ApprovalSubject;
-  status: ApprovalStatus;
-  roles: Role[];
-  reasons: string[];
-  brief: Brief;
-  remedy_id: string | null;
-  amount_minor: number | null;
-  currency: string;
-  owed: boolean;
-  requested_by: string | null;
-  deputy_ids: string[];
-  requested_at: Date;
-  deadline_at: Date;
-  chases: number;
-  escalated: boolean;
-  decided_by: string | null;
-  ended_at: Date | null;
-  decision: DecisionInput | null;
-  approved_amount_minor: number | null;
+declare module '../../db/rows.ts' {
+  interface Holds {
+    approvals: {
+      subject: ApprovalSubject;
+      status: ApprovalStatus;
+      roles: Role[];
+      reasons: ReasonCode[];
+      brief: Brief;
+      decision: DecisionInput;
+    };
+  }
 }
 
+export type ApprovalRow = Row<'approvals'>;
+
 export async function findApproval(db: Db, tenant_id: string, id: string): Promise<ApprovalRow | undefined> {
-  return db<ApprovalRow>('approvals').where({ tenant_id, id }).first();
+  return db('approvals').where({ tenant_id, id }).first();
 }
 
 export async function getApproval(db: Db, id: string): Promise<ApprovalRow> {
-  const approval = await db<ApprovalRow>('approvals').where({ id }).first();
+  const approval = await db('approvals').where({ id }).first();
   if (!approval) throw new Error(`Approval ${id} is missing`);
   return approval;
 }
 
 export async function approvalsOfCase(db: Db, case_id: string): Promise<ApprovalRow[]> {
-  return db<ApprovalRow>('approvals').where({ case_id }).orderBy('position');
+  return db('approvals').where({ case_id }).orderBy('position');
 }
 
 /** Oldest first. Staff who are tied to locations see those locations' approvals, and those where they deputise. */
@@ -77,5 +67,8 @@ export async function updatePendingApproval(
   id: string,
   changes: Partial<ApprovalRow>,
 ): Promise<ApprovalRow | undefined> {
-  return (await trx<ApprovalRow>('approvals').where({ id, status: 'pending' }).update(changes).returning('*'))[0];
+  return (await trx('approvals').where({ id, status: 'pending' }).update(changes).returning('*'))[0];
 }
+
+export const reasonsOf = ({ reasons, brief }: ApprovalRow): Reason[] =>
+  reasons.map((code, index) => ({ code, policy_line: brief.policy_lines[index] ?? '' }));

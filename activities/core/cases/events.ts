@@ -3,6 +3,7 @@ import { ERASED } from '../../../policy/privacy/redact.ts';
 import { conflict, ID_ALREADY_USED } from '../../../policy/refusal.ts';
 import { after } from '../../../policy/time.ts';
 import { type Db, writeBehind } from '../../db/database.ts';
+import type { Row } from '../../db/rows.ts';
 import { hashOfBody } from '../../files/hashes.ts';
 import { audit, type CaseRow, type CaseScope } from './scope.ts';
 import { abridged } from './story.ts';
@@ -19,17 +20,13 @@ export interface NewEvent {
   detail?: EventNotice['detail'];
 }
 
-export interface EventRow {
-  case_id: string;
-  seq: number;
-  key: string;
-  type: string;
-  actor: string;
-  notice: EventNotice;
-  body: object;
-  body_hash: string;
-  recorded_at: Date;
+declare module '../../db/rows.ts' {
+  interface Holds {
+    case_events: { notice: EventNotice };
+  }
 }
+
+export type EventRow = Row<'case_events'>;
 
 /**
  * Gives the event the case's next sequence number and applies `effect` with it. A repeat changes nothing and returns
@@ -43,7 +40,7 @@ export async function recordEvent(
   const { trx, now, case: aCase } = scope;
   const body_hash = hashOfBody(body);
   if (aCase.last_seq > 0) {
-    const earlier = await trx<EventRow>('case_events').where({ case_id: aCase.id, key }).first('body_hash');
+    const earlier = await trx('case_events').where({ case_id: aCase.id, key }).first('body_hash');
     if (earlier && [body_hash, ERASED].includes(earlier.body_hash)) return null;
     if (earlier) throw conflict(ID_ALREADY_USED);
   }
@@ -52,7 +49,7 @@ export async function recordEvent(
   const did = abridged(scope.story.slice(told));
   const notice = { case_id: aCase.id, seq: ++aCase.last_seq, type, actor, detail, ...(did.length > 0 && { did }) };
   await writeBehind(
-    trx<EventRow>('case_events').insert({
+    trx('case_events').insert({
       case_id: aCase.id,
       seq: notice.seq,
       key,
@@ -70,7 +67,7 @@ export async function recordEvent(
 }
 
 export async function latestNotice(db: Db, case_id: string): Promise<EventNotice | undefined> {
-  return (await db<EventRow>('case_events').where({ case_id }).orderBy('seq', 'desc').first('notice'))?.notice;
+  return (await db('case_events').where({ case_id }).orderBy('seq', 'desc').first('notice'))?.notice;
 }
 
 /** A case as an event left it, and the notice to signal; null if the event was a repeat. */

@@ -6,20 +6,17 @@ import type { FileRow } from '../../files/stored.ts';
 import { prepareUpload } from '../../files/uploads.ts';
 
 export async function saveFile(db: Db, file: FileRow): Promise<void> {
-  await db<FileRow>('files').insert(file).onConflict(['tenant_id', 'id']).ignore();
+  await db('files').insert(file).onConflict(['tenant_id', 'id']).ignore();
 }
 
 /** In the order asked for. An id that the tenant does not have is left out. */
 export async function readFiles(db: Db, tenant_id: string, ids: string[]): Promise<FileRow[]> {
-  return inOrder(ids, await db<FileRow>('files').where({ tenant_id }).whereIn('id', ids));
+  return inOrder(ids, await db('files').where({ tenant_id }).whereIn('id', ids));
 }
 
 /** As `readFiles`, without the bytes. */
 export async function describeFiles(db: Db, tenant_id: string, ids: string[]) {
-  return inOrder(
-    ids,
-    await db<FileRow>('files').where({ tenant_id }).whereIn('id', ids).select('id', 'kind', 'measures'),
-  );
+  return inOrder(ids, await db('files').where({ tenant_id }).whereIn('id', ids).select('id', 'kind', 'measures'));
 }
 
 const inOrder = <Row extends { id: string }>(ids: string[], rows: Row[]): Row[] =>

@@ -35,7 +35,7 @@ export async function openCase(
     ...fields.state,
   };
   await writeBehind(
-    trx<CaseRow>('cases')
+    trx('cases')
       .insert({
         ...fields,
         id,

@@ -9,17 +9,17 @@ import { quotedBy } from './search.ts';
 import { casesSeenBy } from './visibility.ts';
 
 export async function findCase(db: Db, id: string): Promise<CaseRow | undefined> {
-  return db<CaseRow>('cases').where({ id }).first();
+  return db('cases').where({ id }).first();
 }
 
 export async function requireCase(db: Db, tenant_id: string, id: string): Promise<CaseRow> {
-  const found = await db<CaseRow>('cases').where({ tenant_id, id }).first();
+  const found = await db('cases').where({ tenant_id, id }).first();
   if (!found) throw notFound('case');
   return found;
 }
 
 export async function casesById(db: Db, tenant_id: string, ids: string[]): Promise<Map<string, CaseRow>> {
-  const rows = await db<CaseRow>('cases').where({ tenant_id }).whereIn('id', ids);
+  const rows = await db('cases').where({ tenant_id }).whereIn('id', ids);
   return new Map(rows.map((row) => [row.id, row]));
 }
 
@@ -39,13 +39,11 @@ export async function listCases(db: Db, staff: Staff, filter: CaseFilter): Promi
 
 /** Which of these cases have handled everything recorded, and are waiting or closed. */
 export function casesAtRest(db: Db, ids: string[]): Promise<string[]> {
-  return db<CaseRow>('cases')
-    .whereRaw("id = any(?) and status <> 'running' and handled_seq = last_seq", [ids])
-    .pluck('id');
+  return db('cases').whereRaw("id = any(?) and status <> 'running' and handled_seq = last_seq", [ids]).pluck('id');
 }
 
 /** Takes cases with an unhandled event, and leaves each alone for longer the older that event is, up to a minute. */
-export const claimCasesToRelay = (db: Db, limit: number): Promise<CaseRow[]> =>
+export const leaseCasesToRelay = (db: Db, limit: number): Promise<CaseRow[]> =>
   rowsOf(
     db,
     `update cases set relay_at = now() + least(greatest((now() - last_event_at) / 4, interval '2s'), interval '1min')
@@ -56,7 +54,7 @@ export const claimCasesToRelay = (db: Db, limit: number): Promise<CaseRow[]> =>
   );
 
 /** Takes the open cases that the watchdog has left alone the longest. */
-export const claimCasesToWatch = (db: Db, unwatched_since: Date, limit: number): Promise<CaseRow[]> =>
+export const leaseCasesToWatch = (db: Db, unwatched_since: Date, limit: number): Promise<CaseRow[]> =>
   rowsOf(
     db,
     `update cases set watched_at = now()

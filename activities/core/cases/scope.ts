@@ -4,51 +4,27 @@ import { notFound } from '../../../policy/refusal.ts';
 import type { Tenant } from '../../../policy/tenant.ts';
 import { policyAt } from '../../../policy/versions/at-location.ts';
 import { type Db, writeBehind } from '../../db/database.ts';
+import type { Row } from '../../db/rows.ts';
 import { appendAudit, type AuditEntry } from '../tenants/audit.ts';
 import { policyByHash } from '../tenants/policies.ts';
 import { publishCaseChanges } from './publish.ts';
 import { addToStory } from './story.ts';
 
-export interface CaseRow {
-  id: string;
-  position: number;
-  tenant_id: string;
-  kind: CaseKind;
-  policy_version: number;
-  location_id: string | null;
-  /** Where else staff have a hand in the case, such as a store that sends a transfer. */
-  other_location_ids: string[];
-  order_id: string | null;
-  customer_id: string | null;
-  opened_by: string | null;
-  /** Through MCP. Policy then authorises nothing by itself. */
-  opened_by_agent: boolean;
-  opened_at: Date;
-  /** The request that opened the case, in its kind's own shape. */
-  request: object;
-  contact: Contact | null;
-  /** Opens the customer's page. It stays out of logs, messages' rows and Temporal's history. */
-  link_token: string;
-  /** Until then the customer is at the counter, and hears from staff whatever the case has to say. */
-  present_until: Date | null;
-  state: Record<string, unknown>;
-  status: CaseStatus;
-  /** Kept while an event is being handled, so that the wait's clock runs on. */
-  waiting_for: WaitingFor | null;
-  waiting_since: Date | null;
-  /** When the workflow's timer is due. */
-  wake_at: Date | null;
-  outcome: CaseOutcome | null;
-  attention: Attention[];
-  /** How often staff have been chased about the present wait. */
-  chases: number;
-  last_seq: number;
-  handled_seq: number;
-  last_event_at: Date;
-  relay_at: Date;
-  watched_at: Date;
-  closed_at: Date | null;
+declare module '../../db/rows.ts' {
+  interface Holds {
+    cases: {
+      kind: CaseKind;
+      contact: Contact;
+      state: Record<string, unknown>;
+      status: CaseStatus;
+      waiting_for: WaitingFor;
+      outcome: CaseOutcome;
+      attention: Attention[];
+    };
+  }
 }
+
+export type CaseRow = Row<'cases'>;
 
 /** One transaction that holds one case's lock. Locks are always taken in this order: case, order, anything else. */
 export interface CaseScope {

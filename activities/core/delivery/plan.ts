@@ -4,7 +4,7 @@ import type { Sending, SendResult, Transports } from '../../connectors/capabilit
 import { hashOf } from '../../files/hashes.ts';
 import { readFiles } from '../cases/files.ts';
 import { announceApproval } from '../outbox/approval-cards.ts';
-import { claimAddress } from '../outbox/bound-addresses.ts';
+import { bindAddress } from '../outbox/bound-addresses.ts';
 import { hasOptedOut } from '../outbox/opt-outs.ts';
 import { giveUp } from '../outbox/outcomes.ts';
 import { attemptsOfMessage, saveMessageAttempt, threadOf, updateMessage } from '../outbox/rows.ts';
@@ -87,7 +87,7 @@ async function clear(
 ): Promise<{ barred: string } | Pick<Sending, 'approved'>> {
   const { trx, tenant } = scope;
   const exclusive = transport.exclusive?.(address);
-  if (exclusive && !(await claimAddress(trx, tenant, exclusive))) return { barred: 'serves_another_tenant' };
+  if (exclusive && !(await bindAddress(trx, tenant, exclusive))) return { barred: 'serves_another_tenant' };
   if (channel !== 'sms' && channel !== 'whatsapp') return {};
   if (await hasOptedOut(trx, tenant.id, hashOf(address))) return { barred: 'opted_out' };
   if (channel === 'sms' || (await windowIsOpen(scope, message))) return {};

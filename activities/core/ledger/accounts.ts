@@ -2,17 +2,19 @@ import type { Order } from '../../../policy/contracts/retail.ts';
 import type { Drawn, Ledger } from '../../../policy/ledger/accounts.ts';
 import { notFound } from '../../../policy/refusal.ts';
 import { type Db, writeBehind } from '../../db/database.ts';
+import type { Row } from '../../db/rows.ts';
 import { lockOrder } from '../retail/orders.ts';
 
-interface AccountRow extends Drawn {
-  tenant_id: string;
-  order_id: string;
-  name: string;
-  capacity: number;
+declare module '../../db/rows.ts' {
+  interface Holds {
+    ledger_accounts: Drawn;
+  }
 }
 
+type AccountRow = Row<'ledger_accounts'>;
+
 async function drawnOn(db: Db, tenant_id: string, order_id: string): Promise<Ledger['drawn']> {
-  const rows = await db<AccountRow>('ledger_accounts').where({ tenant_id, order_id });
+  const rows = await db('ledger_accounts').where({ tenant_id, order_id });
   return new Map(rows.map((row) => [row.name, row]));
 }
 
@@ -35,7 +37,7 @@ export async function openAccounts(
 ): Promise<void> {
   if (capacities.length === 0) return;
   await writeBehind(
-    trx<AccountRow>('ledger_accounts')
+    trx('ledger_accounts')
       .insert(capacities.map(([name, capacity]) => ({ tenant_id, order_id, name, capacity })))
       .onConflict(['tenant_id', 'order_id', 'name'])
       .merge(['capacity']),

@@ -2,20 +2,18 @@ import type { Page } from '../../../policy/contracts/common.ts';
 import type { CreditAccount, CreditAccountFilter, SpendInput } from '../../../policy/contracts/credit.ts';
 import { conflict, notFound, refuseField } from '../../../policy/refusal.ts';
 import { type Db, readPage } from '../../db/database.ts';
+import type { Row } from '../../db/rows.ts';
 import { derivedId } from '../../files/hashes.ts';
 
-interface CreditAccountRow extends CreditAccount {
-  tenant_id: string;
-  position: number;
-  gift_card: string | null;
+declare module '../../db/rows.ts' {
+  interface Holds {
+    credit_accounts: CreditAccount;
+  }
 }
 
-interface CreditEntryRow {
-  tenant_id: string;
-  key: string;
-  account_id: string;
-  amount_minor: number;
-}
+type CreditAccountRow = Row<'credit_accounts'>;
+
+type CreditEntryRow = Row<'credit_entries'>;
 
 interface Holder extends Pick<CreditAccountRow, 'tenant_id' | 'kind' | 'customer_id' | 'gift_card' | 'currency'> {
   remedy_id: string;
@@ -35,16 +33,16 @@ export async function addCredit(
   const id = derivedId(secret, kind, ...owner)
     .slice(0, 16)
     .toUpperCase();
-  await trx<CreditAccountRow>('credit_accounts')
+  await trx('credit_accounts')
     .insert({ ...holder, id, balance_minor: amount_minor })
     .onConflict(['tenant_id', 'id'])
     .merge({ balance_minor: trx.raw('credit_accounts.balance_minor + excluded.balance_minor') });
-  await trx<CreditEntryRow>('credit_entries').insert({ tenant_id, key, account_id: id, amount_minor });
+  await trx('credit_entries').insert({ tenant_id, key, account_id: id, amount_minor });
   return id;
 }
 
 export async function requireCreditAccount(db: Db, tenant_id: string, id: string): Promise<CreditAccount> {
-  const account = await db<CreditAccountRow>('credit_accounts').where({ tenant_id, id }).first();
+  const account = await db('credit_accounts').where({ tenant_id, id }).first();
   if (!account) throw notFound('credit account');
   return account;
 }
@@ -66,16 +64,16 @@ export async function spendCredit(
   { spend_id, amount_minor }: SpendInput,
 ): Promise<boolean> {
   const key = `spend-${derivedId(id, spend_id)}`;
-  const account = await trx<CreditAccountRow>('credit_accounts').where({ tenant_id, id }).forNoKeyUpdate().first();
+  const account = await trx('credit_accounts').where({ tenant_id, id }).forNoKeyUpdate().first();
   if (!account) throw notFound('credit account');
 
-  const earlier = await trx<CreditEntryRow>('credit_entries').where({ tenant_id, key }).first();
+  const earlier = await trx('credit_entries').where({ tenant_id, key }).first();
   if (earlier?.amount_minor === -amount_minor) return false;
   if (earlier) throw conflict('This spend_id was already used with a different amount');
   if (amount_minor > account.balance_minor)
     throw refuseField('amount_minor', `exceeds the balance of ${account.balance_minor}`);
 
-  await trx<CreditEntryRow>('credit_entries').insert({ tenant_id, key, account_id: id, amount_minor: -amount_minor });
+  await trx('credit_entries').insert({ tenant_id, key, account_id: id, amount_minor: -amount_minor });
   await trx('credit_accounts').where({ tenant_id, id }).decrement('balance_minor', amount_minor);
   return true;
 }

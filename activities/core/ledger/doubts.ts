@@ -9,7 +9,7 @@ interface OfOrder {
   order_id: string;
 }
 
-/** What has been refunded on the order elsewhere since then, either for no named line or for what our remedies hold. */
+/** The total of outside refunds since then that may be for our goods: they name no lines, or lines that our remedies hold. */
 export async function unexplainedRefunds(
   db: Db,
   { tenant_id, order_id }: OfOrder,

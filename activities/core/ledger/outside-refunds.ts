@@ -3,28 +3,21 @@ import { type OutsideClaim, outsideDraws } from '../../../policy/ledger/outside-
 import { isNews, type ProviderRefund } from '../../../policy/ledger/provider-refunds.ts';
 import { formatMoney } from '../../../policy/money.ts';
 import { type Db, rowsOf } from '../../db/database.ts';
+import type { Row } from '../../db/rows.ts';
 import { derivedId } from '../../files/hashes.ts';
 import { holdOrderLock } from '../retail/orders.ts';
 import { appendAudit } from '../tenants/audit.ts';
 import { lockLedger, openAccounts, postEntries } from './accounts.ts';
 
-export interface OutsideRefundRow extends Pick<
-  ProviderRefund,
-  'provider_ref' | 'payment_refs' | 'amount_minor' | 'currency' | 'status'
-> {
-  id: string;
-  position: number;
-  tenant_id: string;
-  provider: string;
-  order_id: string | null;
-  /** Null if it names no line. */
-  goods: Pick<OutsideClaim, 'lines' | 'shipping_minor'> | null;
-  /** How much of it a person has said was the payment of one of our remedies, which then holds that in the ledger. */
-  covers_minor: number;
-  /** False while our own remedies hold some of what it took. */
-  fits: boolean;
-  entered_at: Date;
+declare module '../../db/rows.ts' {
+  interface Holds {
+    outside_refunds: Pick<ProviderRefund, 'provider_ref' | 'payment_refs' | 'amount_minor' | 'currency' | 'status'> & {
+      goods: Pick<OutsideClaim, 'lines' | 'shipping_minor'>;
+    };
+  }
 }
+
+export type OutsideRefundRow = Row<'outside_refunds'>;
 
 /** `no_order`: it is kept, and is entered when an order with its payment is stored. */
 export type OutsideEntry = 'entered' | 'reversed' | 'unchanged' | 'no_order';
@@ -41,7 +34,7 @@ export async function enterOutsideRefund(
 ): Promise<OutsideEntry> {
   const { provider_ref, payment_refs, amount_minor, currency, lines, shipping_minor = 0 } = refund;
   const id = derivedId(tenant_id, provider, provider_ref);
-  const row = () => trx<OutsideRefundRow>('outside_refunds').where({ id });
+  const row = () => trx('outside_refunds').where({ id });
   const named = (await row().first())?.order_id ?? refund.order_id ?? (await orderPaidBy(trx, tenant_id, payment_refs));
   const order_id = named && (await holdOrderLock(trx, tenant_id, named)) ? named : null;
 
@@ -80,14 +73,14 @@ export const findOutsideRefund = async (
   provider: string,
   provider_ref: string,
 ): Promise<OutsideRefundRow | undefined> =>
-  db<OutsideRefundRow>('outside_refunds')
+  db('outside_refunds')
     .where({ id: derivedId(tenant_id, provider, provider_ref) })
     .first();
 
 /** Enters the refunds of these payments that were heard of before any order named them. */
 export async function enterEarlierRefunds(trx: Db, tenant_id: string, payment_refs: string[]): Promise<void> {
   if (payment_refs.length === 0) return;
-  const earlier = await trx<OutsideRefundRow>('outside_refunds')
+  const earlier = await trx('outside_refunds')
     .where({ tenant_id, order_id: null })
     .whereRaw('payment_refs && ?', [payment_refs])
     .orderBy('position');
@@ -112,7 +105,7 @@ export const ordersPaidBy = (db: Db, payment_refs: string[]): Promise<{ tenant_i
   );
 
 export const outsideRefundsOf = async (db: Db, tenant_id: string, order_id: string): Promise<OutsideRefundRow[]> =>
-  db<OutsideRefundRow>('outside_refunds').where({ tenant_id, order_id }).orderBy('position');
+  db('outside_refunds').where({ tenant_id, order_id }).orderBy('position');
 
 /** Brings the order's entries in line with its outside refunds. Call it whenever a remedy gives anything back. */
 export async function postOutsideRefunds(trx: Db, tenant_id: string, order_id: string): Promise<void> {

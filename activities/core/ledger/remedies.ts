@@ -18,17 +18,17 @@ export const describeRemedy = (remedy: RemedyRow): string =>
     : `${formatMoney(remedy.amount_minor, remedy.currency)} ${remedy.kind.replace('_', ' ')}`;
 
 export async function getRemedy(db: Db, id: string): Promise<RemedyRow> {
-  const remedy = await db<RemedyRow>('remedies').where({ id }).first();
+  const remedy = await db('remedies').where({ id }).first();
   if (!remedy) throw new Error(`Remedy ${id} is missing`);
   return remedy;
 }
 
 export async function remediesOfCase(db: Db, case_id: string): Promise<RemedyRow[]> {
-  return db<RemedyRow>('remedies').where({ case_id }).orderBy('position');
+  return db('remedies').where({ case_id }).orderBy('position');
 }
 
 export async function updateRemedy(trx: Db, remedy: RemedyRow, changes: Partial<RemedyRow>): Promise<RemedyRow> {
-  await writeBehind(trx<RemedyRow>('remedies').where({ id: remedy.id }).update(changes));
+  await writeBehind(trx('remedies').where({ id: remedy.id }).update(changes));
   return { ...remedy, ...changes, amount_minor: (changes.claim ?? remedy.claim).amount_minor };
 }
 
@@ -40,7 +40,7 @@ export async function reserveRemedy(
 ): Promise<RemedyRow> {
   const { trx, tenant } = scope;
   const id = await nextId(scope, 'remedies', 'remedy');
-  const [remedy] = await trx<RemedyRow>('remedies')
+  const [remedy] = await trx('remedies')
     .insert({
       id,
       tenant_id: tenant.id,

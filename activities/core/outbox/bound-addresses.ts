@@ -8,7 +8,7 @@ export async function claimantOf(db: Db, address: string): Promise<string | unde
 }
 
 /** False if the address is another tenant's. */
-export async function claimAddress(db: Db, tenant: Pick<Tenant, 'id' | 'demo'>, address: string): Promise<boolean> {
+export async function bindAddress(db: Db, tenant: Pick<Tenant, 'id' | 'demo'>, address: string): Promise<boolean> {
   if (tenant.demo) return true;
   await db('claimed_addresses').insert({ address, tenant_id: tenant.id }).onConflict().ignore();
   return (await claimantOf(db, address)) === tenant.id;

@@ -3,7 +3,6 @@ import type { Phrase } from '../../../policy/messages/render.ts';
 import { after } from '../../../policy/time.ts';
 import type { MessageChanges } from '../../connectors/capabilities/message.ts';
 import { writeBehind } from '../../db/database.ts';
-import type { EventRow } from '../cases/events.ts';
 import type { CaseScope } from '../cases/scope.ts';
 
 // A chat reaches nobody once its tab is closed. So a message in it that must be heard has a copy for the customer's
@@ -22,7 +21,7 @@ const TIME_TO_SHOW = '2m';
 
 /** When a program last passed on the customer's words. Null if they last wrote on their own page. */
 async function passedOnAt({ trx, case: { id, opened_by, opened_at } }: CaseScope): Promise<Date | null> {
-  const reply = await trx<EventRow>('case_events')
+  const reply = await trx('case_events')
     .where({ case_id: id, type: 'reply' })
     .orderBy('seq', 'desc')
     .first('actor', 'recorded_at');

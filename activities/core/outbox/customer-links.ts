@@ -21,7 +21,7 @@ export const customerUrl = (public_url: string | undefined, row: CaseRow): strin
   public_url && hasOneCustomer(row) ? `${public_url.replace(/\/$/, '')}/c#${row.link_token}` : null;
 
 export async function caseOfLink(db: Db, link_token: string): Promise<LinkedCase | undefined> {
-  const row = await db<CaseRow>('cases').where({ link_token }).first();
+  const row = await db('cases').where({ link_token }).first();
   if (!row || !hasOneCustomer(row)) return undefined;
   const tenant = await loadTenant(db, row.tenant_id);
   const expired = row.closed_at !== null && after(row.closed_at, tenant.policy.customer_page.link_ttl) < new Date();

@@ -7,17 +7,17 @@ import { casesSeenBy } from '../cases/visibility.ts';
 
 /** Undefined if the message is already there. */
 export async function insertInbound(db: Db, message: Partial<InboxRow>): Promise<InboxRow | undefined> {
-  const [row] = await db<InboxRow>('inbox').insert(message).onConflict('id').ignore().returning('*');
+  const [row] = await db('inbox').insert(message).onConflict('id').ignore().returning('*');
   return row;
 }
 
 export async function findInbound(db: Db, tenant_id: string, id: string): Promise<InboxRow | undefined> {
-  return db<InboxRow>('inbox').where({ tenant_id, id }).first();
+  return db('inbox').where({ tenant_id, id }).first();
 }
 
 /** Changes `message` too, so that the caller's copy stays true. */
 export async function updateInbound(db: Db, message: InboxRow, changes: Partial<InboxRow>): Promise<void> {
-  await db<InboxRow>('inbox').where({ id: message.id }).update(changes);
+  await db('inbox').where({ id: message.id }).update(changes);
   Object.assign(message, changes);
 }
 
@@ -36,7 +36,7 @@ export async function lastWroteAt(
   db: Db,
   sender: Pick<InboxRow, 'tenant_id' | 'sender_key'> & Partial<Pick<InboxRow, 'channel'>>,
 ): Promise<Date | undefined> {
-  return (await db<InboxRow>('inbox').where(sender).orderBy('position', 'desc').first('received_at'))?.received_at;
+  return (await db('inbox').where(sender).orderBy('position', 'desc').first('received_at'))?.received_at;
 }
 
 type Sender = Pick<InboxRow, 'tenant_id' | 'sender_key'>;
@@ -46,7 +46,7 @@ export async function inboxOfSender(
   { tenant_id, sender_key }: Sender,
   status: InboxStatus,
 ): Promise<InboxRow[]> {
-  return db<InboxRow>('inbox').where({ tenant_id, sender_key, status }).orderBy('position');
+  return db('inbox').where({ tenant_id, sender_key, status }).orderBy('position');
 }
 
 /** Whether whoever got this message wrote something by `by` that is still being translated or routed. */
@@ -64,7 +64,7 @@ export async function countShownSince(db: Db, { tenant_id, sender_key }: Sender,
 }
 
 /** Takes messages that are due, with any attachments that their senders have sent since. Oldest first. */
-export const claimDueInbound = (db: Db, limit: number): Promise<InboxRow[]> =>
+export const leaseDueInbound = (db: Db, limit: number): Promise<InboxRow[]> =>
   rowsOf(
     db,
     `with due as (

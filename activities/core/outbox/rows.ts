@@ -90,11 +90,11 @@ export async function updateMessage(trx: Db, message: MessageRow, changes: Messa
 }
 
 export async function attemptsOfMessage(db: Db, message_id: string): Promise<MessageAttemptRow[]> {
-  return db<MessageAttemptRow>('message_attempts').where({ message_id }).orderBy('number');
+  return db('message_attempts').where({ message_id }).orderBy('number');
 }
 
 export async function saveMessageAttempt(trx: Db, attempt: MessageAttemptRow): Promise<void> {
-  await trx<MessageAttemptRow>('message_attempts').insert(attempt).onConflict(['message_id', 'number']).merge();
+  await trx('message_attempts').insert(attempt).onConflict(['message_id', 'number']).merge();
 }
 
 /** When the recipient's `count`th latest message left, if they have had that many. Local ones never left. */
@@ -114,7 +114,7 @@ export async function nthLatestSentAt(
 }
 
 /** Takes messages that were due before `due_before` and are still queued, so nothing may be sending them. Webhooks have their own relay. */
-export const claimStrandedMessages = (db: Db, due_before: Date, limit: number): Promise<MessageRow[]> =>
+export const leaseStrandedMessages = (db: Db, due_before: Date, limit: number): Promise<MessageRow[]> =>
   rowsOf(
     db,
     `update messages set due_at = now()

@@ -6,7 +6,7 @@ import type { Recorded } from '../cases/events.ts';
 import type { TenantScope } from '../cases/scope.ts';
 
 /** One transaction in which one sender's messages are dealt with. What it lists is signalled once it has committed. */
-export interface Sitting extends TenantScope {
+export interface SenderScope extends TenantScope {
   recorded: Recorded[];
   /** The ids of messages that were queued without a case. */
   queued: string[];
@@ -17,9 +17,9 @@ export async function withSender(
   context: CommandContext,
   tenant: Tenant,
   { sender_key }: Pick<InboxRow, 'sender_key'>,
-  work: (sitting: Sitting) => Promise<void>,
+  work: (scope: SenderScope) => Promise<void>,
 ): Promise<void> {
-  const done: Pick<Sitting, 'recorded' | 'queued'> = { recorded: [], queued: [] };
+  const done: Pick<SenderScope, 'recorded' | 'queued'> = { recorded: [], queued: [] };
   await context.db.transaction(async (trx: Db) => {
     await lockName(trx, 'sender', tenant.id, sender_key);
     await work({ trx, tenant, time_zone: tenant.policy.time_zone, now: new Date(), ...done });

@@ -7,28 +7,19 @@ import type { TemplateName } from '../../../policy/messages/templates/index.ts';
 import { audiencesOf } from '../../../policy/staff/audiences.ts';
 import type { MessageRow } from '../../connectors/capabilities/message.ts';
 import { type Db, readPage, writeBehind } from '../../db/database.ts';
+import type { Row } from '../../db/rows.ts';
 import type { CaseScope } from '../cases/scope.ts';
 import { type Options, tellStaff } from './queue.ts';
 
 // Work for staff that no other queue shows. A task outlives its case, and stands until it is done.
 
-export interface TaskRow {
-  /** That of its alert, which holds its words. */
-  id: string;
-  position: number;
-  tenant_id: string;
-  case_id: string;
-  location_id: string | null;
-  role: StaffAudience;
-  subject: TemplateName;
-  /** A payment attempt, a hold or a write. The database ends the task when that moves on. */
-  about: string | null;
-  /** Only the case's own step ends it. Otherwise money could change hands, and the record not know. */
-  done_on_case: boolean;
-  done_at: Date | null;
-  /** Null where the record ended it. */
-  done_by: string | null;
+declare module '../../db/rows.ts' {
+  interface Holds {
+    tasks: { role: StaffAudience; subject: TemplateName };
+  }
 }
+
+export type TaskRow = Row<'tasks'>;
 
 type Assignment = Pick<TaskRow, 'role'> & Partial<Pick<TaskRow, 'location_id' | 'about' | 'done_on_case'>> & Options;
 
@@ -41,14 +32,14 @@ export async function assignTask(
   const id = await tellStaff(scope, work, { role, location_id, ...options });
   const { id: case_id, tenant_id } = scope.case;
   const task = { id, tenant_id, case_id, location_id, role, subject: work.template, about, done_on_case };
-  await writeBehind(scope.trx<TaskRow>('tasks').insert(task));
+  await writeBehind(scope.trx('tasks').insert(task));
 }
 
 /** For an alert that reached nobody, and may have been the only trace of its work. */
 export async function listAsTask({ trx, case: { id: case_id } }: CaseScope, alert: MessageRow & { audience: 'staff' }) {
   const { id, tenant_id, template: subject, recipient } = alert;
   const task = { id, tenant_id, case_id, location_id: recipient.location_id, role: recipient.role, subject };
-  await writeBehind(trx<TaskRow>('tasks').insert(task).onConflict('id').ignore());
+  await writeBehind(trx('tasks').insert(task).onConflict('id').ignore());
 }
 
 /** For the customer's message that has just been stored. */

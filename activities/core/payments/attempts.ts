@@ -9,6 +9,7 @@ import { formatMoney, sum } from '../../../policy/money.ts';
 import { conflict } from '../../../policy/refusal.ts';
 import type { RefundRequest } from '../../connectors/capabilities/payments.ts';
 import { type Db, writeBehind } from '../../db/database.ts';
+import type { Row } from '../../db/rows.ts';
 import { recordEvent } from '../cases/events.ts';
 import { kindOf } from '../cases/kind.ts';
 import type { RemedyRow } from '../cases/remedy-row.ts';
@@ -20,38 +21,20 @@ import { unflag } from '../outbox/attention.ts';
 import { tellCustomer } from '../outbox/queue.ts';
 import { queueForOrderLock } from '../retail/orders.ts';
 
-/** One try at paying one of a remedy's tenders. Its id is the key that the provider sees. */
-export interface AttemptRow {
-  id: string;
-  position: number;
-  tenant_id: string;
-  case_id: string;
-  remedy_id: string;
-  account: string;
-  method: PaymentMethod;
-  amount_minor: number;
-  /** `books`, `person`, `door`, `outside`, or a provider's name. */
-  paid_by: string;
-  /** The provider's id for the payment that is refunded. */
-  payment_ref: string | null;
-  credit_account_id: string | null;
-  status: AttemptStatus;
-  /** Counted before each call, so anything above zero means that the provider may have acted. */
-  calls: number;
-  provider_ref: string | null;
-  code: string | null;
-  created_at: Date;
-  /** When it replaced another. The outside refunds until then were known. */
-  chosen_at: Date | null;
-  /** Paid by `outside`: how much it took of each outside refund, by id. */
-  covered_by: Record<string, number> | null;
+declare module '../../db/rows.ts' {
+  interface Holds {
+    payment_attempts: { method: PaymentMethod; status: AttemptStatus; covered_by: Record<string, number> };
+  }
 }
+
+/** One try at paying one of a remedy's tenders. Its id is the key that the provider sees. */
+export type AttemptRow = Row<'payment_attempts'>;
 
 export const isWithProvider = ({ status }: AttemptRow): boolean =>
   status === 'created' || status === 'pending' || status === 'unknown';
 
 export async function getAttempt(db: Db, id: string): Promise<AttemptRow> {
-  const attempt = await db<AttemptRow>('payment_attempts').where({ id }).first();
+  const attempt = await db('payment_attempts').where({ id }).first();
   if (!attempt) throw new Error(`Payment attempt ${id} is missing`);
   return attempt;
 }
@@ -61,7 +44,7 @@ export async function refundRequestOf(db: Db, attempt: AttemptRow): Promise<Refu
   const { id: key, tenant_id, remedy_id, paid_by, method, payment_ref, amount_minor } = attempt;
   const [{ order_id, currency, claim }, all] = await Promise.all([
     getRemedy(db, remedy_id),
-    db<AttemptRow>('payment_attempts').where({ remedy_id, paid_by }).orderBy('position'),
+    db('payment_attempts').where({ remedy_id, paid_by }).orderBy('position'),
   ]);
   // One that was refused outright left no record of the goods, so they go with the next try at its tender.
   const carrier = all.find(
@@ -73,12 +56,12 @@ export async function refundRequestOf(db: Db, attempt: AttemptRow): Promise<Refu
 
 /** The latest attempt for each tender: one that failed and was replaced is left out. */
 export async function currentAttempts(db: Db, of: { case_id: string } | { remedy_id: string }): Promise<AttemptRow[]> {
-  const rows = await db<AttemptRow>('payment_attempts').where(of).orderBy('position');
+  const rows = await db('payment_attempts').where(of).orderBy('position');
   return [...new Map(rows.map((row) => [`${row.remedy_id} ${row.account}`, row])).values()];
 }
 
 export const failedAttemptIds = async (db: Db, remedy_id: string): Promise<string[]> =>
-  db<AttemptRow>('payment_attempts').where({ remedy_id, status: 'failed' }).pluck('id');
+  db('payment_attempts').where({ remedy_id, status: 'failed' }).pluck('id');
 
 /** The current attempts that are still to settle. A batch's thousands of others are not read. */
 export async function unsettledAttempts(db: Db, case_id: string): Promise<AttemptRow[]> {
@@ -112,7 +95,7 @@ export async function updateAttempt(
   attempt: AttemptRow,
   changes: Partial<AttemptRow>,
 ): Promise<void> {
-  await writeBehind(trx<AttemptRow>('payment_attempts').where({ id: attempt.id }).update(changes));
+  await writeBehind(trx('payment_attempts').where({ id: attempt.id }).update(changes));
   if (changes.status !== 'settled' && attempt.status !== 'settled') return;
   await queueForOrderLock(trx, remedy.tenant_id, remedy.order_id);
   const movement = changes.status === 'settled' ? 'settle' : 'reverse';
@@ -186,7 +169,7 @@ export async function replaceAttempt({ trx, now }: CaseScope, old: AttemptRow, h
   const { tenant_id, case_id, remedy_id, account, amount_minor } = old;
   const [, tender = old.id, tries = '1'] = /^(.*?)(?:-try-(\d+))?$/.exec(old.id) ?? [];
   const id = `${tender}-try-${Number(tries) + 1}`;
-  const attempts = () => trx<AttemptRow>('payment_attempts');
+  const attempts = () => trx('payment_attempts');
   if (old.status !== 'failed') await attempts().where({ id: old.id }).update({ status: 'failed', code: 'replaced' });
   const { method, paid_by, payment_ref = null } = how ?? (await getAttempt(trx, tender));
   const status = paid_by === 'person' ? 'awaiting_person' : 'created';

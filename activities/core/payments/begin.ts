@@ -7,7 +7,6 @@ import type { CaseScope } from '../cases/scope.ts';
 import { hasAuthority } from '../ledger/authority.ts';
 import { getRemedy } from '../ledger/remedies.ts';
 import { lockOrder } from '../retail/orders.ts';
-import type { AttemptRow } from './attempts.ts';
 import { holdIfInDoubt } from './held-payments.ts';
 import { payWithoutProvider } from './own-payments.ts';
 
@@ -42,7 +41,7 @@ export async function openAttempts(scope: CaseScope, remedy: RemedyRow, provider
       status: paid_by === 'person' ? ('awaiting_person' as const) : ('created' as const),
     };
   });
-  const stored = attempts.length === 0 ? [] : await trx<AttemptRow>('payment_attempts').insert(attempts).returning('*');
+  const stored = attempts.length === 0 ? [] : await trx('payment_attempts').insert(attempts).returning('*');
   const held = await holdIfInDoubt(scope, remedy);
   const free = stored.filter(({ id }) => !held.some((attempt) => attempt.id === id));
   await payWithoutProvider(scope, held.length > 0 ? await getRemedy(trx, remedy.id) : remedy, free);

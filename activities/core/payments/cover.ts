@@ -7,9 +7,10 @@ import { getRemedy } from '../ledger/remedies.ts';
 import { holdOrderLock } from '../retail/orders.ts';
 import { type AttemptRow, refreshRemedy, replaceAttempt, updateAttempt } from './attempts.ts';
 
-// An outside refund may count as the payment of one of our remedies, which then takes its place in the ledger.
+// We owe €40, and staff refund those €40 in Stripe by hand. That outside refund then "covers" our remedy: the remedy
+// counts as paid, and the ledger shows €40 refunded, not €80.
 
-/** Settles each attempt that outside refunds cover in full, and returns those. A refund's own payment comes first. */
+/** Settles each attempt that outside refunds cover in full, and returns those. An attempt on the card that was refunded is served first. */
 export async function coverByOutsideRefunds(scope: CaseScope, attempts: AttemptRow[]): Promise<AttemptRow[]> {
   const own: AttemptRow[] = [];
   for (const attempt of attempts) {
@@ -34,7 +35,7 @@ export async function coverByOutsideRefunds(scope: CaseScope, attempts: AttemptR
   );
 }
 
-/** Takes the order's lock. One that the ledger has against other goods was for those. */
+/** Takes the order's lock. A refund that names its own lines was for those, and covers nothing of ours. */
 async function spareRefunds(trx: Db, { remedy_id }: AttemptRow): Promise<OutsideRefundRow[]> {
   const { tenant_id, order_id } = await getRemedy(trx, remedy_id);
   await holdOrderLock(trx, tenant_id, order_id);
@@ -71,7 +72,7 @@ export const uncoveredAttempts = (db: Db, tenant_id: string, order_id: string): 
     { tenant_id, order_id },
   );
 
-/** What still stands of its cover comes to light anew, so that the whole is not paid on top of it unawares. */
+/** €40 was covered by refunds of €30 and €10, and the €10 failed. The €30 counts as new again, so a person sees it before we pay. */
 export async function giveBackCover({ trx, now }: CaseScope, attempt: AttemptRow): Promise<void> {
   const { tenant_id, order_id } = await getRemedy(trx, attempt.remedy_id);
   await holdOrderLock(trx, tenant_id, order_id);

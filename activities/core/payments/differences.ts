@@ -1,19 +1,17 @@
 import type { DifferenceView } from '../../../policy/contracts/reconciliation.ts';
 import { EXPLANATIONS } from '../../../policy/ledger/differences.ts';
 import type { Db } from '../../db/database.ts';
+import type { Row } from '../../db/rows.ts';
 import { derivedId } from '../../files/hashes.ts';
 import { appendAudit } from '../tenants/audit.ts';
 
-export interface DifferenceRow extends Omit<
-  DifferenceView,
-  'explanation' | 'resolutions' | 'found_at' | 'resolved_at'
-> {
-  position: number;
-  tenant_id: string;
-  attempt_id: string | null;
-  found_at: Date;
-  resolved_at: Date | null;
+declare module '../../db/rows.ts' {
+  interface Holds {
+    payment_differences: Omit<DifferenceView, 'explanation' | 'resolutions' | 'found_at' | 'resolved_at'>;
+  }
 }
+
+export type DifferenceRow = Row<'payment_differences'>;
 
 export type NewDifference = Pick<DifferenceRow, 'tenant_id' | 'provider' | 'kind' | 'currency'> &
   Partial<DifferenceRow>;
@@ -22,7 +20,7 @@ export type NewDifference = Pick<DifferenceRow, 'tenant_id' | 'provider' | 'kind
 export async function recordDifference(db: Db, subject: string, difference: NewDifference): Promise<void> {
   const { tenant_id, provider, kind, case_id } = difference;
   const id = derivedId(tenant_id, provider, kind, subject);
-  const stored = await db<DifferenceRow>('payment_differences')
+  const stored = await db('payment_differences')
     .insert({ ...difference, id })
     .onConflict('id')
     .ignore()

@@ -18,7 +18,10 @@ import {
   unflagPayments,
 } from './attempts.ts';
 
-/** Until then, whoever gave the authority was shown the order's outside refunds. A bulk approval lists none that had any. */
+/**
+ * Outside refunds entered before this moment were known to whoever authorised the remedy. One entered at 10:05 is news
+ * to an approval asked at 10:00, even if it was given at 10:10. A bulk approval knows only what its remedy did.
+ */
 async function factsKnownAt(trx: Db, remedy: RemedyRow): Promise<Date> {
   if (remedy.approval_id === null) return remedy.authorised_at ?? remedy.created_at;
   const { remedy_id, requested_at, reasons } = await getApproval(trx, remedy.approval_id);
@@ -27,7 +30,7 @@ async function factsKnownAt(trx: Db, remedy: RemedyRow): Promise<Date> {
   return remedy_id === remedy.id ? requested_at : remedy.created_at;
 }
 
-/** Goods cannot be held back by the ledger, so whoever hands them over asks this first. */
+/** Ask this before handing over an exchange: if €40 was refunded in Stripe since it was approved, this is 4000. */
 export async function refundedSinceAuthorised(trx: Db, remedy: RemedyRow): Promise<number> {
   await queueForOrderLock(trx, remedy.tenant_id, remedy.order_id);
   return unexplainedRefunds(trx, remedy, await factsKnownAt(trx, remedy));
@@ -40,16 +43,16 @@ export async function withdrawAuthorityIfInDoubt(trx: Db, remedy: RemedyRow): Pr
   return true;
 }
 
-/** Less to collect at the door is no money that leaves, and a call that may have been taken cannot be stopped. */
+/** Not once the provider may have it. Nor if it only lowers the cash due at the door, where no money leaves. */
 function canStillBeStopped({ id, status, calls, paid_by }: AttemptRow, not_found_id?: string): boolean {
   if (status === 'failed' || status === 'awaiting_person') return true;
   return (status === 'created' || status === 'unknown') && paid_by !== 'door' && (calls === 0 || id === not_found_id);
 }
 
 /**
- * Authority given before an outside refund came to light does not cover paying on top of it. Holds what has not left
- * yet until a person chooses, and returns what it held. `not_found_id` is an attempt that its provider has just
- * said it does not have.
+ * We approve €40, and before it is paid someone refunds €40 in Stripe. That may be for these same goods, so hold
+ * whatever has not left yet until a person chooses, even if the balance covers it. Returns what it held.
+ * `not_found_id` is an attempt that its provider has just said it does not have.
  */
 export async function holdIfInDoubt(scope: CaseScope, remedy: RemedyRow, not_found_id?: string): Promise<AttemptRow[]> {
   const { trx } = scope;
@@ -67,7 +70,7 @@ export async function holdIfInDoubt(scope: CaseScope, remedy: RemedyRow, not_fou
   if (held.length === 0) return [];
 
   const ids = held.map(({ id }) => id);
-  await trx<AttemptRow>('payment_attempts').whereIn('id', ids).update({ status: 'held' });
+  await trx('payment_attempts').whereIn('id', ids).update({ status: 'held' });
   const minor = sum(held.map(({ amount_minor }) => amount_minor));
   const summary = 'Held the payment, because the order was refunded outside Makegood';
   await audit(scope, { action: 'payment.held', summary, result: { remedy_id: remedy.id, amount_minor: minor } });
@@ -79,8 +82,8 @@ export async function holdIfInDoubt(scope: CaseScope, remedy: RemedyRow, not_fou
 }
 
 /**
- * Money that staff have been told to hand over or to mend passes no further check, so call this once an outside refund has been
- * committed. It is safe to repeat, and leaves its events to the relay.
+ * Cash that staff have been told to hand over, and a failed payment that they are mending, pass no further check. So call
+ * this once an outside refund has been committed. It is safe to repeat, and leaves its events to the relay.
  */
 export async function holdPayouts(db: Db, tenant_id: string, order_id: string): Promise<void> {
   const waiting = await db('remedies as r')

@@ -94,7 +94,7 @@ export async function actOnOutsideRefunds(db: Db, tenant_id: string, order_id: s
 
 async function enterNews(trx: Db, tenant_id: string, provider: string, news: ProviderRefund): Promise<Heard> {
   const { key, provider_ref, status, code } = news;
-  const found = await trx<AttemptRow>('payment_attempts')
+  const found = await trx('payment_attempts')
     .where(key === null ? { tenant_id, provider_ref } : { id: key })
     .where({ paid_by: provider })
     .first();
@@ -123,14 +123,14 @@ async function enterNews(trx: Db, tenant_id: string, provider: string, news: Pro
   return { whose: 'outside', entry, refund };
 }
 
-export interface Progress {
+export interface AttemptNews {
   status: 'unknown' | ProviderRefund['status'];
   provider_ref?: string | undefined;
   code?: string | undefined;
 }
 
 /** Moves the attempt and the ledger on, and tells whoever must know. False if this is nothing new. */
-export async function advanceAttempt(scope: CaseScope, attempt: AttemptRow, progress: Progress): Promise<boolean> {
+export async function advanceAttempt(scope: CaseScope, attempt: AttemptRow, progress: AttemptNews): Promise<boolean> {
   const { status, provider_ref = attempt.provider_ref, code = null } = progress;
   if (!isNews(status, attempt.status)) return false;
   const remedy = await getRemedy(scope.trx, attempt.remedy_id);

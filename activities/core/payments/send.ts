@@ -15,7 +15,7 @@ import {
   refundRequestOf,
 } from './attempts.ts';
 import { holdIfInDoubt } from './held-payments.ts';
-import { advanceAttempt, type Progress, takeRefundNews } from './refund-news.ts';
+import { advanceAttempt, type AttemptNews, takeRefundNews } from './refund-news.ts';
 
 export interface AttemptReport {
   status: AttemptStatus;
@@ -23,7 +23,7 @@ export interface AttemptReport {
   notice: EventNotice | null;
 }
 
-const UNKNOWN: Progress = { status: 'unknown' };
+const UNKNOWN: AttemptNews = { status: 'unknown' };
 
 const NO_ANSWER = Symbol('no answer');
 
@@ -74,7 +74,7 @@ export function paymentSender({ db, connectors, log }: Dependencies) {
     provider: PaymentProvider,
     attempt: AttemptRow,
     request: RefundRequest,
-  ): Promise<Progress> {
+  ): Promise<AttemptNews> {
     const earlier = await lookUp(provider, attempt, request);
     const answer =
       earlier ?? ((await mayCall(attempt, provider)) ? await answerTo(attempt, provider.refund(request)) : UNKNOWN);

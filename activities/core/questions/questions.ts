@@ -3,27 +3,21 @@ import type { Option } from '../../../policy/messages/choices.ts';
 import { type Phrase, render } from '../../../policy/messages/render.ts';
 import { after } from '../../../policy/time.ts';
 import { type Db, jsonb } from '../../db/database.ts';
+import type { Row } from '../../db/rows.ts';
 import { audit, type CaseScope, nextId } from '../cases/scope.ts';
 import { hasUnroutedReply } from '../outbox/inbox.ts';
 import { contactOf, tellCustomer } from '../outbox/queue.ts';
 import { getMessage } from '../outbox/rows.ts';
 import { wasHeard } from '../outbox/telling.ts';
 
-/** A numbered choice put to the customer. A case has at most one open. */
-export interface QuestionRow {
-  id: string;
-  position: number;
-  tenant_id: string;
-  case_id: string;
-  subject: string;
-  options: Option[];
-  message_id: string;
-  status: 'open' | 'answered' | 'expired' | 'withdrawn';
-  /** The chosen option's value. */
-  answer: string | null;
-  unclear_replies: number;
-  expires_at: Date;
+declare module '../../db/rows.ts' {
+  interface Holds {
+    questions: { options: Option[]; status: 'open' | 'answered' | 'expired' | 'withdrawn' };
+  }
 }
+
+/** A numbered choice put to the customer. A case has at most one open. */
+export type QuestionRow = Row<'questions'>;
 
 interface Question {
   subject: string;
@@ -58,7 +52,7 @@ export async function askCustomer(scope: CaseScope, question: Question): Promise
   const choices = options.map(({ label }) => label);
   const message_id = await tellCustomer(scope, question.news(numbered(options)), { choices, ...question.message });
   const { subject, expires_at } = question;
-  await trx<QuestionRow>('questions').insert({
+  await trx('questions').insert({
     id,
     tenant_id: tenant.id,
     case_id,
@@ -71,13 +65,13 @@ export async function askCustomer(scope: CaseScope, question: Question): Promise
 }
 
 export async function getQuestion(db: Db, id: string): Promise<QuestionRow> {
-  const question = await db<QuestionRow>('questions').where({ id }).first();
+  const question = await db('questions').where({ id }).first();
   if (!question) throw new Error(`Question ${id} is missing`);
   return question;
 }
 
 export async function questionsOfCase(db: Db, case_id: string): Promise<QuestionRow[]> {
-  return db<QuestionRow>('questions').where({ case_id }).orderBy('position');
+  return db('questions').where({ case_id }).orderBy('position');
 }
 
 /** Conditional, so an answer that was recorded first beats the timer. Returns whether it changed anything. */
@@ -87,7 +81,7 @@ export async function updateOpenQuestion(
   changes: Partial<QuestionRow>,
 ): Promise<boolean> {
   return (
-    (await trx<QuestionRow>('questions')
+    (await trx('questions')
       .where({ ...which, status: 'open' })
       .update(changes)) > 0
   );

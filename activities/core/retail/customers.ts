@@ -2,16 +2,18 @@ import { normaliseEmail, normalisePhone } from '../../../policy/contacts.ts';
 import type { CustomerInput } from '../../../policy/contracts/retail.ts';
 import type { Tenant } from '../../../policy/tenant.ts';
 import { type Db, type Saved, upsert, writeBehind } from '../../db/database.ts';
+import type { Row } from '../../db/rows.ts';
 import { derivedId } from '../../files/hashes.ts';
 import { keepsChangedAddress } from './changed-addresses.ts';
 import { erasedOf } from './tombstones.ts';
 
-export interface CustomerRow extends CustomerInput {
-  tenant_id: string;
-  id: string;
-  email_key: string | null;
-  phone_key: string | null;
+declare module '../../db/rows.ts' {
+  interface Holds {
+    customers: CustomerInput;
+  }
 }
+
+export type CustomerRow = Row<'customers'>;
 
 /** Gives a buyer who has an email or phone but no id an id, so that a return without a receipt finds the sale. */
 export function guestId(tenant: Tenant, { email, phone }: Pick<CustomerInput, 'email' | 'phone'>): string | undefined {
@@ -46,7 +48,7 @@ export async function saveCustomer(db: Db, tenant: Tenant, id: string, customer:
 }
 
 export async function findCustomer(db: Db, tenant_id: string, id: string): Promise<CustomerRow | undefined> {
-  return db<CustomerRow>('customers').where({ tenant_id, id }).first();
+  return db('customers').where({ tenant_id, id }).first();
 }
 
 /** Everyone on file with this email or this phone, however either is spelt. */
@@ -57,7 +59,7 @@ export async function customerIdsByContact(
 ): Promise<string[]> {
   const phone_key = phone && normalisePhone(phone, tenant.policy.locale);
   if (!email && !phone_key) return [];
-  return db<CustomerRow>('customers')
+  return db('customers')
     .where({ tenant_id: tenant.id })
     .where((either) => {
       if (email) void either.orWhere({ email_key: normaliseEmail(email) });
@@ -67,5 +69,5 @@ export async function customerIdsByContact(
 }
 
 export async function lockCustomer(trx: Db, tenant_id: string, id: string): Promise<CustomerRow | undefined> {
-  return trx<CustomerRow>('customers').where({ tenant_id, id }).forNoKeyUpdate().first();
+  return trx('customers').where({ tenant_id, id }).forNoKeyUpdate().first();
 }

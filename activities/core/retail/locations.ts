@@ -2,18 +2,21 @@ import type { Page, PageQuery } from '../../../policy/contracts/common.ts';
 import type { LocationInput } from '../../../policy/contracts/retail.ts';
 import { type RefusalKind, refuseField } from '../../../policy/refusal.ts';
 import { type Db, readPage, type Saved, upsert } from '../../db/database.ts';
+import type { Row } from '../../db/rows.ts';
 
-export interface LocationRow extends LocationInput {
-  tenant_id: string;
-  id: string;
-  position: number;
+declare module '../../db/rows.ts' {
+  interface Holds {
+    locations: LocationInput;
+  }
 }
+
+export type LocationRow = Row<'locations'>;
 
 export const saveLocation = (db: Db, tenant_id: string, id: string, location: LocationInput): Promise<Saved> =>
   upsert(db, 'locations', { tenant_id, id }, { name: null, time_zone: null, address: null, ...location });
 
 export async function findLocation(db: Db, tenant_id: string, id: string): Promise<LocationRow | undefined> {
-  return db<LocationRow>('locations').where({ tenant_id, id }).first();
+  return db('locations').where({ tenant_id, id }).first();
 }
 
 export async function requireLocation(
@@ -32,5 +35,5 @@ export const listLocations = (db: Db, tenant_id: string, page: PageQuery): Promi
   readPage(db('locations').where({ tenant_id }), page, 'asc');
 
 export async function allLocations(db: Db, tenant_id: string): Promise<LocationRow[]> {
-  return db<LocationRow>('locations').where({ tenant_id }).orderBy('position');
+  return db('locations').where({ tenant_id }).orderBy('position');
 }

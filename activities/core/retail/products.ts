@@ -1,11 +1,15 @@
 import type { ProductInput } from '../../../policy/contracts/retail.ts';
 import { listedIn } from '../../../policy/names.ts';
 import { type Db, rowsOf, type Saved, upsert } from '../../db/database.ts';
+import type { Row } from '../../db/rows.ts';
 
-export interface ProductRow extends ProductInput {
-  tenant_id: string;
-  sku: string;
+declare module '../../db/rows.ts' {
+  interface Holds {
+    products: ProductInput;
+  }
 }
+
+export type ProductRow = Row<'products'>;
 
 const ABSENT = {
   category: null,
@@ -21,7 +25,7 @@ export const saveProduct = (db: Db, tenant_id: string, sku: string, product: Pro
   upsert(db, 'products', { tenant_id, sku }, { ...ABSENT, ...product });
 
 export async function productsBySku(db: Db, tenant_id: string, skus: string[]): Promise<Map<string, ProductRow>> {
-  const rows = await db<ProductRow>('products').where({ tenant_id }).whereIn('sku', skus);
+  const rows = await db('products').where({ tenant_id }).whereIn('sku', skus);
   return new Map(rows.map((row) => [row.sku, row]));
 }
 
@@ -63,5 +67,5 @@ export async function similarProducts(db: Db, tenant_id: string, sku: string): P
 }
 
 export async function lockProduct(trx: Db, tenant_id: string, sku: string): Promise<ProductRow | undefined> {
-  return trx<ProductRow>('products').where({ tenant_id, sku }).forNoKeyUpdate().first();
+  return trx('products').where({ tenant_id, sku }).forNoKeyUpdate().first();
 }

@@ -89,7 +89,7 @@ export async function settleByHand(
 
   for (const { id } of rows) {
     // Giving up on one may have ended the next.
-    const row = await trx<OperationRow>('shop_operations').where({ id }).whereIn('status', UNFINISHED).first();
+    const row = await trx('shop_operations').where({ id }).whereIn('status', UNFINISHED).first();
     if (!row) continue;
     if (action !== 'retry') await finish(scope, row, action === 'done' ? 'by_hand' : 'declined', actor);
     else if (row.status !== 'refused') await updateOperation(trx, row, { due_at: now });

@@ -1,6 +1,7 @@
 import type { Held } from '../../connectors/capabilities/stock.ts';
 import type { Operation } from '../../connectors/shop.ts';
 import type { Db } from '../../db/database.ts';
+import type { Row } from '../../db/rows.ts';
 import { publish } from '../cases/publish.ts';
 import { audit, type CaseScope, nextId } from '../cases/scope.ts';
 import { freeUnits, holdUnits, moveHeldUnits } from '../retail/stock.ts';
@@ -10,23 +11,18 @@ import { askShop, tellShop } from './queue.ts';
 /** `not_found`: its source could not find the goods. `taken`: they have left our stock. `refused`: by the stock system. */
 type Ended = 'taken' | 'released' | 'expired' | 'not_found' | 'refused';
 
-export interface HoldRow {
-  id: string;
-  position: number;
-  tenant_id: string;
-  case_id: string;
-  sku: string;
-  qty: number;
-  source_id: string;
-  /** Whose stock the units count in: the source's, until they arrive elsewhere. */
-  location_id: string;
-  status: 'in_transit' | 'ready' | Ended;
+declare module '../../db/rows.ts' {
+  interface Holds {
+    holds: { status: 'in_transit' | 'ready' | Ended };
+  }
 }
+
+export type HoldRow = Row<'holds'>;
 
 export const isLive = ({ status }: HoldRow): boolean => status === 'in_transit' || status === 'ready';
 
 export async function holdsOfCase(db: Db, case_id: string): Promise<HoldRow[]> {
-  return db<HoldRow>('holds').where({ case_id }).orderBy('position');
+  return db('holds').where({ case_id }).orderBy('position');
 }
 
 export const liveHolds = async (db: Db, case_id: string): Promise<HoldRow[]> =>
@@ -61,7 +57,7 @@ export async function takeHold(
   if (!(await holdUnits(trx, { ...place, qty }, { seen: confirmed }))) return null;
 
   const id = await nextId(scope, 'holds', 'hold');
-  const [hold] = await trx<HoldRow>('holds')
+  const [hold] = await trx('holds')
     .insert({ ...wanted, ...place, id, case_id: scope.case.id })
     .returning('*');
   await audit(scope, {
@@ -81,7 +77,7 @@ export async function receiveHold(scope: CaseScope, hold: HoldRow, location_id: 
   const { id } = hold;
   await moveHeldUnits(trx, hold, location_id);
   await tellShop(scope, [{ kind: 'move_hold', ...heldIn(hold), to_location_id: location_id }]);
-  await trx<HoldRow>('holds').where({ id }).update({ status: 'ready', location_id });
+  await trx('holds').where({ id }).update({ status: 'ready', location_id });
   await publishHold(scope, 'arrived', { ...hold, status: 'ready', location_id });
 }
 
@@ -94,7 +90,7 @@ export async function endHolds(scope: CaseScope, holds: HoldRow[], status: Ended
     );
   for (const { id } of holds) {
     const [hold] = await scope
-      .trx<HoldRow>('holds')
+      .trx('holds')
       .where({ id })
       .whereIn('status', ['in_transit', 'ready'])
       .update({ status })
@@ -124,7 +120,7 @@ async function endingOf(scope: CaseScope, hold: HoldRow, status: Ended): Promise
 
 /** The connected system's answer to a hold, which may have ended while it was awaited. */
 export async function hearAnswerToHold(scope: CaseScope, id: string, placed: boolean): Promise<void> {
-  const holds = (await scope.trx<HoldRow>('holds').where({ id })).filter(isLive);
+  const holds = (await scope.trx('holds').where({ id })).filter(isLive);
   if (!placed) return endHolds(scope, holds, 'refused');
   for (const hold of holds) await publishHold(scope, 'placed', hold);
 }

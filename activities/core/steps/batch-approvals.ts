@@ -5,7 +5,7 @@ import { type Verdict, verdictSchema } from '../approvals/apply.ts';
 import { approvalWaits } from '../approvals/chase.ts';
 import { settleEntries } from '../batches/approvals.ts';
 import { selectEntries } from '../batches/entries.ts';
-import { type ApprovalRow, getApproval } from '../cases/approval-rows.ts';
+import { getApproval } from '../cases/approval-rows.ts';
 import type { Dependencies } from '../cases/dependencies.ts';
 import type { CaseScope } from '../cases/scope.ts';
 import { takeApplyStep } from './approvals.ts';
@@ -37,7 +37,7 @@ export function batchApprovalActivities(dependencies: Dependencies) {
     checkApprovals: (case_id: string) =>
       check<string[] | { fallen_due: string }>(dependencies, case_id, async (scope) => {
         const ended = await scope
-          .trx<ApprovalRow>('approvals')
+          .trx('approvals')
           .where({ case_id })
           .whereNot({ status: 'pending' })
           .whereRaw('not exists (select from case_steps s where s.case_id = ? and s.name = ? || approvals.id)', [

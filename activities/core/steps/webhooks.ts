@@ -90,7 +90,7 @@ async function endRound(trx: Db, ref: EndpointRef, endpoint: Endpoint, round: (S
   for (const { webhook, attempt, answer } of round) {
     const { status, code, retry_after_ms = 0 } = answer;
     await saveMessageAttempt(trx, { ...attempt, status, code });
-    const next = status === 'delivered' ? { status } : await afterFailure(trx, endpoint, webhook);
+    const next = status === 'delivered' ? ({ status } as const) : await afterFailure(trx, endpoint, webhook);
     await trx('messages')
       .where({ id: webhook.id })
       .update({ ...next, attempted: true });
@@ -111,8 +111,8 @@ async function afterFailure(trx: Db, { retries_ms }: Endpoint, { id }: WebhookRo
   const tries = (await attemptsOfMessage(trx, id)).filter(({ forgiven }) => !forgiven).length;
   const wait_ms = retries_ms[tries - 1];
   return wait_ms === undefined
-    ? { status: 'failed' }
-    : { status: 'queued', due_at: inMs(wait_ms * (1 + Math.random() / 10)) };
+    ? { status: 'failed' as const }
+    : { status: 'queued' as const, due_at: inMs(wait_ms * (1 + Math.random() / 10)) };
 }
 
 /** Once a day for each endpoint and kind of trouble. The relay sends it. */

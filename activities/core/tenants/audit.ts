@@ -1,4 +1,5 @@
 import { type Db, rowsOf, writeBehind } from '../../db/database.ts';
+import type { Row } from '../../db/rows.ts';
 
 /** Nothing personal goes in here: the trail is append-only, so it could never be erased. */
 export interface AuditEntry {
@@ -10,13 +11,13 @@ export interface AuditEntry {
   result?: object;
 }
 
-export interface AuditRow extends Required<AuditEntry> {
-  position: number;
-  tenant_id: string;
-  case_id: string | null;
-  policy_version: number | null;
-  at: Date;
+declare module '../../db/rows.ts' {
+  interface Holds {
+    audit_log: Required<AuditEntry>;
+  }
 }
+
+export type AuditRow = Row<'audit_log'>;
 
 export const staffActor = (staff: { id: string }): string => `staff:${staff.id}`;
 
@@ -29,7 +30,7 @@ interface About {
 }
 
 const insertEntry = (db: Db, about: About, entry: AuditEntry) =>
-  db<AuditRow>('audit_log').insert({ ...about, actor: 'system', facts: {}, result: {}, ...entry });
+  db('audit_log').insert({ ...about, actor: 'system', facts: {}, result: {}, ...entry });
 
 export const appendAudit = (db: Db, about: About, entry: AuditEntry): Promise<void> =>
   writeBehind(insertEntry(db, about, entry));
@@ -52,7 +53,7 @@ export const auditOfCase = (db: Db, case_id: string, latest: number | null = nul
 
 export async function* auditOfTenant(db: Db, tenant_id: string, since = new Date(0)): AsyncGenerator<AuditRow> {
   for (let after = 0; ;) {
-    const rows = await db<AuditRow>('audit_log')
+    const rows = await db('audit_log')
       .where({ tenant_id })
       .where('position', '>', after)
       .where('at', '>=', since)

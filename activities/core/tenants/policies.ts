@@ -3,17 +3,16 @@ import { type Policy, policyDocument } from '../../../policy/contracts/policy.ts
 import { notFound } from '../../../policy/refusal.ts';
 import type { Tenant } from '../../../policy/tenant.ts';
 import type { Db } from '../../db/database.ts';
+import type { Row } from '../../db/rows.ts';
 import { hashOf } from '../../files/hashes.ts';
 
-export interface PolicyRow {
-  tenant_id: string;
-  version: number;
-  document: unknown;
-  hash: string;
-  source: 'files' | 'api';
-  created_by: string;
-  created_at: Date;
+declare module '../../db/rows.ts' {
+  interface Holds {
+    policies: { source: 'files' | 'api' };
+  }
 }
+
+export type PolicyRow = Row<'policies'>;
 
 // Keyed by content, so an entry can never be stale.
 const parsedByHash = new LRUCache<string, Policy>({ max: 200 });
@@ -21,7 +20,7 @@ const parsedByHash = new LRUCache<string, Policy>({ max: 200 });
 export async function policyByHash(db: Db, tenant_id: string, hash: string): Promise<Policy> {
   const cached = parsedByHash.get(hash);
   if (cached) return cached;
-  const row = await db<PolicyRow>('policies').where({ tenant_id, hash }).first('document');
+  const row = await db('policies').where({ tenant_id, hash }).first('document');
   const policy = policyDocument.parse(row?.document);
   parsedByHash.set(hash, policy);
   return policy;
@@ -43,14 +42,14 @@ export async function latestPolicyRow(
   tenant_id: string,
   filter: Partial<Pick<PolicyRow, 'source'>> = {},
 ): Promise<PolicyRow | undefined> {
-  return db<PolicyRow>('policies')
+  return db('policies')
     .where({ tenant_id, ...filter })
     .orderBy('version', 'desc')
     .first();
 }
 
 export async function insertPolicy(db: Db, row: Omit<PolicyRow, 'hash' | 'created_at'>): Promise<void> {
-  await db<PolicyRow>('policies').insert({ ...row, hash: hashOf(row.document) });
+  await db('policies').insert({ ...row, hash: hashOf(row.document) });
 }
 
 /** False if the tenant was already there. */

@@ -1,23 +1,19 @@
 import type { WebhookType } from '../../../policy/contracts/webhook-events.ts';
 import { type Db, lockName, rowsOf } from '../../db/database.ts';
+import type { Row } from '../../db/rows.ts';
 import { hashOf } from '../../files/hashes.ts';
 import { type EndpointRef, webhooksOf } from './rows.ts';
 
-export interface EndpointRow {
-  tenant_id: string;
-  id: string;
-  origin: string;
-  /** A hash of the address. */
-  address_key: string;
-  event_types: WebhookType[];
-  /** When it answered 410. */
-  gone_at: Date | null;
-  /** Nothing more is sent before this: a call is under way, or the receiver has asked for a pause. */
-  relay_at: Date;
+declare module '../../db/rows.ts' {
+  interface Holds {
+    webhook_endpoints: { event_types: WebhookType[] };
+  }
 }
 
+export type EndpointRow = Row<'webhook_endpoints'>;
+
 const endpointRow = (db: Db, { tenant_id, endpoint_id: id }: EndpointRef) =>
-  db<EndpointRow>('webhook_endpoints').where({ tenant_id, id });
+  db('webhook_endpoints').where({ tenant_id, id });
 
 /** Whatever changes a queued webhook holds this lock. Queuing one does not, so a case never waits for it. */
 export async function lockEndpoint(trx: Db, endpoint: EndpointRef): Promise<EndpointRow | undefined> {
@@ -40,7 +36,7 @@ export const registerEndpoints = (
 ): Promise<void> =>
   db.transaction(async (trx) => {
     await lockName(trx, 'webhook endpoints', tenant_id);
-    const stored = await trx<EndpointRow>('webhook_endpoints').where({ tenant_id }).forNoKeyUpdate();
+    const stored = await trx('webhook_endpoints').where({ tenant_id }).forNoKeyUpdate();
     for (const { id: endpoint_id } of stored.filter((row) => !endpoints.some(({ id }) => id === row.id))) {
       await endpointRow(trx, { tenant_id, endpoint_id }).delete();
       await failQueuedWebhooks(trx, { tenant_id, endpoint_id });
@@ -49,7 +45,7 @@ export const registerEndpoints = (
       const address_key = hashOf(url);
       const moved = stored.find((row) => row.id === id)?.address_key !== address_key;
       const fresh = moved && { gone_at: null, relay_at: new Date() };
-      await trx<EndpointRow>('webhook_endpoints')
+      await trx('webhook_endpoints')
         .insert({ tenant_id, id, origin: new URL(url).origin, address_key, event_types, ...fresh })
         .onConflict(['tenant_id', 'id'])
         .merge();

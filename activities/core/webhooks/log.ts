@@ -1,11 +1,11 @@
 import type { Page } from '../../../policy/contracts/common.ts';
 import type { DeliveryFilter } from '../../../policy/contracts/webhooks.ts';
-import type { MessageAttemptRow } from '../../connectors/capabilities/message.ts';
 import { type Db, readPage, rowsOf } from '../../db/database.ts';
+import type { Row } from '../../db/rows.ts';
 import type { EndpointRow } from './endpoints.ts';
 import { type EndpointRef, type WebhookRow, webhooksOf } from './rows.ts';
 
-export type LoggedAttempt = MessageAttemptRow & { at: Date };
+export type LoggedAttempt = Row<'message_attempts'>;
 
 const countOf = (status: 'queued' | 'failed') => `(
   select count(*) from messages m
@@ -20,20 +20,20 @@ export const endpointsWithCounts = (db: Db, tenant_id: string) =>
   );
 
 export const findWebhook = (db: Db, tenant_id: string, id: string): Promise<WebhookRow | undefined> =>
-  webhooksOf(db, { tenant_id }).where({ id }).first();
+  webhooksOf(db, { tenant_id }).where({ id }).first<WebhookRow | undefined>();
 
 export function listWebhooks(db: Db, tenant_id: string, filter: DeliveryFilter): Promise<Page<WebhookRow>> {
   const { status, endpoint_id, type, case_id } = filter;
   const query = webhooksOf(db, { tenant_id, endpoint_id });
   if (status) void query.where({ status });
-  if (type) void query.where({ template: type });
+  if (type) void query.where('template', type);
   if (case_id) void query.whereRaw("params ->> 'case_id' = ?", [case_id]);
   return readPage(query, filter, 'desc');
 }
 
 export async function attemptsOfWebhooks(db: Db, webhooks: WebhookRow[]): Promise<LoggedAttempt[]> {
   const ids = webhooks.map(({ id }) => id);
-  return db<LoggedAttempt>('message_attempts').whereIn('message_id', ids).orderBy('number');
+  return db('message_attempts').whereIn('message_id', ids).orderBy('number');
 }
 
 /** The last answer to any of the endpoint's newest events that were tried. */

@@ -1,22 +1,18 @@
 import type { WebhookType } from '../../../policy/contracts/webhook-events.ts';
 import type { DeliveryStatus } from '../../../policy/contracts/webhooks.ts';
 import { type Db, rowsOf } from '../../db/database.ts';
+import type { Row } from '../../db/rows.ts';
 
 /**
  * A webhook is a row of `messages` for the audience `webhook`, with its attempts in `message_attempts`. It has no
  * `case_id`, so no case waits for it, and sending it takes no case's lock.
  */
-export interface WebhookRow {
-  id: string;
-  position: number;
-  tenant_id: string;
+export interface WebhookRow extends Pick<Row<'messages'>, 'id' | 'position' | 'tenant_id' | 'created_at' | 'due_at'> {
   /** The endpoint's id. */
   recipient_key: string;
   template: WebhookType;
   params: { case_id?: string };
   status: DeliveryStatus;
-  created_at: Date;
-  due_at: Date;
 }
 
 export interface EndpointRef {

@@ -1,5 +1,5 @@
 import type { CaseStart } from '../../../policy/case-protocol.ts';
-import type { ClaimRequest, ClaimState } from '../../../policy/claims/contracts.ts';
+import type { SupplierClaimRequest, SupplierClaimState } from '../../../policy/claims/contracts.ts';
 import { shareOf, sum } from '../../../policy/money.ts';
 import { defer } from '../../core/cases/deferred.ts';
 import { caseStartOf, openCase } from '../../core/cases/open.ts';
@@ -9,7 +9,7 @@ import { productsBySku } from '../../core/retail/products.ts';
 import { findSupplier } from '../../core/retail/suppliers.ts';
 import { loadTenant } from '../../core/tenants/policies.ts';
 
-type Evidence = Omit<ClaimRequest, 'return_id' | 'supplier_id' | 'order_id' | 'lines'>;
+type Evidence = Omit<SupplierClaimRequest, 'return_id' | 'supplier_id' | 'order_id' | 'lines'>;
 
 /** Opens one for each supplier of the remedy's goods, whose `names` are by SKU. */
 export async function openSupplierClaims(
@@ -32,7 +32,7 @@ export async function openSupplierClaims(
       .map(({ sku, qty, amount_minor }) => ({ sku, qty, amount_minor, name: names.get(sku) ?? sku }));
     const supplier = supplier_id === null ? undefined : await findSupplier(trx, tenant.id, supplier_id);
     const basis_points = Math.round((supplier?.claim_terms.credit_pct ?? 100) * 100);
-    const request: ClaimRequest = { return_id, supplier_id, order_id, lines, ...evidence };
+    const request: SupplierClaimRequest = { return_id, supplier_id, order_id, lines, ...evidence };
     const state = {
       rma_status: 'submitted',
       changed_at: now.toISOString(),
@@ -43,7 +43,7 @@ export async function openSupplierClaims(
       claimed_minor: shareOf(sum(lines.map((line) => line.amount_minor)), basis_points, 10_000),
       accepted_minor: null,
       credited_minor: null,
-    } satisfies ClaimState;
+    } satisfies SupplierClaimState;
 
     const kind = 'supplier_claim';
     const opening = {
@@ -59,7 +59,7 @@ export async function openSupplierClaims(
       trx,
       tenant,
       opening,
-      async (claimScope) => void (claimScope.case.order_id = order_id),
+      async (supplierClaimScope) => void (supplierClaimScope.case.order_id = order_id),
     );
     starts.push(caseStartOf(opened.case));
   }

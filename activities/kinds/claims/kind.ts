@@ -1,12 +1,12 @@
-import type { ClaimRequest, ClaimState } from '../../../policy/claims/contracts.ts';
+import type { SupplierClaimRequest, SupplierClaimState } from '../../../policy/claims/contracts.ts';
 import type { KindModule } from '../../core/cases/kind.ts';
 import { advanceClaim, record } from './record/state.ts';
 import { withdrawClaim } from './record/withdraw.ts';
-import { claimActivities } from './steps/index.ts';
+import { supplierClaimActivities } from './steps/index.ts';
 
 export const supplierClaims = {
   record,
-  activities: claimActivities,
+  activities: supplierClaimActivities,
   events: {
     acknowledged: (scope) => advanceClaim(scope, 'acknowledged'),
     accepted: (scope, { amount_minor }) => advanceClaim(scope, 'accepted', amount_minor),
@@ -20,4 +20,4 @@ export const supplierClaims = {
   shows_request: true,
   deferred: { withdraw_claim: withdrawClaim },
   onCancel: async (scope) => void (await advanceClaim(scope, 'cancelled')),
-} satisfies KindModule<ClaimRequest, ClaimState>;
+} satisfies KindModule<SupplierClaimRequest, SupplierClaimState>;

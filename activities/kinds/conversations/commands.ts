@@ -14,7 +14,7 @@ import { hashOf } from '../../files/hashes.ts';
 import { insertConversationCase } from './record/incoming.ts';
 import { markShown } from './record/shown.ts';
 import { actAsSpecialist } from './record/specialist.ts';
-import { talking } from './record/state.ts';
+import { withConversation } from './record/state.ts';
 
 export async function openConversation(context: CommandContext, staff: Staff, request: ConversationRequest) {
   requireMayWork(staff, 'conversation', [request.location_id ?? null]);
@@ -44,7 +44,7 @@ export async function actOnConversation(
   return commandCase(
     context,
     case_id,
-    talking((talk) => applyEvent(talk, event, () => actAsSpecialist(talk, staff, action))),
+    withConversation((scope) => applyEvent(scope, event, () => actAsSpecialist(scope, staff, action))),
   );
 }
 

@@ -22,7 +22,7 @@ import { messagesOfCase } from '../../core/outbox/rows.ts';
 import { customerIdsByContact } from '../../core/retail/customers.ts';
 import { findLocation } from '../../core/retail/locations.ts';
 import { findOrder, searchOrders } from '../../core/retail/orders.ts';
-import { type ProductRow, productsBySku } from '../../core/retail/products.ts';
+import { productsBySku } from '../../core/retail/products.ts';
 import { stockOf } from '../../core/retail/stock.ts';
 import { catchUpOnOrder, fetchSales, queriesFor } from '../../core/shop/sales.ts';
 import { loadTenant } from '../../core/tenants/policies.ts';
@@ -78,7 +78,7 @@ export async function findProducts(
   tenant_id: string,
   { search, style_of }: ProductSearch,
 ): Promise<StockedProduct[]> {
-  const query = db<ProductRow>('products').where({ tenant_id });
+  const query = db('products').where({ tenant_id });
   if (style_of) {
     const style = db('products').where({ tenant_id, sku: style_of }).select('style_id');
     void query.where((either) => void either.where({ sku: style_of }).orWhereIn('style_id', style));

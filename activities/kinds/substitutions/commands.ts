@@ -8,7 +8,7 @@ import type { CommandContext } from '../../core/cases/commands.ts';
 import { applyEvent, type Recorded, recordEvent } from '../../core/cases/events.ts';
 import { caseIdFor, openCase } from '../../core/cases/open.ts';
 import { findCase } from '../../core/cases/queries.ts';
-import { type CaseRow, type CaseScope, enterCase } from '../../core/cases/scope.ts';
+import { type CaseScope, enterCase } from '../../core/cases/scope.ts';
 import { reopenCase } from '../../core/outbox/conclude.ts';
 import { findOrFetchOrder } from '../../core/shop/sales.ts';
 import { staffActor } from '../../core/tenants/audit.ts';
@@ -57,7 +57,7 @@ function gistOf({ sku, qty, line_id }: PickFail, order: Order) {
 
 /** Cases are locked before their order, so call this before the order is touched. */
 export const lockPickFails = ({ trx, tenant, case: { order_id } }: CaseScope): Promise<string[]> =>
-  trx<CaseRow>('cases')
+  trx('cases')
     .where({ tenant_id: tenant.id, order_id, kind: 'substitution' })
     .orderBy('id')
     .forNoKeyUpdate()

@@ -1,3 +1,4 @@
+import type { CustomersKind } from '../../../policy/case-kinds.ts';
 import { referenceOf } from '../../../policy/case-protocol.ts';
 import type { CustomerCase, ShopFront } from '../../../policy/contracts/customer-page.ts';
 import { stageOf } from '../../../policy/customer-page/stage.ts';
@@ -51,7 +52,7 @@ export const viewForCustomer = (db: Db, { case: { id, kind }, tenant }: LinkedCa
       return {
         shop: { ...shop, language: row.contact?.language ?? customer?.language ?? shop.language },
         reference: referenceOf(id),
-        kind,
+        kind: kind as CustomersKind,
         stage: stageOf(row),
         busy: row.status === 'running' || row.handled_seq < row.last_seq,
         closed: row.outcome !== null,

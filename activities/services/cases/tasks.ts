@@ -52,7 +52,7 @@ async function complete(scope: CaseScope, staff: Staff, task: TaskRow, { text, l
   if (done_at) throw conflict(done_by ? `${done_by} has already done this` : 'This no longer needs doing');
   if (task.done_on_case) throw conflict('Record this on its case, and the task ends with it');
   if (text === undefined) {
-    await scope.trx<TaskRow>('tasks').where({ id }).update({ done_at: scope.now, done_by: staff.id });
+    await scope.trx('tasks').where({ id }).update({ done_at: scope.now, done_by: staff.id });
     return `Done: ${subject.replaceAll('_', ' ')}`;
   }
   if (subject !== 'customer_wrote') throw refuseField('text', "only a customer's message can be answered");

@@ -16,7 +16,7 @@ export const openCaseIds = (db: Db): Promise<string[]> =>
 
 /** Only a person knows whether these were paid out after the backup was made. */
 export async function duePayouts(db: Db): Promise<AttemptRow[]> {
-  return db<AttemptRow>('payment_attempts').where({ status: 'awaiting_person' }).orderBy('position');
+  return db('payment_attempts').where({ status: 'awaiting_person' }).orderBy('position');
 }
 
 function isStalled({ status, attention, last_event_at, wake_at }: CaseRow, since: Date): boolean {

@@ -2,7 +2,7 @@ import type { Finding } from '../../../policy/finding.ts';
 import type { Tenant } from '../../../policy/tenant.ts';
 import { numberClaim, twilioAccount } from '../../connectors/twilio/account.ts';
 import type { ConnectorSettings } from '../../connectors/variables.ts';
-import { claimAddress, releaseNumbers } from '../../core/outbox/bound-addresses.ts';
+import { bindAddress, releaseNumbers } from '../../core/outbox/bound-addresses.ts';
 import type { Db } from '../../db/database.ts';
 import { gapsIn, TWILIO_SENDER } from './gaps.ts';
 
@@ -47,7 +47,7 @@ export function setupFaults(settings: ConnectorSettings, tenants: Tenant[]): Set
 export async function claimNumbers(db: Db, settings: ConnectorSettings, tenants: Tenant[]): Promise<void> {
   const claims = (tenant_id: string) => numbersOf(settings, tenant_id).map(numberClaim);
   for (const { id } of tenants) await releaseNumbers(db, id, claims(id));
-  for (const tenant of tenants) for (const claim of claims(tenant.id)) await claimAddress(db, tenant, claim);
+  for (const tenant of tenants) for (const claim of claims(tenant.id)) await bindAddress(db, tenant, claim);
 }
 
 /** One line for each fault, naming the tenants that have it. */

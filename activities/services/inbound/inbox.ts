@@ -66,8 +66,8 @@ export async function handleInbound(
   { text, language }: InboxHandling,
 ): Promise<InboxView> {
   const tenant = await loadTenant(context.db, staff.tenant_id);
-  await withSender(context, tenant, await requireInbound(context.db, tenant, id), async (sitting) => {
-    const { trx } = sitting;
+  await withSender(context, tenant, await requireInbound(context.db, tenant, id), async (scope) => {
+    const { trx } = scope;
     const message = await requireInbound(trx, tenant, id);
     const { status, handled_by, phone, channel } = message;
     if (handled_by === staff.id && (await answerTo(trx, message))?.params['text'] === text) return;
@@ -77,8 +77,8 @@ export async function handleInbound(
     await updateInbound(trx, message, { status: 'handled', handled_by: staff.id });
     if (text === undefined) return;
     const to = { phone, language: message.language ?? (await languageOnFile(trx, tenant, phone)) };
-    const scope = { ...sitting, key: answerKey(message) };
-    sitting.queued.push(await tellCustomerWithoutCase(scope, to, freeText(text, language), { channel }));
+    const answering = { ...scope, key: answerKey(message) };
+    scope.queued.push(await tellCustomerWithoutCase(answering, to, freeText(text, language), { channel }));
   });
   return readInbound(context, staff, id);
 }

@@ -6,7 +6,7 @@ import type { InboxRow } from '../../connectors/capabilities/message.ts';
 import type { Inbound } from '../../connectors/twilio/webhooks.ts';
 import type { CommandContext } from '../../core/cases/commands.ts';
 import { claimantOf } from '../../core/outbox/bound-addresses.ts';
-import { claimDueInbound, inboxOfSender, insertInbound } from '../../core/outbox/inbox.ts';
+import { leaseDueInbound, inboxOfSender, insertInbound } from '../../core/outbox/inbox.ts';
 import { setOptedOut } from '../../core/outbox/opt-outs.ts';
 import { withSender } from '../../core/outbox/sender-scope.ts';
 import { loadTenant } from '../../core/tenants/policies.ts';
@@ -51,7 +51,7 @@ export async function receiveMessage(context: CommandContext, tenant: Tenant, in
 
 /** Routes messages with attachments and those that a crash left behind, and ends the wait for an answer to "which?". */
 export async function relayInbox(context: CommandContext): Promise<void> {
-  const due = await claimDueInbound(context.db, SENDERS_AT_ONCE);
+  const due = await leaseDueInbound(context.db, SENDERS_AT_ONCE);
   const senders = new Map<string, InboxRow[]>();
   for (const message of due) {
     const sender = `${message.tenant_id} ${message.sender_key}`;
@@ -76,11 +76,11 @@ async function dealWith(context: CommandContext, tenant: Tenant, messages: Inbox
   if (!first) return;
   try {
     for (const message of messages.filter(isToRoute)) if (!(await prepare(context, tenant, message))) return;
-    await withSender(context, tenant, first, async (sitting) => {
+    await withSender(context, tenant, first, async (scope) => {
       // Another process may have got there first.
-      const unchanged = await inboxOfSender(sitting.trx, first, first.status);
+      const unchanged = await inboxOfSender(scope.trx, first, first.status);
       const [message, ...more] = unchanged.filter(({ id }) => messages.some((ours) => ours.id === id));
-      if (message) await (isToRoute(first) ? route(sitting, [message, ...more]) : showToStaff(sitting, message));
+      if (message) await (isToRoute(first) ? route(scope, [message, ...more]) : showToStaff(scope, message));
     });
   } catch (err) {
     context.log.error({ err, message_id: first.id }, 'Could not route an incoming message');

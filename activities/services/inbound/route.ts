@@ -21,7 +21,7 @@ import { type CaseScope, enterCase } from '../../core/cases/scope.ts';
 import { inboxOfSender, updateInbound } from '../../core/outbox/inbox.ts';
 import { findAttempt } from '../../core/outbox/outcomes.ts';
 import { tellCustomer, tellCustomerWithoutCase } from '../../core/outbox/queue.ts';
-import type { Sitting } from '../../core/outbox/sender-scope.ts';
+import type { SenderScope } from '../../core/outbox/sender-scope.ts';
 import { askStaffToAnswer } from '../../core/outbox/tasks.ts';
 import { receiveReply, storeInbound } from '../../core/questions/replies.ts';
 import { lateOrderToCancel } from '../../kinds/late-orders/record/inbound.ts';
@@ -41,55 +41,55 @@ const readingsOf = (batch: Batch) =>
   batch.flatMap(({ text, english }) => [text, english ?? '']).filter((reading) => reading.trim());
 
 /** Gives the batch to the question that it answers, asks which that is, or finds that it answers none. */
-export async function route(sitting: Sitting, batch: Batch): Promise<void> {
-  const { trx, now } = sitting;
+export async function route(scope: SenderScope, batch: Batch): Promise<void> {
+  const { trx, now } = scope;
   const [message] = batch;
-  const photos = await photosOf(sitting, batch);
+  const photos = await photosOf(scope, batch);
   const said = { readings: readingsOf(batch), has_photos: photos.length > 0 };
   const button = readButtonId(message.button ?? '');
-  const quoted = await quotedBy(sitting, message, button?.message_position);
+  const quoted = await quotedBy(scope, message, button?.message_position);
 
   if (quoted && quoted.choices.length > 0 && !said.has_photos) {
     const outdated = quoted.position < (quoted.question_position ?? 0);
     const reading = button ? String(button.option) : bestReading(said.readings, quoted.options);
-    return giveTo(sitting, batch, quoted.case_id, outdated ? refuseOutdated : reply(reading));
+    return giveTo(scope, batch, quoted.case_id, outdated ? refuseOutdated : reply(reading));
   }
 
   const all = await awaitedFrom(trx, message);
   const held = await inboxOfSender(trx, message, 'asked_which');
-  if (!said.has_photos && (await settleWhich(sitting, message, held, all))) return;
+  if (!said.has_photos && (await settleWhich(scope, message, held, all))) return;
 
   const last = quoted ?? (await contextOf(trx, message));
   const incoming = { ...said, follows: last?.case_id, quotes: Boolean(quoted), has_question: all.length > 0 };
   const late = await lateOrderToCancel(trx, incoming, now);
-  if (late) return giveTo(sitting, batch, late.case_id, reply(late.reading));
+  if (late) return giveTo(scope, batch, late.case_id, reply(late.reading));
 
   const routed = routeReply(said, quoted ? all.filter(({ case_id }) => case_id === quoted.case_id) : all);
-  if (routed && 'ask' in routed) return askWhich(sitting, batch, routed.ask, held);
+  if (routed && 'ask' in routed) return askWhich(scope, batch, routed.ask, held);
   if (routed) {
     const take = routed.to.options === null && said.has_photos ? photosFor(photos) : reply(routed.reading);
-    return giveTo(sitting, batch, routed.to.case_id, take);
+    return giveTo(scope, batch, routed.to.case_id, take);
   }
 
   const recent = last?.question_expires_at && after(last.question_expires_at, LATE_ANSWERS) > now;
   const seen = last && last.position >= (last.question_position ?? Infinity);
   if (recent && seen && picksAnOption(said.readings, last.options)) {
-    return giveTo(sitting, batch, last.case_id, reply(bestReading(said.readings, last.options)));
+    return giveTo(scope, batch, last.case_id, reply(bestReading(said.readings, last.options)));
   }
   // Whoever judges the goods takes more photos, although none were asked for.
   if (said.has_photos && last?.waiting_for === 'approval' && KINDS[last.kind].takes_photos)
-    return giveTo(sitting, batch, last.case_id, photosFor(photos));
-  for (const each of batch) await takeUnprompted(sitting, each);
+    return giveTo(scope, batch, last.case_id, photosFor(photos));
+  for (const each of batch) await takeUnprompted(scope, each);
 }
 
-async function photosOf({ trx }: Sitting, batch: InboxRow[]): Promise<string[]> {
+async function photosOf({ trx }: SenderScope, batch: InboxRow[]): Promise<string[]> {
   const photos: string[] = [];
   for (const message of batch) photos.push(...(await photosIn(trx, message)));
   return photos;
 }
 
 /** Only ever a message that went to this very number. */
-async function quotedBy({ trx }: Sitting, message: InboxRow, position?: number): Promise<Context | undefined> {
+async function quotedBy({ trx }: SenderScope, message: InboxRow, position?: number): Promise<Context | undefined> {
   if (position !== undefined) return contextOf(trx, message, { position });
   const attempt = message.replies_to && (await findAttempt(trx, message.tenant_id, message.replies_to));
   return attempt ? contextOf(trx, message, { id: attempt.id }) : undefined;
@@ -125,7 +125,7 @@ const refuseOutdated: Take = {
   },
 };
 
-async function giveTo(sitting: Sitting, batch: Batch, case_id: string, take: Take): Promise<void> {
+async function giveTo(scope: SenderScope, batch: Batch, case_id: string, take: Take): Promise<void> {
   const [{ id, channel }] = batch;
   const text = batch.flatMap((message) => message.text || []).join('\n');
   const received_at = batch.at(-1)?.received_at;
@@ -133,47 +133,47 @@ async function giveTo(sitting: Sitting, batch: Batch, case_id: string, take: Tak
   const actor = 'customer';
   try {
     // A savepoint, so that a case that refuses the message keeps no trace of it.
-    const recorded = await sitting.trx.transaction((trx) =>
+    const recorded = await scope.trx.transaction((trx) =>
       enterCase(trx, case_id, (scope) =>
         applyEvent(scope, { key: id, type: take.type, actor }, () => take.effect(scope, written)),
       ),
     );
-    sitting.recorded.push(recorded);
+    scope.recorded.push(recorded);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    for (const message of batch) await showToStaff(sitting, message);
+    for (const message of batch) await showToStaff(scope, message);
     return;
   }
-  for (const message of batch) await updateInbound(sitting.trx, message, { status: 'routed', case_id });
+  for (const message of batch) await updateInbound(scope.trx, message, { status: 'routed', case_id });
 }
 
 /** Asks once. More photos join those that wait; more words that say no more go to staff, with all that waits. */
-async function askWhich(sitting: Sitting, batch: Batch, possible: AwaitedRow[], held: InboxRow[]): Promise<void> {
+async function askWhich(scope: SenderScope, batch: Batch, possible: AwaitedRow[], held: InboxRow[]): Promise<void> {
   const [{ id, channel, phone, file_ids }] = batch;
   const [asked] = held;
   if ((asked && file_ids.length === 0) || possible.length > MOST_TO_ASK_ABOUT) {
-    for (const message of [...held, ...batch]) await showToStaff(sitting, message);
+    for (const message of [...held, ...batch]) await showToStaff(scope, message);
     return;
   }
-  const due_at = after(sitting.now, WAIT_FOR_WHICH);
+  const due_at = after(scope.now, WAIT_FOR_WHICH);
   const offered_case_ids = asked?.offered_case_ids ?? possible.map(({ case_id }) => case_id);
   for (const message of batch)
-    await updateInbound(sitting.trx, message, { status: 'asked_which', offered_case_ids, due_at });
+    await updateInbound(scope.trx, message, { status: 'asked_which', offered_case_ids, due_at });
   if (asked) return;
 
   const requests = possible.map(({ case_id, text }, index) => {
-    const opening = text.replace(`${sitting.tenant.policy.name}: `, '').replace(/(\n|(?<=[.?।]) ).*/s, '');
+    const opening = text.replace(`${scope.tenant.policy.name}: `, '').replace(/(\n|(?<=[.?।]) ).*/s, '');
     return `${letterOf(index)}. ${referenceOf(case_id)}: ${shorten(opening, 160)}`;
   });
   const to = { phone, language: possible[0]?.recipient.language };
   const question = phrase('which_question', { requests: requests.join('\n') });
   const options = { channel, expires_at: due_at };
-  sitting.queued.push(await tellCustomerWithoutCase({ ...sitting, key: `${id} which` }, to, question, options));
+  scope.queued.push(await tellCustomerWithoutCase({ ...scope, key: `${id} which` }, to, question, options));
 }
 
 /** If this message says which case the held ones were for, gives them to it. */
 async function settleWhich(
-  sitting: Sitting,
+  scope: SenderScope,
   message: InboxRow,
   held: InboxRow[],
   open: AwaitedRow[],
@@ -188,9 +188,9 @@ async function settleWhich(
   const { to, rest } = lettered ? { ...lettered, to: offered[lettered.index] } : (namedIn(message.text, offered) ?? {});
   if (!to) return false;
 
-  const photos = await photosOf(sitting, held);
+  const photos = await photosOf(scope, held);
   const readings = [rest ?? '', ...readingsOf([first, ...more])].filter(Boolean);
   const take = photos.length > 0 && to.options === null ? photosFor(photos) : reply(bestReading(readings, to.options));
-  await giveTo(sitting, [first, ...more, message], to.case_id, take);
+  await giveTo(scope, [first, ...more, message], to.case_id, take);
   return true;
 }

@@ -6,16 +6,16 @@ import { before } from '../../../policy/time.ts';
 import type { InboxRow } from '../../connectors/capabilities/message.ts';
 import { countShownSince, updateInbound } from '../../core/outbox/inbox.ts';
 import { tellStaff } from '../../core/outbox/queue.ts';
-import type { Sitting } from '../../core/outbox/sender-scope.ts';
+import type { SenderScope } from '../../core/outbox/sender-scope.ts';
 import { takeIntoConversation } from '../../kinds/conversations/record/by-phone.ts';
 import { takeAsIssue } from '../../kinds/issues/record/by-message.ts';
 import { contextOf } from './awaited.ts';
 
 /**
- * Takes a message that answers no question, inside the sitting's transaction, and lists there what is to be signalled.
+ * Takes a message that answers no question, inside the sender's transaction, and lists there what is to be signalled.
  * Returns the case that now holds the message, if one does, or null to leave the message to staff.
  */
-export type UnpromptedHandler = (sitting: Sitting, message: InboxRow) => Promise<{ case_id: string | null } | null>;
+export type UnpromptedHandler = (scope: SenderScope, message: InboxRow) => Promise<{ case_id: string | null } | null>;
 
 /** By the policy's `messages.unprompted`. Without a handler here, the message goes to staff. */
 const HANDLERS: Partial<Record<UnpromptedHandling, UnpromptedHandler>> = {
@@ -23,20 +23,20 @@ const HANDLERS: Partial<Record<UnpromptedHandling, UnpromptedHandler>> = {
   issue: takeAsIssue,
 };
 
-export async function takeUnprompted(sitting: Sitting, message: InboxRow): Promise<void> {
-  const handler = HANDLERS[sitting.tenant.policy.messages.unprompted];
+export async function takeUnprompted(scope: SenderScope, message: InboxRow): Promise<void> {
+  const handler = HANDLERS[scope.tenant.policy.messages.unprompted];
   // Whoever has just opted out cannot be answered, so nothing is started for them.
-  const taken = consentIn(message.text)?.opted_out ? null : await handler?.(sitting, message);
-  if (taken) return updateInbound(sitting.trx, message, { status: 'routed', case_id: taken.case_id });
-  return showToStaff(sitting, message);
+  const taken = consentIn(message.text)?.opted_out ? null : await handler?.(scope, message);
+  if (taken) return updateInbound(scope.trx, message, { status: 'routed', case_id: taken.case_id });
+  return showToStaff(scope, message);
 }
 
 /** So that one sender cannot flood the staff's channel. Every message is still listed. */
 const ALERTS_PER_HOUR = 5;
 
 /** The alert goes to the location that last wrote to this number. */
-export async function showToStaff(sitting: Sitting, message: InboxRow): Promise<void> {
-  const { trx, now } = sitting;
+export async function showToStaff(scope: SenderScope, message: InboxRow): Promise<void> {
+  const { trx, now } = scope;
   const { id, channel, phone, text, english, media_urls } = message;
   const shown = await countShownSince(trx, message, before(now, '1h'));
   await updateInbound(trx, message, { status: 'for_staff' });
@@ -45,5 +45,5 @@ export async function showToStaff(sitting: Sitting, message: InboxRow): Promise<
   const said = `${shorten(english ?? text, 500)} ${'📎'.repeat(media_urls.length)}`.trim();
   const alert = phrase('message_for_staff', { id, channel, last_digits: phone.slice(-4), said });
   const location_id = (await contextOf(trx, message))?.location_id ?? null;
-  sitting.queued.push(await tellStaff({ ...sitting, key: `${id} alert` }, alert, { role: 'supervisor', location_id }));
+  scope.queued.push(await tellStaff({ ...scope, key: `${id} alert` }, alert, { role: 'supervisor', location_id }));
 }

@@ -10,7 +10,6 @@ import { sum } from '../../../policy/money.ts';
 import { conflict, notFound, refuseField } from '../../../policy/refusal.ts';
 import type { Tenant } from '../../../policy/tenant.ts';
 import type { CommandContext } from '../../core/cases/commands.ts';
-import type { CaseRow } from '../../core/cases/scope.ts';
 import { customerIdsByContact, findCustomer } from '../../core/retail/customers.ts';
 import { findOrder } from '../../core/retail/orders.ts';
 import { appendAudit } from '../../core/tenants/audit.ts';
@@ -42,7 +41,7 @@ export async function readErasures(db: Db, tenant_id: string, filter: ErasureFil
 async function ownersOf(db: Db, tenant: Tenant, { email, phone, order_id, case_id }: Subject): Promise<string[]> {
   const named = order_id
     ? await findOrder(db, tenant.id, order_id)
-    : case_id && (await db<CaseRow>('cases').where({ tenant_id: tenant.id, id: case_id }).first());
+    : case_id && (await db('cases').where({ tenant_id: tenant.id, id: case_id }).first());
   return named && named.customer_id ? [named.customer_id] : customerIdsByContact(db, tenant, { email, phone });
 }
 
@@ -64,7 +63,7 @@ export async function requestErasure(db: Db, tenant: Tenant, subject: Subject, a
 
 /** Carries out the requests that have nothing left to wait for. One that fails holds up no other. */
 export async function completeErasures({ db, log }: CommandContext): Promise<void> {
-  for (const { id } of await requests.claimDueErasures(db, 20))
+  for (const { id } of await requests.leaseDueErasures(db, 20))
     await requests.tryErasure(db, id).catch((err: unknown) => log.error({ err, erasure_id: id }, 'An erasure failed'));
 }
 
@@ -86,7 +85,7 @@ export async function exportData(db: Db, tenant: Tenant, subject: Subject, actor
 
 /** Everyone whom `text` may mean, each as they would be exported or erased. */
 export async function lookUpPeople(db: Db, tenant: Tenant, text: string): Promise<PersonView[]> {
-  const case_ids = await db<CaseRow>('cases')
+  const case_ids = await db('cases')
     .where({ tenant_id: tenant.id })
     .whereRaw('(id = :text or upper(right(id, 8)) = upper(:text))', { text })
     .pluck('id');

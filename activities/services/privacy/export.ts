@@ -69,7 +69,7 @@ function isAnothers(tenant: Tenant, { subject, addresses }: Person, { kind, cust
 }
 
 export async function exportPerson(db: Db, tenant: Tenant, person: Person): Promise<PersonalData> {
-  const rows = await db<CaseRow>('cases').whereRaw('id = any(?)', [person.case_ids]).orderBy('position');
+  const rows = await db('cases').whereRaw('id = any(?)', [person.case_ids]).orderBy('position');
   const others = rows.filter((row) => isAnothers(tenant, person, row));
   const withheld_ids = others.flatMap((row) => [row.id, ...supplierClaimsOf(row)]);
 

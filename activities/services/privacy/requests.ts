@@ -7,26 +7,20 @@ import { erasedOf } from '../../core/retail/tombstones.ts';
 import { appendAudit } from '../../core/tenants/audit.ts';
 import { loadTenant } from '../../core/tenants/policies.ts';
 import { type Db, jsonb, lockName, readPage, rowsOf } from '../../db/database.ts';
+import type { Row } from '../../db/rows.ts';
 import { erasePerson, lockPerson } from './erase.ts';
 import { addressesIn, findPerson, isOnRecord, type Person } from './person.ts';
 import { waitsOf } from './waits.ts';
 
-export interface ErasureRow {
-  id: string;
-  position: number;
-  tenant_id: string;
-  /** Finds the request again when it is repeated. */
-  subject_key: string | null;
-  status: ErasureView['status'];
-  /** As last found. Held only while the request waits. */
-  person: Person | null;
-  waits_for: Wait[];
-  requested_by: string;
-  requested_at: Date;
-  erased_at: Date | null;
+declare module '../../db/rows.ts' {
+  interface Holds {
+    erasures: { status: ErasureView['status']; person: Person; waits_for: Wait[] };
+  }
 }
 
-const erasures = (db: Db) => db<ErasureRow>('erasures');
+export type ErasureRow = Row<'erasures'>;
+
+const erasures = (db: Db) => db('erasures');
 
 const keyOf = (db: Db, tenant: Tenant, subject: Subject) =>
   db.raw('tombstone_key(?, ?)', [tenant.id, JSON.stringify(addressesIn(tenant, subject)[0] ?? subject)]);
@@ -113,11 +107,16 @@ async function attempt(trx: Db, request: ErasureRow, last_found: Person) {
 
   await erasePerson(trx, tenant_id, person, id);
   await note(trx, request, 'completed', 'system');
-  return { status: 'erased', person: null, waits_for: jsonb(trx, []), erased_at: request.erased_at ?? new Date() };
+  return {
+    status: 'erased' as const,
+    person: null,
+    waits_for: jsonb(trx, []),
+    erased_at: request.erased_at ?? new Date(),
+  };
 }
 
 /** Each is left alone for longer the longer it has waited, up to a minute. */
-export const claimDueErasures = (db: Db, limit: number): Promise<{ id: string }[]> =>
+export const leaseDueErasures = (db: Db, limit: number): Promise<{ id: string }[]> =>
   rowsOf(
     db,
     `update erasures set check_at = now() + least((now() - requested_at) / 20, interval '1min')

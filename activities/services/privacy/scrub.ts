@@ -12,7 +12,7 @@ import { ORDER_EVENT } from '../../kinds/late-orders/record/assess.ts';
 export async function scrubCases(trx: Db, case_ids: string[]): Promise<void> {
   const ofCases = (table: string) => trx(table).whereRaw('case_id = any(?)', [case_ids]);
 
-  for (const row of await trx<CaseRow>('cases').whereRaw('id = any(?)', [case_ids])) {
+  for (const row of await trx('cases').whereRaw('id = any(?)', [case_ids])) {
     await trx('cases')
       .where({ id: row.id })
       .update({ ...redactCase(row), contact: null, link_token: trx.raw('default'), erased_at: new Date() });

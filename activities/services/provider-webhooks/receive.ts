@@ -4,7 +4,7 @@ import type { RawWebhook } from '../../connectors/capabilities/webhooks.ts';
 import type { CommandContext } from '../../core/cases/commands.ts';
 import { loadTenant } from '../../core/tenants/policies.ts';
 import {
-  claimDueProviderEvents,
+  leaseDueProviderEvents,
   insertProviderEvent,
   markProviderEventHandled,
   type ProviderEventRow,
@@ -33,7 +33,7 @@ export async function receiveWebhook(
 
 /** Handles again what failed, or was cut short. */
 export async function relayProviderEvents(context: CommandContext): Promise<void> {
-  for (const event of await claimDueProviderEvents(context.db, BATCH)) await handle(context, event);
+  for (const event of await leaseDueProviderEvents(context.db, BATCH)) await handle(context, event);
 }
 
 async function handle(context: CommandContext, event: ProviderEventRow): Promise<void> {

@@ -9,6 +9,7 @@ import type { Staff } from '../../../policy/contracts/staff.ts';
 import { EXPLANATIONS } from '../../../policy/ledger/differences.ts';
 import type { DifferenceRow } from '../../core/payments/differences.ts';
 import { type Db, jsonb, readPage } from '../../db/database.ts';
+import type { Row } from '../../db/rows.ts';
 
 export function viewDifference({ found_at, resolved_at, ...row }: DifferenceRow): DifferenceView {
   return {
@@ -24,7 +25,7 @@ type Reader = Pick<Staff, 'tenant_id' | 'location_ids'>;
 
 /** Someone who works at only some locations has those about orders that were sold there. */
 export function differencesFor(db: Db, { tenant_id, location_ids }: Reader) {
-  const all = db<DifferenceRow>('payment_differences').where({ tenant_id });
+  const all = db('payment_differences').where({ tenant_id });
   if (!location_ids) return all;
   const orders = db('orders').where({ tenant_id }).whereRaw("document ->> 'location_id' = any(?)", [location_ids]);
   return all.whereIn('order_id', orders.select('id'));
@@ -40,10 +41,13 @@ export async function listDifferences(
   return { ...page, items: page.items.map(viewDifference) };
 }
 
-interface ReconciliationRow extends Omit<ReconciliationView, 'finished_at'> {
-  position: number;
-  finished_at: Date;
+declare module '../../db/rows.ts' {
+  interface Holds {
+    reconciliations: Omit<ReconciliationView, 'finished_at'>;
+  }
 }
+
+type ReconciliationRow = Row<'reconciliations'>;
 
 /** Returns how many differences are open. A repeat with the same `key` stores nothing. */
 export async function recordReconciliation(

@@ -6,7 +6,6 @@ import { tellStaff } from '../../core/outbox/queue.ts';
 import { recordDifference } from '../../core/payments/differences.ts';
 import { reportProgress } from '../../core/steps/heartbeat.ts';
 import { loadTenant } from '../../core/tenants/policies.ts';
-import type { LinkRow } from '../../kinds/substitutions/record/payment-links.ts';
 import { linkFollower } from '../../kinds/substitutions/steps/payment-links.ts';
 import { compareRefunds } from './compare.ts';
 import { recordReconciliation } from './differences.ts';
@@ -27,7 +26,7 @@ export function reconciliationSteps(dependencies: Dependencies) {
       if (!provider) throw new Error(`${name} is no longer configured`);
       const compared = await compareRefunds(db, tenant, provider);
       // In case a link has lost its own workflow.
-      const links = db<LinkRow>('payment_links').where({ tenant_id, provider: name });
+      const links = db('payment_links').where({ tenant_id, provider: name });
       for (const id of await links.whereIn('status', ['creating', 'open']).pluck('id')) {
         reportProgress('Following payment links');
         await followPaymentLink(id);

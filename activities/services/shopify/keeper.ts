@@ -1,6 +1,6 @@
 import { durationMs } from '../../../policy/time.ts';
 import { asking } from '../../connectors/shopify/store.ts';
-import { claimStoresToCatchUp, type StoreRow } from '../../connectors/shopify/stored/stores.ts';
+import { leaseStoresToCatchUp, type StoreRow } from '../../connectors/shopify/stored/stores.ts';
 import type { CommandContext } from '../../core/cases/commands.ts';
 import { loadTenant } from '../../core/tenants/policies.ts';
 import type { ProviderWebhook } from '../provider-webhook.ts';
@@ -38,6 +38,6 @@ async function catchUp({ db, log, connectors }: CommandContext, row: StoreRow, s
 /** Every five minutes for each store: reads what no webhook told of, restores the webhooks, and records our payouts. */
 export const shopifyKeeper = (stopping?: AbortSignal) =>
   async function catchUpWithShopify(context: CommandContext): Promise<void> {
-    const due = await claimStoresToCatchUp(context.db, durationMs('5m'));
+    const due = await leaseStoresToCatchUp(context.db, durationMs('5m'));
     await Promise.all(due.map((row) => catchUp(context, row, stopping)));
   };

@@ -18,7 +18,6 @@ import { asking, SHOPIFY, type Store } from '../../connectors/shopify/store.ts';
 import { findRecord } from '../../connectors/shopify/stored/records.ts';
 import { findWrite } from '../../connectors/shopify/stored/writes.ts';
 import { refused, writeOnce } from '../../connectors/shopify/writing.ts';
-import type { AttemptRow } from '../../core/payments/attempts.ts';
 import { findOrder } from '../../core/retail/orders.ts';
 import { loadTenant } from '../../core/tenants/policies.ts';
 import { storeOrders } from './sync/orders.ts';
@@ -54,9 +53,7 @@ export function shopifyPayments(store: Store): PaymentProvider {
   async function voidsIn(order: ShopifyOrder): Promise<DatedRefund[]> {
     const voided = tendersOf(order).flatMap(({ ref, voided_by }) => (voided_by ? ref : []));
     if (voided.length === 0) return [];
-    const attempts = await db<AttemptRow>('payment_attempts')
-      .where({ tenant_id, paid_by: SHOPIFY })
-      .whereIn('payment_ref', voided);
+    const attempts = await db('payment_attempts').where({ tenant_id, paid_by: SHOPIFY }).whereIn('payment_ref', voided);
     return attempts
       .filter(({ id, provider_ref }) => provider_ref === voidRef(id))
       .map(({ id: key, payment_ref, amount_minor, created_at }) => ({

@@ -17,7 +17,6 @@ import { isRecord, keyIn, outcomeOf } from '../../connectors/shopify/mapping/ref
 import { readCustomer, readOrder, readVariantsOfItem } from '../../connectors/shopify/reading.ts';
 import { asking, SHOPIFY, type Store, VISIBLE_FOR } from '../../connectors/shopify/store.ts';
 import { findRecord } from '../../connectors/shopify/stored/records.ts';
-import type { AttemptRow } from '../../core/payments/attempts.ts';
 import { recheckFailed, takeRefundNews } from '../../core/payments/refund-news.ts';
 import { findOrder } from '../../core/retail/orders.ts';
 import { shopifyPayments } from './payments.ts';
@@ -112,7 +111,7 @@ async function recheckFailedRefunds(store: Store, { refunds }: ShopifyOrder): Pr
   const keys = refunds.flatMap(({ note }) => keyIn(note) ?? []);
   if (keys.length === 0) return;
   const { db, tenant_id } = store;
-  const failed = await db<AttemptRow>('payment_attempts').where({ tenant_id, status: 'failed' }).whereIn('id', keys);
+  const failed = await db('payment_attempts').where({ tenant_id, status: 'failed' }).whereIn('id', keys);
   for (const attempt of failed) await recheckFailed(db, shopifyPayments(store), attempt);
 }
 

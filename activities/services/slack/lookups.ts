@@ -16,7 +16,7 @@ export async function hasSlackApprover(db: Db, tenant_id: string): Promise<boole
 }
 
 export async function findApprovalAmong(db: Db, tenant_ids: string[], id: string): Promise<ApprovalRow | undefined> {
-  return db<ApprovalRow>('approvals').whereIn('tenant_id', tenant_ids).where({ id }).first();
+  return db('approvals').whereIn('tenant_id', tenant_ids).where({ id }).first();
 }
 
 /** By id, by the reference that customers are given, or by order. Newest first. */

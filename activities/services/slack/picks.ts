@@ -1,5 +1,5 @@
-import type { ApprovalEntryRow } from '../../core/approvals/entries.ts';
 import type { Db } from '../../db/database.ts';
+import type { Row } from '../../db/rows.ts';
 
 /** One person's picks among one bulk approval's entries. They are a draft, and decide nothing. */
 export interface Picker {
@@ -7,23 +7,27 @@ export interface Picker {
   staff_id: string;
 }
 
-interface PicksRow extends Picker {
-  positions: number[];
+declare module '../../db/rows.ts' {
+  interface Holds {
+    slack_picks: Picker;
+  }
 }
 
+type PicksRow = Row<'slack_picks'>;
+
 export async function readPicks(db: Db, picker: Picker): Promise<Set<number>> {
-  return new Set((await db<PicksRow>('slack_picks').where(picker).first('positions'))?.positions);
+  return new Set((await db('slack_picks').where(picker).first('positions'))?.positions);
 }
 
 export async function savePicks(db: Db, picker: Picker, picks: Set<number>): Promise<void> {
-  await db<PicksRow>('slack_picks')
+  await db('slack_picks')
     .insert({ ...picker, positions: [...picks] })
     .onConflict(['approval_id', 'staff_id'])
     .merge();
 }
 
 export async function pickedEntries(db: Db, approval_id: string, picks: Set<number>) {
-  return db<ApprovalEntryRow>('approval_entries')
+  return db('approval_entries')
     .where({ approval_id })
     .whereRaw('position = any(?)', [[...picks]])
     .orderBy('position')

@@ -4,10 +4,10 @@ import { SlackTrouble, troubleOf, webClient } from '../../connectors/slack/api.t
 import { AS_WRITTEN, type Content } from '../../connectors/slack/blocks.ts';
 import type { SlackSettings } from '../../connectors/slack/settings.ts';
 import { readFiles } from '../../core/cases/files.ts';
-import { claimAddress } from '../../core/outbox/bound-addresses.ts';
+import { bindAddress } from '../../core/outbox/bound-addresses.ts';
 import type { Db } from '../../db/database.ts';
 import { hashOf } from '../../files/hashes.ts';
-import { claimPost, findPost, forgetPost, type Post, type PostKey, savePost } from './posts.ts';
+import { leasePost, findPost, forgetPost, type Post, type PostKey, savePost } from './posts.ts';
 
 /** For all the calls that one message needs, and less than its activity is given. */
 const LONGEST_SEND_MS = 24_000;
@@ -35,7 +35,7 @@ export class Poster {
   /** Falls back to the tenant's default channel if that one cannot be posted to. */
   toChannel(key: PostKey, channel: string, content: Content): Promise<Post> {
     const tryChannel = async (address: string) => {
-      if (!(await claimAddress(this.db, this.tenant, channelClaim(this.settings, address)))) {
+      if (!(await bindAddress(this.db, this.tenant, channelClaim(this.settings, address)))) {
         throw new SlackTrouble('failed', 'serves_another_tenant');
       }
       return this.post(address, content);
@@ -77,7 +77,7 @@ export class Poster {
   }
 
   private async once(key: PostKey, send: () => Promise<Post>): Promise<Post> {
-    if (!(await claimPost(this.db, key, this.deadline_ms - Date.now() + 1000))) {
+    if (!(await leasePost(this.db, key, this.deadline_ms - Date.now() + 1000))) {
       const earlier = await findPost(this.db, key);
       if (!earlier) throw new SlackTrouble('busy', 'being_posted');
       return earlier;

@@ -1,4 +1,5 @@
 import { type Db, rowsOf } from '../../db/database.ts';
+import type { Row } from '../../db/rows.ts';
 
 /** `about` is an approval's or a message's id, and `part` one of the things that it puts in Slack. */
 export interface PostKey {
@@ -13,17 +14,20 @@ export interface Post {
   image_ids?: string[];
 }
 
-interface PostRow extends PostKey {
-  claimed_until: Date | null;
-  post: Post | null;
+declare module '../../db/rows.ts' {
+  interface Holds {
+    slack_posts: PostKey & { post: Post };
+  }
 }
 
+type PostRow = Row<'slack_posts'>;
+
 export async function findPost(db: Db, key: PostKey): Promise<Post | undefined> {
-  return (await db<PostRow>('slack_posts').where(key).first('post'))?.post ?? undefined;
+  return (await db('slack_posts').where(key).first('post'))?.post ?? undefined;
 }
 
 /** False if it has been posted, or someone else is posting it. A claim outlasts the call, and lapses after a crash. */
-export async function claimPost(db: Db, key: PostKey, for_ms: number): Promise<boolean> {
+export async function leasePost(db: Db, key: PostKey, for_ms: number): Promise<boolean> {
   const claimed = await rowsOf(
     db,
     `insert into slack_posts (about, part, claimed_until) values (:about, :part, now() + :for_ms * interval '1ms')
@@ -36,14 +40,14 @@ export async function claimPost(db: Db, key: PostKey, for_ms: number): Promise<b
 }
 
 export async function savePost(db: Db, key: PostKey, post: Post): Promise<void> {
-  await db<PostRow>('slack_posts')
+  await db('slack_posts')
     .insert({ ...key, post, claimed_until: null })
     .onConflict(['about', 'part'])
     .merge();
 }
 
 export async function forgetPost(db: Db, key: PostKey): Promise<void> {
-  await db<PostRow>('slack_posts').where(key).delete();
+  await db('slack_posts').where(key).delete();
 }
 
 /** An approval's card, and any copy of it that a click has brought to light. */

@@ -1,22 +1,17 @@
 import { z } from 'zod';
-import { actOnOutsideRefunds } from '../../../activities/core/payments/refund-news.ts';
-import { findCustomer, saveCustomer } from '../../../activities/core/retail/customers.ts';
-import {
-  findLocation,
-  listLocations,
-  requireLocation,
-  saveLocation,
-} from '../../../activities/core/retail/locations.ts';
-import { productsBySku, saveProduct } from '../../../activities/core/retail/products.ts';
+import { listLocations, requireLocation } from '../../../activities/core/retail/locations.ts';
 import { saveStock, stockOf } from '../../../activities/core/retail/stock.ts';
-import { findSupplier, saveSupplier } from '../../../activities/core/retail/suppliers.ts';
-import { saveOrder } from '../../../activities/core/shop/save-order.ts';
-import { loadTenant } from '../../../activities/core/tenants/policies.ts';
-import type { Db } from '../../../activities/db/database.ts';
-import { viewOrder } from '../../../activities/services/cases/orders.ts';
+import {
+  CUSTOMERS,
+  type Stored,
+  LOCATIONS,
+  ORDERS,
+  PRODUCTS,
+  replaceRecord,
+  SUPPLIERS,
+} from '../../../activities/services/setup/retail-data.ts';
 import { id, pageOf, pageQuery } from '../../../policy/contracts/common.ts';
 import * as retail from '../../../policy/contracts/retail.ts';
-import { statesRefunds } from '../../../policy/orders/stated-refunds.ts';
 import { notFound } from '../../../policy/refusal.ts';
 import { type Api, type HttpServices, idParams } from '../api.ts';
 import { puttable } from '../validation.ts';
@@ -29,11 +24,7 @@ interface Resource<Input extends z.ZodObject> {
   noun: string;
   input: Input;
   view: z.ZodObject;
-  save(trx: Db, tenant_id: string, id: string, input: z.output<Input>): Promise<unknown>;
-  committed?(tenant_id: string, id: string, input: z.output<Input>): Promise<void>;
-  find(db: Db, tenant_id: string, id: string): Promise<object | undefined>;
-  /** The answer to a PUT that rightly stored nothing. */
-  unstored?: object;
+  records: Stored<z.output<Input>>;
 }
 
 export function retailRoutes(api: Api, { db }: HttpServices): void {
@@ -50,21 +41,14 @@ export function retailRoutes(api: Api, { db }: HttpServices): void {
           body: puttable<z.ZodObject>(record.input, record.view),
         },
       },
-      async ({ staff, params, body }) => {
-        const input = body as z.output<Input>;
-        const stored = await db.transaction(async (trx) => {
-          await record.save(trx, staff.tenant_id, params.id, input);
-          return (await record.find(trx, staff.tenant_id, params.id)) ?? { id: params.id, ...record.unstored };
-        });
-        await record.committed?.(staff.tenant_id, params.id, input);
-        return stored;
-      },
+      ({ staff, params, body }) =>
+        replaceRecord(db, record.records, staff.tenant_id, params.id, body as z.output<Input>),
     );
     api.get(
       url,
       { config: reading, schema: { ...schema, summary: `Read: ${record.noun}` } },
       async ({ staff, params }) => {
-        const found = await record.find(db, staff.tenant_id, params.id);
+        const found = await record.records.find(db, staff.tenant_id, params.id);
         if (!found) throw notFound(record.noun);
         return found;
       },
@@ -77,11 +61,7 @@ export function retailRoutes(api: Api, { db }: HttpServices): void {
     noun: 'order',
     input: retail.orderInput,
     view: retail.orderView,
-    save: async (trx, tenant_id, order_id, order) => saveOrder(trx, await loadTenant(trx, tenant_id), order_id, order),
-    async committed(tenant_id, order_id, order) {
-      if (statesRefunds(order)) await actOnOutsideRefunds(db, tenant_id, order_id);
-    },
-    find: viewOrder,
+    records: ORDERS,
   });
   resource('/v1/customers/:id', {
     noun: 'customer',
@@ -90,31 +70,25 @@ export function retailRoutes(api: Api, { db }: HttpServices): void {
       ...withId,
       erased: z.literal(true).optional().describe('The person was erased, so nothing was stored'),
     }),
-    unstored: { erased: true, never_substitute: false },
-    save: async (trx, tenant_id, customer_id, customer) =>
-      saveCustomer(trx, await loadTenant(trx, tenant_id), customer_id, customer),
-    find: findCustomer,
+    records: CUSTOMERS,
   });
   resource('/v1/products/:id', {
     noun: 'product',
     input: retail.productInput,
     view: retail.productView,
-    save: saveProduct,
-    find: async (from, tenant_id, sku) => (await productsBySku(from, tenant_id, [sku])).get(sku),
+    records: PRODUCTS,
   });
   resource('/v1/locations/:id', {
     noun: 'location',
     input: retail.locationInput,
     view: locationView,
-    save: saveLocation,
-    find: findLocation,
+    records: LOCATIONS,
   });
   resource('/v1/suppliers/:id', {
     noun: 'supplier',
     input: retail.supplierInput,
     view: retail.supplierInput.extend(withId),
-    save: saveSupplier,
-    find: findSupplier,
+    records: SUPPLIERS,
   });
 
   api.get(

@@ -2,12 +2,12 @@
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pino } from 'pino';
-import { claimDataDir } from '../../../workers/embedded/data-dir.ts';
+import { lockDataDir } from '../../../workers/embedded/data-dir.ts';
 import { startPostgres } from '../../../workers/embedded/postgres.ts';
 import { startTemporal } from '../../../workers/embedded/temporal.ts';
 
 const [kind, data_dir] = process.argv.slice(2);
-const claim = await claimDataDir(data_dir);
+const claim = await lockDataDir(data_dir);
 const start = kind === 'temporal' ? startTemporal : startPostgres;
 const server = await start({ data_dir, log: pino({ level: 'silent' }), port: 0 });
 const interrupted = once(process, 'SIGINT');

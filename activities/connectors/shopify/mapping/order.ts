@@ -8,7 +8,7 @@ import { minorUnitsOf } from './money.ts';
 import { isRemoval } from './refunds.ts';
 import { isCollected, tendersOf, toPayments } from './tenders.ts';
 
-export type Progress = Pick<OrderInput, 'status' | 'delivered_at' | 'shipping_address' | 'shipments'>;
+export type Fulfilment = Pick<OrderInput, 'status' | 'delivered_at' | 'shipping_address' | 'shipments'>;
 
 export const skuOfLine = ({ id, sku, variant }: ShopifyLine): string =>
   variant || sku?.trim() ? skuOf(sku, variant?.id ?? '') : `custom-${id}`;
@@ -80,7 +80,7 @@ function handedOverAt(order: ShopifyOrder, parcel: ShopifyFulfillment): string |
   return at_door.length > 0 ? createdAt : null;
 }
 
-export function progressOf(order: ShopifyOrder): Progress {
+export function progressOf(order: ShopifyOrder): Fulfilment {
   const parcels = order.fulfillments.filter(({ status }) => status === 'SUCCESS');
   const arrivals = parcels.flatMap((parcel) => handedOverAt(order, parcel) ?? []);
   const all_sent = order.displayFulfillmentStatus === 'FULFILLED';

@@ -1,4 +1,5 @@
 import { type Db, rowsOf } from '../../../db/database.ts';
+import type { Row } from '../../../db/rows.ts';
 
 export type RecordKind = 'order' | 'customer' | 'variant' | 'location';
 
@@ -8,13 +9,15 @@ export interface RecordKey {
   shopify_id: string;
 }
 
-export interface RecordRow extends RecordKey {
-  our_id: string | null;
-  read_at: Date;
-  problem: string | null;
+declare module '../../../db/rows.ts' {
+  interface Holds {
+    shopify_records: RecordKey;
+  }
 }
 
-const records = (db: Db) => db<RecordRow>('shopify_records');
+export type RecordRow = Row<'shopify_records'>;
+
+const records = (db: Db) => db('shopify_records');
 
 /** Locks the record until the transaction ends. Undefined if a later reading of it has been stored already. */
 export async function claimReading(trx: Db, key: RecordKey, read_at: Date): Promise<RecordRow | undefined> {

@@ -1,5 +1,6 @@
 import { conflict } from '../../../../policy/refusal.ts';
 import { type Db, rowsOf } from '../../../db/database.ts';
+import type { Row } from '../../../db/rows.ts';
 
 export interface ImportProgress {
   started_at: string;
@@ -7,17 +8,17 @@ export interface ImportProgress {
   kinds: Record<string, { after: string; read: number }>;
 }
 
-export interface StoreRow {
-  domain: string;
-  tenant_id: string;
-  /** Null unless an import is under way or was cut short. */
-  import_progress: ImportProgress | null;
-  synced_to: Date | null;
+declare module '../../../db/rows.ts' {
+  interface Holds {
+    shopify_stores: { import_progress: ImportProgress };
+  }
 }
+
+export type StoreRow = Row<'shopify_stores'>;
 
 /** The tenant's row, if it has one. Refuses a store that is another tenant's, and a second store. */
 export async function ownStore(db: Db, tenant_id: string, domain: string): Promise<StoreRow | undefined> {
-  const rows = await db<StoreRow>('shopify_stores').where({ tenant_id }).orWhere({ domain });
+  const rows = await db('shopify_stores').where({ tenant_id }).orWhere({ domain });
   for (const row of rows) {
     if (row.tenant_id !== tenant_id) throw conflict(`${domain} belongs to another tenant`);
     if (row.domain !== domain) throw conflict(`This tenant's orders came from ${row.domain}, not from ${domain}`);
@@ -25,7 +26,7 @@ export async function ownStore(db: Db, tenant_id: string, domain: string): Promi
   return rows[0];
 }
 
-export async function claimStore(db: Db, tenant_id: string, domain: string): Promise<StoreRow> {
+export async function bindStore(db: Db, tenant_id: string, domain: string): Promise<StoreRow> {
   await db('shopify_stores').insert({ tenant_id, domain }).onConflict().ignore();
   const store = await ownStore(db, tenant_id, domain);
   if (!store) throw new Error('The store was not stored');
@@ -33,11 +34,11 @@ export async function claimStore(db: Db, tenant_id: string, domain: string): Pro
 }
 
 export async function updateStore(db: Db, tenant_id: string, changes: Partial<StoreRow>): Promise<void> {
-  await db<StoreRow>('shopify_stores').where({ tenant_id }).update(changes);
+  await db('shopify_stores').where({ tenant_id }).update(changes);
 }
 
 /** One process gets each store's turn. */
-export const claimStoresToCatchUp = (db: Db, every_ms: number): Promise<StoreRow[]> =>
+export const leaseStoresToCatchUp = (db: Db, every_ms: number): Promise<StoreRow[]> =>
   rowsOf(
     db,
     `update shopify_stores set catch_up_at = now() + :every_ms * interval '1ms'

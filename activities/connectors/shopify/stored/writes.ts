@@ -1,20 +1,20 @@
 import type { Db } from '../../../db/database.ts';
+import type { Row } from '../../../db/rows.ts';
 
 export interface WriteKey {
   tenant_id: string;
   key: string;
 }
 
-export interface WriteRow extends WriteKey {
-  idempotency_key: string;
-  /** Ids and amounts, never an address. */
-  input: object;
-  sent_at: Date;
-  applied: boolean;
-  ref: string | null;
+declare module '../../../db/rows.ts' {
+  interface Holds {
+    shopify_writes: WriteKey;
+  }
 }
 
-const writes = (db: Db) => db<WriteRow>('shopify_writes');
+export type WriteRow = Row<'shopify_writes'>;
+
+const writes = (db: Db) => db('shopify_writes');
 
 export const findWrite = async (db: Db, { tenant_id, key }: WriteKey): Promise<WriteRow | undefined> =>
   writes(db).where({ tenant_id, key }).first();

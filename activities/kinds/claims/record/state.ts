@@ -1,4 +1,8 @@
-import { claimRequest, claimState, type ClaimStatus } from '../../../../policy/claims/contracts.ts';
+import {
+  supplierClaimRequest,
+  supplierClaimState,
+  type SupplierClaimStatus,
+} from '../../../../policy/claims/contracts.ts';
 import { isFinal, NEXT_STATUSES } from '../../../../policy/claims/transitions.ts';
 import { goodsInWords } from '../../../../policy/messages/goods.ts';
 import { type Phrase, phrase } from '../../../../policy/messages/render.ts';
@@ -11,7 +15,7 @@ import { unflag } from '../../../core/outbox/attention.ts';
 import { tellStaff, tellSupplier } from '../../../core/outbox/queue.ts';
 import { messagesOfCase } from '../../../core/outbox/rows.ts';
 
-export const record = caseRecord(claimRequest, claimState);
+export const record = caseRecord(supplierClaimRequest, supplierClaimState);
 export const { requestOf, stateOf, updateState } = record;
 
 /** Purchasing and the store that took the goods back hear of each change. */
@@ -34,7 +38,7 @@ async function tellSupplierOfWithdrawal(scope: CaseScope): Promise<void> {
 /** Records the supplier's answer, or our own withdrawal, on the claim and on its return. Returns what to note about it. */
 export async function advanceClaim(
   scope: CaseScope,
-  status: ClaimStatus,
+  status: SupplierClaimStatus,
   amount_minor?: number | null,
 ): Promise<string> {
   const { rma_status, claimed_minor, accepted_minor, return_id } = stateOf(scope);

@@ -51,7 +51,7 @@ async function handToPurchasing(scope: CaseScope): Promise<void> {
   });
 }
 
-export function claimActivities(dependencies: Dependencies) {
+export function supplierClaimActivities(dependencies: Dependencies) {
   const { db, connectors } = dependencies;
   return sortActivities(
     {

@@ -8,7 +8,7 @@ import type { CaseScope } from '../../../core/cases/scope.ts';
 import { channelWrittenOn, contactOf, tellCustomer, tellStaff } from '../../../core/outbox/queue.ts';
 import { getMessage } from '../../../core/outbox/rows.ts';
 import { derivedId } from '../../../files/hashes.ts';
-import { updateState, nothingUnsent, stateOf, type Talk, withSpecialist } from './state.ts';
+import { updateState, nothingUnsent, stateOf, type ConversationScope, withSpecialist } from './state.ts';
 import { updateWrite, type WriteRow, writesOf } from './writes.ts';
 
 export async function readerOf(scope: CaseScope): Promise<Reader> {
@@ -18,22 +18,22 @@ export async function readerOf(scope: CaseScope): Promise<Reader> {
 }
 
 /** Adds to the next message, in words that code has chosen. */
-export function announce({ memory }: Talk, news: Phrase): void {
+export function announce({ memory }: ConversationScope, news: Phrase): void {
   memory.unsent.news.push(news);
 }
 
-export function askRating({ memory }: Talk): void {
+export function askRating({ memory }: ConversationScope): void {
   memory.unsent.asks_rating ||= !memory.rating_asked;
 }
 
-const hasUnsent = ({ memory: { unsent } }: Talk) =>
+const hasUnsent = ({ memory: { unsent } }: ConversationScope) =>
   unsent.text !== null || unsent.news.length > 0 || unsent.asks_rating;
 
 /** An apology comes first and an open proposal's question last, whatever the agent wrote. */
-async function compose(talk: Talk, reader: Reader): Promise<{ reply: ChatReply; lines: Phrase[] }> {
-  const { apology, text, news, citations, file_ids, asks_rating } = talk.memory.unsent;
+async function compose(scope: ConversationScope, reader: Reader): Promise<{ reply: ChatReply; lines: Phrase[] }> {
+  const { apology, text, news, citations, file_ids, asks_rating } = scope.memory.unsent;
   const say = (words: Phrase) => render(words, reader).text;
-  const confirm = (await writesOf(talk, 'proposed')).map(({ plan }) => say(plan.question));
+  const confirm = (await writesOf(scope, 'proposed')).map(({ plan }) => say(plan.question));
   const asking = confirm.length > 0;
   // A yes must have only one question to answer.
   const statements = (words: string) => sentencesOf(words).filter((sentence) => !/[?？]/.test(sentence));
@@ -51,7 +51,7 @@ async function compose(talk: Talk, reader: Reader): Promise<{ reply: ChatReply; 
     citations,
     confirm,
     file_ids,
-    handed_off: withSpecialist(talk),
+    handed_off: withSpecialist(scope),
     asks_rating: asks_rating && !asking,
   };
   return { reply, lines };
@@ -60,13 +60,13 @@ async function compose(talk: Talk, reader: Reader): Promise<{ reply: ChatReply; 
 const OUTCOME = /^(?:write|parcel|return)_/;
 
 /** Whoever has just written is answered at once, even at night. */
-async function hasJustWritten(talk: Talk): Promise<boolean> {
-  const last = await talk
+async function hasJustWritten(scope: ConversationScope): Promise<boolean> {
+  const last = await scope
     .trx('messages')
-    .where({ case_id: talk.case.id, direction: 'in' })
+    .where({ case_id: scope.case.id, direction: 'in' })
     .orderBy('position', 'desc')
     .first<Pick<MessageRow, 'created_at'>>('created_at');
-  return after(last.created_at, talk.tenant.policy.conversations.idle_after) > talk.now;
+  return after(last.created_at, scope.tenant.policy.conversations.idle_after) > scope.now;
 }
 
 /** Whether the chat is the only way to this customer. An address that they merely typed is never used. */
@@ -76,8 +76,8 @@ export async function isOnlyInChat(scope: CaseScope): Promise<boolean> {
 }
 
 /** The answer as it reads in an email or a text. It leaves out the questions that only the chat can take an answer to. */
-function outsideChat(talk: Talk, reader: Reader, { confirm }: ChatReply): string {
-  const { text, news } = talk.memory.unsent;
+function outsideChat(scope: ConversationScope, reader: Reader, { confirm }: ChatReply): string {
+  const { text, news } = scope.memory.unsent;
   const say = (words: Phrase) => render(words, reader).text;
   const unconfirmed = confirm.length > 0 && say(phrase('chat_unconfirmed', {}));
   return say(phrase('chat_copy', { said: [text, ...news.map(say), unconfirmed].filter(Boolean).join('\n') }));
@@ -90,50 +90,50 @@ export async function questionOf({ trx }: CaseScope, { question_id }: WriteRow):
 }
 
 /** A message with a topic keeps the case open until the customer has heard it, and follows them out of the chat. */
-export async function sendAnswer(talk: Talk, { by_staff = false } = {}): Promise<void> {
-  const { memory, now } = talk;
+export async function sendAnswer(scope: ConversationScope, { by_staff = false } = {}): Promise<void> {
+  const { memory, now } = scope;
   const { text, news, file_ids } = memory.unsent;
-  const reader = await readerOf(talk);
-  const channel = await channelWrittenOn(talk);
-  const only_in_chat = await isOnlyInChat(talk);
+  const reader = await readerOf(scope);
+  const channel = await channelWrittenOn(scope);
+  const only_in_chat = await isOnlyInChat(scope);
   const has_outcome = news.some(({ template }) => OUTCOME.test(template));
   if (only_in_chat && (file_ids.length > 0 || news.some(({ params }) => 'tenders' in params)))
-    announce(talk, phrase('chat_save_this', {}));
+    announce(scope, phrase('chat_save_this', {}));
 
-  const { reply, lines } = await compose(talk, reader);
+  const { reply, lines } = await compose(scope, reader);
   const { language } = render(phrase('apology', {}), reader);
   const answers = text !== null || reply.confirm.length > 0;
   const must_hear = has_outcome || (answers && (by_staff || (channel === 'api' && !only_in_chat)));
   const words = { ...freeText(reply.text, language), stands_for: { ...phrase('nothing', {}), more: lines } };
-  const question_id = await tellCustomer(talk, words, {
+  const question_id = await tellCustomer(scope, words, {
     topic: must_hear ? derivedId(now.toISOString(), reply.text) : null,
     file_ids,
     channel,
-    urgent: await hasJustWritten(talk),
+    urgent: await hasJustWritten(scope),
     chat: {
-      copy: freeText(outsideChat(talk, reader, reply), language),
+      copy: freeText(outsideChat(scope, reader, reply), language),
       unless_shown: !has_outcome,
-      by_staff: by_staff || stateOf(talk).claimed_by !== null,
+      by_staff: by_staff || stateOf(scope).claimed_by !== null,
     },
   });
-  for (const write of await writesOf(talk, 'proposed')) {
-    if (!(await questionOf(talk, write))) await updateWrite(talk, write, { question_id });
+  for (const write of await writesOf(scope, 'proposed')) {
+    if (!(await questionOf(scope, write))) await updateWrite(scope, write, { question_id });
   }
   memory.rating_asked ||= reply.asks_rating;
   memory.unsent = nothingUnsent();
   memory.last_activity_at = now.toISOString();
-  updateState(talk, { reply, draft: null });
+  updateState(scope, { reply, draft: null });
 }
 
 /** Sends what there is to say. A co-pilot only leaves it as a draft. */
-export async function answer(talk: Talk): Promise<void> {
-  if (!hasUnsent(talk)) return;
-  const { mode, draft } = stateOf(talk);
-  if (mode === 'agent') return sendAnswer(talk);
+export async function answer(scope: ConversationScope): Promise<void> {
+  if (!hasUnsent(scope)) return;
+  const { mode, draft } = stateOf(scope);
+  if (mode === 'agent') return sendAnswer(scope);
 
-  const { reply } = await compose(talk, await readerOf(talk));
-  updateState(talk, { draft: { ...reply, id: derivedId(reply.text) } });
-  if (!draft) await tellStaff(talk, phrase('draft_ready', {}), { role: 'specialist' });
+  const { reply } = await compose(scope, await readerOf(scope));
+  updateState(scope, { draft: { ...reply, id: derivedId(reply.text) } });
+  if (!draft) await tellStaff(scope, phrase('draft_ready', {}), { role: 'specialist' });
 }
 
 /** The handle time runs from the first message to the last answer to one. */

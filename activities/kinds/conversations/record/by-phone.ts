@@ -3,7 +3,7 @@ import { after } from '../../../../policy/time.ts';
 import type { InboxRow } from '../../../connectors/capabilities/message.ts';
 import { applyEvent, type Recorded } from '../../../core/cases/events.ts';
 import { enterCase } from '../../../core/cases/scope.ts';
-import type { Sitting } from '../../../core/outbox/sender-scope.ts';
+import type { SenderScope } from '../../../core/outbox/sender-scope.ts';
 import { insertConversationCase, latestConversationFrom, receiveInConversation } from './incoming.ts';
 import { stateOf } from './state.ts';
 
@@ -11,23 +11,23 @@ import { stateOf } from './state.ts';
 const LATE_RATINGS = '24h';
 
 /** An SMS or WhatsApp message continues its sender's conversation, or starts one. A number alone verifies nobody. */
-export async function takeIntoConversation(sitting: Sitting, message: InboxRow): Promise<{ case_id: string } | null> {
+export async function takeIntoConversation(scope: SenderScope, message: InboxRow): Promise<{ case_id: string } | null> {
   const { id, phone, text, language, channel, file_ids } = message;
   // The agent cannot look at a photo, so one without words is left to staff.
   if (!text.trim()) return null;
   const recorded =
-    (await continueConversation(sitting, message)) ??
+    (await continueConversation(scope, message)) ??
     (await insertConversationCase(
-      sitting.trx,
-      sitting.tenant,
+      scope.trx,
+      scope.tenant,
       { conversation_id: id, text, language },
       { opened_by: null, phone, channel, file_ids },
     ));
-  sitting.recorded.push(recorded);
+  scope.recorded.push(recorded);
   return { case_id: recorded.case.id };
 }
 
-async function continueConversation({ trx, now }: Sitting, message: InboxRow): Promise<Recorded | null> {
+async function continueConversation({ trx, now }: SenderScope, message: InboxRow): Promise<Recorded | null> {
   const case_id = await latestConversationFrom(trx, message);
   if (!case_id) return null;
   return enterCase(trx, case_id, async (scope) => {

@@ -14,7 +14,7 @@ import { getRemedy } from '../../../core/ledger/remedies.ts';
 import { tellStaff } from '../../../core/outbox/queue.ts';
 import { findOrder, searchOrders } from '../../../core/retail/orders.ts';
 import { announce, isOnlyInChat, readerOf } from './answers.ts';
-import { type HandoffCause, updateState, saidSince, stateOf, type Talk } from './state.ts';
+import { type HandoffCause, updateState, saidSince, stateOf, type ConversationScope } from './state.ts';
 import { withdrawProposal, writesOf } from './writes.ts';
 
 const ORDERS_IN_PACKET = 3;
@@ -56,17 +56,17 @@ async function orderFact({ trx, tenant, time_zone, now }: CaseScope, order: Orde
   return `Order ${order.id} is ${order.status} (${age}): ${goodsInWords(paidLines(order))}. ${balance}${shipments.join('')}`;
 }
 
-async function recordedFacts(talk: Talk, { lines = [] }: HandoffCause): Promise<string[]> {
-  const { trx, tenant } = talk;
-  const { customer_id, order_id } = talk.case;
+async function recordedFacts(scope: ConversationScope, { lines = [] }: HandoffCause): Promise<string[]> {
+  const { trx, tenant } = scope;
+  const { customer_id, order_id } = scope.case;
   if (customer_id === null) return ['The customer is not verified, and has been shown no order or profile.', ...lines];
 
   const discussed = order_id === null ? undefined : await findOrder(trx, tenant.id, order_id);
   const recent = await searchOrders(trx, tenant.id, { customer_ids: [customer_id] }, ORDERS_IN_PACKET);
   const facts = [`Verified as customer ${customer_id}.`, ...lines];
-  for (const order of discussed ? [discussed] : recent) facts.push(await orderFact(talk, order));
-  const reader = { ...(await readerOf(talk)), language: 'en' };
-  for (const { status, plan, remedy_id } of await writesOf(talk)) {
+  for (const order of discussed ? [discussed] : recent) facts.push(await orderFact(scope, order));
+  const reader = { ...(await readerOf(scope)), language: 'en' };
+  for (const { status, plan, remedy_id } of await writesOf(scope)) {
     const remedy = remedy_id === null ? null : await getRemedy(trx, remedy_id);
     const amount = remedy && formatMoney(remedy.amount_minor, remedy.currency, tenant.policy.locale);
     const result = remedy ? `${status}, with ${amount} ${remedy.status}` : status;
@@ -76,11 +76,11 @@ async function recordedFacts(talk: Talk, { lines = [] }: HandoffCause): Promise<
 }
 
 /** Puts the conversation in the specialists' queue. Code supplies whatever part of the packet the agent has not. */
-export async function handOff(talk: Talk, cause: HandoffCause, agents?: AgentsPart): Promise<void> {
-  const { tenant, memory, now } = talk;
+export async function handOff(scope: ConversationScope, cause: HandoffCause, agents?: AgentsPart): Promise<void> {
+  const { tenant, memory, now } = scope;
   const { reason } = cause;
-  await withdrawProposal(talk);
-  const transcript = await transcriptOf(talk);
+  await withdrawProposal(scope);
+  const transcript = await transcriptOf(scope);
   const last_words = transcript.findLast(({ from }) => from === 'customer')?.text ?? '';
   const passages =
     memory.shown.passages.length > 0
@@ -88,9 +88,9 @@ export async function handOff(talk: Talk, cause: HandoffCause, agents?: AgentsPa
       : rankPassages(passagesOf(returnsPolicyText(tenant.policy), tenant.policy_version), `${last_words} specialist`);
   const packet: HandoffPacket = {
     reason,
-    summary: `The customer's request reads as ${(stateOf(talk).intent ?? 'other').replaceAll('_', ' ')}.`,
+    summary: `The customer's request reads as ${(stateOf(scope).intent ?? 'other').replaceAll('_', ' ')}.`,
     transcript,
-    facts: await recordedFacts(talk, cause),
+    facts: await recordedFacts(scope, cause),
     agent_facts: [],
     policy_citations: [...new Set(passages.map(({ citation }) => citation))],
     recommendation: RECOMMENDATIONS[reason],
@@ -98,21 +98,21 @@ export async function handOff(talk: Talk, cause: HandoffCause, agents?: AgentsPa
     handed_off_at: now.toISOString(),
     ended_at: null,
   };
-  updateState(talk, { handoff: packet, claimed_by: null });
+  updateState(scope, { handoff: packet, claimed_by: null });
   memory.handoff_lines = cause.lines ?? [];
   if (CUT_SHORT.includes(reason) && memory.turn && !memory.turn.answered && memory.turn.consent !== 'yes')
     memory.unanswered_from ??= memory.heard_position;
   memory.failures = 0;
   memory.unsent.asks_rating = false;
-  await audit(talk, {
+  await audit(scope, {
     action: 'conversation.handed_off',
     summary: `Handed off: ${reason.replaceAll('_', ' ')}`,
     result: { reason, policy_citations: packet.policy_citations },
   });
   if (reason === 'taken_over') return;
 
-  announce(talk, phrase('handed_off', {}));
-  if (await isOnlyInChat(talk)) announce(talk, phrase('chat_keep_open', {}));
+  announce(scope, phrase('handed_off', {}));
+  if (await isOnlyInChat(scope)) announce(scope, phrase('chat_keep_open', {}));
   const alert = phrase('handoff_packet', {
     reason: reason.replaceAll('_', ' '),
     summary: packet.summary,
@@ -124,14 +124,14 @@ export async function handOff(talk: Talk, cause: HandoffCause, agents?: AgentsPa
       .map(({ from, text }) => `${from}: ${text}`)
       .join('\n'),
   });
-  await tellStaff(talk, alert, { role: 'specialist' });
+  await tellStaff(scope, alert, { role: 'specialist' });
 }
 
 /** Keeps an open packet's transcript whole and its facts true. One that was stored without its lines keeps its facts. */
-export async function refreshPacket(talk: Talk): Promise<void> {
-  const { handoff } = stateOf(talk);
+export async function refreshPacket(scope: ConversationScope): Promise<void> {
+  const { handoff } = stateOf(scope);
   if (handoff?.ended_at !== null) return;
-  const lines = talk.memory.handoff_lines;
-  const facts = lines ? await recordedFacts(talk, { reason: handoff.reason, lines }) : handoff.facts;
-  updateState(talk, { handoff: { ...handoff, facts, transcript: await transcriptOf(talk) } });
+  const lines = scope.memory.handoff_lines;
+  const facts = lines ? await recordedFacts(scope, { reason: handoff.reason, lines }) : handoff.facts;
+  updateState(scope, { handoff: { ...handoff, facts, transcript: await transcriptOf(scope) } });
 }

@@ -65,7 +65,9 @@ export async function receiveInConversation(scope: CaseScope, reply: Reply): Pro
 export async function latestConversationFrom(db: Db, { tenant_id, sender_key }: InboxRow): Promise<string | undefined> {
   const row = await db('inbox')
     .join('cases', 'cases.id', 'inbox.case_id')
-    .where({ 'inbox.tenant_id': tenant_id, sender_key, 'cases.kind': 'conversation' })
+    .where('inbox.tenant_id', tenant_id)
+    .where('sender_key', sender_key)
+    .where('cases.kind', 'conversation')
     .orderBy('inbox.position', 'desc')
     .first<{ id: string } | undefined>('cases.id');
   return row?.id;

@@ -6,7 +6,7 @@ import { phrase } from '../../../../policy/messages/render.ts';
 import { formatMoney, fromThousandths } from '../../../../policy/money.ts';
 import { conflict, refuseField, refuseFields } from '../../../../policy/refusal.ts';
 import { requestApproval } from '../../../core/approvals/requests.ts';
-import { approvalsOfCase } from '../../../core/cases/approval-rows.ts';
+import { approvalsOfCase, reasonsOf } from '../../../core/cases/approval-rows.ts';
 import type { RemedyRow } from '../../../core/cases/remedy-row.ts';
 import type { CaseScope } from '../../../core/cases/scope.ts';
 import { lockLedger } from '../../../core/ledger/accounts.ts';
@@ -16,7 +16,7 @@ import { assignTask } from '../../../core/outbox/tasks.ts';
 import { restock } from '../../../core/shop/stock.ts';
 import { takerOf } from '../../../core/shop/systems.ts';
 import { announce } from './answers.ts';
-import { stateOf, type Talk, talking } from './state.ts';
+import { type ConversationScope, stateOf, withConversation } from './state.ts';
 import { noteProgress, type WriteRow, writesOf } from './writes.ts';
 
 // What staff report about a conversation's returns. Each takes effect as it is recorded.
@@ -29,25 +29,25 @@ export const awaitsDifference = ({ plan, progress }: WriteRow): boolean =>
   (plan.supplies?.difference_minor ?? 0) > 0 && !progress.difference_paid;
 
 export const receiveParcel = (scope: CaseScope, { items, sku, order_id }: CaseEventOf<'arrived'>): Promise<string> =>
-  talking(async (talk) => {
-    const underway = talk.case.outcome === null ? await writesOf(talk, 'underway') : [];
+  withConversation(async (scope) => {
+    const underway = scope.case.outcome === null ? await writesOf(scope, 'underway') : [];
     const expected: [WriteRow, RemedyRow][] = [];
     for (const write of underway.filter(awaitsParcel)) {
-      const remedy = write.remedy_id === null ? null : await getRemedy(talk.trx, write.remedy_id);
+      const remedy = write.remedy_id === null ? null : await getRemedy(scope.trx, write.remedy_id);
       if (remedy?.status === 'reserved' && (order_id ?? remedy.order_id) === remedy.order_id)
         expected.push([write, remedy]);
     }
-    if (expected.length === 0) return receiveUnawaited(talk, { items, sku });
+    if (expected.length === 0) return receiveUnawaited(scope, { items, sku });
     refuseIfAmbiguous(expected, { items, sku });
-    for (const [, remedy] of expected) await refuseSplitUnits(talk, remedy, items ?? []);
+    for (const [, remedy] of expected) await refuseSplitUnits(scope, remedy, items ?? []);
 
     const announced = expected.flatMap(([, remedy]) => remedy.claim.lines);
     let parcel = parcelOf(items ?? announced.filter((line) => !sku || line.sku === sku));
     const [was_empty, goods] = [isEmpty(parcel), inWords(parcel)];
-    for (const [write, remedy] of expected) parcel = await unpack(talk, write, remedy, parcel);
+    for (const [write, remedy] of expected) parcel = await unpack(scope, write, remedy, parcel);
     const incomplete = expected.some(([{ progress }]) => progress.received && !progress.arrived);
     if (was_empty || incomplete || !isEmpty(parcel))
-      await assignTask(talk, phrase('parcel_differs', { goods }), { role: 'specialist' });
+      await assignTask(scope, phrase('parcel_differs', { goods }), { role: 'specialist' });
     return 'A parcel arrived';
   })(scope);
 
@@ -73,9 +73,9 @@ function refuseIfAmbiguous(expected: [WriteRow, RemedyRow][], { items, sku }: Co
 }
 
 /** Only goods that were made good ahead of their parcel need nobody. The rest of a split return is not among them. */
-async function receiveUnawaited(talk: Talk, { items, sku }: Contents) {
-  const writes = (await writesOf(talk)).filter(({ status }) => status !== 'proposed' && status !== 'withdrawn');
-  if (stateOf(talk).labels.length === 0 && !writes.some(({ progress }) => progress.arrived))
+async function receiveUnawaited(scope: ConversationScope, { items, sku }: Contents) {
+  const writes = (await writesOf(scope)).filter(({ status }) => status !== 'proposed' && status !== 'withdrawn');
+  if (stateOf(scope).labels.length === 0 && !writes.some(({ progress }) => progress.arrived))
     throw conflict('No parcel is expected for this case');
 
   const announced: ClaimedLine[] = [];
@@ -84,18 +84,18 @@ async function receiveUnawaited(talk: Talk, { items, sku }: Contents) {
     const { plan, progress, remedy_id } = write;
     if (remedy_id === null || !plan.claim || plan.only_unshipped) continue;
     announced.push(...plan.claim.lines);
-    const remedy = await getRemedy(talk.trx, remedy_id);
+    const remedy = await getRemedy(scope.trx, remedy_id);
     if (!progress.arrived && remedy.status !== 'released') made_good.push([write, remedy]);
   }
   const parcel = parcelOf(items ?? announced.filter((line) => !sku || line.sku === sku));
   let uncovered = parcel;
   for (const [write, remedy] of made_good) {
     const { complete, rest } = arrivedPart(remedy.claim, uncovered);
-    if (complete) await restockReturned(talk, write, remedy);
+    if (complete) await restockReturned(scope, write, remedy);
     uncovered = rest;
   }
   if (isEmpty(parcel) || !isEmpty(uncovered))
-    await assignTask(talk, phrase('parcel_not_covered', { goods: items || sku ? inWords(parcel) : 'not counted' }), {
+    await assignTask(scope, phrase('parcel_not_covered', { goods: items || sku ? inWords(parcel) : 'not counted' }), {
       role: 'specialist',
     });
   return 'A parcel arrived, and no refund was waiting for it';
@@ -115,31 +115,31 @@ const inWords = (parcel: Parcel) =>
   'nothing';
 
 /** Takes the write's goods out of the parcel. A refund shrinks to what is there; an exchange waits for the rest. */
-async function unpack(talk: Talk, write: WriteRow, remedy: RemedyRow, parcel: Parcel): Promise<Parcel> {
+async function unpack(scope: ConversationScope, write: WriteRow, remedy: RemedyRow, parcel: Parcel): Promise<Parcel> {
   const { claim, complete, rest } = arrivedPart(remedy.claim, parcel);
   if (claim.lines.length === 0) return rest;
-  const { order } = await lockLedger(talk.trx, talk.tenant.id, remedy.order_id);
+  const { order } = await lockLedger(scope.trx, scope.tenant.id, remedy.order_id);
 
   if (remedy.kind === 'exchange') {
     const received = [...(write.progress.received ?? []), ...claim.lines.map(({ sku, qty }) => ({ sku, qty }))];
     const arrived = arrivedPart(remedy.claim, parcelOf(received)).complete;
-    await noteProgress(talk, write, { received, arrived });
-    await updateRemedy(talk.trx, remedy, { owed: true });
+    await noteProgress(scope, write, { received, arrived });
+    await updateRemedy(scope.trx, remedy, { owed: true });
     return rest;
   }
 
   // We have the goods now, so no rejection or silence may release their price.
-  const owed = await updateRemedy(talk.trx, complete ? remedy : await narrowRemedy(talk, remedy, claim), {
+  const owed = await updateRemedy(scope.trx, complete ? remedy : await narrowRemedy(scope, remedy, claim), {
     owed: true,
   });
-  await noteProgress(talk, write, { arrived: true });
-  if (!complete) announce(talk, phrase('parcel_short', { goods: everyItem(namedLines(order, claim)) }));
+  await noteProgress(scope, write, { arrived: true });
+  if (!complete) announce(scope, phrase('parcel_short', { goods: everyItem(namedLines(order, claim)) }));
 
-  const approvals = await approvalsOfCase(talk.trx, talk.case.id);
+  const approvals = await approvalsOfCase(scope.trx, scope.case.id);
   const pending = approvals.find(({ status, remedy_id }) => status === 'pending' && remedy_id === remedy.id);
   if (pending) {
-    const reasons = pending.reasons.map((code, n) => ({ code, policy_line: pending.brief.policy_lines[n] ?? '' }));
-    await requestApproval(talk, {
+    const reasons = reasonsOf(pending);
+    await requestApproval(scope, {
       subject: 'remedy',
       reasons,
       remedy: owed,

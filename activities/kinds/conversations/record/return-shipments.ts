@@ -5,15 +5,10 @@ import { audit, withCase } from '../../../core/cases/scope.ts';
 import { tellStaff } from '../../../core/outbox/queue.ts';
 import { assignTask } from '../../../core/outbox/tasks.ts';
 import { type Db, rowsOf } from '../../../db/database.ts';
+import type { Row } from '../../../db/rows.ts';
 import { type WriteRow, writesOf } from './writes.ts';
 
-interface ReturnShipmentRow {
-  write_id: string;
-  tenant_id: string;
-  case_id: string;
-  shipment_ref: string | null;
-  tries: number;
-}
+type ReturnShipmentRow = Row<'return_shipments'>;
 
 /** Counts one more try at the write's label, before any call is made. */
 export async function beginLabelTry(db: Db, { id, tenant_id, case_id }: WriteRow): Promise<ReturnShipmentRow> {
@@ -45,7 +40,7 @@ export async function keepShipment(db: Db, write_id: string, shipment_ref: strin
  */
 export async function recordScan(db: Db, tenant_id: string, scan: ReturnScan): Promise<Recorded | undefined> {
   const { shipment_ref, tracking_number, status } = scan;
-  const ours = await db<ReturnShipmentRow>('return_shipments').where({ tenant_id, shipment_ref }).first();
+  const ours = await db('return_shipments').where({ tenant_id, shipment_ref }).first();
   if (!ours) return undefined;
   return withCase(db, ours.case_id, async (scope) => {
     const type = `parcel_${status}` as const;

@@ -23,127 +23,131 @@ import { rowsOf } from '../../../db/database.ts';
 import { announce, askRating, noteHandled, sendAnswer } from './answers.ts';
 import { handOff } from './handoff.ts';
 import { awaitsParcel } from './parcels.ts';
-import { updateState, saidSince, stateOf, type Talk, withSpecialist } from './state.ts';
+import { updateState, saidSince, stateOf, type ConversationScope, withSpecialist } from './state.ts';
 import { markVerified } from './verification.ts';
 import { auditWrite, insertWrite, noteProgress, withdrawProposal, writesOf } from './writes.ts';
 
 type Action<Type> = Extract<SpecialistAction, { type: Type }>;
 
 /** Applies a specialist's action, or refuses it. Returns what to note about it. */
-export async function actAsSpecialist(talk: Talk, staff: Staff, action: SpecialistAction): Promise<string> {
-  if (action.type === 'reopen') return reopen(talk, staff);
-  if (talk.case.outcome !== null) throw conflict(`This conversation has already ended as ${talk.case.outcome}`);
-  if (action.type === 'decide_return') return decideReturn(talk, staff, action);
-  if (action.type === 'hand_back' && !withSpecialist(talk)) throw conflict('The agent already has this conversation');
-  await claim(talk, staff, action.type === 'claim' && action.take_over);
+export async function actAsSpecialist(
+  scope: ConversationScope,
+  staff: Staff,
+  action: SpecialistAction,
+): Promise<string> {
+  if (action.type === 'reopen') return reopen(scope, staff);
+  if (scope.case.outcome !== null) throw conflict(`This conversation has already ended as ${scope.case.outcome}`);
+  if (action.type === 'decide_return') return decideReturn(scope, staff, action);
+  if (action.type === 'hand_back' && !withSpecialist(scope)) throw conflict('The agent already has this conversation');
+  await claim(scope, staff, action.type === 'claim' && action.take_over);
 
   switch (action.type) {
     case 'claim':
       return 'Claimed the conversation';
     case 'reply':
-      return reply(talk, action);
+      return reply(scope, action);
     case 'verify':
-      if (talk.case.customer_id !== null) throw conflict('The customer is already verified');
-      if (!(await findCustomer(talk.trx, talk.tenant.id, action.customer_id)))
+      if (scope.case.customer_id !== null) throw conflict('The customer is already verified');
+      if (!(await findCustomer(scope.trx, scope.tenant.id, action.customer_id)))
         throw refuseField('customer_id', 'there is no such customer');
-      await markVerified(talk, action.customer_id, 'a specialist');
+      await markVerified(scope, action.customer_id, 'a specialist');
       return 'Verified the customer';
     case 'exception':
-      return makeException(talk, staff, action);
+      return makeException(scope, staff, action);
     case 'hand_back':
-      await handBack(talk);
+      await handBack(scope);
       return 'Handed the conversation back to the agent';
     case 'close':
-      await withdrawProposal(talk);
-      endHandoff(talk);
-      noteHandled(talk);
-      Object.assign(talk.memory, { over: true, helped: true });
-      talk.memory.unsent.text = null;
-      askRating(talk);
-      if (talk.memory.unsent.asks_rating || talk.memory.unsent.news.length > 0)
-        await sendAnswer(talk, { by_staff: true });
-      updateState(talk, { draft: null });
+      await withdrawProposal(scope);
+      endHandoff(scope);
+      noteHandled(scope);
+      Object.assign(scope.memory, { over: true, helped: true });
+      scope.memory.unsent.text = null;
+      askRating(scope);
+      if (scope.memory.unsent.asks_rating || scope.memory.unsent.news.length > 0)
+        await sendAnswer(scope, { by_staff: true });
+      updateState(scope, { draft: null });
       return 'Closed the conversation';
   }
 }
 
-async function claim(talk: Talk, staff: Staff, take_over: boolean): Promise<void> {
-  const { claimed_by, mode } = stateOf(talk);
+async function claim(scope: ConversationScope, staff: Staff, take_over: boolean): Promise<void> {
+  const { claimed_by, mode } = stateOf(scope);
   if (claimed_by !== null && claimed_by !== staff.id && !take_over)
     throw conflict(`${claimed_by} has claimed this conversation`);
-  if (mode === 'agent' && !withSpecialist(talk)) await handOff(talk, { reason: 'taken_over' });
+  if (mode === 'agent' && !withSpecialist(scope)) await handOff(scope, { reason: 'taken_over' });
 
-  const { handoff, specialist_wait_seconds } = stateOf(talk);
+  const { handoff, specialist_wait_seconds } = stateOf(scope);
   const waited =
-    handoff && handoff.reason !== 'taken_over' ? talk.now.getTime() - Date.parse(handoff.handed_off_at) : null;
-  updateState(talk, {
+    handoff && handoff.reason !== 'taken_over' ? scope.now.getTime() - Date.parse(handoff.handed_off_at) : null;
+  updateState(scope, {
     claimed_by: staff.id,
     specialist_wait_seconds: specialist_wait_seconds ?? (waited === null ? null : waited / 1000),
   });
 }
 
 /** For what turns up after the end, such as a message or a second parcel. The specialist then has it, as in a hand-off. */
-async function reopen(talk: Talk, staff: Staff): Promise<string> {
-  if (talk.case.outcome === null) throw conflict('This conversation has not ended');
-  if (await talk.trx('cases').where({ id: talk.case.id }).whereNotNull('erased_at').first<object | undefined>('id'))
+async function reopen(scope: ConversationScope, staff: Staff): Promise<string> {
+  if (scope.case.outcome === null) throw conflict('This conversation has not ended');
+  if (await scope.trx('cases').where({ id: scope.case.id }).whereNotNull('erased_at').first<object | undefined>('id'))
     throw conflict('This conversation has been erased');
-  reopenCase(talk);
-  const { memory } = talk;
-  const since = await saidSince(talk, memory.heard_position);
+  reopenCase(scope);
+  const { memory } = scope;
+  const since = await saidSince(scope, memory.heard_position);
   const written = since.filter(({ direction, text }) => direction === 'in' && readRating(text) === null);
-  const open = await talk.trx('tasks').where({ case_id: talk.case.id, subject: 'customer_wrote', done_at: null });
+  const open = await scope.trx('tasks').where({ case_id: scope.case.id, subject: 'customer_wrote', done_at: null });
   const [unanswered] = open.length > 0 ? written.slice(-open.length) : [];
-  await handOff(talk, { reason: 'taken_over' });
-  updateState(talk, { claimed_by: staff.id });
+  await handOff(scope, { reason: 'taken_over' });
+  updateState(scope, { claimed_by: staff.id });
   memory.over = false;
   memory.heard_position = since.at(-1)?.position ?? memory.heard_position;
   memory.unanswered_from = unanswered?.position ?? null;
-  await endTasks(talk, 'customer_wrote', { done_by: staff.id });
+  await endTasks(scope, 'customer_wrote', { done_by: staff.id });
   return 'Reopened the conversation';
 }
 
 /** The agent takes up what nobody has answered. A customer who was promised a person, and met none, is told so. */
-async function handBack(talk: Talk): Promise<void> {
-  const { memory } = talk;
+async function handBack(scope: ConversationScope): Promise<void> {
+  const { memory } = scope;
   const { unanswered_from } = memory;
   if (unanswered_from) {
     memory.heard_position = unanswered_from - 1;
     memory.briefed_position = Math.min(memory.briefed_position, memory.heard_position);
-  } else if (stateOf(talk).handoff?.reason !== 'taken_over' && !memory.staff_answered) {
-    announce(talk, phrase('handed_back', {}));
+  } else if (stateOf(scope).handoff?.reason !== 'taken_over' && !memory.staff_answered) {
+    announce(scope, phrase('handed_back', {}));
   }
-  endHandoff(talk);
+  endHandoff(scope);
 }
 
 /** The specialist has answered all that was said so far, so the agent must not after a hand-back. */
-async function noteAnswered(talk: Talk): Promise<void> {
-  const { memory } = talk;
-  memory.heard_position = (await saidSince(talk, memory.heard_position)).at(-1)?.position ?? memory.heard_position;
+async function noteAnswered(scope: ConversationScope): Promise<void> {
+  const { memory } = scope;
+  memory.heard_position = (await saidSince(scope, memory.heard_position)).at(-1)?.position ?? memory.heard_position;
   memory.unanswered_from = null;
   memory.staff_answered = true;
 }
 
-function endHandoff(talk: Talk): void {
-  const { handoff } = stateOf(talk);
-  const ended_at = talk.now.toISOString();
-  updateState(talk, {
+function endHandoff(scope: ConversationScope): void {
+  const { handoff } = stateOf(scope);
+  const ended_at = scope.now.toISOString();
+  updateState(scope, {
     claimed_by: null,
     handoff: handoff && { ...handoff, ended_at: handoff.ended_at ?? ended_at },
   });
-  Object.assign(talk.memory, { last_activity_at: ended_at, unanswered_from: null, staff_answered: false });
+  Object.assign(scope.memory, { last_activity_at: ended_at, unanswered_from: null, staff_answered: false });
 }
 
 /** A person's words replace the agent's. What code has to say, such as a confirmation question, still follows them. */
-async function reply(talk: Talk, { text, draft_id }: Action<'reply'>): Promise<string> {
-  const { draft } = stateOf(talk);
+async function reply(scope: ConversationScope, { text, draft_id }: Action<'reply'>): Promise<string> {
+  const { draft } = stateOf(scope);
   if (draft_id !== undefined && draft_id !== draft?.id) throw conflict('The draft has changed since you read it');
   if (text === undefined && !draft) throw refuseField('text', 'there is no draft to send');
-  if (talk.memory.turn && !withSpecialist(talk)) throw conflict('The agent is still drafting an answer');
-  if (text !== undefined) Object.assign(talk.memory.unsent, { text, apology: false, citations: [] });
-  if (withSpecialist(talk)) await noteAnswered(talk);
-  talk.memory.helped = true;
-  await sendAnswer(talk, { by_staff: true });
-  noteHandled(talk);
+  if (scope.memory.turn && !withSpecialist(scope)) throw conflict('The agent is still drafting an answer');
+  if (text !== undefined) Object.assign(scope.memory.unsent, { text, apology: false, citations: [] });
+  if (withSpecialist(scope)) await noteAnswered(scope);
+  scope.memory.helped = true;
+  await sendAnswer(scope, { by_staff: true });
+  noteHandled(scope);
   return text === undefined ? "Sent the agent's draft" : 'Wrote to the customer';
 }
 
@@ -152,7 +156,7 @@ async function reply(talk: Talk, { text, draft_id }: Action<'reply'>): Promise<s
  * `remedy_id` is the remedy that the amount is for, if it exists already.
  */
 async function requireWithinLimit(
-  { trx, tenant }: Talk,
+  { trx, tenant }: ConversationScope,
   staff: Staff,
   { order_id, amount_minor, remedy_id = '' }: { order_id: string; amount_minor: number; remedy_id?: string },
 ) {
@@ -171,27 +175,28 @@ async function requireWithinLimit(
 }
 
 /** An exception is an approval that is asked and given at once, so its payment has the same authority as any other. */
-async function makeException(talk: Talk, staff: Staff, exception: Action<'exception'>): Promise<string> {
-  const { trx, tenant, now } = talk;
+async function makeException(scope: ConversationScope, staff: Staff, exception: Action<'exception'>): Promise<string> {
+  const { trx, tenant, now } = scope;
   const { order_id, items, resolution, refund_on, note } = exception;
-  if (talk.case.customer_id === null) throw conflict('Verify the customer first');
-  if (staff.id === talk.case.opened_by) throw forbidden('Nobody makes an exception in a conversation that they opened');
+  if (scope.case.customer_id === null) throw conflict('Verify the customer first');
+  if (staff.id === scope.case.opened_by)
+    throw forbidden('Nobody makes an exception in a conversation that they opened');
   const order = await lockOrder(trx, tenant.id, order_id);
-  if (order?.customer_id !== talk.case.customer_id) throw refuseField('order_id', 'this customer has no such order');
+  if (order?.customer_id !== scope.case.customer_id) throw refuseField('order_id', 'this customer has no such order');
 
-  await withdrawProposal(talk);
+  await withdrawProposal(scope);
   const ledger = await readLedger(trx, tenant.id, order);
   const priced = await priceItems(trx, tenant, ledger, items);
   if ('problem' in priced) throw refuseFields([priced.problem]);
   const { amount_minor = priced.claim.amount_minor } = exception;
   if (amount_minor > priced.claim.amount_minor)
     throw refuseField('amount_minor', `can only be lowered from ${priced.claim.amount_minor}`);
-  await requireWithinLimit(talk, staff, { order_id, amount_minor });
+  await requireWithinLimit(scope, staff, { order_id, amount_minor });
 
   const claim = lowered(priced.claim, amount_minor);
   const goods = namedLines(order, claim);
-  const reserved = await reserveRemedy(talk, ledger, { kind: resolution, claim });
-  const approval_id = await requestApproval(talk, {
+  const reserved = await reserveRemedy(scope, ledger, { kind: resolution, claim });
+  const approval_id = await requestApproval(scope, {
     subject: 'remedy',
     reasons: [{ code: 'exception', policy_line: 'A specialist may make exceptions up to their limit.' }],
     roles: ['specialist', 'supervisor'],
@@ -207,7 +212,7 @@ async function makeException(talk: Talk, staff: Staff, exception: Action<'except
   });
   await trx('remedies').where({ id: reserved.id }).update({ approval_id, authorised_at: now });
   const amount = formatMoney(amount_minor, order.currency);
-  await audit(talk, {
+  await audit(scope, {
     action: 'approval.approved',
     actor: staffActor(staff),
     summary: `Approved ${amount}`,
@@ -221,7 +226,7 @@ async function makeException(talk: Talk, staff: Staff, exception: Action<'except
     goods: everyItem(goods),
     order: order_id,
   });
-  const write = await insertWrite(talk, {
+  const write = await insertWrite(scope, {
     tool: 'exception',
     input: { order_id, items },
     plan: { order_id, question, claim, reserves: resolution, awaits_parcel },
@@ -229,32 +234,32 @@ async function makeException(talk: Talk, staff: Staff, exception: Action<'except
     status: 'underway',
     excepted_by: staff.id,
   });
-  await auditWrite(talk, write, 'executed', { approval_id });
-  if (withSpecialist(talk)) await noteAnswered(talk);
+  await auditWrite(scope, write, 'executed', { approval_id });
+  if (withSpecialist(scope)) await noteAnswered(scope);
   return `Made an exception of ${amount}`;
 }
 
-async function decideReturn(talk: Talk, staff: Staff, { write_id, decision }: Action<'decide_return'>) {
-  const write = (await writesOf(talk, 'underway')).find(({ id }) => id === write_id);
+async function decideReturn(scope: ConversationScope, staff: Staff, { write_id, decision }: Action<'decide_return'>) {
+  const write = (await writesOf(scope, 'underway')).find(({ id }) => id === write_id);
   if (!write?.remedy_id || (write.waiting_for !== 'delivery' && write.waiting_for !== 'collection'))
     throw conflict('This write waits for neither a parcel nor a price difference');
-  const { order_id } = await getRemedy(talk.trx, write.remedy_id);
-  await lockLedger(talk.trx, talk.tenant.id, order_id);
-  const remedy = await getRemedy(talk.trx, write.remedy_id);
+  const { order_id } = await getRemedy(scope.trx, write.remedy_id);
+  await lockLedger(scope.trx, scope.tenant.id, order_id);
+  const remedy = await getRemedy(scope.trx, write.remedy_id);
   if (remedy.status !== 'reserved') throw conflict(`This return is already ${remedy.status}`);
 
   if (decision === 'go_ahead') {
     if (!awaitsParcel(write)) throw conflict('This write does not wait for a parcel');
-    if (staff.id === talk.case.opened_by) throw forbidden('Nobody waives a parcel in a conversation that they opened');
+    if (staff.id === scope.case.opened_by) throw forbidden('Nobody waives a parcel in a conversation that they opened');
     const { id: remedy_id, amount_minor } = remedy;
-    await requireWithinLimit(talk, staff, { order_id, amount_minor, remedy_id });
-    await noteProgress(talk, write, { waived_by: staff.id, waived_minor: amount_minor });
+    await requireWithinLimit(scope, staff, { order_id, amount_minor, remedy_id });
+    await noteProgress(scope, write, { waived_by: staff.id, waived_minor: amount_minor });
     return 'Let the return go ahead without its parcel';
   }
   if (write.progress.difference_paid || (remedy.owed && remedy.kind !== 'exchange'))
     throw conflict('This is owed to the customer, so it cannot be released');
-  await releaseRemedy(talk, remedy);
+  await releaseRemedy(scope, remedy);
   if (!remedy.owed) return 'Released the return';
-  await handOff(talk, { reason: 'cannot_help', lines: ['An exchange was released after its goods came back.'] });
+  await handOff(scope, { reason: 'cannot_help', lines: ['An exchange was released after its goods came back.'] });
   return 'Released the exchange; the goods that came back are still to be made good';
 }

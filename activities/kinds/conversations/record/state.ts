@@ -95,7 +95,7 @@ export interface Memory {
 }
 
 /** A case's scope with its conversation. Assign to `memory`; it is saved when the work ends. */
-export interface Talk extends CaseScope {
+export interface ConversationScope extends CaseScope {
   memory: Memory;
 }
 
@@ -106,7 +106,7 @@ export function withSpecialist(scope: CaseScope): boolean {
   return stateOf(scope).handoff?.ended_at === null;
 }
 
-export function currentTurn({ memory }: Talk): Turn {
+export function currentTurn({ memory }: ConversationScope): Turn {
   if (!memory.turn) throw new Error('The conversation is between turns');
   return memory.turn;
 }
@@ -148,8 +148,8 @@ export async function insertConversation({ trx, now, case: { id } }: CaseScope):
   await trx('conversations').insert({ case_id: id, memory });
 }
 
-export const talking =
-  <Result>(work: (talk: Talk) => Promise<Result>) =>
+export const withConversation =
+  <Result>(work: (scope: ConversationScope) => Promise<Result>) =>
   async (scope: CaseScope): Promise<Result> => {
     const row = () => scope.trx('conversations').where({ case_id: scope.case.id });
     const { memory } = await row().first<{ memory: Memory }>('memory');
@@ -160,14 +160,17 @@ export const talking =
   };
 
 /** As `allOrNothing`, for the memory too. */
-export async function tentatively<Result>(talk: Talk, work: (talk: Talk) => Promise<Result>): Promise<Result> {
-  const memory = structuredClone(talk.memory);
-  const result = await allOrNothing({ ...talk, memory }, work);
-  Object.assign(talk.memory, memory);
+export async function tentatively<Result>(
+  scope: ConversationScope,
+  work: (scope: ConversationScope) => Promise<Result>,
+): Promise<Result> {
+  const memory = structuredClone(scope.memory);
+  const result = await allOrNothing({ ...scope, memory }, work);
+  Object.assign(scope.memory, memory);
   return result;
 }
 
-export function remember({ memory }: Talk, more: Partial<Shown>): void {
+export function remember({ memory }: ConversationScope, more: Partial<Shown>): void {
   const { amounts_minor, refunded_minor, actions, passages } = memory.shown;
   const union = <Item>(known: Item[], added: Item[] = []) => [...new Set([...known, ...added])];
   memory.shown = {

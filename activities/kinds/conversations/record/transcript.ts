@@ -1,7 +1,16 @@
 import type { CaseScope } from '../../../core/cases/scope.ts';
+import { jsonb } from '../../../db/database.ts';
 import { hashOf } from '../../../files/hashes.ts';
 import type { Entry, Prompt, ToolResult } from '../../../model/conversation.ts';
-import type { Talk } from './state.ts';
+import type { ConversationScope } from './state.ts';
+
+declare module '../../../db/rows.ts' {
+  interface Holds {
+    transcript_entries: Pick<Entry, 'role' | 'content' | 'heard'>;
+    agent_prompts: { prompt: Prompt };
+    tool_results: { result: ToolResult };
+  }
+}
 
 export interface EntryRow extends Entry {
   number: number;
@@ -9,8 +18,8 @@ export interface EntryRow extends Entry {
 
 const entries = ({ trx, case: { id } }: CaseScope) => trx('transcript_entries').where({ case_id: id });
 
-export const readTranscript = (talk: Talk): Promise<EntryRow[]> =>
-  entries(talk).where('number', '>=', talk.memory.first_entry).orderBy('number').select<EntryRow[]>();
+export const readTranscript = (scope: ConversationScope): Promise<EntryRow[]> =>
+  entries(scope).where('number', '>=', scope.memory.first_entry).orderBy('number').select<EntryRow[]>();
 
 export const findEntry = (scope: CaseScope, number: number) =>
   entries(scope).where({ number }).first<EntryRow | undefined>();
@@ -23,33 +32,27 @@ export async function appendEntry(scope: CaseScope, { role, content, heard }: En
     case_id: scope.case.id,
     number,
     role,
-    content: JSON.stringify(content),
-    heard: heard && JSON.stringify(heard),
+    content: jsonb(scope.trx, content),
+    heard: heard,
   });
   return number;
 }
 
 /** The prompt that this transcript began with; `current` if it is only beginning. */
-export async function frozenPrompt({ trx, memory }: Talk, current: Prompt): Promise<Prompt> {
+export async function frozenPrompt({ trx, memory }: ConversationScope, current: Prompt): Promise<Prompt> {
   if (memory.prompt_hash === null) {
     memory.prompt_hash = hashOf(current);
-    await trx('agent_prompts')
-      .insert({ hash: memory.prompt_hash, prompt: JSON.stringify(current) })
-      .onConflict('hash')
-      .ignore();
+    await trx('agent_prompts').insert({ hash: memory.prompt_hash, prompt: current }).onConflict('hash').ignore();
   }
   return (await trx('agent_prompts').where({ hash: memory.prompt_hash }).first<{ prompt: Prompt }>()).prompt;
 }
 
 /** By the call's index in its entry. */
 export async function toolResultsOf(scope: CaseScope, entry: number): Promise<Map<number, ToolResult>> {
-  const rows = await scope
-    .trx('tool_results')
-    .where({ case_id: scope.case.id, entry })
-    .select<{ index: number; result: ToolResult }[]>();
+  const rows = await scope.trx('tool_results').where({ case_id: scope.case.id, entry });
   return new Map(rows.map(({ index, result }) => [index, result]));
 }
 
 export async function saveToolResult(scope: CaseScope, entry: number, index: number, result: ToolResult) {
-  await scope.trx('tool_results').insert({ case_id: scope.case.id, entry, index, result: JSON.stringify(result) });
+  await scope.trx('tool_results').insert({ case_id: scope.case.id, entry, index, result: result });
 }

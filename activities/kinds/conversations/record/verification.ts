@@ -5,37 +5,29 @@ import { audit, type CaseScope } from '../../../core/cases/scope.ts';
 import { tellCustomerWithoutCase } from '../../../core/outbox/queue.ts';
 import { findCustomer } from '../../../core/retail/customers.ts';
 import { lockName } from '../../../db/database.ts';
+import type { Row } from '../../../db/rows.ts';
 import { hashOf } from '../../../files/hashes.ts';
-import { updateState, type Talk } from './state.ts';
+import { type ConversationScope, updateState } from './state.ts';
 
 /** Across conversations, so that starting another gives a guesser few more tries and a customer few more messages. */
 const CODES_PER_CUSTOMER = { limit: 5, per: '24h' };
 
-interface CodeRow {
-  position: number;
-  tenant_id: string;
-  case_id: string;
-  /** Null where nothing was sent. The conversation goes on alike, so it never shows who has an account. */
-  customer_id: string | null;
-  code_hash: string;
-  message_id: string | null;
-  sent_at: Date;
-}
+type CodeRow = Row<'verification_codes'>;
 
 export async function codesOf({ trx, case: { id } }: CaseScope): Promise<CodeRow[]> {
-  return trx<CodeRow>('verification_codes').where({ case_id: id }).orderBy('position');
+  return trx('verification_codes').where({ case_id: id }).orderBy('position');
 }
 
 async function mayBeSentCode({ trx, tenant, now }: CaseScope, customer_id: string): Promise<boolean> {
   await lockName(trx, 'verification', tenant.id, customer_id);
-  const sent = await trx<CodeRow>('verification_codes')
+  const sent = await trx('verification_codes')
     .where({ tenant_id: tenant.id, customer_id })
     .where('sent_at', '>', before(now, CODES_PER_CUSTOMER.per));
   return sent.length < CODES_PER_CUSTOMER.limit;
 }
 
 /** The message belongs to no case, because whoever is asking can read the case's messages. */
-export async function sendCode(scope: Talk, customer_id: string | null): Promise<void> {
+export async function sendCode(scope: ConversationScope, customer_id: string | null): Promise<void> {
   const { trx, tenant, now, time_zone } = scope;
   const customer = customer_id === null ? undefined : await findCustomer(trx, tenant.id, customer_id);
   const to = customer && (await mayBeSentCode(scope, customer.id)) ? customer : undefined;
@@ -47,7 +39,7 @@ export async function sendCode(scope: Talk, customer_id: string | null): Promise
       urgent: true,
       expires_at: after(now, tenant.policy.conversations.code_ttl),
     }));
-  await trx<CodeRow>('verification_codes').insert({
+  await trx('verification_codes').insert({
     tenant_id: tenant.id,
     case_id: scope.case.id,
     customer_id: to?.id ?? null,

@@ -1,4 +1,3 @@
-import type { WaitingFor } from '../../../../policy/contracts/cases.ts';
 import type { Payment } from '../../../../policy/contracts/retail.ts';
 import type { WriteView } from '../../../../policy/conversations/contracts.ts';
 import type { Claim } from '../../../../policy/ledger/claims.ts';
@@ -6,8 +5,9 @@ import type { Phrase } from '../../../../policy/messages/render.ts';
 import type { Resolution, WantedGoods } from '../../../../policy/returns/contracts.ts';
 import { audit, type CaseScope, nextId } from '../../../core/cases/scope.ts';
 import { getRemedy, releaseRemedy } from '../../../core/ledger/remedies.ts';
+import type { Row } from '../../../db/rows.ts';
 import { hashOf } from '../../../files/hashes.ts';
-import { updateState, stateOf } from './state.ts';
+import { stateOf, updateState } from './state.ts';
 
 /** A write's exact terms, worked out by code. The gate checks, reserves and carries out whatever they name. */
 export interface Plan {
@@ -26,7 +26,7 @@ export interface Plan {
   supplies?: { goods: WantedGoods[]; difference_minor: number };
 }
 
-export interface Progress {
+export interface WriteProgress {
   hold_ids?: string[];
   called_out?: boolean;
   /** In an agent's case, and no person has approved a remedy for its goods. */
@@ -46,29 +46,17 @@ export interface Progress {
   payment_started?: boolean;
 }
 
-export interface WriteRow<Details = object> extends Omit<WriteView, 'to_collect_minor'> {
-  position: number;
-  tenant_id: string;
-  case_id: string;
-  input: object;
-  /** With whatever its tool keeps for its own use. */
-  plan: Plan & Details;
-  plan_hash: string;
-  proposed_turn: number;
-  proposed_at: Date;
-  /** The message that first put the proposal, as it now stands, to the customer. */
-  question_id: string | null;
-  confirmed_turn: number | null;
-  /** The customer's yes. */
-  consent_id: string | null;
-  /** The specialist whose exception it is. */
-  excepted_by: string | null;
-  progress: Progress;
-  waiting_for: WaitingFor | null;
+declare module '../../../db/rows.ts' {
+  interface Holds {
+    writes: Pick<WriteView, 'tool' | 'status' | 'waiting_for'> & { plan: Plan; progress: WriteProgress };
+  }
 }
 
+/** `Details` is whatever its tool keeps in the plan for its own use. */
+export type WriteRow<Details = object> = Row<'writes'> & { plan: Details };
+
 export async function writesOf({ trx, case: { id } }: CaseScope, status?: WriteRow['status']): Promise<WriteRow[]> {
-  return trx<WriteRow>('writes')
+  return trx('writes')
     .where({ case_id: id, ...(status && { status }) })
     .orderBy('position');
 }
@@ -86,7 +74,7 @@ export async function insertWrite(
   fields: Pick<WriteRow, 'tool' | 'input' | 'plan' | 'remedy_id'> & Partial<WriteRow>,
 ): Promise<WriteRow> {
   const [write] = await scope
-    .trx<WriteRow>('writes')
+    .trx('writes')
     .insert({
       id: await nextId(scope, 'writes', 'write'),
       tenant_id: scope.tenant.id,
@@ -107,11 +95,11 @@ export async function insertWrite(
 
 /** Changes `write` too, so that the caller's copy stays true. */
 export async function updateWrite(scope: CaseScope, write: WriteRow, changes: Partial<WriteRow>): Promise<void> {
-  await scope.trx<WriteRow>('writes').where({ id: write.id }).update(changes);
+  await scope.trx('writes').where({ id: write.id }).update(changes);
   showWrite(scope, Object.assign(write, changes));
 }
 
-export const noteProgress = (scope: CaseScope, write: WriteRow, progress: Progress): Promise<void> =>
+export const noteProgress = (scope: CaseScope, write: WriteRow, progress: WriteProgress): Promise<void> =>
   updateWrite(scope, write, { progress: { ...write.progress, ...progress } });
 
 const STEPS = {

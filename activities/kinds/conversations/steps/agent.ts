@@ -9,7 +9,15 @@ import { step, storedResult, whileUnderway } from '../../../core/steps/step.ts';
 import { rowsOf } from '../../../db/database.ts';
 import { type Block, type Briefing, callsIn, type Conversing, textIn } from '../../../model/conversation.ts';
 import { toBlock } from '../../../model/request.ts';
-import { saidSince, stateOf, type Talk, talking, type Turn, updateState, withSpecialist } from '../record/state.ts';
+import {
+  saidSince,
+  stateOf,
+  type ConversationScope,
+  withConversation,
+  type Turn,
+  updateState,
+  withSpecialist,
+} from '../record/state.ts';
 import { appendEntry, frozenPrompt, lastEntry, readTranscript } from '../record/transcript.ts';
 import { writesOf } from '../record/writes.ts';
 import { offlineAgent } from './offline-agent/index.ts';
@@ -33,31 +41,32 @@ export type Move = z.infer<typeof moveSchema>;
 const ENTRIES_PER_TRANSCRIPT = 120;
 const MESSAGES_IN_RECAP = 12;
 
-const turnNumbered = ({ memory: { turn } }: Talk, number: number) => (turn?.number === number ? turn : null);
+const turnNumbered = ({ memory: { turn } }: ConversationScope, number: number) =>
+  turn?.number === number ? turn : null;
 
 export const routeMessage = (dependencies: Dependencies, case_id: string, number: number): Promise<null> =>
   modelStep(dependencies, case_id, `route ${number}`, {
     task,
-    input: talking(async (talk) => {
-      const turn = turnNumbered(talk, number);
+    input: withConversation(async (scope) => {
+      const turn = turnNumbered(scope, number);
       if (!turn) return null;
-      const { intent, reply } = stateOf(talk);
-      return { text: (await getMessage(talk.trx, turn.message_id)).text, asked: reply?.text ?? '', earlier: intent };
+      const { intent, reply } = stateOf(scope);
+      return { text: (await getMessage(scope.trx, turn.message_id)).text, asked: reply?.text ?? '', earlier: intent };
     }),
     apply: (scope, answer) =>
-      talking(async (talk) => {
-        const turn = turnNumbered(talk, number);
+      withConversation(async (scope) => {
+        const turn = turnNumbered(scope, number);
         if (!turn || !answer?.answered) return null;
         const { intent } = answer.output;
         turn.routed = true;
-        updateState(talk, { intent });
-        await audit(talk, {
+        updateState(scope, { intent });
+        await audit(scope, {
           action: 'message.routed',
           actor: 'agent',
           summary: `Read the request as: ${intent.replaceAll('_', ' ')}`,
           result: { intent },
         });
-        if (intent === 'human') requireHandoff(talk, { reason: 'asked_for_person' });
+        if (intent === 'human') requireHandoff(scope, { reason: 'asked_for_person' });
         return null;
       })(scope),
   });
@@ -73,9 +82,9 @@ export async function askAgent(
   const { tenant_id, question } = await whileUnderway(
     db,
     case_id,
-    talking(async (talk) => {
-      const turn = (await storedResult(talk, name)) ? null : turnNumbered(talk, number);
-      return { tenant_id: talk.tenant.id, question: turn && (await prepareStep(talk, turn, step_number)) };
+    withConversation(async (scope) => {
+      const turn = (await storedResult(scope, name)) ? null : turnNumbered(scope, number);
+      return { tenant_id: scope.tenant.id, question: turn && (await prepareStep(scope, turn, step_number)) };
     }),
   );
   const answer = question && (await askingModel({ tenant_id, case_id }, (asking) => model.converse(question, asking)));
@@ -84,37 +93,37 @@ export async function askAgent(
     case_id,
     name,
     moveSchema.nullable(),
-    talking(async (talk) => {
-      const turn = turnNumbered(talk, number);
-      return turn && answer?.answered ? takeStep(talk, turn, answer.output) : null;
+    withConversation(async (scope) => {
+      const turn = turnNumbered(scope, number);
+      return turn && answer?.answered ? takeStep(scope, turn, answer.output) : null;
     }),
   );
 }
 
-async function prepareStep(talk: Talk, turn: Turn, step_number: number): Promise<Conversing | null> {
-  const { steps_per_turn, turn_budget_usd, failures_before_handoff } = talk.tenant.policy.conversations;
-  if (!turn.routed || turn.answered || isClaimed(talk)) return null;
-  if (!turn.briefed) await brief(talk, turn);
-  await appendToolResults(talk);
+async function prepareStep(scope: ConversationScope, turn: Turn, step_number: number): Promise<Conversing | null> {
+  const { steps_per_turn, turn_budget_usd, failures_before_handoff } = scope.tenant.policy.conversations;
+  if (!turn.routed || turn.answered || isClaimed(scope)) return null;
+  if (!turn.briefed) await brief(scope, turn);
+  await appendToolResults(scope);
 
-  if (talk.memory.failures >= failures_before_handoff) return null;
-  if (step_number > steps_per_turn || (await spentMicroUsd(talk, turn)) > turn_budget_usd * 1_000_000) {
-    requireHandoff(talk, { reason: 'turn_limit' });
+  if (scope.memory.failures >= failures_before_handoff) return null;
+  if (step_number > steps_per_turn || (await spentMicroUsd(scope, turn)) > turn_budget_usd * 1_000_000) {
+    requireHandoff(scope, { reason: 'turn_limit' });
     return null;
   }
-  const prompt = await frozenPrompt(talk, agentPrompt());
+  const prompt = await frozenPrompt(scope, agentPrompt());
   return {
     task: 'support_agent',
     tier: 'top',
     ...prompt,
-    transcript: await readTranscript(talk),
+    transcript: await readTranscript(scope),
     offline: offlineAgent,
   };
 }
 
-const isClaimed = (talk: Talk) => withSpecialist(talk) && stateOf(talk).claimed_by !== null;
+const isClaimed = (scope: ConversationScope) => withSpecialist(scope) && stateOf(scope).claimed_by !== null;
 
-async function spentMicroUsd({ trx, case: { id } }: Talk, { began_at }: Turn): Promise<number> {
+async function spentMicroUsd({ trx, case: { id } }: ConversationScope, { began_at }: Turn): Promise<number> {
   const [row] = await rowsOf<{ spent: number }>(
     trx,
     'select coalesce(sum(cost_micro_usd), 0) as spent from model_calls where case_id = :id and at >= :began_at',
@@ -124,24 +133,24 @@ async function spentMicroUsd({ trx, case: { id } }: Talk, { began_at }: Turn): P
 }
 
 /** Gives the model the customer's message, what was said since it last looked, and what code has established. */
-async function brief(talk: Talk, turn: Turn): Promise<void> {
-  const { memory } = talk;
-  const entries = (await lastEntry(talk))?.number ?? 0;
+async function brief(scope: ConversationScope, turn: Turn): Promise<void> {
+  const { memory } = scope;
+  const entries = (await lastEntry(scope))?.number ?? 0;
   if (entries - memory.first_entry >= ENTRIES_PER_TRANSCRIPT)
     Object.assign(memory, { first_entry: entries + 1, prompt_hash: null, briefed_position: 0 });
 
-  const said = await saidSince(talk, memory.briefed_position);
+  const said = await saidSince(scope, memory.briefed_position);
   const text = said.find(({ id }) => id === turn.message_id)?.text ?? '';
   const meanwhile = said
     .filter(({ direction, position }) => direction === 'out' || position < memory.heard_position)
     .slice(-MESSAGES_IN_RECAP);
-  const { intent, verified, reply } = stateOf(talk);
+  const { intent, verified, reply } = stateOf(scope);
   const briefing: Briefing = {
-    today: localDate(talk.now, talk.time_zone),
+    today: localDate(scope.now, scope.time_zone),
     intent: intent ?? 'other',
     verified,
     angry: memory.unsent.apology,
-    open_proposal: (await writesOf(talk, 'proposed')).map(({ tool, input }) => ({ tool, input })),
+    open_proposal: (await writesOf(scope, 'proposed')).map(({ tool, input }) => ({ tool, input })),
     consent: turn.consent,
     must_hand_off: turn.must_hand_off?.reason ?? null,
   };
@@ -153,14 +162,14 @@ async function brief(talk: Talk, turn: Turn): Promise<void> {
     ...(open_proposal.length > 0 ? [data('open_proposal', JSON.stringify(open_proposal))] : []),
     toBlock({ type: 'instruction', text: `Briefing: ${JSON.stringify(established)}` }),
   ];
-  await appendEntry(talk, { role: 'user', content, heard: { text, asked: reply?.text ?? '', briefing } });
+  await appendEntry(scope, { role: 'user', content, heard: { text, asked: reply?.text ?? '', briefing } });
   turn.briefed = true;
   memory.briefed_position = memory.heard_position;
 }
 
-async function takeStep(talk: Talk, turn: Turn, content: Block[]): Promise<Move | null> {
-  if (isClaimed(talk)) return null;
-  const entry = await appendEntry(talk, { role: 'assistant', content });
+async function takeStep(scope: ConversationScope, turn: Turn, content: Block[]): Promise<Move | null> {
+  if (isClaimed(scope)) return null;
+  const entry = await appendEntry(scope, { role: 'assistant', content });
   const calls = callsIn(content);
   const move: Move = {
     entry,
@@ -170,32 +179,32 @@ async function takeStep(talk: Talk, turn: Turn, content: Block[]): Promise<Move 
   };
   for (const [index, { name }] of calls.entries())
     move[toolNamed(name)?.class === 'read' ? 'reads' : 'writes'].push(index);
-  return calls.length === 0 && (await acceptReply(talk, turn, textIn(content))) ? null : move;
+  return calls.length === 0 && (await acceptReply(scope, turn, textIn(content))) ? null : move;
 }
 
 /** A reply that claims more than the record shows is not sent. The model is told why, and may try again. */
-async function acceptReply(talk: Talk, turn: Turn, text: string): Promise<boolean> {
-  const { shown, unsent } = talk.memory;
-  const handing_off = withSpecialist(talk) || turn.must_hand_off !== null;
+async function acceptReply(scope: ConversationScope, turn: Turn, text: string): Promise<boolean> {
+  const { shown, unsent } = scope.memory;
+  const handing_off = withSpecialist(scope) || turn.must_hand_off !== null;
   const fault = faultInReply(text, {
     ...shown,
-    currency: talk.tenant.policy.currency,
+    currency: scope.tenant.policy.currency,
     actions: [...shown.actions, ...(handing_off ? (['handoff'] as const) : [])],
     passages: shown.passages.map((passage) => passage.text),
   });
   if (!fault) {
     unsent.text = text;
     turn.answered = true;
-    if (unsent.citations.length === 0 && statesEligibility(text)) citeRetrieved(talk);
+    if (unsent.citations.length === 0 && statesEligibility(text)) citeRetrieved(scope);
     return true;
   }
-  await audit(talk, {
+  await audit(scope, {
     action: 'reply.withheld',
     summary: `Withheld a reply. ${fault.why}`,
     result: { code: fault.code },
   });
-  countFailure(talk);
+  countFailure(scope);
   const note = toBlock({ type: 'instruction', text: `Your reply was not sent. ${fault.why} Write it again.` });
-  await appendEntry(talk, { role: 'user', content: [note] });
+  await appendEntry(scope, { role: 'user', content: [note] });
   return false;
 }

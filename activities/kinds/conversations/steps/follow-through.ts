@@ -23,173 +23,187 @@ import { endHolds, liveHolds } from '../../../core/shop/stock-holds.ts';
 import { announce } from '../record/answers.ts';
 import { handOff } from '../record/handoff.ts';
 import { awaitsDifference, awaitsParcel, restockReturned } from '../record/parcels.ts';
-import { remember, type Talk } from '../record/state.ts';
+import { remember, type ConversationScope } from '../record/state.ts';
 import { auditWrite, noteProgress, type Plan, updateWrite, type WriteRow, writesOf } from '../record/writes.ts';
 import { carryOut, oweRefund } from './gate.ts';
 import { answerToSupply, supplyRequest, takeBack } from './in-shop.ts';
 import { writeToolNamed } from './tools/index.ts';
 
 /** What only the workflow can do for a write. */
-export type Errand =
+export type WorkflowAction =
   | { step: 'call_out'; write_id: string }
   | { step: 'chase_approval'; approval_id: string; number: number }
   | { step: 'apply_approval'; approval_id: string }
   | { step: 'pay'; write_id: string; remedy_id: string };
 
 /** Takes a confirmed write as far as it can go: approval, parcel, price difference, goods, money. Null once it has ended. */
-export async function followThrough(talk: Talk, write: WriteRow): Promise<Errand | Waiting | null> {
+export async function followThrough(
+  scope: ConversationScope,
+  write: WriteRow,
+): Promise<WorkflowAction | Waiting | null> {
   const { id: write_id, plan, progress } = write;
-  if (writeToolNamed(write.tool)?.callOut && !progress.called_out) return callOutWhenApproved(talk, write);
+  if (writeToolNamed(write.tool)?.callOut && !progress.called_out) return callOutWhenApproved(scope, write);
   if (progress.asked_shop) {
-    const answer = await answerTo(talk, write_id);
-    if (answer !== 'confirmed') return withoutShop(talk, write, answer);
-    await noteProgress(talk, write, { asked_shop: false });
-    await carryOut(talk, write);
+    const answer = await answerTo(scope, write_id);
+    if (answer !== 'confirmed') return withoutShop(scope, write, answer);
+    await noteProgress(scope, write, { asked_shop: false });
+    await carryOut(scope, write);
   }
-  if (write.remedy_id === null) return end(talk, write, 'done');
+  if (write.remedy_id === null) return end(scope, write, 'done');
 
-  const remedy = await getRemedy(talk.trx, write.remedy_id);
+  const remedy = await getRemedy(scope.trx, write.remedy_id);
   const about = { order: remedy.order_id, amount: { minor: remedy.amount_minor } };
   if (remedy.status === 'released') {
-    const news = { ...phrase('write_declined', { order: remedy.order_id }), more: await whyRefused(talk, remedy.id) };
-    return decline(talk, write, remedy.owed ? null : news);
+    const news = { ...phrase('write_declined', { order: remedy.order_id }), more: await whyRefused(scope, remedy.id) };
+    return decline(scope, write, remedy.owed ? null : news);
   }
   if (remedy.authorised_at === null) {
-    const due = await approvalOf(talk, remedy);
-    return 'step' in due ? due : wait(talk, write, due, phrase('write_awaits_approval', about));
+    const due = await approvalOf(scope, remedy);
+    return 'step' in due ? due : wait(scope, write, due, phrase('write_awaits_approval', about));
   }
   if (awaitsParcel(write)) {
-    const waiting = { waiting_for: 'delivery' as const, alarm: await chaseParcel(talk, write) };
-    return wait(talk, write, waiting, phrase('write_awaits_delivery', about));
+    const waiting = { waiting_for: 'delivery' as const, alarm: await chaseParcel(scope, write) };
+    return wait(scope, write, waiting, phrase('write_awaits_delivery', about));
   }
-  if (progress.arrived) await restockReturned(talk, write, remedy);
+  if (progress.arrived) await restockReturned(scope, write, remedy);
   if (plan.supplies && remedy.kind === 'exchange') {
-    if (await dropIfMadeGood(talk, write, remedy)) return followThrough(talk, write);
-    if (await isTooLateToChange(talk, write, remedy)) {
-      await releaseRemedy(talk, remedy);
-      return decline(talk, write, phrase('write_too_late', { order: remedy.order_id }));
+    if (await dropIfMadeGood(scope, write, remedy)) return followThrough(scope, write);
+    if (await isTooLateToChange(scope, write, remedy)) {
+      await releaseRemedy(scope, remedy);
+      return decline(scope, write, phrase('write_too_late', { order: remedy.order_id }));
     }
-    if (await askAgainIfRefunded(talk, write, remedy)) return followThrough(talk, write);
-    if (awaitsDifference(write)) return awaitDifference(talk, write, remedy, plan.supplies.difference_minor);
-    const answer = await answerToSupply(talk, write, remedy, await holdsOf(talk, write));
-    if (answer !== 'confirmed') return withoutShop(talk, write, answer);
-    return (await supply(talk, write, remedy, plan.supplies)) ? followThrough(talk, write) : end(talk, write, 'done');
+    if (await askAgainIfRefunded(scope, write, remedy)) return followThrough(scope, write);
+    if (awaitsDifference(write)) return awaitDifference(scope, write, remedy, plan.supplies.difference_minor);
+    const answer = await answerToSupply(scope, write, remedy, await holdsOf(scope, write));
+    if (answer !== 'confirmed') return withoutShop(scope, write, answer);
+    return (await supply(scope, write, remedy, plan.supplies))
+      ? followThrough(scope, write)
+      : end(scope, write, 'done');
   }
   if (!progress.payment_started) return { step: 'pay', write_id, remedy_id: remedy.id };
-  if (remedy.status !== 'settled') return wait(talk, write, { waiting_for: 'settlement' });
+  if (remedy.status !== 'settled') return wait(scope, write, { waiting_for: 'settlement' });
 
-  const tenders = tendersOf(remedy, await currentAttempts(talk.trx, { remedy_id: remedy.id }));
+  const tenders = tendersOf(remedy, await currentAttempts(scope.trx, { remedy_id: remedy.id }));
   const paid = phrase('write_refunded', { tenders: tenders.map(tenderPhrase), order: remedy.order_id });
-  announce(talk, tenders.length > 0 ? paid : phrase('return_accepted_unpaid', {}));
+  announce(scope, tenders.length > 0 ? paid : phrase('return_accepted_unpaid', {}));
   const refunded_minor = [remedy, ...tenders].map(({ amount_minor }) => amount_minor);
-  if (tenders.length > 0) remember(talk, { actions: ['refund'], refunded_minor });
-  return end(talk, write, 'done');
+  if (tenders.length > 0) remember(scope, { actions: ['refund'], refunded_minor });
+  return end(scope, write, 'done');
 }
 
 /** A label costs money and asks the customer to send their goods, so it waits for the remedies for those goods. */
-async function callOutWhenApproved(talk: Talk, write: WriteRow): Promise<Errand | Waiting | null> {
+async function callOutWhenApproved(
+  scope: ConversationScope,
+  write: WriteRow,
+): Promise<WorkflowAction | Waiting | null> {
   const skus = write.plan.claim?.lines.map(({ sku }) => sku) ?? [];
   const remedies: RemedyRow[] = [];
-  for (const { remedy_id, order_id, plan, status, confirmed_turn } of await writesOf(talk)) {
+  for (const { remedy_id, order_id, plan, status, confirmed_turn } of await writesOf(scope)) {
     const counts = status === 'underway' || status === 'done' || confirmed_turn === write.confirmed_turn;
     const same_goods = order_id === write.order_id && plan.claim?.lines.some(({ sku }) => skus.includes(sku));
-    if (remedy_id !== null && counts && same_goods) remedies.push(await getRemedy(talk.trx, remedy_id));
+    if (remedy_id !== null && counts && same_goods) remedies.push(await getRemedy(scope.trx, remedy_id));
   }
   const standing = remedies.filter(({ status }) => status !== 'released');
   if (standing.some(({ authorised_at }) => authorised_at === null))
-    return wait(talk, write, { waiting_for: 'approval' });
-  if (remedies.length > 0 && standing.length === 0) return end(talk, write, 'declined');
-  if (talk.case.opened_by_agent && !standing.some(({ approval_id }) => approval_id !== null))
-    await noteProgress(talk, write, { unvouched: true });
+    return wait(scope, write, { waiting_for: 'approval' });
+  if (remedies.length > 0 && standing.length === 0) return end(scope, write, 'declined');
+  if (scope.case.opened_by_agent && !standing.some(({ approval_id }) => approval_id !== null))
+    await noteProgress(scope, write, { unvouched: true });
   return { step: 'call_out', write_id: write.id };
 }
 
-async function end(talk: Talk, write: WriteRow, status: 'done' | 'declined'): Promise<null> {
-  await updateWrite(talk, write, { status, waiting_for: null });
+async function end(scope: ConversationScope, write: WriteRow, status: 'done' | 'declined'): Promise<null> {
+  await updateWrite(scope, write, { status, waiting_for: null });
   return null;
 }
 
 /** Ends a write whose remedy is released. A price difference was taken by a person, so a person gives it back. */
-async function decline(talk: Talk, write: WriteRow, news: Phrase | null): Promise<null> {
-  await endHolds(talk, await holdsOf(talk, write), 'released');
-  if (news) announce(talk, news);
-  await end(talk, write, 'declined');
+async function decline(scope: ConversationScope, write: WriteRow, news: Phrase | null): Promise<null> {
+  await endHolds(scope, await holdsOf(scope, write), 'released');
+  if (news) announce(scope, news);
+  await end(scope, write, 'declined');
   if (!write.progress.difference_paid) return null;
-  const paid = formatMoney(write.plan.supplies?.difference_minor ?? 0, talk.tenant.policy.currency);
+  const paid = formatMoney(write.plan.supplies?.difference_minor ?? 0, scope.tenant.policy.currency);
   const line = `Give back the ${paid} that the customer paid on top, because the other goods are not sent.`;
-  await handOff(talk, { reason: 'cannot_help', lines: [line] });
+  await handOff(scope, { reason: 'cannot_help', lines: [line] });
   return null;
 }
 
 /** A connected system has said no, or nothing yet. The customer hears of the wait only if the first call fails. */
-async function withoutShop(talk: Talk, write: WriteRow, answer: Answer | undefined): Promise<Waiting | null> {
+async function withoutShop(
+  scope: ConversationScope,
+  write: WriteRow,
+  answer: Answer | undefined,
+): Promise<Waiting | null> {
   if (answer === 'pending') {
     const waiting = { waiting_for: 'shop' as const };
     const news = phrase('write_awaits_shop', { order: write.order_id ?? '' });
-    return (await isSending(talk)) ? waiting : wait(talk, write, waiting, news);
+    return (await isSending(scope)) ? waiting : wait(scope, write, waiting, news);
   }
-  await takeBack(talk, write, await holdsOf(talk, write));
-  return end(talk, write, 'declined');
+  await takeBack(scope, write, await holdsOf(scope, write));
+  return end(scope, write, 'declined');
 }
 
 /** The customer hears of each wait once, as it begins. */
-async function wait(talk: Talk, write: WriteRow, waiting: Waiting, news?: Phrase): Promise<Waiting> {
+async function wait(scope: ConversationScope, write: WriteRow, waiting: Waiting, news?: Phrase): Promise<Waiting> {
   if (write.waiting_for === waiting.waiting_for) return waiting;
-  await updateWrite(talk, write, { waiting_for: waiting.waiting_for });
-  if (news) announce(talk, news);
+  await updateWrite(scope, write, { waiting_for: waiting.waiting_for });
+  if (news) announce(scope, news);
   return waiting;
 }
 
-const holdsOf = async ({ trx, case: { id } }: Talk, { progress }: WriteRow) =>
+const holdsOf = async ({ trx, case: { id } }: ConversationScope, { progress }: WriteRow) =>
   (await liveHolds(trx, id)).filter((hold) => progress.hold_ids?.includes(hold.id));
 
-async function approvalOf(talk: Talk, remedy: RemedyRow): Promise<Errand | Waiting> {
-  const approval = (await approvalsOfCase(talk.trx, talk.case.id)).findLast(({ remedy_id }) => remedy_id === remedy.id);
+async function approvalOf(scope: ConversationScope, remedy: RemedyRow): Promise<WorkflowAction | Waiting> {
+  const approval = (await approvalsOfCase(scope.trx, scope.case.id)).findLast(
+    ({ remedy_id }) => remedy_id === remedy.id,
+  );
   if (!approval) throw new Error(`Remedy ${remedy.id} has neither authority nor an approval`);
   const { id: approval_id, chases: number } = approval;
   if (approval.status !== 'pending') return { step: 'apply_approval', approval_id };
 
-  const waiting = waitForApproval(talk, approval);
-  return waiting.alarm.at_ms <= talk.now.getTime() ? { step: 'chase_approval', approval_id, number } : waiting;
+  const waiting = waitForApproval(scope, approval);
+  return waiting.alarm.at_ms <= scope.now.getTime() ? { step: 'chase_approval', approval_id, number } : waiting;
 }
 
 /** A parcel that does not come is put before staff again and again. Only a person ends the wait. */
-async function chaseParcel(talk: Talk, write: WriteRow): Promise<Alarm> {
-  const { conversations, overdue } = talk.tenant.policy;
+async function chaseParcel(scope: ConversationScope, write: WriteRow): Promise<Alarm> {
+  const { conversations, overdue } = scope.tenant.policy;
   const first_ms = write.proposed_at.getTime() + durationMs(conversations.parcel_overdue_after);
   const every_ms = durationMs(overdue.repeat_every);
-  const number = Math.max(0, Math.floor((talk.now.getTime() - first_ms) / every_ms) + 1);
+  const number = Math.max(0, Math.floor((scope.now.getTime() - first_ms) / every_ms) + 1);
   if (number > (write.progress.parcel_chases ?? 0)) {
-    await noteProgress(talk, write, { parcel_chases: number });
-    await flag(talk, 'overdue', { again: true });
+    await noteProgress(scope, write, { parcel_chases: number });
+    await flag(scope, 'overdue', { again: true });
   }
   return { at_ms: first_ms + number * every_ms, number, summary: 'Tell staff that the parcel is overdue' };
 }
 
 /** An owed exchange that was rejected has been made good otherwise, so it ends as a return that pays nothing. */
-async function dropIfMadeGood(talk: Talk, write: WriteRow, remedy: RemedyRow): Promise<boolean> {
-  if (remedy.approval_id === null || (await getApproval(talk.trx, remedy.approval_id)).status !== 'rejected')
+async function dropIfMadeGood(scope: ConversationScope, write: WriteRow, remedy: RemedyRow): Promise<boolean> {
+  if (remedy.approval_id === null || (await getApproval(scope.trx, remedy.approval_id)).status !== 'rejected')
     return false;
-  await endHolds(talk, await holdsOf(talk, write), 'released');
-  await updateRemedy(talk.trx, remedy, { kind: 'refund' });
+  await endHolds(scope, await holdsOf(scope, write), 'released');
+  await updateRemedy(scope.trx, remedy, { kind: 'refund' });
   return true;
 }
 
 /** The order may have gone while the change waited. One that shipped after a connected system took the change has it. */
-async function isTooLateToChange(talk: Talk, write: WriteRow, { order_id }: RemedyRow): Promise<boolean> {
+async function isTooLateToChange(scope: ConversationScope, write: WriteRow, { order_id }: RemedyRow): Promise<boolean> {
   if (!write.plan.only_unshipped) return false;
-  const why = await whyNotStop(talk, (await lockLedger(talk.trx, talk.tenant.id, order_id)).order);
+  const why = await whyNotStop(scope, (await lockLedger(scope.trx, scope.tenant.id, order_id)).order);
   if (why === null) return false;
-  const answer = await answerTo(talk, supplyRequest(write));
+  const answer = await answerTo(scope, supplyRequest(write));
   return why === 'cancelled' ? answer !== 'pending' : !answer;
 }
 
 /** Goods that a connected system has already been asked for cannot be stopped. */
-async function askAgainIfRefunded(talk: Talk, write: WriteRow, remedy: RemedyRow): Promise<boolean> {
-  const { trx, tenant } = talk;
-  if ((await answerTo(talk, supplyRequest(write))) || !(await withdrawAuthorityIfInDoubt(trx, remedy))) return false;
+async function askAgainIfRefunded(scope: ConversationScope, write: WriteRow, remedy: RemedyRow): Promise<boolean> {
+  const { trx, tenant } = scope;
+  if ((await answerTo(scope, supplyRequest(write))) || !(await withdrawAuthorityIfInDoubt(trx, remedy))) return false;
   const { order } = await lockLedger(trx, tenant.id, remedy.order_id);
-  await requestApproval(talk, {
+  await requestApproval(scope, {
     subject: 'remedy',
     reasons: [],
     remedy: await updateRemedy(trx, remedy, { owed: remedy.owed || Boolean(write.progress.difference_paid) }),
@@ -199,29 +213,39 @@ async function askAgainIfRefunded(talk: Talk, write: WriteRow, remedy: RemedyRow
 }
 
 /** We cannot charge a customer, so a person does, and the goods stay held until then. */
-async function awaitDifference(talk: Talk, write: WriteRow, { order_id }: RemedyRow, minor: number): Promise<Waiting> {
+async function awaitDifference(
+  scope: ConversationScope,
+  write: WriteRow,
+  { order_id }: RemedyRow,
+  minor: number,
+): Promise<Waiting> {
   const about = { order: order_id, amount: { minor } };
   if (write.waiting_for !== 'collection')
-    await tellStaff(talk, phrase('collect_difference', about), { role: 'specialist' });
-  return wait(talk, write, { waiting_for: 'collection' }, phrase('write_awaits_collection', about));
+    await tellStaff(scope, phrase('collect_difference', about), { role: 'specialist' });
+  return wait(scope, write, { waiting_for: 'collection' }, phrase('write_awaits_collection', about));
 }
 
 /** Returns whether a price difference is now owed to the customer. */
-async function supply(talk: Talk, write: WriteRow, remedy: RemedyRow, supplies: NonNullable<Plan['supplies']>) {
-  const { trx, tenant } = talk;
+async function supply(
+  scope: ConversationScope,
+  write: WriteRow,
+  remedy: RemedyRow,
+  supplies: NonNullable<Plan['supplies']>,
+) {
+  const { trx, tenant } = scope;
   const { goods, difference_minor } = supplies;
   const { difference_paid } = write.progress;
   const { order } = await lockLedger(trx, tenant.id, remedy.order_id);
   const payment = difference_paid && { ...difference_paid, amount_minor: difference_minor };
-  const holds = await holdsOf(talk, write);
-  await reship(talk, remedy, { goods, holds, payment });
-  await auditWrite(talk, write, 'supplied');
-  announce(talk, phrase('write_supplied', { goods: everyItem(goods), order: order.id }));
-  remember(talk, { actions: ['replacement'] });
+  const holds = await holdsOf(scope, write);
+  await reship(scope, remedy, { goods, holds, payment });
+  await auditWrite(scope, write, 'supplied');
+  announce(scope, phrase('write_supplied', { goods: everyItem(goods), order: order.id }));
+  remember(scope, { actions: ['replacement'] });
   if (write.plan.only_unshipped) {
-    await noteProgress(talk, write, { sent_from: holds.map(({ location_id }) => location_id) });
+    await noteProgress(scope, write, { sent_from: holds.map(({ location_id }) => location_id) });
     const instead = phrase('dispatch_instead', { goods: everyItem(namedLines(order, remedy.claim)), order: order.id });
-    await tellStaff(talk, instead, { role: 'floor', location_id: order.location_id });
+    await tellStaff(scope, instead, { role: 'floor', location_id: order.location_id });
   }
   if (difference_minor >= 0) return false;
 
@@ -229,9 +253,13 @@ async function supply(talk: Talk, write: WriteRow, remedy: RemedyRow, supplies: 
   const priced = claimMoney(ledger, -difference_minor, tenant.policy);
   if ('problem' in priced) {
     // An approver lowered the exchange, and another case has since taken the money that this freed.
-    await flag(talk, 'payment_failed');
+    await flag(scope, 'payment_failed');
     return false;
   }
-  await oweRefund(talk, write, await reserveRemedy(talk, ledger, { kind: 'refund', claim: priced.claim, owed: true }));
+  await oweRefund(
+    scope,
+    write,
+    await reserveRemedy(scope, ledger, { kind: 'refund', claim: priced.claim, owed: true }),
+  );
   return true;
 }

@@ -14,7 +14,7 @@ import { answerTo, askShop } from '../../../core/shop/queue.ts';
 import { holdToShip, outOfStock } from '../../../core/shop/reship.ts';
 import { hashOf } from '../../../files/hashes.ts';
 import { readerOf } from '../record/answers.ts';
-import { currentTurn, remember, type Talk } from '../record/state.ts';
+import { currentTurn, remember, type ConversationScope } from '../record/state.ts';
 import {
   auditWrite,
   insertWrite,
@@ -32,34 +32,34 @@ import { writeToolNamed } from './tools/index.ts';
 // Every write passes here: policy first, then the customer's yes. The model supplies neither.
 
 /** Proposes the write, or tries to confirm it if it is the very one that was proposed. */
-export async function requestWrite(talk: Talk, tool: WriteTool, input: object): Promise<object> {
-  const turn = currentTurn(talk);
-  requireVerified(talk.case.customer_id);
-  if (talk.memory.shown.passages.length === 0)
+export async function requestWrite(scope: ConversationScope, tool: WriteTool, input: object): Promise<object> {
+  const turn = currentTurn(scope);
+  requireVerified(scope.case.customer_id);
+  if (scope.memory.shown.passages.length === 0)
     throw new ToolError('policy_not_retrieved', 'Call search_policy before you propose anything.');
 
-  const writes = await writesOf(talk);
+  const writes = await writesOf(scope);
   const same = writes.filter((write) => write.tool === tool.name && hashOf(write.input) === hashOf(input));
   if (same.some(({ confirmed_turn }) => confirmed_turn === turn.number)) throw alreadyConfirmed();
-  if (same.some(isProposed)) return tool.class === 'write' ? confirmProposal(talk) : describeProposal(talk);
+  if (same.some(isProposed)) return tool.class === 'write' ? confirmProposal(scope) : describeProposal(scope);
   if (writes.some(isProposed) && turn.consent === 'yes' && writes.filter(isProposed).every(wasAsked))
     throw new ToolError('agreed_first', 'The customer has agreed to the open proposal. Confirm that first.');
 
-  await withdrawProposal(talk, (earlier) => earlier.proposed_turn < turn.number || isRevisedBy(earlier, tool, input));
-  await propose(talk, tool, input);
-  return describeProposal(talk);
+  await withdrawProposal(scope, (earlier) => earlier.proposed_turn < turn.number || isRevisedBy(earlier, tool, input));
+  await propose(scope, tool, input);
+  return describeProposal(scope);
 }
 
 export async function confirmPrepared(
-  talk: Talk,
+  scope: ConversationScope,
   { confirms }: ConfirmTool,
   order_id?: string | null,
 ): Promise<object> {
-  requireVerified(talk.case.customer_id);
-  const prepared = (await writesOf(talk)).filter(
+  requireVerified(scope.case.customer_id);
+  const prepared = (await writesOf(scope)).filter(
     (write) => write.tool === confirms && (!order_id || write.order_id === order_id),
   );
-  if (prepared.some(isProposed)) return confirmProposal(talk);
+  if (prepared.some(isProposed)) return confirmProposal(scope);
   if (prepared.at(-1)?.confirmed_turn) throw alreadyConfirmed();
   throw new ToolError('not_prepared', `Nothing is prepared. Call ${confirms} first.`);
 }
@@ -75,29 +75,29 @@ function isRevisedBy(earlier: WriteRow, tool: WriteTool, input: { order_id?: str
   return input.items?.some(({ sku }) => earlier.plan.claim?.lines.some((line) => line.sku === sku)) ?? true;
 }
 
-async function propose(talk: Talk, tool: WriteTool, input: object): Promise<void> {
-  const plan = await tool.plan(talk, input);
+async function propose(scope: ConversationScope, tool: WriteTool, input: object): Promise<void> {
+  const plan = await tool.plan(scope, input);
   const { order_id, claim, reserves, supplies } = plan;
-  await checkPolicy(talk, plan, talk.now);
-  const missing = supplies ? await outOfStock(talk, supplies.goods) : [];
+  await checkPolicy(scope, plan, scope.now);
+  const missing = supplies ? await outOfStock(scope, supplies.goods) : [];
   if (missing.length > 0) throw noStock(missing);
 
   const remedy =
     order_id !== null && claim && reserves
-      ? await reserveRemedy(talk, await ownLedger(talk, order_id), { kind: reserves, claim })
+      ? await reserveRemedy(scope, await ownLedger(scope, order_id), { kind: reserves, claim })
       : null;
-  await insertWrite(talk, { tool: tool.name, input, plan, remedy_id: remedy?.id ?? null });
+  await insertWrite(scope, { tool: tool.name, input, plan, remedy_id: remedy?.id ?? null });
   const tenders_minor = claim?.sources.map(({ amount_minor }) => amount_minor) ?? [];
-  remember(talk, {
+  remember(scope, {
     amounts_minor: [claim?.amount_minor ?? 0, ...tenders_minor, Math.abs(supplies?.difference_minor ?? 0)],
   });
 }
 
-async function describeProposal(talk: Talk): Promise<object> {
-  const reader = { ...(await readerOf(talk)), language: 'en' };
+async function describeProposal(scope: ConversationScope): Promise<object> {
+  const reader = { ...(await readerOf(scope)), language: 'en' };
   return {
     status: 'awaiting_confirmation',
-    proposal: (await writesOf(talk, 'proposed')).map(({ plan }) => render(plan.question, reader).text),
+    proposal: (await writesOf(scope, 'proposed')).map(({ plan }) => render(plan.question, reader).text),
     warning:
       'Nothing has been done, and no money has moved. Once confirmed it cannot be undone. ' +
       'This proposal and a yes-or-no question are added to your reply.',
@@ -111,11 +111,11 @@ interface Checked {
 }
 
 /** Throws unless policy allows the plan. It runs at the proposal, and again at the yes. */
-async function checkPolicy(talk: Talk, plan: Plan, asked_at: Date, remedy?: RemedyRow): Promise<Checked> {
-  const { trx, tenant } = talk;
+async function checkPolicy(scope: ConversationScope, plan: Plan, asked_at: Date, remedy?: RemedyRow): Promise<Checked> {
+  const { trx, tenant } = scope;
   const { order_id, claim, returning, reserves } = plan;
   if (order_id === null) return { facts: {}, limits: [] };
-  const { order } = await ownLedger(talk, order_id);
+  const { order } = await ownLedger(scope, order_id);
   if (plan.only_unshipped && order.status !== 'placed')
     throw new ToolError('not_unshipped', `The order is ${order.status}, so it can no longer be changed or cancelled.`);
   if (!claim || !returning) return { facts: { order_status: order.status }, limits: [] };
@@ -129,25 +129,25 @@ async function checkPolicy(talk: Talk, plan: Plan, asked_at: Date, remedy?: Reme
     resolution: reserves ?? tenant.policy.returns.resolutions[0] ?? 'refund',
     pays: Boolean(reserves),
     returned_at: asked_at,
-    zone: talk.time_zone,
+    zone: scope.time_zone,
     staff_id: null,
   });
   const facts = { ...gathered, awaits_parcel: plan.awaits_parcel ?? false };
   const { outside, limits } = judgeWrite(facts, tenant.policy);
   if (outside.length === 0) return { facts, limits };
   // Asking again about the same goods is the same matter.
-  const matter = `${talk.case.id}/${hashOf([order_id, claim.lines.map(({ line_id }) => line_id)])}`;
+  const matter = `${scope.case.id}/${hashOf([order_id, claim.lines.map(({ line_id }) => line_id)])}`;
   const lines = outside.map(({ policy_line }) => policy_line);
   throw new OutsidePolicy(lines, { type: 'write', matter, order_id, facts, outcome: refusedOutcome(outside) });
 }
 
 /** Carries out the whole open proposal, or throws and carries out none of it. */
-export async function confirmProposal(talk: Talk): Promise<object> {
-  const turn = currentTurn(talk);
+export async function confirmProposal(scope: ConversationScope): Promise<object> {
+  const turn = currentTurn(scope);
   const proposal = [];
-  for (const write of await writesOf(talk, 'proposed')) {
-    const remedy = write.remedy_id === null ? undefined : await getRemedy(talk.trx, write.remedy_id);
-    await checkPolicy(talk, write.plan, write.proposed_at, remedy);
+  for (const write of await writesOf(scope, 'proposed')) {
+    const remedy = write.remedy_id === null ? undefined : await getRemedy(scope.trx, write.remedy_id);
+    await checkPolicy(scope, write.plan, write.proposed_at, remedy);
     proposal.push({ write, remedy });
   }
   if (proposal.some(({ write }) => write.proposed_turn === turn.number))
@@ -158,8 +158,8 @@ export async function confirmProposal(talk: Talk): Promise<object> {
       'The customer has not said a plain yes to this proposal. They will be asked again.',
     );
 
-  for (const { write, remedy } of proposal) await execute(talk, write, remedy);
-  Object.assign(talk.memory, { request_position: talk.memory.heard_position, helped: true, failures: 0 });
+  for (const { write, remedy } of proposal) await execute(scope, write, remedy);
+  Object.assign(scope.memory, { request_position: scope.memory.heard_position, helped: true, failures: 0 });
   return {
     status: 'confirmed',
     carried_out: proposal.map(({ write }) => write.tool),
@@ -167,51 +167,51 @@ export async function confirmProposal(talk: Talk): Promise<object> {
   };
 }
 
-async function execute(talk: Talk, write: WriteRow, remedy?: RemedyRow): Promise<void> {
-  const { number: confirmed_turn, message_id: consent_id } = currentTurn(talk);
+async function execute(scope: ConversationScope, write: WriteRow, remedy?: RemedyRow): Promise<void> {
+  const { number: confirmed_turn, message_id: consent_id } = currentTurn(scope);
   // An earlier write of the same proposal may have changed the order, or used up the cap.
-  const checked = await checkPolicy(talk, write.plan, write.proposed_at, remedy);
-  await updateWrite(talk, write, { status: 'underway', confirmed_turn, consent_id });
-  const policy_citations = [...new Set(talk.memory.shown.passages.map(({ citation }) => citation))];
-  await auditWrite(talk, write, 'confirmed', { question_id: write.question_id, consent_id, policy_citations });
+  const checked = await checkPolicy(scope, write.plan, write.proposed_at, remedy);
+  await updateWrite(scope, write, { status: 'underway', confirmed_turn, consent_id });
+  const policy_citations = [...new Set(scope.memory.shown.passages.map(({ citation }) => citation))];
+  await auditWrite(scope, write, 'confirmed', { question_id: write.question_id, consent_id, policy_citations });
 
-  if (remedy) await authorise(talk, remedy, checked);
+  if (remedy) await authorise(scope, remedy, checked);
   if (write.plan.supplies) {
-    const held = await holdToShip(talk, write.plan.supplies.goods, null, write.id);
+    const held = await holdToShip(scope, write.plan.supplies.goods, null, write.id);
     if ('out_of_stock' in held) throw noStock(held.out_of_stock);
-    await noteProgress(talk, write, { hold_ids: held.holds.map(({ id }) => id) });
+    await noteProgress(scope, write, { hold_ids: held.holds.map(({ id }) => id) });
   }
-  const change = await writeToolNamed(write.tool)?.askShop?.(talk, write);
-  if (change) await askShop(talk, write.id, change);
-  await ((await answerTo(talk, write.id)) ? noteProgress(talk, write, { asked_shop: true }) : carryOut(talk, write));
+  const change = await writeToolNamed(write.tool)?.askShop?.(scope, write);
+  if (change) await askShop(scope, write.id, change);
+  await ((await answerTo(scope, write.id)) ? noteProgress(scope, write, { asked_shop: true }) : carryOut(scope, write));
 }
 
-export async function carryOut(talk: Talk, write: WriteRow): Promise<void> {
-  const refund = await writeToolNamed(write.tool)?.execute?.(talk, write);
-  if (refund) await oweRefund(talk, write, refund);
-  await auditWrite(talk, write, 'executed');
+export async function carryOut(scope: ConversationScope, write: WriteRow): Promise<void> {
+  const refund = await writeToolNamed(write.tool)?.execute?.(scope, write);
+  if (refund) await oweRefund(scope, write, refund);
+  await auditWrite(scope, write, 'executed');
 }
 
 /** Money that a confirmed write turns out to owe, such as a price difference. Only the limits remain to be met. */
-export async function oweRefund(talk: Talk, write: WriteRow, remedy: RemedyRow): Promise<void> {
-  await updateWrite(talk, write, { remedy_id: remedy.id });
-  const { reasons } = await decideByLimits(talk, remedy, { action: 'write.decided', staff_id: null });
-  await askIfOver(talk, remedy, reasons);
+export async function oweRefund(scope: ConversationScope, write: WriteRow, remedy: RemedyRow): Promise<void> {
+  await updateWrite(scope, write, { remedy_id: remedy.id });
+  const { reasons } = await decideByLimits(scope, remedy, { action: 'write.decided', staff_id: null });
+  await askIfOver(scope, remedy, reasons);
 }
 
-async function authorise(talk: Talk, remedy: RemedyRow, { facts, limits }: Checked): Promise<void> {
-  const { reasons } = await recordDecision(talk, remedy, {
+async function authorise(scope: ConversationScope, remedy: RemedyRow, { facts, limits }: Checked): Promise<void> {
+  const { reasons } = await recordDecision(scope, remedy, {
     action: 'write.decided',
     facts,
     decision: decisionFrom(limits),
   });
   if ('resolution' in facts)
-    await keepDecisions(talk, { ...aboutRemedy(remedy), type: 'write', facts, outcome: writeOutcome(facts, reasons) });
-  await askIfOver(talk, remedy, reasons);
+    await keepDecisions(scope, { ...aboutRemedy(remedy), type: 'write', facts, outcome: writeOutcome(facts, reasons) });
+  await askIfOver(scope, remedy, reasons);
 }
 
-async function askIfOver(talk: Talk, remedy: RemedyRow, reasons: Reason[]): Promise<void> {
+async function askIfOver(scope: ConversationScope, remedy: RemedyRow, reasons: Reason[]): Promise<void> {
   if (reasons.length === 0) return;
-  const items = namedLines((await ownLedger(talk, remedy.order_id)).order, remedy.claim);
-  await requestApproval(talk, { subject: 'remedy', reasons, remedy, brief: { items } });
+  const items = namedLines((await ownLedger(scope, remedy.order_id)).order, remedy.claim);
+  await requestApproval(scope, { subject: 'remedy', reasons, remedy, brief: { items } });
 }

@@ -13,7 +13,7 @@ import { tellStaff } from '../../../core/outbox/queue.ts';
 import { announce } from '../record/answers.ts';
 import { handOff } from '../record/handoff.ts';
 import { beginLabelTry, keepShipment } from '../record/return-shipments.ts';
-import { remember, stateOf, type Talk, updateState, withSpecialist } from '../record/state.ts';
+import { remember, stateOf, type ConversationScope, updateState, withSpecialist } from '../record/state.ts';
 import type { WriteRow } from '../record/writes.ts';
 
 export interface Parcel extends Omit<ReturnParcel, 'key'> {
@@ -31,16 +31,17 @@ export const itemsOf = (goods: Label['items']) => goods.map(({ sku, qty }) => ({
 export async function obtainLabel(dependencies: Dependencies, tenant: Tenant, write: WriteRow<{ details: Parcel }>) {
   const { details: parcel } = write.plan;
   const carrier = dependencies.connectors.carrier(tenant);
-  const refuse = (why: string) => (talk: Talk) => leaveToStaff(talk, parcel, why);
+  const refuse = (why: string) => (scope: ConversationScope) => leaveToStaff(scope, parcel, why);
   if (!carrier?.sandbox) {
     // A bought label is billed to the shop, so a customer who pays gets only the address.
-    if (parcel.paid_by === 'customer' && parcel.shop.address) return (talk: Talk) => issue(talk, parcel, null);
+    if (parcel.paid_by === 'customer' && parcel.shop.address)
+      return (scope: ConversationScope) => issue(scope, parcel, null);
     if (parcel.paid_by === 'customer') return refuse('the location that takes returns has no address');
     if (write.progress.unvouched) return refuse('an agent opened this case, and no person has approved the return');
   }
   if (!carrier) return refuse('no carrier is connected');
   const label = await buyOnce(dependencies, carrier, write);
-  return 'refused' in label ? refuse(label.refused) : (talk: Talk) => issue(talk, parcel, label);
+  return 'refused' in label ? refuse(label.refused) : (scope: ConversationScope) => issue(scope, parcel, label);
 }
 
 async function buyOnce({ db, log }: Dependencies, carrier: Carrier, write: WriteRow<{ details: Parcel }>) {
@@ -65,54 +66,54 @@ async function buyOnce({ db, log }: Dependencies, carrier: Carrier, write: Write
   }
 }
 
-async function leaveToStaff(talk: Talk, { order_id, paid_by }: Parcel, why: string): Promise<void> {
+async function leaveToStaff(scope: ConversationScope, { order_id, paid_by }: Parcel, why: string): Promise<void> {
   const wanted = paid_by === 'shop' ? 'a prepaid return label' : 'the address for their return';
   const line = `The customer needs ${wanted} for order ${order_id}: ${why}.`;
-  announce(talk, phrase('write_label_follows', { order: order_id }));
-  if (withSpecialist(talk)) await tellStaff(talk, phrase('label_needed', { line }), { role: 'specialist' });
-  else await handOff(talk, { reason: 'label_needed', lines: [line] });
+  announce(scope, phrase('write_label_follows', { order: order_id }));
+  if (withSpecialist(scope)) await tellStaff(scope, phrase('label_needed', { line }), { role: 'specialist' });
+  else await handOff(scope, { reason: 'label_needed', lines: [line] });
 }
 
 /** Without a bought label, it is a sheet with the address. */
-async function issue(talk: Talk, parcel: Parcel, bought: BoughtLabel | null): Promise<void> {
+async function issue(scope: ConversationScope, parcel: Parcel, bought: BoughtLabel | null): Promise<void> {
   const { order_id, goods, paid_by } = parcel;
-  const { labels } = stateOf(talk);
-  const { drop_off_days: days } = talk.tenant.policy.conversations;
-  const last_day = DateTime.fromJSDate(talk.now, { zone: talk.time_zone }).plus({ days });
-  const drop_off_by = localDate(last_day.toJSDate(), talk.time_zone);
+  const { labels } = stateOf(scope);
+  const { drop_off_days: days } = scope.tenant.policy.conversations;
+  const last_day = DateTime.fromJSDate(scope.now, { zone: scope.time_zone }).plus({ days });
+  const drop_off_by = localDate(last_day.toJSDate(), scope.time_zone);
 
   const name = `return-label-${labels.length + 1}`;
   const file_id = await (bought?.printable
-    ? filePdf(talk, name, bought.printable.pdf)
-    : fileDocument(talk, name, ownSheet(talk, parcel, bought, drop_off_by)));
+    ? filePdf(scope, name, bought.printable.pdf)
+    : fileDocument(scope, name, ownSheet(scope, parcel, bought, drop_off_by)));
   const { carrier = null, tracking_number = null, sandbox = false } = bought ?? {};
   const label = { file_id, order_id, items: itemsOf(goods), carrier, tracking_number, sandbox, paid_by, drop_off_by };
-  updateState(talk, { labels: [...labels, label] });
-  talk.memory.unsent.file_ids.push(file_id);
-  remember(talk, { actions: ['label'] });
+  updateState(scope, { labels: [...labels, label] });
+  scope.memory.unsent.file_ids.push(file_id);
+  remember(scope, { actions: ['label'] });
 
   // A text message carries no file, so the words alone must be enough to send the parcel.
   const date = { date: drop_off_by };
-  if (!bought) return announce(talk, phrase('write_return_address', { address: inWords(parcel.shop), date }));
-  announce(talk, phrase('write_label', { carrier: bought.carrier, tracking_number: bought.tracking_number, date }));
-  if (bought.printable) announce(talk, phrase('write_label_link', { url: bought.printable.url }));
+  if (!bought) return announce(scope, phrase('write_return_address', { address: inWords(parcel.shop), date }));
+  announce(scope, phrase('write_label', { carrier: bought.carrier, tracking_number: bought.tracking_number, date }));
+  if (bought.printable) announce(scope, phrase('write_label_link', { url: bought.printable.url }));
 }
 
 const inWords = ({ name, address }: Party) => (address ? `${name}, ${addressInWords(address)}` : name);
 
-function ownSheet(talk: Talk, parcel: Parcel, sandbox: BoughtLabel | null, drop_off_by: string) {
+function ownSheet(scope: ConversationScope, parcel: Parcel, sandbox: BoughtLabel | null, drop_off_by: string) {
   const fields: [string, string][] = [
     ['From', inWords(parcel.customer)],
     ['To', inWords(parcel.shop)],
     ['Carrier', sandbox?.carrier ?? "The sender's choice"],
     ['Order', parcel.order_id],
-    ['Postage', parcel.paid_by === 'shop' ? `Paid by ${talk.tenant.policy.name}` : 'Paid by the sender at drop-off'],
+    ['Postage', parcel.paid_by === 'shop' ? `Paid by ${scope.tenant.policy.name}` : 'Paid by the sender at drop-off'],
     ['Drop off by', drop_off_by],
   ];
   return {
     title: sandbox ? 'Sandbox return label' : 'Return address label',
-    reference: sandbox?.tracking_number ?? referenceOf(talk.case.id),
-    sections: [{ fields }, goodsTable(talk, parcel.goods)],
+    reference: sandbox?.tracking_number ?? referenceOf(scope.case.id),
+    sections: [{ fields }, goodsTable(scope, parcel.goods)],
     footer: sandbox ? 'Issued by the sandbox carrier. No real carrier will accept it.' : 'This is not postage.',
   };
 }

@@ -7,13 +7,13 @@ import { concludeCase } from '../../../core/outbox/conclude.ts';
 import { announce, answer, askRating } from '../record/answers.ts';
 import { handOverSupplied } from '../record/changed-goods.ts';
 import { refreshPacket } from '../record/handoff.ts';
-import { saidSince, stateOf, type Talk, withSpecialist } from '../record/state.ts';
+import { saidSince, stateOf, type ConversationScope, withSpecialist } from '../record/state.ts';
 import { withdrawProposal, writesOf } from '../record/writes.ts';
-import { type Errand, followThrough } from './follow-through.ts';
+import { type WorkflowAction, followThrough } from './follow-through.ts';
 import { beginTurn, idleAt } from './turns.ts';
 
 export type Next =
-  | Errand
+  | WorkflowAction
   | { step: 'answer'; turn: number; needs_routing: boolean }
   | { step: 'send_code'; message_id: string }
   | { step: 'end' };
@@ -25,50 +25,50 @@ const MOST_PRESSING: WaitingFor[] = ['approval', 'settlement', 'shop', 'collecti
  * Does all that needs only the database, and says what is due next. What was confirmed is seen through first, so that
  * the answer can tell how it ended. Messages come before the idle timer, which therefore never beats one.
  */
-export async function nextInConversation(talk: Talk): Promise<PollResult<Next>> {
-  const { memory } = talk;
+export async function nextInConversation(scope: ConversationScope): Promise<PollResult<Next>> {
+  const { memory } = scope;
   if (memory.turn) return { result: { step: 'answer', turn: memory.turn.number, needs_routing: !memory.turn.routed } };
   // If this answer is lost, the relay sends the message.
   const message_id = memory.to_deliver.shift();
   if (message_id) return { result: { step: 'send_code', message_id } };
 
   const waits: Waiting[] = [];
-  for (const write of await writesOf(talk, 'underway')) {
-    const due = await followThrough(talk, write);
+  for (const write of await writesOf(scope, 'underway')) {
+    const due = await followThrough(scope, write);
     if (due && 'step' in due) return { result: due };
     if (due) waits.push(due);
   }
-  const automatic = stateOf(talk).mode === 'agent';
-  if (memory.over && automatic && waits.length === 0) askRating(talk);
-  await answer(talk);
+  const automatic = stateOf(scope).mode === 'agent';
+  if (memory.over && automatic && waits.length === 0) askRating(scope);
+  await answer(scope);
 
-  const message = (await saidSince(talk, memory.heard_position)).find(({ direction }) => direction === 'in');
+  const message = (await saidSince(scope, memory.heard_position)).find(({ direction }) => direction === 'in');
   if (message) {
-    await beginTurn(talk, message);
-    return nextInConversation(talk);
+    await beginTurn(scope, message);
+    return nextInConversation(scope);
   }
-  await refreshPacket(talk);
+  await refreshPacket(scope);
 
   const alarms = waits.flatMap(({ alarm }) => alarm ?? []);
-  if (withSpecialist(talk) || stateOf(talk).draft) return waitingForStaff(talk, 'specialist', alarms);
-  const proposing = (await writesOf(talk, 'proposed')).length > 0;
+  if (withSpecialist(scope) || stateOf(scope).draft) return waitingForStaff(scope, 'specialist', alarms);
+  const proposing = (await writesOf(scope, 'proposed')).length > 0;
   if (!memory.over || proposing) {
-    const idle_at = idleAt(talk);
-    if (idle_at <= talk.now) {
+    const idle_at = idleAt(scope);
+    if (idle_at <= scope.now) {
       memory.over = true;
-      if (await withdrawProposal(talk)) memory.helped = false;
+      if (await withdrawProposal(scope)) memory.helped = false;
       if (automatic && (proposing || (waits.length === 0 && !memory.rating_asked)))
-        announce(talk, phrase('conversation_idle', {}));
-      return nextInConversation(talk);
+        announce(scope, phrase('conversation_idle', {}));
+      return nextInConversation(scope);
     }
     alarms.push({ at_ms: idle_at.getTime(), number: 0, summary: 'End the conversation if it stays idle' });
   }
   const pressing = MOST_PRESSING.find((what) => waits.some(({ waiting_for }) => waiting_for === what));
   if (pressing && !proposing)
     return pressing === 'settlement' || pressing === 'collection'
-      ? waitingForStaff(talk, pressing, alarms)
+      ? waitingForStaff(scope, pressing, alarms)
       : waiting(pressing, alarms);
-  return memory.over && !proposing ? conclude(talk) : waiting('customer', alarms);
+  return memory.over && !proposing ? conclude(scope) : waiting('customer', alarms);
 }
 
 const waiting = (waiting_for: WaitingFor, alarms: Alarm[]): Waiting => ({
@@ -77,19 +77,19 @@ const waiting = (waiting_for: WaitingFor, alarms: Alarm[]): Waiting => ({
 });
 
 /** These waits have no timer of their own. Another's, such as a parcel's in two weeks, must not hide that they are overdue. */
-async function waitingForStaff(talk: Talk, waiting_for: WaitingFor, alarms: Alarm[]): Promise<Waiting> {
+async function waitingForStaff(scope: ConversationScope, waiting_for: WaitingFor, alarms: Alarm[]): Promise<Waiting> {
   if (alarms.length === 0) return { waiting_for };
-  if (overdueAlarm(talk, waiting_for).at_ms <= talk.now.getTime()) await chaseOverdue(talk);
-  return waiting(waiting_for, [...alarms, overdueAlarm(talk, waiting_for)]);
+  if (overdueAlarm(scope, waiting_for).at_ms <= scope.now.getTime()) await chaseOverdue(scope);
+  return waiting(waiting_for, [...alarms, overdueAlarm(scope, waiting_for)]);
 }
 
-async function conclude(talk: Talk): Promise<PollResult<Next>> {
-  const { handoff, mode, writes } = stateOf(talk);
-  const helped = talk.memory.helped || writes.some(({ status }) => status === 'done');
-  await handOverSupplied(talk);
-  await stopWaitingForProgram(talk);
+async function conclude(scope: ConversationScope): Promise<PollResult<Next>> {
+  const { handoff, mode, writes } = stateOf(scope);
+  const helped = scope.memory.helped || writes.some(({ status }) => status === 'done');
+  await handOverSupplied(scope);
+  await stopWaitingForProgram(scope);
   await concludeCase(
-    talk,
+    scope,
     helped ? (handoff || mode === 'copilot' ? 'resolved_by_specialist' : 'resolved') : 'abandoned',
     null,
   );

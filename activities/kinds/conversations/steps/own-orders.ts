@@ -4,7 +4,7 @@ import { formatMoney } from '../../../../policy/money.ts';
 import { lockLedger } from '../../../core/ledger/accounts.ts';
 import { findOrder } from '../../../core/retail/orders.ts';
 import type { Db } from '../../../db/database.ts';
-import type { Talk } from '../record/state.ts';
+import type { ConversationScope } from '../record/state.ts';
 import { type Reading, ToolError } from './tool.ts';
 
 // The only ways from a tool to a customer's data.
@@ -26,7 +26,10 @@ async function findOwnOrder(db: Db, tenant_id: string, customer_id: string | nul
 export const ownOrder = ({ db, tenant, customer_id }: Reading, order_id: string): Promise<Order> =>
   findOwnOrder(db, tenant.id, customer_id, order_id);
 
-export async function ownLedger({ trx, tenant, case: { customer_id } }: Talk, order_id: string): Promise<Ledger> {
+export async function ownLedger(
+  { trx, tenant, case: { customer_id } }: ConversationScope,
+  order_id: string,
+): Promise<Ledger> {
   await findOwnOrder(trx, tenant.id, customer_id, order_id);
   return lockLedger(trx, tenant.id, order_id);
 }

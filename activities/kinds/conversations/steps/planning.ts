@@ -11,7 +11,7 @@ import { paidLines } from '../../../../policy/orders/paid-lines.ts';
 import { priceDifference, priceWanted } from '../../../../policy/returns/exchange.ts';
 import { priceItems } from '../../../core/ledger/pricing.ts';
 import { productsBySku } from '../../../core/retail/products.ts';
-import { saidSince, type Talk } from '../record/state.ts';
+import { saidSince, type ConversationScope } from '../record/state.ts';
 import { ownLedger } from './own-orders.ts';
 import { ToolError } from './tool.ts';
 
@@ -31,35 +31,35 @@ export const swaps = z
   .describe('Every item to swap, in one call');
 
 /** The model can waive a defect's better terms, but only the customer's own words, about these goods, can earn them. */
-export async function isDefect(talk: Talk, given: string, order: Order, claim: Claim): Promise<boolean> {
+export async function isDefect(scope: ConversationScope, given: string, order: Order, claim: Claim): Promise<boolean> {
   if (given !== 'defective') return false;
-  const said = (await saidSince(talk, talk.memory.request_position))
-    .filter(({ direction, position }) => direction === 'in' && position <= talk.memory.heard_position)
+  const said = (await saidSince(scope, scope.memory.request_position))
+    .filter(({ direction, position }) => direction === 'in' && position <= scope.memory.heard_position)
     .map(({ text }) => text);
   const goods = new Map(paidLines(order).map(({ sku, name }) => [sku, { id: sku, names: [name, sku] }]));
   const faulty = calledFaulty(said, [...goods.values()]);
   return claim.lines.every(({ sku }) => faulty.includes(sku));
 }
 
-export const termsFor = ({ tenant }: Talk, defect: boolean) =>
+export const termsFor = ({ tenant }: ConversationScope, defect: boolean) =>
   tenant.policy.conversations[defect ? 'defective' : 'changed_mind'];
 
 export async function claimOf(
-  talk: Talk,
+  scope: ConversationScope,
   ledger: Ledger,
   items: z.infer<typeof orderItems>,
   with_shipping: boolean,
 ): Promise<Claim> {
-  const priced = await priceItems(talk.trx, talk.tenant, ledger, items, { with_shipping });
+  const priced = await priceItems(scope.trx, scope.tenant, ledger, items, { with_shipping });
   if ('problem' in priced) throw new ToolError('not_returnable', `${priced.problem.field}: ${priced.problem.cause}`);
   return priced.claim;
 }
 
 /** Prices a swap as the till does, and gives the wording's placeholders with it. */
-export async function planSwap(talk: Talk, order_id: string, items: z.infer<typeof swaps>) {
-  const { trx, tenant } = talk;
-  const ledger = await ownLedger(talk, order_id);
-  const claim = await claimOf(talk, ledger, items, false);
+export async function planSwap(scope: ConversationScope, order_id: string, items: z.infer<typeof swaps>) {
+  const { trx, tenant } = scope;
+  const ledger = await ownLedger(scope, order_id);
+  const claim = await claimOf(scope, ledger, items, false);
   const products = await productsBySku(
     trx,
     tenant.id,

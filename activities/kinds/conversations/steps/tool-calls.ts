@@ -9,8 +9,8 @@ import {
   type HandoffCause,
   nothingShown,
   remember,
-  type Talk,
-  talking,
+  type ConversationScope,
+  withConversation,
   tentatively,
   withSpecialist,
 } from '../record/state.ts';
@@ -23,7 +23,7 @@ import { toolNamed } from './tools/index.ts';
 export type Call = Pick<ToolCall, 'name' | 'input'>;
 
 /** Where a call's result is kept. Null once it is there, or its turn is over: the call must then not run. */
-type Slot = (talk: Talk) => Promise<((result: ToolResult) => Promise<void>) | null>;
+type Slot = (scope: ConversationScope) => Promise<((result: ToolResult) => Promise<void>) | null>;
 
 const MOST_CITED = 3;
 
@@ -38,50 +38,54 @@ function refusal(error: unknown): ToolError {
   throw error;
 }
 
-export function requireHandoff(talk: Talk, cause: HandoffCause): void {
-  if (!withSpecialist(talk)) currentTurn(talk).must_hand_off ??= cause;
+export function requireHandoff(scope: ConversationScope, cause: HandoffCause): void {
+  if (!withSpecialist(scope)) currentTurn(scope).must_hand_off ??= cause;
 }
 
-export function countFailure(talk: Talk): void {
-  if (++talk.memory.failures >= talk.tenant.policy.conversations.failures_before_handoff)
-    requireHandoff(talk, { reason: 'repeated_failure' });
+export function countFailure(scope: ConversationScope): void {
+  if (++scope.memory.failures >= scope.tenant.policy.conversations.failures_before_handoff)
+    requireHandoff(scope, { reason: 'repeated_failure' });
 }
 
 /** The arguments may be personal and a name may be anything, so the trail has neither as the model gave them. */
-async function conclude(talk: Talk, tool: Tool | undefined, outcome: object): Promise<ToolResult> {
+async function conclude(scope: ConversationScope, tool: Tool | undefined, outcome: object): Promise<ToolResult> {
   const error = outcome instanceof ToolError ? outcome : null;
-  if (error?.hand_off) requireHandoff(talk, error.hand_off);
-  if (error instanceof OutsidePolicy) await keepDecisions(talk, error.decision);
+  if (error?.hand_off) requireHandoff(scope, error.hand_off);
+  if (error instanceof OutsidePolicy) await keepDecisions(scope, error.decision);
   const name = tool?.name ?? 'an unknown tool';
-  await audit(talk, {
+  await audit(scope, {
     action: 'tool.called',
     actor: 'agent',
     summary: `${name}: ${error?.code ?? 'ok'}`,
-    facts: { tool: name, class: tool?.class, turn: currentTurn(talk).number },
+    facts: { tool: name, class: tool?.class, turn: currentTurn(scope).number },
     result: { error: error?.code ?? null },
   });
   return error ? { error: error.code, message: error.message } : { output: outcome };
 }
 
-function runLocked(talk: Talk, tool: Exclude<Tool, ReadTool> | undefined, input: unknown): Promise<object> {
-  return tentatively(talk, async (attempt) => {
+function runLocked(
+  scope: ConversationScope,
+  tool: Exclude<Tool, ReadTool> | undefined,
+  input: unknown,
+): Promise<object> {
+  return tentatively(scope, async (attempt) => {
     if (!tool) throw new ToolError('unknown_tool', 'There is no such tool.');
-    if (withSpecialist(talk)) throw new ToolError('handed_off', 'A specialist has this conversation now.');
+    if (withSpecialist(scope)) throw new ToolError('handed_off', 'A specialist has this conversation now.');
     if (tool.class === 'control') return tool.run(attempt, parse(tool, input));
-    if (currentTurn(talk).must_hand_off)
+    if (currentTurn(scope).must_hand_off)
       throw new ToolError('must_hand_off', 'This conversation needs a specialist. Call handoff_to_human.');
     if (tool.class === 'irreversible') return confirmPrepared(attempt, tool, parse(tool, input).order_id);
     return requestWrite(attempt, tool, parse(tool, input) as object);
   });
 }
 
-function noteRead(talk: Talk, { shown, order_ids, citations }: Reading): void {
-  const { memory } = talk;
-  remember(talk, shown);
+function noteRead(scope: ConversationScope, { shown, order_ids, citations }: Reading): void {
+  const { memory } = scope;
+  remember(scope, shown);
   const cited = [...memory.unsent.citations, ...citations];
   memory.unsent.citations = [...new Set(cited)].slice(0, MOST_CITED);
   memory.helped = true;
-  if (order_ids.length === 1) talk.case.order_id = order_ids[0] ?? null;
+  if (order_ids.length === 1) scope.case.order_id = order_ids[0] ?? null;
 }
 
 /** Runs and audits one call in the conversation's present turn. It needs no model. Null if it came too late to run. */
@@ -93,20 +97,20 @@ export async function callTool(
 ): Promise<ToolResult | null> {
   const { db } = dependencies;
   const tool = toolNamed(name);
-  const record = (run: (talk: Talk) => Promise<object>) =>
+  const record = (run: (scope: ConversationScope) => Promise<object>) =>
     whileUnderway(
       db,
       case_id,
-      talking(async (talk) => {
-        const keep = await slot(talk);
+      withConversation(async (scope) => {
+        const keep = await slot(scope);
         if (!keep) return null;
-        const result = await conclude(talk, tool, await run(talk).catch(refusal));
+        const result = await conclude(scope, tool, await run(scope).catch(refusal));
         await keep(result);
         return result;
       }),
     );
   await prepareCall(db, case_id, tool, input);
-  if (tool?.class !== 'read') return record((talk) => runLocked(talk, tool, input));
+  if (tool?.class !== 'read') return record((scope) => runLocked(scope, tool, input));
 
   const { tenant, time_zone, case: aCase } = await whileUnderway(db, case_id, async (scope) => scope);
   const reading = {
@@ -119,8 +123,8 @@ export async function callTool(
     citations: [],
   };
   const outcome = await (async () => tool.read(reading, parse(tool, input)))().catch(refusal);
-  return record(async (talk) => {
-    if (!(outcome instanceof ToolError)) noteRead(talk, reading);
+  return record(async (scope) => {
+    if (!(outcome instanceof ToolError)) noteRead(scope, reading);
     return outcome;
   });
 }
@@ -130,30 +134,30 @@ export async function runToolCall(dependencies: Dependencies, case_id: string, e
   const stored = await whileUnderway(dependencies.db, case_id, (scope) => findEntry(scope, entry));
   const call = callsIn(stored?.content ?? [])[index];
   if (!call) return;
-  await callTool(dependencies, case_id, call, async (talk) =>
-    (await toolResultsOf(talk, entry)).has(index) ? null : (result) => saveToolResult(talk, entry, index, result),
+  await callTool(dependencies, case_id, call, async (scope) =>
+    (await toolResultsOf(scope, entry)).has(index) ? null : (result) => saveToolResult(scope, entry, index, result),
   );
 }
 
 /** Answers every call of the last entry, as the API requires. One without a result has given up. */
-export async function appendToolResults(talk: Talk): Promise<void> {
-  const last = await lastEntry(talk);
+export async function appendToolResults(scope: ConversationScope): Promise<void> {
+  const last = await lastEntry(scope);
   if (last?.role !== 'assistant') return;
-  const results = await toolResultsOf(talk, last.number);
+  const results = await toolResultsOf(scope, last.number);
   const content: Block[] = [];
   for (const [index, call] of callsIn(last.content).entries()) {
-    const result = results.get(index) ?? (await giveUp(talk, call));
-    if (!results.has(index)) await saveToolResult(talk, last.number, index, result);
+    const result = results.get(index) ?? (await giveUp(scope, call));
+    if (!results.has(index)) await saveToolResult(scope, last.number, index, result);
     const is_error = 'error' in result;
     const json = JSON.stringify(is_error ? result : result.output);
     content.push({ type: 'tool_result', tool_use_id: call.id, content: json.replaceAll('<', '\\u003c'), is_error });
   }
-  if (content.length > 0) await appendEntry(talk, { role: 'user', content });
+  if (content.length > 0) await appendEntry(scope, { role: 'user', content });
 }
 
-function giveUp(talk: Talk, call: Call): Promise<ToolResult> {
+function giveUp(scope: ConversationScope, call: Call): Promise<ToolResult> {
   const tool = toolNamed(call.name);
   const hand_off = tool?.class === 'read' ? tool.on_failure : undefined;
-  countFailure(talk);
-  return conclude(talk, tool, new ToolError('tool_failed', 'The system behind this tool did not answer.', hand_off));
+  countFailure(scope);
+  return conclude(scope, tool, new ToolError('tool_failed', 'The system behind this tool did not answer.', hand_off));
 }

@@ -5,7 +5,7 @@ import type { Operation } from '../../../connectors/shop.ts';
 import type { KeptDecision } from '../../../core/cases/decisions.ts';
 import type { Dependencies } from '../../../core/cases/dependencies.ts';
 import type { RemedyRow } from '../../../core/cases/remedy-row.ts';
-import type { HandoffCause, Shown, Talk } from '../record/state.ts';
+import type { HandoffCause, Shown, ConversationScope } from '../record/state.ts';
 import type { Plan, WriteRow } from '../record/writes.ts';
 
 /** An expected "no". The model reads the message, and the audit trail keeps the code. */
@@ -63,17 +63,17 @@ export interface WriteTool<Input = unknown, Details = object> extends Described<
   /** What a customer may call it in their yes. */
   actions: ProposedAction[];
   /** Changes nothing. */
-  plan(talk: Talk, input: Input): Promise<Plan & Details>;
+  plan(scope: ConversationScope, input: Input): Promise<Plan & Details>;
   /** Throws if it is too late, or says what a connected system must agree to before `execute` runs. */
-  askShop?(talk: Talk, write: WriteRow<Details>): Promise<Operation>;
+  askShop?(scope: ConversationScope, write: WriteRow<Details>): Promise<Operation>;
   /** What the plan's own fields do not cover. A refund that it returns is authorised and paid like any other. */
-  execute?(talk: Talk, write: WriteRow<Details>): Promise<RemedyRow | null>;
+  execute?(scope: ConversationScope, write: WriteRow<Details>): Promise<RemedyRow | null>;
   /** Calls another system, outside any transaction, and returns how to record its answer. */
   callOut?(
     dependencies: Dependencies,
     tenant: Tenant,
     write: WriteRow<Details>,
-  ): Promise<(talk: Talk) => Promise<void>>;
+  ): Promise<(scope: ConversationScope) => Promise<void>>;
 }
 
 export interface ConfirmTool extends Described<{ order_id?: string | null | undefined }> {
@@ -84,7 +84,7 @@ export interface ConfirmTool extends Described<{ order_id?: string | null | unde
 /** Steers the conversation itself, and touches no order or profile. */
 export interface ControlTool<Input = unknown> extends Described<Input> {
   class: 'control';
-  run(talk: Talk, input: Input): Promise<object>;
+  run(scope: ConversationScope, input: Input): Promise<object>;
 }
 
 export type Tool = ReadTool | WriteTool | ConfirmTool | ControlTool;

@@ -6,7 +6,7 @@ import { shorten } from '../../../../policy/messages/shorten.ts';
 import { before } from '../../../../policy/time.ts';
 import type { InboxRow } from '../../../connectors/capabilities/message.ts';
 import { photosIn } from '../../../core/cases/files.ts';
-import type { Sitting } from '../../../core/outbox/sender-scope.ts';
+import type { SenderScope } from '../../../core/outbox/sender-scope.ts';
 import { customerIdsByContact } from '../../../core/retail/customers.ts';
 import { searchOrders } from '../../../core/retail/orders.ts';
 import { derivedId } from '../../../files/hashes.ts';
@@ -21,16 +21,16 @@ const TAKEN = { case_id: null };
 const complains = (text: string) => complaintsIn(plainWords(text)).length > 0;
 
 /** Makes an issue of a message about a delivered order. A greeting, a stranger and an order under way are for staff. */
-export async function takeAsIssue(sitting: Sitting, message: InboxRow): Promise<typeof TAKEN | null> {
-  const { trx, tenant, now } = sitting;
+export async function takeAsIssue(scope: SenderScope, message: InboxRow): Promise<typeof TAKEN | null> {
+  const { trx, tenant, now } = scope;
   const { phone, channel, text, english, language } = message;
   const [words, photo_file_ids] = [english ?? text, await photosIn(trx, message)];
   if (isPleasantry(words) && photo_file_ids.length === 0) return null;
 
   const customer_ids = await customerIdsByContact(trx, tenant, { phone });
-  const begun = await issueBegun(sitting, customer_ids, phone);
+  const begun = await issueBegun(scope, customer_ids, phone);
   if (begun && !(complains(words) && complains(begun.english ?? begun.customer_text))) {
-    await addTo(sitting, begun, message, photo_file_ids);
+    await addTo(scope, begun, message, photo_file_ids);
     return TAKEN;
   }
 
@@ -49,14 +49,14 @@ export async function takeAsIssue(sitting: Sitting, message: InboxRow): Promise<
   if (earlier) return earlier.answer_id === null ? TAKEN : null;
 
   const request = { issue_id, order_id: order.id, customer_text: text, photo_file_ids, channel, language };
-  const { queued } = await receiveIssue(sitting, order, request, { english, contact: { phone } });
-  if (queued) sitting.queued.push(queued);
+  const { queued } = await receiveIssue(scope, order, request, { english, contact: { phone } });
+  if (queued) scope.queued.push(queued);
   return TAKEN;
 }
 
 /** The sender's latest issue, while no batch has taken it. */
-const issueBegun = ({ trx, tenant, now }: Sitting, customer_ids: string[], phone: string) =>
-  trx<IssueRow>('issues')
+const issueBegun = ({ trx, tenant, now }: SenderScope, customer_ids: string[], phone: string) =>
+  trx('issues')
     .where({ tenant_id: tenant.id, case_id: null })
     .whereIn('customer_id', customer_ids)
     .whereRaw("contact ->> 'phone' = ? and received_at > ?", [phone, before(now, SAME_BREATH)])
@@ -64,7 +64,7 @@ const issueBegun = ({ trx, tenant, now }: Sitting, customer_ids: string[], phone
     .forNoKeyUpdate()
     .first();
 
-function addTo({ trx }: Sitting, issue: IssueRow, { text, english, language }: InboxRow, photos: string[]) {
+function addTo({ trx }: SenderScope, issue: IssueRow, { text, english, language }: InboxRow, photos: string[]) {
   const join = (said: string, more: string) =>
     said.includes(more) ? said : shorten(`${said}\n${more}`.trim(), LIMITS.text_length);
   return updateIssue(trx, issue, {

@@ -44,7 +44,7 @@ async function issueMeant(
   }
   const [only, another] =
     event.type === 'paid_out' || event.type === 'pay_another_way'
-      ? await trx<IssueRow>('issues').whereIn(
+      ? await trx('issues').whereIn(
           'remedy_id',
           (await unsettledAttempts(trx, case_id)).map(({ remedy_id }) => remedy_id),
         )

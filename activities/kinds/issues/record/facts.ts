@@ -43,7 +43,7 @@ async function priorIssues(db: Db, { tenant_id, customer_id, position, received_
 
 /** Those that have been read, oldest first. */
 export async function earlierIssues(db: Db, { tenant_id, order_id, position }: IssueRow): Promise<Earlier[]> {
-  const issues = await db<IssueRow>('issues').where({ tenant_id, order_id });
+  const issues = await db('issues').where({ tenant_id, order_id });
   return issues
     .toSorted((a, b) => a.position - b.position)
     .flatMap(({ type, ...issue }) =>

@@ -3,7 +3,7 @@ import type { IssueCorrection } from '../../../../policy/issues/contracts.ts';
 import { conflict } from '../../../../policy/refusal.ts';
 import { endUnanswered } from '../../../core/approvals/requests.ts';
 import { selectEntries } from '../../../core/batches/entries.ts';
-import { type ApprovalRow, getApproval } from '../../../core/cases/approval-rows.ts';
+import { getApproval } from '../../../core/cases/approval-rows.ts';
 import { applyEvent, recordEvent } from '../../../core/cases/events.ts';
 import { audit, type CaseScope } from '../../../core/cases/scope.ts';
 import { getIssue, updateIssue } from './rows.ts';
@@ -13,7 +13,7 @@ import { getIssue, updateIssue } from './rows.ts';
 /** The next day's batch is about to start, and takes over whatever nobody has decided. */
 export const handOver = (scope: CaseScope): Promise<EventNotice | null> =>
   recordEvent(scope, { key: 'handed over', type: 'handed_over' }, async () => {
-    const pending = await scope.trx<ApprovalRow>('approvals').where({ case_id: scope.case.id, status: 'pending' });
+    const pending = await scope.trx('approvals').where({ case_id: scope.case.id, status: 'pending' });
     for (const approval of pending) await endUnanswered(scope, approval, 'expired');
   });
 

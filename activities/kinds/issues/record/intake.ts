@@ -32,7 +32,7 @@ export async function receiveIssue(
     language: request.language ?? null,
   };
   const [entry_id, body_hash] = [entryIdFor(tenant.id, issue_id), hashOf(body)];
-  const [issue] = await trx<IssueRow>('issues')
+  const [issue] = await trx('issues')
     .insert({
       ...body,
       ...more,

@@ -6,15 +6,15 @@ import { boundOf } from '../../../../policy/time.ts';
 import type { CaseScope } from '../../../core/cases/scope.ts';
 import { rowsSeenBy } from '../../../core/cases/visibility.ts';
 import { type Db, readPage, rowsOf } from '../../../db/database.ts';
+import type { Row } from '../../../db/rows.ts';
 
-export interface ReportRow {
-  case_id: string;
-  position: number;
-  tenant_id: string;
-  location_id: string;
-  report: IssueReport;
-  created_at: Date;
+declare module '../../../db/rows.ts' {
+  interface Holds {
+    issue_reports: { report: IssueReport };
+  }
 }
+
+export type ReportRow = Row<'issue_reports'>;
 
 const DAY = "to_char(o.placed_at at time zone :time_zone, 'YYYY-MM-DD')";
 const HOUR = "to_char(o.placed_at at time zone :time_zone, 'HH24')";
@@ -67,6 +67,7 @@ export async function volumesOf({ trx, tenant, time_zone, case: aCase }: CaseSco
 
 export async function saveReport({ trx, now, tenant, case: aCase }: CaseScope, report: IssueReport): Promise<void> {
   const { id: case_id, location_id } = aCase;
+  if (location_id === null) throw new Error('An issue batch has no location');
   await trx('issue_reports')
     .insert({ case_id, tenant_id: tenant.id, location_id, report, created_at: now })
     .onConflict('case_id')

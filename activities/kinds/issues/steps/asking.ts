@@ -1,3 +1,4 @@
+import type { Reason } from '../../../../policy/approvals/reasons.ts';
 import type { IssueEntry } from '../../../../policy/issues/contracts.ts';
 import { describeEntry, isUnread } from '../../../../policy/issues/entries.ts';
 import { goodsOf } from '../../../../policy/issues/facts.ts';
@@ -15,7 +16,7 @@ import { getIssue } from '../record/rows.ts';
 /** More cards than this help nobody. The next is asked as one is answered. */
 const OPEN_AT_ONCE = 100;
 
-const BULK = {
+const BULK: Reason = {
   code: 'issue_bulk',
   policy_line:
     'These entries are clear, of low value, and from customers with few earlier issues. Any left out carry over.',

@@ -1,3 +1,4 @@
+import type { Reason } from '../../../../policy/approvals/reasons.ts';
 import type { PageRef } from '../../../../policy/batches/protocol.ts';
 import type { IssueEntry } from '../../../../policy/issues/contracts.ts';
 import { OUT_OF_STOCK } from '../../../../policy/issues/terms.ts';
@@ -123,7 +124,10 @@ async function proposeAgain(scope: CaseScope, entry: Entry<IssueEntry>, issue: I
   const facts = await factsOf(scope, issue, (await lockLedger(scope.trx, scope.tenant.id, issue.order_id)).order);
   const read = { ...entry.fields, ...NO_PROPOSAL, ...fieldsOf(asCorrected(issue.correction, facts), facts, 'staff') };
   const { status, fields } = await weighEntry(scope, { ...entry, fields: read });
-  const review = [{ code: 'corrected', policy_line: 'A supervisor corrected the reading.' }, ...(fields?.review ?? [])];
+  const review: Reason[] = [
+    { code: 'corrected', policy_line: 'A supervisor corrected the reading.' },
+    ...(fields?.review ?? []),
+  ];
   return { status, fields: { ...read, ...fields, review } };
 }
 
@@ -167,7 +171,7 @@ async function replace(scope: CaseScope, { fields }: Entry<IssueEntry>, issue: I
     return { status: 'deferred', fields: { reason: `${fields.reason} ${GONE_AND_REFUNDED}`, granted: null } };
   const { id: remedy_id, amount_minor } = await reserveRemedy(scope, ledger, { kind: 'refund', claim: remedy.claim });
   await updateIssue(trx, issue, { status: 'open', resolution: 'REFUND_ITEM', remedy_id });
-  const review = [{ code: 'out_of_stock', policy_line: OUT_OF_STOCK }];
+  const review: Reason[] = [{ code: 'out_of_stock', policy_line: OUT_OF_STOCK }];
   return {
     status: 'queued',
     fields: {

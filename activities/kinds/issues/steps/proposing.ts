@@ -1,11 +1,17 @@
 import { issueOutcome } from '../../../../policy/backtest/outcomes.ts';
-import type { PageRef } from '../../../../policy/batches/protocol.ts';
+import type { EntryStatus, PageRef } from '../../../../policy/batches/protocol.ts';
 import type { IssueEntry, Reading } from '../../../../policy/issues/contracts.ts';
 import { minutesLate } from '../../../../policy/issues/facts.ts';
 import { gapsIn } from '../../../../policy/issues/gaps.ts';
 import { type Link, linkOf, sameWords } from '../../../../policy/issues/links.ts';
-import { claimStake, isForDelay, quantitiesOf, stakeOfDelay, stakeOfGoods } from '../../../../policy/issues/stake.ts';
 import { capOf, resolutionFor, reviewOf, type Standing, termsOf } from '../../../../policy/issues/terms.ts';
+import {
+  claimUncompensated,
+  isForDelay,
+  quantitiesOf,
+  uncompensatedForDelay,
+  uncompensatedForGoods,
+} from '../../../../policy/issues/uncompensated.ts';
 import { account, balanceOf, drawnFrom } from '../../../../policy/ledger/accounts.ts';
 import type { ClaimedLine } from '../../../../policy/ledger/claims.ts';
 import { phrase } from '../../../../policy/messages/render.ts';
@@ -61,25 +67,25 @@ export async function weighEntry(scope: CaseScope, { entry_id, fields }: Entry<I
     await earlierIssues(trx, issue),
   );
   const noted = { type, affected_skus: fields.affected_skus, linked_to: link?.first.id ?? null };
-  const change = (status: string, note: string, more: Partial<IssueEntry> = {}): Change => ({
+  const change = (status: EntryStatus, note: string, more: Partial<IssueEntry> = {}): Change => ({
     status,
     fields: { ...noted, prior_issue_count_90d, reason: `${reading.reason} ${note}`.trim(), ...more },
   });
 
   const others = await remediesOfOrder(trx, issue);
-  const stake =
+  const uncompensated =
     type === 'LATE'
-      ? stakeOfDelay(others)
-      : stakeOfGoods(type, affected_qty, { ledger, others, policy, asked_qty: link?.asked_qty });
+      ? uncompensatedForDelay(others)
+      : uncompensatedForGoods(type, affected_qty, { ledger, others, policy, asked_qty: link?.asked_qty });
   const gaps = fields.read_by === 'staff' ? [] : gapsIn(reading, facts);
   // Nobody looks at a linked issue, so whatever the reading missed in it would be lost.
   const nothing_new = link && (sameWords(link.first, issue) || gaps.every((gap) => gap === 'no_quantity'));
-  if (nothing_new && (link.repeats || (stake.made_good === 'all' && link.first.status !== 'declined'))) {
+  if (nothing_new && (link.repeats || (uncompensated.made_good === 'all' && link.first.status !== 'declined'))) {
     await linkToFirst(scope, issue, link, noted);
     return change('linked', `It repeats issue ${link.first.id}, whose answer covers both.`);
   }
   await updateIssue(trx, issue, { ...noted, affected_qty });
-  if (stake.made_good === 'all' && stake.undecided) {
+  if (uncompensated.made_good === 'all' && uncompensated.undecided) {
     return change(
       'deferred',
       'Another case has proposed a remedy for this. The next batch will see what became of it.',
@@ -94,13 +100,13 @@ export async function weighEntry(scope: CaseScope, { entry_id, fields }: Entry<I
     delivered: ledger.order.status === 'delivered' || facts.delivered_at !== null,
     prior_issue_count_90d,
     heard_before: link?.heard_before ?? false,
-    made_good: stake.made_good,
-    has_goods: stake.lines.length > 0,
-    value_minor: stake.value_minor,
+    made_good: uncompensated.made_good,
+    has_goods: uncompensated.lines.length > 0,
+    value_minor: uncompensated.value_minor,
     order_value_minor: orderTotal(ledger.order),
     refundable_minor: balanceOf(ledger).refundable_minor,
     goodwill_drawn_minor: drawnFrom(ledger, account.goodwill),
-    in_stock: resolutionFor(reading, policy) === 'REPLACE' ? await canReplace(scope, stake.lines) : null,
+    in_stock: resolutionFor(reading, policy) === 'REPLACE' ? await canReplace(scope, uncompensated.lines) : null,
     gaps,
     photo_unseen: evidence === 'PHOTO' && BLIND_READERS.includes(fields.read_by ?? ''),
     refused: await lastRefusal(trx, issue, (remedy) =>
@@ -117,8 +123,9 @@ export async function weighEntry(scope: CaseScope, { entry_id, fields }: Entry<I
   const terms = termsOf(standing, cap.result, policy);
   const review = reviewOf(standing, cap.result, terms, policy);
   const remedy =
-    terms.remedy && (await reserveRemedy(scope, ledger, claimStake(stake, terms.remedy, { ledger, policy })));
-  if (remedy?.kind === 'exchange') updateState(scope, { to_replace: withPromised(scope, stake.lines) });
+    terms.remedy &&
+    (await reserveRemedy(scope, ledger, claimUncompensated(uncompensated, terms.remedy, { ledger, policy })));
+  if (remedy?.kind === 'exchange') updateState(scope, { to_replace: withPromised(scope, uncompensated.lines) });
   await updateIssue(trx, issue, { resolution: terms.resolution, remedy_id: remedy?.id ?? null });
   await keepDecisions(scope, { ...decided, remedy_id: remedy?.id, outcome: issueOutcome(terms, review) });
   return change('queued', terms.note, {

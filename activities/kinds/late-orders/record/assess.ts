@@ -1,11 +1,10 @@
 import type { Order } from '../../../../policy/contracts/retail.ts';
 import type { OrderEvent } from '../../../../policy/late-orders/contracts.ts';
 import { diagnose, type Diagnosis, reviseEta } from '../../../../policy/late-orders/diagnose.ts';
-import { mergeEvents, type Progress } from '../../../../policy/late-orders/progress.ts';
+import { mergeEvents, type OrderProgress } from '../../../../policy/late-orders/progress.ts';
 import { inWords } from '../../../../policy/late-orders/stages.ts';
 import { orderTotal } from '../../../../policy/orders/paid-lines.ts';
 import { after, before } from '../../../../policy/time.ts';
-import type { EventRow } from '../../../core/cases/events.ts';
 import { audit, type CaseScope } from '../../../core/cases/scope.ts';
 import { flag } from '../../../core/outbox/attention.ts';
 import { observedDurations, saveProgress } from '../../../core/retail/order-progress.ts';
@@ -18,7 +17,7 @@ export const ORDER_EVENT = 'order_event';
 export async function assessOrder(scope: CaseScope): Promise<Order> {
   const { trx, tenant, now } = scope;
   const stored = await lockOwnOrder(scope);
-  const events = await trx<EventRow>('case_events').where({ case_id: scope.case.id, type: ORDER_EVENT }).pluck('body');
+  const events = await trx('case_events').where({ case_id: scope.case.id, type: ORDER_EVENT }).pluck('body');
   const progress = mergeEvents(events as OrderEvent[]);
   const order = await advance(scope, stored, progress);
   if (order.status === 'delivered' && order.delivered_at)
@@ -67,7 +66,7 @@ export async function assessOrder(scope: CaseScope): Promise<Order> {
 }
 
 /** An event moves the stored order forward, and never back. That is how cash on delivery comes to count as collected. */
-async function advance({ trx, tenant }: CaseScope, order: Order, { times }: Progress): Promise<Order> {
+async function advance({ trx, tenant }: CaseScope, order: Order, { times }: OrderProgress): Promise<Order> {
   if (order.status === 'cancelled' || order.status === 'delivered') return order;
   const change = times.delivered_at
     ? { status: 'delivered' as const, delivered_at: new Date(times.delivered_at).toISOString() }
@@ -87,7 +86,7 @@ async function etaOf({ trx, tenant, now }: CaseScope, order: Order, found: Diagn
 /** When to look again if no event comes. An order that is long overdue is a person's to find, and is looked at seldom. */
 async function nextRecheck(
   scope: CaseScope,
-  progress: Progress,
+  progress: OrderProgress,
   { at_risk, underway }: Diagnosis,
 ): Promise<Date | null> {
   if (!underway) return null;

@@ -1,6 +1,6 @@
 import { describeRefusal } from '../../../../policy/approvals/refused.ts';
 import type { Order } from '../../../../policy/contracts/retail.ts';
-import { isForDelay } from '../../../../policy/issues/stake.ts';
+import { isForDelay } from '../../../../policy/issues/uncompensated.ts';
 import { goodwillToPropose, withinLimit } from '../../../../policy/late-orders/goodwill.ts';
 import { type Cause, inWords } from '../../../../policy/late-orders/stages.ts';
 import { account, drawnFrom } from '../../../../policy/ledger/accounts.ts';
@@ -120,7 +120,7 @@ async function propose(scope: CaseScope, order: Order, approvals: ApprovalRow[])
     remedy: await reserveRemedy(scope, ledger, { kind: 'goodwill', claim: priced.claim }),
     reasons: [
       { code: 'late_order', policy_line: `${state.reason}${top_up}` },
-      ...(refused ? [{ code: 'refused_before', policy_line: describeRefusal(refused, order.currency) }] : []),
+      ...(refused ? [{ code: 'refused_before' as const, policy_line: describeRefusal(refused, order.currency) }] : []),
     ],
   });
 }

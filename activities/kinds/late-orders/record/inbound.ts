@@ -2,7 +2,6 @@ import { namesTheOrder, readCancelWish } from '../../../../policy/late-orders/ca
 import { after } from '../../../../policy/time.ts';
 import { caseIdFor } from '../../../core/cases/open.ts';
 import { findCase } from '../../../core/cases/queries.ts';
-import type { CaseRow } from '../../../core/cases/scope.ts';
 import type { Db } from '../../../db/database.ts';
 
 /** Later than this after its case has closed, "I don't want it" is a complaint and not a race that was lost. */
@@ -31,7 +30,7 @@ export async function lateOrderToCancel(
 
   const late = await findCase(db, caseIdFor(last.tenant_id, 'late_order', last.order_id));
   if (!late || (late.closed_at && after(late.closed_at, STILL_ON_THEIR_MIND) < now)) return null;
-  const another = await db<CaseRow>('cases')
+  const another = await db('cases')
     .where({ tenant_id: late.tenant_id, customer_id: late.customer_id, kind: 'late_order', outcome: null })
     .whereNot({ id: late.id })
     .whereRaw(`state @> '{"at_risk": true, "order_status": "underway"}'`)

@@ -1,3 +1,4 @@
+import type { Reason } from '../../../../policy/approvals/reasons.ts';
 import { namedLines } from '../../../../policy/conversations/wording.ts';
 import { claimRemainder } from '../../../../policy/late-orders/stopping.ts';
 import { lowered } from '../../../../policy/ledger/claims.ts';
@@ -17,7 +18,7 @@ import type { Db } from '../../../db/database.ts';
 import { openLateOrder } from './open.ts';
 import { tellOfOrder, updateState } from './state.ts';
 
-const REASON = {
+const REASON: Reason = {
   code: 'order_cancelled',
   policy_line:
     "Another case kept this out of the cancelled order's refund and did not pay it, so it is owed. If staff have paid it by hand, record that.",

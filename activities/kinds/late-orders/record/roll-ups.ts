@@ -2,6 +2,7 @@ import type { DayCounts, RollUpView } from '../../../../policy/late-orders/contr
 import { countDay, type Tally } from '../../../../policy/late-orders/roll-up.ts';
 import { boundOf } from '../../../../policy/time.ts';
 import { type Db, rowsOf } from '../../../db/database.ts';
+import type { Row } from '../../../db/rows.ts';
 
 export interface Day {
   tenant_id: string;
@@ -9,10 +10,13 @@ export interface Day {
   date: string;
 }
 
-interface RollUpRow extends Day {
-  counts: DayCounts;
-  summary: string | null;
+declare module '../../../db/rows.ts' {
+  interface Holds {
+    late_roll_ups: Day & { counts: DayCounts };
+  }
 }
+
+type RollUpRow = Row<'late_roll_ups'>;
 
 /** Counts the day afresh. A summary is kept only while the counts that it describes still hold. */
 export async function recountDay(db: Db, day: Day, zone: string): Promise<void> {
@@ -24,7 +28,7 @@ export async function recountDay(db: Db, day: Day, zone: string): Promise<void> 
       group by 1, 2`,
     { ...day, zone, from: boundOf(day.date, zone, 'start'), to: boundOf(day.date, zone, 'end') },
   );
-  await db<RollUpRow>('late_roll_ups')
+  await db('late_roll_ups')
     .insert({ ...day, counts: countDay(tallies), summary: null })
     .onConflict(['tenant_id', 'location_id', 'date'])
     .merge(['counts', 'summary'])
@@ -32,7 +36,7 @@ export async function recountDay(db: Db, day: Day, zone: string): Promise<void> 
 }
 
 export async function findRollUp(db: Db, day: Day): Promise<RollUpView | undefined> {
-  const row = await db<RollUpRow>('late_roll_ups').where(day).first();
+  const row = await db('late_roll_ups').where(day).first();
   return row && { location_id: row.location_id, date: row.date, ...row.counts, summary: row.summary };
 }
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { claimStatus } from '../../../../policy/claims/contracts.ts';
+import { supplierClaimStatus } from '../../../../policy/claims/contracts.ts';
 import { returnRequest, returnState } from '../../../../policy/returns/contracts.ts';
 import { approvalsOfCase } from '../../../core/cases/approval-rows.ts';
 import { caseRecord } from '../../../core/cases/record.ts';
@@ -24,7 +24,7 @@ export async function noteDecisions(scope: CaseScope): Promise<void> {
 }
 
 export async function noteSupplierClaim(scope: CaseScope, news: object): Promise<void> {
-  const { claim_id, status } = z.object({ claim_id: z.string(), status: claimStatus }).parse(news);
+  const { claim_id, status } = z.object({ claim_id: z.string(), status: supplierClaimStatus }).parse(news);
   if (stateOf(scope).supplier_claim_id === claim_id) updateState(scope, { rma_status: status });
   await audit(scope, { action: `claim.${status}`, summary: `The supplier claim is ${status}`, result: { claim_id } });
 }

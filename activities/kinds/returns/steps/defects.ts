@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Reason } from '../../../../policy/approvals/reasons.ts';
 import { defectOutcome } from '../../../../policy/backtest/outcomes.ts';
 import type { CaseStart } from '../../../../policy/case-protocol.ts';
 import { caseKind } from '../../../../policy/contracts/cases.ts';
@@ -61,7 +62,7 @@ export function defectActivities({ db }: Dependencies) {
         if (weighed.route !== 'inspection') return weighed;
 
         if (found) noteTried(scope, `The model saw: ${found.explanation}`);
-        const reasons = [{ code: 'defect_inspection', policy_line: weighed.policy_line }];
+        const reasons: Reason[] = [{ code: 'defect_inspection', policy_line: weighed.policy_line }];
         const remedy = await getRemedy(scope.trx, remedy_id);
         const approval_id = await escalate(
           scope,

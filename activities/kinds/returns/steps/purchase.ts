@@ -36,7 +36,7 @@ const search = z.union([
   z.object({ found: z.literal('nothing certain'), approval_id: z.string() }),
 ]);
 
-export interface Progress {
+export interface PurchaseFinding {
   receipt_read: boolean;
   /** How far a connected sales system has been searched. */
   searched?: 'wholly' | 'partly';
@@ -59,7 +59,7 @@ export function purchaseActivities({ db }: Dependencies) {
     },
 
     /** Finds the sale and reserves the goods on it, or asks a supervisor which sale it was. */
-    verifyPurchase: (case_id: string, { receipt_read, searched }: Progress) =>
+    verifyPurchase: (case_id: string, { receipt_read, searched }: PurchaseFinding) =>
       step(
         db,
         case_id,

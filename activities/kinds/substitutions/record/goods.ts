@@ -88,7 +88,7 @@ export async function refundSkipped(scope: CaseScope, ledger: Ledger, claim: Cla
   updateState(scope, { resolution: 'skipped' });
   await amendInShop(scope, ledger, claim, []);
   const policy_line = `Left out (${reason.replaceAll('_', ' ')}), so what the customer paid for it is owed.`;
-  const reasons = [...(reason === 'rule_failed' ? [RULE_FAILED] : []), { code: 'skipped_line', policy_line }];
+  const reasons: Reason[] = [...(reason === 'rule_failed' ? [RULE_FAILED] : []), { code: 'skipped_line', policy_line }];
   await tellSkipped(scope, reason, await proposeRefund(scope, ledger, claim, reasons));
 }
 
@@ -185,7 +185,7 @@ async function proposeSurcharge(scope: CaseScope, substitute: Candidate, line_id
   const { sku, name, verdict, difference_minor: amount_minor } = substitute;
   const kind = verdict === 'ABSORB' ? 'absorbed' : 'extra_charge';
   const costs = `The substitute, ${name}, costs ${formatMoney(amount_minor, scope.tenant.policy.currency)} more`;
-  const reason =
+  const reason: Reason =
     kind === 'absorbed'
       ? { code: 'absorbed_difference', policy_line: `${costs}, which the store is to bear.` }
       : { code: 'extra_charge', policy_line: `${costs}, which the customer has agreed to pay.` };

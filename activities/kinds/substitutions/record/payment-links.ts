@@ -6,26 +6,20 @@ import { type CaseScope, withCase } from '../../../core/cases/scope.ts';
 import { tellCustomer } from '../../../core/outbox/queue.ts';
 import { recordDifference } from '../../../core/payments/differences.ts';
 import type { Db } from '../../../db/database.ts';
+import type { Row } from '../../../db/rows.ts';
 import { lockItsLedger, stateOf, updateState, wordsFor } from './state.ts';
 import { bookCharge, bookWithoutLink, isSupplied } from './surcharge.ts';
 
-export interface LinkRow {
-  id: string;
-  tenant_id: string;
-  case_id: string;
-  provider: string;
-  amount_minor: number;
-  /** `closed`: it was refused, or ended unpaid. */
-  status: 'creating' | 'open' | 'closed' | 'paid';
-  /** Counted before each call to create it. */
-  calls: number;
-  link_ref: string | null;
-  payment_ref: string | null;
-  expires_at: Date;
+declare module '../../../db/rows.ts' {
+  interface Holds {
+    payment_links: { status: 'creating' | 'open' | 'closed' | 'paid' };
+  }
 }
 
+export type LinkRow = Row<'payment_links'>;
+
 export async function getLink(db: Db, id: string): Promise<LinkRow> {
-  const link = await db<LinkRow>('payment_links').where({ id }).first();
+  const link = await db('payment_links').where({ id }).first();
   if (!link) throw new Error(`Payment link ${id} is missing`);
   return link;
 }
@@ -38,8 +32,7 @@ async function moveLink(
   changes: Partial<LinkRow> & Pick<LinkRow, 'status'>,
   effect: () => Promise<unknown>,
 ): Promise<EventNotice | null> {
-  if ((await scope.trx<LinkRow>('payment_links').where({ id }).whereIn('status', from).update(changes)) === 0)
-    return null;
+  if ((await scope.trx('payment_links').where({ id }).whereIn('status', from).update(changes)) === 0) return null;
   await effect();
   const { status } = changes;
   return recordEvent(scope, { key: `${id} ${status}`, type: 'payment_link', detail: { link_id: id, status } });
@@ -83,7 +76,7 @@ export async function takeLinkPayment(
   provider: string,
   payment: LinkPayment,
 ): Promise<Recorded | undefined> {
-  const link = await db<LinkRow>('payment_links').where({ tenant_id, provider, link_ref: payment.link_ref }).first();
+  const link = await db('payment_links').where({ tenant_id, provider, link_ref: payment.link_ref }).first();
   return (
     link &&
     withCase(db, link.case_id, async (scope) => ({

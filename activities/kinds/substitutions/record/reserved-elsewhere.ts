@@ -2,7 +2,6 @@ import { referenceOf } from '../../../../policy/case-protocol.ts';
 import { fromThousandths, sum, toThousandths } from '../../../../policy/money.ts';
 import { requestApproval } from '../../../core/approvals/requests.ts';
 import { getApproval } from '../../../core/cases/approval-rows.ts';
-import type { RemedyRow } from '../../../core/cases/remedy-row.ts';
 import type { CaseScope } from '../../../core/cases/scope.ts';
 import { remediesOfCase } from '../../../core/ledger/remedies.ts';
 import { stateOf } from './state.ts';
@@ -32,7 +31,7 @@ export async function askIfReservedElsewhere(scope: CaseScope): Promise<boolean>
   const { trx, tenant, case: aCase } = scope;
   const missing = await uncoveredLines(scope);
   if (missing.length === 0) return false;
-  const reserved = await trx<RemedyRow>('remedies')
+  const reserved = await trx('remedies')
     .where({ tenant_id: tenant.id, order_id: aCase.order_id ?? '', status: 'reserved' })
     .whereNot({ case_id: aCase.id });
   // Owed money is always paid, but an owed exchange can still fall through.

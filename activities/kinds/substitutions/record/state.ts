@@ -2,7 +2,7 @@ import { goodsInWords } from '../../../../policy/messages/goods.ts';
 import { pickFail, substitutionState } from '../../../../policy/substitutions/contracts.ts';
 import { nameWithPack } from '../../../../policy/substitutions/options.ts';
 import { caseRecord } from '../../../core/cases/record.ts';
-import type { CaseRow, CaseScope } from '../../../core/cases/scope.ts';
+import type { CaseScope } from '../../../core/cases/scope.ts';
 import { lockLedger } from '../../../core/ledger/accounts.ts';
 import { type ProductRow, spellingsOfCategory } from '../../../core/retail/products.ts';
 import type { Db } from '../../../db/database.ts';
@@ -27,7 +27,7 @@ export function wordsFor(scope: CaseScope) {
 
 /** This order's pick-fails by case, this one among them. */
 export async function pickFailsOfOrder({ trx, tenant, case: { order_id } }: CaseScope) {
-  const rows = await trx<CaseRow>('cases').where({ tenant_id: tenant.id, order_id, kind: 'substitution' });
+  const rows = await trx('cases').where({ tenant_id: tenant.id, order_id, kind: 'substitution' });
   return new Map(rows.map((row) => [row.id, { case: row }]));
 }
 
@@ -36,7 +36,7 @@ export async function productsInCategory(
   db: Db,
   { tenant_id, category, price_minor }: ProductRow,
 ): Promise<ProductRow[]> {
-  return db<ProductRow>('products')
+  return db('products')
     .where({ tenant_id })
     .whereIn('category', await spellingsOfCategory(db, tenant_id, category))
     .orderByRaw('abs(price_minor - ?), sku', [price_minor])

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Reason } from '../../../../policy/approvals/reasons.ts';
 import { goodsInWords } from '../../../../policy/messages/goods.ts';
 import { phrase } from '../../../../policy/messages/render.ts';
 import { tenderPhrase } from '../../../../policy/messages/tenders.ts';
@@ -71,7 +72,7 @@ async function endUnprovenRefund(scope: CaseScope, approval: ApprovalRow): Promi
   }
   const remedy = await updateRemedy(scope.trx, proposed, { owed: true });
   const why = stopped ? 'The order has been stopped' : "Nobody disputed the picker's report in time";
-  const reasons = [{ code: 'owed', policy_line: `${why}, so this money is owed.` }];
+  const reasons: Reason[] = [{ code: 'owed', policy_line: `${why}, so this money is owed.` }];
   await requestApproval(scope, { subject: 'remedy', remedy, brief, reasons });
   return true;
 }

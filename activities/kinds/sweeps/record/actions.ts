@@ -5,22 +5,15 @@ import { publish } from '../../../core/cases/publish.ts';
 import type { CaseScope } from '../../../core/cases/scope.ts';
 import { productsBySku } from '../../../core/retail/products.ts';
 import { type Db, rowsOf } from '../../../db/database.ts';
+import type { Row } from '../../../db/rows.ts';
 
-export interface ActionRow extends EarlierAction {
-  position: number;
-  tenant_id: string;
-  location_id: string;
-  case_id: string;
-  revision: number;
-  entry_id: string;
-  sku: string;
-  batch_id: string;
-  name: string;
-  barcode: string;
-  /** The units on hand at a markdown. */
-  marked_qty: number | null;
-  applied_at: Date;
+declare module '../../../db/rows.ts' {
+  interface Holds {
+    sweep_actions: EarlierAction;
+  }
 }
+
+export type ActionRow = Row<'sweep_actions'>;
 
 /** What a sweep has done, whichever of its exports proposed it. */
 export async function appliedTotals(db: Db, case_id: string) {

@@ -4,21 +4,24 @@ import { checkLine, MOST_LINES } from '../../../../policy/sweeps/lines.ts';
 import { readFiles } from '../../../core/cases/files.ts';
 import type { CaseScope } from '../../../core/cases/scope.ts';
 import type { Db } from '../../../db/database.ts';
-import { openTable, type Row, type Table } from '../../../files/table/index.ts';
+import type { Row } from '../../../db/rows.ts';
+import { openTable, type Row as TableRow, type Table } from '../../../files/table/index.ts';
 
-export interface BatchExportRow extends ExportFile {
-  tenant_id: string;
-  location_id: string;
-  set_at: Date;
+declare module '../../../db/rows.ts' {
+  interface Holds {
+    batch_exports: ExportFile;
+  }
 }
 
+type BatchExportRow = Omit<Row<'batch_exports'>, 'date_order'> & ExportFile;
+
 export async function findBatchExport(db: Db, tenant_id: string, location_id: string) {
-  return db<BatchExportRow>('batch_exports').where({ tenant_id, location_id }).first();
+  return db('batch_exports').where({ tenant_id, location_id }).first();
 }
 
 /** The same file again is no fresher for it. */
 export async function saveBatchExport(db: Db, row: BatchExportRow): Promise<void> {
-  await db<BatchExportRow>('batch_exports')
+  await db('batch_exports')
     .insert({ ...row, date_order: row.date_order ?? null })
     .onConflict(['tenant_id', 'location_id'])
     .merge({
@@ -67,7 +70,7 @@ export async function linesOf(table: Table<typeof COLUMNS>): Promise<ExportLine[
   return lines;
 }
 
-const lineOf = ({ line, values, ...row }: Row<typeof COLUMNS>): ExportLine => ({
+const lineOf = ({ line, values, ...row }: TableRow<typeof COLUMNS>): ExportLine => ({
   line,
   sku: values.sku ?? null,
   name: values.name ?? null,

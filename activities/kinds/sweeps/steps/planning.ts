@@ -1,3 +1,4 @@
+import type { Reason } from '../../../../policy/approvals/reasons.ts';
 import { addDays } from '../../../../policy/batches/daily.ts';
 import { phrase } from '../../../../policy/messages/render.ts';
 import { categoryCounts, sweepCounts, type SweepState } from '../../../../policy/sweeps/contracts.ts';
@@ -92,7 +93,7 @@ export function planningActivities(dependencies: Dependencies) {
           role: 'supervisor',
           file_ids: [file_id],
         });
-        const reasons = [{ code: 'sweep_plan', policy_line: describeCounts(plan, currency) }];
+        const reasons: Reason[] = [{ code: 'sweep_plan', policy_line: describeCounts(plan, currency) }];
         if (export_notes.length > 0) reasons.push({ code: 'export_notes', policy_line: export_notes.join(' ') });
         if (entries.length > 0) await askAboutEntries(scope, entries, { reasons });
         updateState(scope, { plan: { ...plan, file_id }, counts: await countByStatus(scope.trx, case_id) });

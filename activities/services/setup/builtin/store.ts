@@ -5,7 +5,6 @@ import type { StoreSystem } from '../../../connectors/capabilities/store.ts';
 import { typedState } from '../../../core/cases/record.ts';
 import { tellStaff } from '../../../core/outbox/queue.ts';
 import type { Db } from '../../../db/database.ts';
-import type { ActionRow } from '../../../kinds/sweeps/record/actions.ts';
 import { asStep } from './operations.ts';
 
 const flags = typedState(sweepState.pick({ out_of_stock_skus: true }).partial());
@@ -23,7 +22,7 @@ export const builtinStore = (db: Db): StoreSystem => ({
       const { key, recorded_at: _, currency: __, ...markdown } = operation;
       const sweep = { revision: 0, entry_id: key, sweep_date: localDate(now, time_zone), applied_at: now };
       const action = { action: 'MARKDOWN', name: markdown.sku, removed_qty: 0 } as const;
-      await trx<ActionRow>('sweep_actions').insert({ ...markdown, ...sweep, ...action });
+      await trx('sweep_actions').insert({ ...markdown, ...sweep, ...action });
     }),
     flag_out_of_stock: asStep(db, async (scope, { sku }) => {
       const flagged = flags.stateOf(scope).out_of_stock_skus ?? [];

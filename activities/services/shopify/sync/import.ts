@@ -13,7 +13,7 @@ import {
   variantPages,
 } from '../../../connectors/shopify/reading.ts';
 import { asking, type Store } from '../../../connectors/shopify/store.ts';
-import { claimStore, type ImportProgress, updateStore } from '../../../connectors/shopify/stored/stores.ts';
+import { bindStore, type ImportProgress, updateStore } from '../../../connectors/shopify/stored/stores.ts';
 import { storeCustomers, storeVariants } from './catalogue.ts';
 import { pairLocations } from './locations.ts';
 import { storeOrders } from './orders.ts';
@@ -70,7 +70,7 @@ export async function admitStore({ db, run, settings }: Store, { id, policy }: T
   const { currencyCode, scopes } = await run(SHOP);
   if (currencyCode !== policy.currency)
     throw conflict(`${settings.domain} sells in ${currencyCode}, and ${id} in ${policy.currency}`);
-  await claimStore(db, id, settings.domain);
+  await bindStore(db, id, settings.domain);
   return { sees_old_orders: scopes.includes('read_all_orders') };
 }
 
@@ -78,7 +78,7 @@ export async function admitStore({ db, run, settings }: Store, { id, policy }: T
 export async function importStore(given: Store, tenant: Tenant, listener: ImportListener, { restart = false } = {}) {
   const store = asking(given, persistent(given.runPatiently));
   const { db, run, settings } = store;
-  const earlier = restart ? null : (await claimStore(db, tenant.id, settings.domain)).import_progress;
+  const earlier = restart ? null : (await bindStore(db, tenant.id, settings.domain)).import_progress;
   const progress: ImportProgress = earlier ?? { started_at: new Date().toISOString(), kinds: {} };
   const report: ImportReport = {
     resumed: earlier !== null,

@@ -4,7 +4,7 @@ import type { ShopifyLocation } from '../../../connectors/shopify/graphql/catalo
 import { readLocations } from '../../../connectors/shopify/reading.ts';
 import type { Store } from '../../../connectors/shopify/store.ts';
 import { claimReading, recordsOfKind, updateRecord } from '../../../connectors/shopify/stored/records.ts';
-import { claimStore } from '../../../connectors/shopify/stored/stores.ts';
+import { bindStore } from '../../../connectors/shopify/stored/stores.ts';
 import { allLocations, type LocationRow, saveLocation } from '../../../core/retail/locations.ts';
 import { type Db, lockName } from '../../../db/database.ts';
 
@@ -57,7 +57,7 @@ async function addLocation(trx: Db, tenant_id: string, wanted_id: string, spare_
 /** Pairs each of Shopify's locations with ours of the same name, or with a new one. A pair outlasts a renaming. */
 export async function pairLocations(store: Store): Promise<Places> {
   const { db, tenant_id, settings, run } = store;
-  await claimStore(db, tenant_id, settings.domain);
+  await bindStore(db, tenant_id, settings.domain);
   const theirs = await readLocations(run);
   return db.transaction(async (trx) => {
     await lockName(trx, 'shopify locations', tenant_id);
@@ -81,7 +81,7 @@ export async function pairLocations(store: Store): Promise<Places> {
 
 /** Asks Shopify only at first, and when one of `needed` is new to us. */
 export async function placesOf(store: Store, needed: string[] = []): Promise<Places> {
-  await claimStore(store.db, store.tenant_id, store.settings.domain);
+  await bindStore(store.db, store.tenant_id, store.settings.domain);
   const { ours, online } = await knownPlaces(store);
   return online && ours.size > 0 && needed.every((id) => ours.has(id)) ? { ours, online } : pairLocations(store);
 }

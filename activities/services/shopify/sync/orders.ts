@@ -5,7 +5,7 @@ import { orderTotal } from '../../../../policy/orders/paid-lines.ts';
 import { Refusal } from '../../../../policy/refusal.ts';
 import type { Tenant } from '../../../../policy/tenant.ts';
 import type { ShopifyOrder } from '../../../connectors/shopify/graphql/orders.ts';
-import { isReshipment, type Progress, toOrder } from '../../../connectors/shopify/mapping/order.ts';
+import { isReshipment, type Fulfilment, toOrder } from '../../../connectors/shopify/mapping/order.ts';
 import { refundsOf } from '../../../connectors/shopify/mapping/refunds.ts';
 import type { Batch } from '../../../connectors/shopify/reading.ts';
 import { SHOPIFY, type Store } from '../../../connectors/shopify/store.ts';
@@ -64,7 +64,7 @@ function whyUnusable(order: OrderInput, { policy }: Tenant): string | undefined 
 }
 
 /** We may have heard of a delivery from the carrier, or stopped the order, before Shopify knows. */
-function furthest(read: OrderInput, known: Order): Progress {
+function furthest(read: OrderInput, known: Order): Fulfilment {
   const is_behind = STAGES.indexOf(read.status) < STAGES.indexOf(known.status) && known.status !== 'shipped';
   const { status, delivered_at } = is_behind ? known : read;
   return { status, delivered_at, shipping_address: read.shipping_address, shipments: read.shipments };

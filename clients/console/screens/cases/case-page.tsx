@@ -5,6 +5,11 @@ import { isBatch } from '../../../../policy/case-kinds.ts';
 import type { CaseSummary, CaseView } from '../../../../policy/contracts/cases.ts';
 import type { CustomerInput, OrderView } from '../../../../policy/contracts/retail.ts';
 import { paidLines } from '../../../../policy/orders/paid-lines.ts';
+import { Details } from '../../case/details.tsx';
+import { CaseLink, CaseStatus } from '../../case/labels.tsx';
+import { CancelCase, NextSteps } from '../../case/next-steps.tsx';
+import { useCase } from '../../case/state.ts';
+import { History, Messages, Money } from '../../case/story.tsx';
 import { path } from '../../lib/api.ts';
 import { useFormat } from '../../lib/format.ts';
 import { useAll, useGet } from '../../lib/queries.ts';
@@ -17,11 +22,6 @@ import { ClaimSteps } from '../purchasing/claim-steps.tsx';
 import { ApprovalBrief, questionOf, Verdict } from '../queue/brief.tsx';
 import { Decision } from '../queue/decision.tsx';
 import { TasksOfCase } from '../tasks/task.tsx';
-import { Details } from './details.tsx';
-import { CaseLink, CaseStatus } from './labels.tsx';
-import { CancelCase, NextSteps } from './next-steps.tsx';
-import { useCase } from './state.ts';
-import { History, Messages, Money } from './story.tsx';
 
 /** A batch may have thousands, which its entries show better. */
 const [MOST_DECISIONS, MOST_TO_DECIDE] = [20, 3];

@@ -4,6 +4,8 @@ import { CircleCheck, Search } from 'lucide-react';
 import { useLocation, useRoute, useSearchParams } from 'wouter';
 import type { CaseKind } from '../../../../policy/case-kinds.ts';
 import type { CaseStatus as Status, CaseSummary } from '../../../../policy/contracts/cases.ts';
+import { CaseLink, CaseStatus } from '../../case/labels.tsx';
+import { useCase } from '../../case/state.ts';
 import { useFormat } from '../../lib/format.ts';
 import { useLocations } from '../../lib/locations.ts';
 import { usePages } from '../../lib/queries.ts';
@@ -13,8 +15,6 @@ import { Page } from '../../ui/page.tsx';
 import { Empty, Loaded, More } from '../../ui/states.tsx';
 import { Tabbed } from '../../ui/tabbed.tsx';
 import { CasePage, Work } from './case-page.tsx';
-import { CaseLink, CaseStatus } from './labels.tsx';
-import { useCase } from './state.ts';
 
 const KINDS: CaseKind[] = [
   'return',

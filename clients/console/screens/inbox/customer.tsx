@@ -1,6 +1,7 @@
 import { Badge, Button, Group, Modal, TextInput } from '@mantine/core';
 import { useState } from 'react';
 import type { CustomerInput } from '../../../../policy/contracts/retail.ts';
+import { type Chat, useSpecialistAction } from '../../case/specialist-action.ts';
 import { path } from '../../lib/api.ts';
 import { useForm } from '../../lib/form.ts';
 import { useFormat } from '../../lib/format.ts';
@@ -10,7 +11,6 @@ import { Form } from '../../ui/form.tsx';
 import { Facts, Section } from '../../ui/page.tsx';
 import { Problem } from '../../ui/states.tsx';
 import { Strong } from '../../ui/text.tsx';
-import { type Chat, useSpecialistAction } from './act.ts';
 import { Exception } from './exception.tsx';
 
 /** Who is writing, and what this conversation has given them. */

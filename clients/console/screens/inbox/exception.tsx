@@ -2,6 +2,7 @@ import { Button, NativeSelect, SimpleGrid, Textarea, TextInput } from '@mantine/
 import { useDebouncedValue } from '@mantine/hooks';
 import type { OrderView } from '../../../../policy/contracts/retail.ts';
 import { paidLines } from '../../../../policy/orders/paid-lines.ts';
+import { type Chat, useSpecialistAction } from '../../case/specialist-action.ts';
 import { path } from '../../lib/api.ts';
 import { useForm } from '../../lib/form.ts';
 import { useFormat } from '../../lib/format.ts';
@@ -12,7 +13,6 @@ import { MoneyInput } from '../../ui/money-input.tsx';
 import { QuantityInput } from '../../ui/quantity-input.tsx';
 import { Loaded, Problem } from '../../ui/states.tsx';
 import { Quiet } from '../../ui/text.tsx';
-import { type Chat, useSpecialistAction } from './act.ts';
 
 interface Terms {
   order_id: string;

@@ -1,11 +1,11 @@
 import { Alert, Button, Group, Text, Textarea } from '@mantine/core';
 import { getHotkeyHandler } from '@mantine/hooks';
 import { LIMITS } from '../../../../policy/limits.ts';
+import { type Chat, useSpecialistAction } from '../../case/specialist-action.ts';
 import { useDraft } from '../../lib/drafts.ts';
 import { Form } from '../../ui/form.tsx';
 import { Problem } from '../../ui/states.tsx';
 import { Caption } from '../../ui/text.tsx';
-import { type Chat, useSpecialistAction } from './act.ts';
 
 export function Reply({ chat }: { chat: Chat }) {
   const { draft } = chat.state;

@@ -1,6 +1,7 @@
 import { Button, Group, TextInput } from '@mantine/core';
 import { referenceOf } from '../../../../policy/case-protocol.ts';
 import type { DifferenceView, ResolutionInput } from '../../../../policy/contracts/reconciliation.ts';
+import { CaseLink } from '../../case/labels.tsx';
 import { useAction } from '../../lib/action.ts';
 import { api, path } from '../../lib/api.ts';
 import { useForm } from '../../lib/form.ts';
@@ -9,7 +10,6 @@ import { words } from '../../lib/words.ts';
 import { ConfirmButton } from '../../ui/confirm.tsx';
 import { Form } from '../../ui/form.tsx';
 import { Facts, Section } from '../../ui/page.tsx';
-import { CaseLink } from '../cases/labels.tsx';
 
 export function Difference({ of }: { of: DifferenceView }) {
   const { money, dateTime } = useFormat();

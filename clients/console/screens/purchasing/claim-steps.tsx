@@ -1,7 +1,8 @@
 import { Button, Group, TextInput } from '@mantine/core';
+import type { SupplierClaimState } from '../../../../policy/claims/contracts.ts';
 import { NEXT_STATUSES } from '../../../../policy/claims/transitions.ts';
 import type { CaseSummary } from '../../../../policy/contracts/cases.ts';
-import type { ClaimState } from '../../../../policy/claims/contracts.ts';
+import { mayWork, supplierClaimState, useCaseEvent } from '../../case/state.ts';
 import { UNREADABLE } from '../../lib/decimals.ts';
 import { useForm } from '../../lib/form.ts';
 import { useFormat } from '../../lib/format.ts';
@@ -10,15 +11,14 @@ import { words } from '../../lib/words.ts';
 import { ConfirmButton } from '../../ui/confirm.tsx';
 import { MoneyInput } from '../../ui/money-input.tsx';
 import { Section } from '../../ui/page.tsx';
-import { claimState, mayWork, useCaseEvent } from '../cases/state.ts';
 
-export const expectedOf = ({ credited_minor, accepted_minor, claimed_minor }: ClaimState): number =>
+export const expectedOf = ({ credited_minor, accepted_minor, claimed_minor }: SupplierClaimState): number =>
   credited_minor ?? accepted_minor ?? claimed_minor;
 
 export function ClaimSteps({ of }: { of: CaseSummary }) {
   const { money } = useFormat();
   const staff = useStaff();
-  const claim = claimState(of);
+  const claim = supplierClaimState(of);
   const form = useForm(`claim ${of.id}`, { note: '', amount_minor: null as number | null });
   const send = useCaseEvent(of, 'answer', form);
   if (of.status === 'closed' || !mayWork(staff, of)) return null;

@@ -1,21 +1,21 @@
-import { Badge, Card, Drawer, Group, SegmentedControl, SimpleGrid, Stack, Anchor } from '@mantine/core';
+import { Anchor, Badge, Card, Drawer, Group, SegmentedControl, SimpleGrid, Stack } from '@mantine/core';
 import { useState } from 'react';
+import type { SupplierClaimState, SupplierClaimStatus } from '../../../../policy/claims/contracts.ts';
 import type { CaseSummary } from '../../../../policy/contracts/cases.ts';
-import type { ClaimState, ClaimStatus } from '../../../../policy/claims/contracts.ts';
 import { sum } from '../../../../policy/money.ts';
+import { Details } from '../../case/details.tsx';
+import { CaseLink } from '../../case/labels.tsx';
+import { supplierClaimState, useCase } from '../../case/state.ts';
+import { History } from '../../case/story.tsx';
 import { useFormat } from '../../lib/format.ts';
 import { useAll, usePages } from '../../lib/queries.ts';
 import { choices, count, duration, secondsSince, words } from '../../lib/words.ts';
 import { DataTable } from '../../ui/data-table.tsx';
 import { Page, Section, Stat } from '../../ui/page.tsx';
 import { Empty, Loaded, More } from '../../ui/states.tsx';
-import { Details } from '../cases/details.tsx';
-import { CaseLink } from '../cases/labels.tsx';
-import { claimState, useCase } from '../cases/state.ts';
-import { History } from '../cases/story.tsx';
 import { ClaimSteps, expectedOf } from './claim-steps.tsx';
 
-const COLORS: Record<ClaimStatus, string> = {
+const COLORS: Record<SupplierClaimStatus, string> = {
   submitted: 'yellow',
   acknowledged: 'blue',
   accepted: 'violet',
@@ -23,7 +23,7 @@ const COLORS: Record<ClaimStatus, string> = {
   rejected: 'gray',
   cancelled: 'gray',
 };
-const OPEN: ClaimStatus[] = ['submitted', 'acknowledged', 'accepted'];
+const OPEN: SupplierClaimStatus[] = ['submitted', 'acknowledged', 'accepted'];
 const MONTH_SECONDS = 30 * 86_400;
 const kind = 'supplier_claim';
 
@@ -39,20 +39,20 @@ export default function Purchasing() {
     return (
       <Stat
         label={label}
-        value={claims ? money(sum(claims.map((claim) => expectedOf(claimState(claim))))) : '–'}
+        value={claims ? money(sum(claims.map((claim) => expectedOf(supplierClaimState(claim))))) : '–'}
         hint={claims && count(claims.length, 'claim')}
       />
     );
   };
   const oldest_first = waiting.data
-    ?.filter((claim) => view === 'open' || claimState(claim).rma_status === view)
+    ?.filter((claim) => view === 'open' || supplierClaimState(claim).rma_status === view)
     .toReversed();
   return (
     <Page title="Purchasing" description="Claims against suppliers, for defects that were confirmed.">
       <SimpleGrid cols={{ base: 2, sm: 4 }}>
         {stat('Credit outstanding', () => true)}
-        {stat('No answer yet', (claim) => claimState(claim).rma_status === 'submitted')}
-        {stat('Awaiting credit', (claim) => claimState(claim).rma_status === 'accepted')}
+        {stat('No answer yet', (claim) => supplierClaimState(claim).rma_status === 'submitted')}
+        {stat('Awaiting credit', (claim) => supplierClaimState(claim).rma_status === 'accepted')}
         {stat('Older than 30 days', ({ opened_at }) => secondsSince(opened_at) > MONTH_SECONDS)}
       </SimpleGrid>
       <Group>
@@ -81,14 +81,14 @@ export default function Purchasing() {
 
 function Claims({ claims, onOpen }: { claims: CaseSummary[]; onOpen: (id: string) => void }) {
   const { money } = useFormat();
-  function agreed({ rma_status, credited_minor, accepted_minor }: ClaimState): string {
+  function agreed({ rma_status, credited_minor, accepted_minor }: SupplierClaimState): string {
     const came_to_nothing = rma_status === 'rejected' || rma_status === 'cancelled';
     const amount = credited_minor ?? accepted_minor;
     return came_to_nothing || amount === null ? '–' : money(amount);
   }
   return (
     <DataTable
-      rows={claims.map((row) => ({ ...row, claim: claimState(row) }))}
+      rows={claims.map((row) => ({ ...row, claim: supplierClaimState(row) }))}
       min_width={600}
       horizontalSpacing="md"
       highlightOnHover

@@ -2,12 +2,12 @@ import { Card, Grid, NativeSelect, UnstyledButton } from '@mantine/core';
 import { useState } from 'react';
 import type { PolicyView } from '../../../../policy/contracts/policy.ts';
 import type { PolicyVersion } from '../../../../policy/contracts/settings.ts';
+import { actorName } from '../../case/story.tsx';
 import { useFormat } from '../../lib/format.ts';
 import { useGet, usePages } from '../../lib/queries.ts';
 import { Section } from '../../ui/page.tsx';
 import { Loaded, More } from '../../ui/states.tsx';
 import { Caption, Quiet, Strong } from '../../ui/text.tsx';
-import { actorName } from '../cases/story.tsx';
 import { Diff } from './diff.tsx';
 
 export function Versions() {

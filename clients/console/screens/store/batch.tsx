@@ -1,15 +1,15 @@
 import { Group, NativeSelect, Progress, Stack, Text } from '@mantine/core';
 import { useDidUpdate } from '@mantine/hooks';
 import { type ReactNode, useState } from 'react';
-import type { Progress as PassProgress } from '../../../../policy/batches/protocol.ts';
+import type { BatchProgress } from '../../../../policy/batches/protocol.ts';
 import type { CaseKind } from '../../../../policy/case-kinds.ts';
 import type { CaseSummary, CaseView } from '../../../../policy/contracts/cases.ts';
 import type { Page } from '../../../../policy/contracts/common.ts';
+import { CaseLink, CaseStatus } from '../../case/labels.tsx';
 import { path } from '../../lib/api.ts';
 import { useAll, useGet } from '../../lib/queries.ts';
 import { words } from '../../lib/words.ts';
 import { Loaded } from '../../ui/states.tsx';
-import { CaseLink, CaseStatus } from '../cases/labels.tsx';
 
 export type Entry<Fields> = Fields & { entry_id: string; status: string; approval_id: string | null };
 
@@ -29,7 +29,7 @@ export function Batch<Fields>({ kind, location_id, noun, nameOf, empty, start, c
   const [chosen, choose] = useState('');
   const list = useGet<Page<CaseSummary>>('/v1/cases', { kind, location_id, limit: 14 }, { live: true });
   const summary = list.data?.items.find(({ id }) => id === chosen) ?? list.data?.items[0];
-  const progress = summary?.status === 'running' ? (summary.state.progress as PassProgress | null) : null;
+  const progress = summary?.status === 'running' ? (summary.state.progress as BatchProgress | null) : null;
 
   return (
     <Stack gap="lg">

@@ -6,13 +6,13 @@ import type { CaseSummary } from '../../../../policy/contracts/cases.ts';
 import type { Page } from '../../../../policy/contracts/common.ts';
 import type { LateOrderState } from '../../../../policy/late-orders/contracts.ts';
 import type { SubstitutionState } from '../../../../policy/substitutions/contracts.ts';
+import { CaseLink, CaseStatus } from '../../case/labels.tsx';
 import { useFormat } from '../../lib/format.ts';
 import { useAll, useGet } from '../../lib/queries.ts';
 import { words } from '../../lib/words.ts';
 import { DataTable } from '../../ui/data-table.tsx';
 import { Section } from '../../ui/page.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
-import { CaseLink, CaseStatus } from '../cases/labels.tsx';
 
 const RECENT = 25;
 

@@ -1,7 +1,9 @@
 import { Anchor, Button, Card, Group, Paper, Stack, Text, Textarea } from '@mantine/core';
 import { Link } from 'wouter';
+import type { Page } from '../../../../policy/contracts/common.ts';
 import type { TaskCompletion, TaskView } from '../../../../policy/contracts/tasks.ts';
 import { permissionsOf } from '../../../../policy/staff/permissions.ts';
+import { CaseLink } from '../../case/labels.tsx';
 import { useAction } from '../../lib/action.ts';
 import { api, fileUrl, path } from '../../lib/api.ts';
 import { useForm } from '../../lib/form.ts';
@@ -9,11 +11,9 @@ import { useLocations } from '../../lib/locations.ts';
 import { useGet } from '../../lib/queries.ts';
 import { useStaff } from '../../lib/session.ts';
 import { duration, secondsSince, words } from '../../lib/words.ts';
-import type { Page } from '../../../../policy/contracts/common.ts';
 import { Form } from '../../ui/form.tsx';
 import { Problem } from '../../ui/states.tsx';
 import { Quiet } from '../../ui/text.tsx';
-import { CaseLink } from '../cases/labels.tsx';
 
 /** On the case's own page, where its steps already cover the tasks that end with one. */
 export function TasksOfCase({ id }: { id: string }) {

@@ -11,8 +11,9 @@ import {
 } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { useRef } from 'react';
-import type { QuoteView, Resolution } from '../../../../policy/returns/contracts.ts';
 import type { SaleSearch, SaleView } from '../../../../policy/contracts/till.ts';
+import type { QuoteView, Resolution } from '../../../../policy/returns/contracts.ts';
+import { contactFrom } from '../../case/customer-steps.tsx';
 import { api } from '../../lib/api.ts';
 import type { FormOf } from '../../lib/form.ts';
 import { useFormat } from '../../lib/format.ts';
@@ -23,7 +24,6 @@ import { Section } from '../../ui/page.tsx';
 import { PhotoPicker } from '../../ui/photos.tsx';
 import { Loaded, Problem } from '../../ui/states.tsx';
 import { Quiet } from '../../ui/text.tsx';
-import { contactFrom } from '../cases/customer-steps.tsx';
 import { type Basket, goodsOf, namedSale, pickedOf, quoteRequestOf } from './basket.ts';
 import type { EarlyScans } from './early-scans.ts';
 import { Items } from './items.tsx';

@@ -3,14 +3,14 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { CaseSummary } from '../../../../policy/contracts/cases.ts';
 import type { TaskView } from '../../../../policy/contracts/tasks.ts';
+import { CaseStatus } from '../../case/labels.tsx';
+import { returnState } from '../../case/state.ts';
 import { path } from '../../lib/api.ts';
 import { useAll } from '../../lib/queries.ts';
 import { duration, secondsSince } from '../../lib/words.ts';
 import { Section } from '../../ui/page.tsx';
 import { Loaded } from '../../ui/states.tsx';
 import { Caption, Quiet, Strong } from '../../ui/text.tsx';
-import { CaseStatus } from '../cases/labels.tsx';
-import { returnState } from '../cases/state.ts';
 
 const TASKS: Partial<Record<string, string>> = {
   return_goods_to_hand_back: 'Give the goods back',

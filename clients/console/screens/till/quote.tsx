@@ -1,9 +1,9 @@
 import { Alert, Group, Stack, Text } from '@mantine/core';
 import type { QuoteView } from '../../../../policy/returns/contracts.ts';
+import { tenderName } from '../../case/story.tsx';
 import { useFormat } from '../../lib/format.ts';
 import { words } from '../../lib/words.ts';
 import { Quiet } from '../../ui/text.tsx';
-import { tenderName } from '../cases/story.tsx';
 
 export function Quote({ quote, is_exchange }: { quote: QuoteView; is_exchange: boolean }) {
   const { money } = useFormat();

@@ -2,12 +2,12 @@ import { code128, drawingSVG } from 'bwip-js/browser';
 import { useMemo } from 'react';
 import { createPortal } from 'react-dom';
 import type { CaseView } from '../../../../policy/contracts/cases.ts';
+import { exchangeOf, usePaidOnTop, useReturnedGoods } from '../../case/state.ts';
+import { tenderName } from '../../case/story.tsx';
 import { useFormat } from '../../lib/format.ts';
 import { useLocations } from '../../lib/locations.ts';
 import { useSession } from '../../lib/session.ts';
 import { words } from '../../lib/words.ts';
-import { exchangeOf, usePaidOnTop, useReturnedGoods } from '../cases/state.ts';
-import { tenderName } from '../cases/story.tsx';
 
 /** All that is printed from the till, at a receipt printer's width. Scanning its barcode there opens the return again. */
 export function Slip({ of }: { of: CaseView }) {

@@ -20,14 +20,14 @@ export const cancelOrder = writeTool({
   actions: ['cancel', 'refund'],
   description: 'Proposes cancelling a whole order that has not shipped, and refunding it the way it was paid.',
   input: z.object({ order_id: id }),
-  async plan(talk, { order_id }) {
-    const ledger = await ownLedger(talk, order_id);
+  async plan(scope, { order_id }) {
+    const ledger = await ownLedger(scope, order_id);
     const { order } = ledger;
     if (order.status === 'placed' && balanceOf(ledger).reserved_minor > 0) {
       const line = 'Another change to this order is still open.';
       throw new ToolError('outside_policy', line, { reason: 'outside_policy', lines: [line] });
     }
-    const claim = claimRemainder(ledger, talk.tenant.policy) ?? undefined;
+    const claim = claimRemainder(ledger, scope.tenant.policy) ?? undefined;
     const named = { order: order_id, goods: everyItem(namedLines(order, claim ?? { lines: order.lines })) };
     const question = claim
       ? phrase('propose_cancel', { ...named, tenders: plannedTenders('refund', claim).map(plannedTenderPhrase) })
@@ -35,20 +35,20 @@ export const cancelOrder = writeTool({
     return { order_id, question, claim, only_unshipped: true, details: { order_id } };
   },
 
-  async askShop(talk, { plan: { claim, details } }) {
-    const ledger = await ownLedger(talk, details.order_id);
-    const owed = claimRemainder(ledger, talk.tenant.policy);
-    if ((await whyNotStop(talk, ledger.order)) || hashOf(owed) !== hashOf(claim ?? null))
+  async askShop(scope, { plan: { claim, details } }) {
+    const ledger = await ownLedger(scope, details.order_id);
+    const owed = claimRemainder(ledger, scope.tenant.policy);
+    if ((await whyNotStop(scope, ledger.order)) || hashOf(owed) !== hashOf(claim ?? null))
       throw new ToolError('terms_changed', 'The order has changed since the customer was asked.');
     return { kind: 'cancel_order', order_id: details.order_id };
   },
 
-  async execute(talk, { plan: { details } }) {
-    const { order } = await lockLedger(talk.trx, talk.tenant.id, details.order_id);
-    const refund = await stopOrder(talk, order.id);
-    await tellSenders(talk, order, phrase('dispatch_stopped', { order: order.id }));
-    announce(talk, phrase('write_cancelled', { order: order.id }));
-    remember(talk, { actions: ['cancellation'] });
+  async execute(scope, { plan: { details } }) {
+    const { order } = await lockLedger(scope.trx, scope.tenant.id, details.order_id);
+    const refund = await stopOrder(scope, order.id);
+    await tellSenders(scope, order, phrase('dispatch_stopped', { order: order.id }));
+    announce(scope, phrase('write_cancelled', { order: order.id }));
+    remember(scope, { actions: ['cancellation'] });
     return refund;
   },
 });

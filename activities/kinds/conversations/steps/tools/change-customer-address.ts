@@ -20,15 +20,15 @@ export const changeCustomerAddress = writeTool({
     return { order_id: null, question, details };
   },
 
-  async execute(talk, { plan: { details } }) {
-    const { trx, tenant } = talk;
-    const key = { tenant_id: tenant.id, id: requireVerified(talk.case.customer_id) };
+  async execute(scope, { plan: { details } }) {
+    const { trx, tenant } = scope;
+    const key = { tenant_id: tenant.id, id: requireVerified(scope.case.customer_id) };
     const customer = await findCustomer(trx, tenant.id, key.id);
     if (!customer) await saveCustomer(trx, tenant, key.id, { never_substitute: false });
     await trx('customers').where(key).update({ address: details.address });
     await supersedeAddress(trx, 'customers', key, customer?.address);
-    announce(talk, phrase('write_customer_address', { address: addressInWords(details.address) }));
-    remember(talk, { actions: ['address'] });
+    announce(scope, phrase('write_customer_address', { address: addressInWords(details.address) }));
+    remember(scope, { actions: ['address'] });
     return null;
   },
 });

@@ -25,20 +25,20 @@ export const changeOrderAddress = writeTool({
     return { order_id: details.order_id, question, only_unshipped: true, details };
   },
 
-  async askShop(talk, { plan: { details } }) {
-    await ownLedger(talk, details.order_id);
+  async askShop(scope, { plan: { details } }) {
+    await ownLedger(scope, details.order_id);
     return { kind: 'change_address', ...details };
   },
 
-  async execute(talk, { plan: { details } }) {
-    const { trx, tenant } = talk;
+  async execute(scope, { plan: { details } }) {
+    const { trx, tenant } = scope;
     const { order } = await lockLedger(trx, tenant.id, details.order_id);
     await supersedeAddress(trx, 'orders', { tenant_id: tenant.id, id: order.id }, order.shipping_address);
     await setShippingAddress(trx, tenant.id, order.id, details.address);
     const named = { order: order.id, address: addressInWords(details.address) };
-    await tellSenders(talk, order, phrase('dispatch_readdressed', named));
-    announce(talk, phrase('write_order_address', named));
-    remember(talk, { actions: ['address'] });
+    await tellSenders(scope, order, phrase('dispatch_readdressed', named));
+    announce(scope, phrase('write_order_address', named));
+    remember(scope, { actions: ['address'] });
     return null;
   },
 });

@@ -10,10 +10,10 @@ export const changeOrderItems = writeTool({
   actions: ['change', 'exchange'],
   description: 'Proposes swapping items of an order that has not shipped.',
   input: z.object({ order_id: id, items: swaps }),
-  async plan(talk, { order_id, items }) {
+  async plan(scope, { order_id, items }) {
     if (items.some(({ sku, new_sku }) => sku === new_sku))
       throw new ToolError('invalid_input', 'Each new_sku must differ from its sku.');
-    const { plan, params } = await planSwap(talk, order_id, items);
+    const { plan, params } = await planSwap(scope, order_id, items);
     return { ...plan, question: phrase('propose_items', params), only_unshipped: true };
   },
 });

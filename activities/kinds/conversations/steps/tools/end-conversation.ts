@@ -1,18 +1,18 @@
 import { z } from 'zod';
 import { askRating } from '../../record/answers.ts';
-import { withdrawProposal } from '../../record/writes.ts';
 import { currentTurn } from '../../record/state.ts';
+import { withdrawProposal } from '../../record/writes.ts';
 import { controlTool, ToolError } from '../tool.ts';
 
 export const endConversation = controlTool({
   name: 'end_conversation',
   description: 'For when the customer has nothing more to ask. It drops an open proposal and asks for a rating.',
   input: z.object({}),
-  async run(talk) {
-    if (currentTurn(talk).consent === 'yes')
+  async run(scope) {
+    if (currentTurn(scope).consent === 'yes')
       throw new ToolError('agreed_first', 'Let the customer hear the outcome first.');
-    await withdrawProposal(talk);
-    askRating(talk);
+    await withdrawProposal(scope);
+    askRating(scope);
     return { status: 'ending' };
   },
 });

@@ -10,9 +10,9 @@ export const exchangeItems = writeTool({
   actions: ['exchange'],
   description: 'Proposes exchanging delivered items for others, which are held now and sent when the parcel is back.',
   input: z.object({ order_id: id, items: swaps, reason, condition }),
-  async plan(talk, input) {
-    const { order, plan, params } = await planSwap(talk, input.order_id, input.items);
-    const returning = { defect: await isDefect(talk, input.reason, order, plan.claim), condition: input.condition };
+  async plan(scope, input) {
+    const { order, plan, params } = await planSwap(scope, input.order_id, input.items);
+    const returning = { defect: await isDefect(scope, input.reason, order, plan.claim), condition: input.condition };
     return { ...plan, question: phrase('propose_exchange', params), returning, awaits_parcel: true };
   },
 });

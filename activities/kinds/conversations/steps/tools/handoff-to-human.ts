@@ -17,18 +17,18 @@ export const handoffToHuman = controlTool({
     policy_citations: z.array(line).max(10).nullish().describe('Exactly as search_policy gave them'),
     recommendation: line.nullish().describe('What the specialist should do'),
   }),
-  async run(talk, { transcript, facts, policy_citations, recommendation }) {
+  async run(scope, { transcript, facts, policy_citations, recommendation }) {
     const agent_facts = facts?.filter(Boolean) ?? [];
     if (!transcript) throw missing('transcript');
     if (agent_facts.length === 0) throw missing('facts');
     if (!policy_citations?.length) throw missing('policy_citations');
     if (!recommendation) throw missing('recommendation');
-    if (!policy_citations.every((cited) => talk.memory.shown.passages.some(({ citation }) => citation === cited)))
+    if (!policy_citations.every((cited) => scope.memory.shown.passages.some(({ citation }) => citation === cited)))
       throw new ToolError('unknown_citation', 'Cite only what search_policy has returned.');
 
-    const turn = currentTurn(talk);
+    const turn = currentTurn(scope);
     const cause = turn.must_hand_off ?? { reason: 'cannot_help' };
-    await handOff(talk, cause, { summary: transcript, agent_facts, policy_citations, recommendation });
+    await handOff(scope, cause, { summary: transcript, agent_facts, policy_citations, recommendation });
     return { status: 'handed_off', note: 'The customer is told so after your reply.' };
   },
 });

@@ -14,11 +14,11 @@ export const prepareRefund = writeTool({
   input: returnInput.extend({
     resolution: z.enum(['refund', 'store_credit']).default('refund').describe('A refund goes back the way it came'),
   }),
-  async plan(talk, { order_id, items, reason, condition, resolution }) {
-    const ledger = await ownLedger(talk, order_id);
-    const claim = await claimOf(talk, ledger, items, true);
-    const defect = await isDefect(talk, reason, ledger.order, claim);
-    const awaits_parcel = termsFor(talk, defect).refund_on === 'arrival';
+  async plan(scope, { order_id, items, reason, condition, resolution }) {
+    const ledger = await ownLedger(scope, order_id);
+    const claim = await claimOf(scope, ledger, items, true);
+    const defect = await isDefect(scope, reason, ledger.order, claim);
+    const awaits_parcel = termsFor(scope, defect).refund_on === 'arrival';
     const tenders = plannedTenders(resolution, claim).map(plannedTenderPhrase);
     const question = phrase(awaits_parcel ? 'propose_refund_on_arrival' : 'propose_refund_now', {
       tenders: tenders.length > 0 ? tenders : { minor: 0 },

@@ -18,21 +18,21 @@ export const reshipOrder = writeTool({
   description:
     'Proposes sending the same items again, for a defect or a parcel that the carrier lost. Needs online stock.',
   input: z.object({ order_id: id, items: orderItems }),
-  async plan(talk, { order_id, items }) {
-    const ledger = await ownLedger(talk, order_id);
+  async plan(scope, { order_id, items }) {
+    const ledger = await ownLedger(scope, order_id);
     const { order } = ledger;
-    const claim = await claimOf(talk, ledger, items, false);
+    const claim = await claimOf(scope, ledger, items, false);
     const lost_parcels = order.shipments.filter(({ status }) => /(?<![a-z])lost(?![a-z])/i.test(status));
     const lost = order.status === 'shipped' && lost_parcels.length > 0;
     if (lost && lost_parcels.length < order.shipments.length)
       throw outsidePolicy('The order has other parcels too, and does not say what was in the lost one.');
-    if (!lost && !(await isDefect(talk, 'defective', order, claim)))
+    if (!lost && !(await isDefect(scope, 'defective', order, claim)))
       throw outsidePolicy('Goods are sent again only for a defect, or when the carrier reports them lost.');
     // Otherwise each replacement could earn the next.
     if (claim.lines.some(({ line_id }) => !order.lines.some((line) => line.line_id === line_id)))
       throw outsidePolicy('These goods were themselves a replacement.');
 
-    const awaits_parcel = !lost && termsFor(talk, true).refund_on === 'arrival';
+    const awaits_parcel = !lost && termsFor(scope, true).refund_on === 'arrival';
     const named = { goods: everyItem(namedLines(order, claim)), order: order_id };
     return {
       order_id,

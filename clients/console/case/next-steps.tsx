@@ -1,16 +1,16 @@
 import { Anchor, Button, Group } from '@mantine/core';
 import { useState } from 'react';
 import { Link } from 'wouter';
-import type { CaseView } from '../../../../policy/contracts/cases.ts';
-import type { PaymentMethod } from '../../../../policy/contracts/retail.ts';
-import { onlyAwaitsPayout } from '../../../../policy/ledger/tenders.ts';
-import { path } from '../../lib/api.ts';
-import { useDraft } from '../../lib/drafts.ts';
-import { useFormat } from '../../lib/format.ts';
-import { useLocations } from '../../lib/locations.ts';
-import { useStaff } from '../../lib/session.ts';
-import { count, words } from '../../lib/words.ts';
-import { PhotoPicker, retakeAdvice } from '../../ui/photos.tsx';
+import type { CaseView } from '../../../policy/contracts/cases.ts';
+import type { PaymentMethod } from '../../../policy/contracts/retail.ts';
+import { onlyAwaitsPayout } from '../../../policy/ledger/tenders.ts';
+import { path } from '../lib/api.ts';
+import { useDraft } from '../lib/drafts.ts';
+import { useFormat } from '../lib/format.ts';
+import { useLocations } from '../lib/locations.ts';
+import { useStaff } from '../lib/session.ts';
+import { count, words } from '../lib/words.ts';
+import { PhotoPicker, retakeAdvice } from '../ui/photos.tsx';
 import { CustomerSteps } from './customer-steps.tsx';
 import { ParcelSteps } from './parcel-steps.tsx';
 import { ShopOperations } from './shop-operations.tsx';
@@ -72,6 +72,22 @@ export function NextSteps({ of, at_till = false }: Props & { at_till?: boolean }
             <EventButton of={of} event={{ type: 'resume' }}>
               Resume
             </EventButton>
+          </Group>
+        </Step>
+      )}
+      {attention.includes('parked') && (
+        <Step
+          color="red"
+          title="A step keeps failing"
+          says="Nothing is lost, and it is tried again now and then. Once an engineer has mended the cause, try it now."
+        >
+          <Group>
+            <EventButton of={of} event={{ type: 'resume' }}>
+              Try again
+            </EventButton>
+            <Anchor href={of.temporal_url} target="_blank" rel="noreferrer" size="sm" underline="always">
+              Open the workflow
+            </Anchor>
           </Group>
         </Step>
       )}

@@ -1,15 +1,15 @@
 import { Button, Group } from '@mantine/core';
 import { useState } from 'react';
-import type { CaseView } from '../../../../policy/contracts/cases.ts';
-import type { WriteView } from '../../../../policy/conversations/contracts.ts';
-import type { OrderView, PaymentMethod } from '../../../../policy/contracts/retail.ts';
-import { paidLines } from '../../../../policy/orders/paid-lines.ts';
-import { path } from '../../lib/api.ts';
-import { useForm } from '../../lib/form.ts';
-import { useGet } from '../../lib/queries.ts';
-import { ConfirmButton } from '../../ui/confirm.tsx';
-import { QuantityInput } from '../../ui/quantity-input.tsx';
-import { type Chat, useSpecialistAction } from '../inbox/act.ts';
+import type { CaseView } from '../../../policy/contracts/cases.ts';
+import type { OrderView, PaymentMethod } from '../../../policy/contracts/retail.ts';
+import type { WriteView } from '../../../policy/conversations/contracts.ts';
+import { paidLines } from '../../../policy/orders/paid-lines.ts';
+import { path } from '../lib/api.ts';
+import { useForm } from '../lib/form.ts';
+import { useGet } from '../lib/queries.ts';
+import { ConfirmButton } from '../ui/confirm.tsx';
+import { QuantityInput } from '../ui/quantity-input.tsx';
+import { type Chat, useSpecialistAction } from './specialist-action.ts';
 import { useCaseEvent } from './state.ts';
 import { EventButton, Step, WayToPay } from './step.tsx';
 

@@ -1,9 +1,9 @@
 import { Badge, Box, Button, Group, Paper, Stack, Text, Timeline } from '@mantine/core';
 import { useState } from 'react';
-import type { CaseView, RemedyStatus, RemedyView, TenderView } from '../../../../policy/contracts/cases.ts';
-import { useFormat } from '../../lib/format.ts';
-import { count, words } from '../../lib/words.ts';
-import { Caption, Quiet } from '../../ui/text.tsx';
+import type { CaseView, RemedyStatus, RemedyView, TenderView } from '../../../policy/contracts/cases.ts';
+import { useFormat } from '../lib/format.ts';
+import { count, words } from '../lib/words.ts';
+import { Caption, Quiet } from '../ui/text.tsx';
 import { usePaidOnTop } from './state.ts';
 
 const REMEDY: Record<RemedyStatus, [label: string, color: string]> = {

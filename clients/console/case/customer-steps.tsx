@@ -1,11 +1,11 @@
 import { Button, Group, TextInput } from '@mantine/core';
-import type { CaseView, Contact } from '../../../../policy/contracts/cases.ts';
-import type { IssueEntry, IssueView } from '../../../../policy/issues/contracts.ts';
-import { path } from '../../lib/api.ts';
-import { useForm } from '../../lib/form.ts';
-import { useAll } from '../../lib/queries.ts';
-import { Form } from '../../ui/form.tsx';
-import { Problem } from '../../ui/states.tsx';
+import type { CaseView, Contact } from '../../../policy/contracts/cases.ts';
+import type { IssueEntry, IssueView } from '../../../policy/issues/contracts.ts';
+import { path } from '../lib/api.ts';
+import { useForm } from '../lib/form.ts';
+import { useAll } from '../lib/queries.ts';
+import { Form } from '../ui/form.tsx';
+import { Problem } from '../ui/states.tsx';
 import { PaymentSteps, waitsForPerson } from './payment-steps.tsx';
 import { useCaseEvent } from './state.ts';
 import { EventButton, Step } from './step.tsx';

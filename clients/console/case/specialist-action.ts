@@ -1,7 +1,7 @@
-import type { CaseView } from '../../../../policy/contracts/cases.ts';
-import type { ConversationState, SpecialistAction } from '../../../../policy/conversations/contracts.ts';
-import { useAction } from '../../lib/action.ts';
-import { api, path, WAIT } from '../../lib/api.ts';
+import type { CaseView } from '../../../policy/contracts/cases.ts';
+import type { ConversationState, SpecialistAction } from '../../../policy/conversations/contracts.ts';
+import { useAction } from '../lib/action.ts';
+import { api, path, WAIT } from '../lib/api.ts';
 
 export type Chat = Omit<CaseView, 'state'> & { state: CaseView['state'] & ConversationState };
 

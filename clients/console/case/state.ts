@@ -1,14 +1,14 @@
 import { useQuery } from '@tanstack/react-query';
-import type { CaseSummary, CaseView } from '../../../../policy/contracts/cases.ts';
-import type { ClaimRequest, ClaimState } from '../../../../policy/claims/contracts.ts';
-import type { CaseEvent } from '../../../../policy/contracts/events.ts';
-import type { OrderView, Payment } from '../../../../policy/contracts/retail.ts';
-import type { Exchange, ReturnRequest, ReturnState } from '../../../../policy/returns/contracts.ts';
-import type { Staff } from '../../../../policy/contracts/staff.ts';
-import { requireMayWork } from '../../../../policy/staff/permissions.ts';
-import { type FormOfAction, useAction } from '../../lib/action.ts';
-import { api, path, WAIT } from '../../lib/api.ts';
-import { LIVE_MS, SLOW_MS, useGet } from '../../lib/queries.ts';
+import type { SupplierClaimRequest, SupplierClaimState } from '../../../policy/claims/contracts.ts';
+import type { CaseSummary, CaseView } from '../../../policy/contracts/cases.ts';
+import type { CaseEvent } from '../../../policy/contracts/events.ts';
+import type { OrderView, Payment } from '../../../policy/contracts/retail.ts';
+import type { Staff } from '../../../policy/contracts/staff.ts';
+import type { Exchange, ReturnRequest, ReturnState } from '../../../policy/returns/contracts.ts';
+import { requireMayWork } from '../../../policy/staff/permissions.ts';
+import { type FormOfAction, useAction } from '../lib/action.ts';
+import { api, path, WAIT } from '../lib/api.ts';
+import { LIVE_MS, SLOW_MS, useGet } from '../lib/queries.ts';
 
 /** A large batch is costly to read, so it is read again less often. */
 export const useCase = (id: string) =>
@@ -19,7 +19,7 @@ export const useCase = (id: string) =>
   });
 
 export const useCaseRequest = (id: string) =>
-  useGet<Partial<Omit<ReturnRequest, 'order_id'> & ClaimRequest>>(path`/v1/cases/${id}/request`);
+  useGet<Partial<Omit<ReturnRequest, 'order_id'> & SupplierClaimRequest>>(path`/v1/cases/${id}/request`);
 
 /** What was brought back, by name once the sale is known. */
 export function useReturnedGoods({ id, order_id }: CaseSummary): string[] {
@@ -41,7 +41,7 @@ export function exchangeOf(of: CaseSummary): Exchange | null {
 }
 
 export const returnState = (of: CaseSummary): Partial<ReturnState> => (of.kind === 'return' ? of.state : {});
-export const claimState = (of: CaseSummary) => of.state as unknown as ClaimState;
+export const supplierClaimState = (of: CaseSummary) => of.state as unknown as SupplierClaimState;
 
 /** By role alone. Only the server knows every location that a case involves. */
 export function mayWork(staff: Staff, { kind }: CaseSummary): boolean {

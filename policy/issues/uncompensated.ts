@@ -15,7 +15,7 @@ import type { AffectedItem, IssueType } from './contracts.ts';
 import { goodsOf } from './facts.ts';
 
 /** What of a complaint the ledger has not made good yet. */
-export interface Stake {
+export interface UncompensatedAmount {
   lines: ClaimedLine[];
   value_minor: number;
   /** How much of it other remedies cover. */
@@ -27,7 +27,7 @@ export interface Stake {
 export const isForDelay = ({ kind, claim }: Pick<OtherRemedy, 'kind' | 'claim'>): boolean =>
   kind === 'goodwill' && claim.lines.length === 0;
 
-export function stakeOfDelay(others: OtherRemedy[]): Stake {
+export function uncompensatedForDelay(others: OtherRemedy[]): UncompensatedAmount {
   const for_delay = others.filter((other) => isForDelay(other) && other.claim.amount_minor > 0);
   const made_good = for_delay.length > 0 ? 'all' : 'none';
   return { lines: [], value_minor: 0, made_good, undecided: for_delay.every(({ undecided }) => undecided) };
@@ -42,7 +42,7 @@ export function quantitiesOf(items: AffectedItem[], order: Ledger['order']): Rec
 }
 
 /** `asked_qty` is what earlier issues ask for, which is theirs to price. */
-export function stakeOfGoods(
+export function uncompensatedForGoods(
   type: IssueType,
   affected_qty: Record<string, number>,
   {
@@ -51,7 +51,7 @@ export function stakeOfGoods(
     policy,
     asked_qty,
   }: { ledger: Ledger; others: OtherRemedy[]; policy: Policy; asked_qty?: ReadonlyMap<string, number> },
-): Stake {
+): UncompensatedAmount {
   const supplied = paidLines(ledger.order);
   const items = Object.entries(affected_qty)
     .map(([sku, qty]) => ({ sku, said: toThousandths(qty), asked: toThousandths(asked_qty?.get(sku) ?? 0) }))
@@ -87,8 +87,8 @@ export function stakeOfGoods(
 }
 
 /** Goodwill for goods uses them up too, or a return could pay for them again. */
-export function claimStake(
-  { lines }: Stake,
+export function claimUncompensated(
+  { lines }: UncompensatedAmount,
   { kind, amount_minor }: { kind: RemedyKind; amount_minor: number },
   { ledger, policy }: { ledger: Ledger; policy: Policy },
 ): { kind: RemedyKind; claim: Claim } {

@@ -1,12 +1,12 @@
 import { Group } from '@mantine/core';
-import type { CaseView, RemedyView, TenderView } from '../../../../policy/contracts/cases.ts';
-import type { WayToPay } from '../../../../policy/contracts/events.ts';
-import { sum } from '../../../../policy/money.ts';
-import { permissionsOf } from '../../../../policy/staff/permissions.ts';
-import { useFormat } from '../../lib/format.ts';
-import { useStaff } from '../../lib/session.ts';
-import { words } from '../../lib/words.ts';
-import { ConfirmButton } from '../../ui/confirm.tsx';
+import type { CaseView, RemedyView, TenderView } from '../../../policy/contracts/cases.ts';
+import type { WayToPay } from '../../../policy/contracts/events.ts';
+import { sum } from '../../../policy/money.ts';
+import { permissionsOf } from '../../../policy/staff/permissions.ts';
+import { useFormat } from '../lib/format.ts';
+import { useStaff } from '../lib/session.ts';
+import { words } from '../lib/words.ts';
+import { ConfirmButton } from '../ui/confirm.tsx';
 import { useCaseEvent } from './state.ts';
 import { EventButton, Step } from './step.tsx';
 

@@ -1,10 +1,10 @@
 import { toWebRequest } from '@modelcontextprotocol/node';
 import { createMcpHandler } from '@modelcontextprotocol/server';
 import { z } from 'zod';
-import { forbidden } from '../../policy/refusal.ts';
-import type { Api, HttpServices } from '../http/api.ts';
-import { sendProblem } from '../http/problems.ts';
-import { createMcpServer } from './server.ts';
+import { forbidden } from '../../../policy/refusal.ts';
+import { createMcpServer } from '../../mcp/server.ts';
+import type { Api, HttpServices } from '../api.ts';
+import { sendProblem } from '../problems.ts';
 
 /** One message: a batch would count once against the request rate, however many calls it held. */
 const message = z.record(z.string(), z.unknown(), 'must be one JSON-RPC message');

@@ -1,6 +1,9 @@
-import { casesAtRest } from '../../activities/core/cases/queries.ts';
-import type { Db } from '../../activities/db/database.ts';
-import { Listener } from '../../activities/db/listen.ts';
+import { casesAtRest } from '../activities/core/cases/queries.ts';
+import type { Db } from '../activities/db/database.ts';
+import { Listener } from '../activities/db/listen.ts';
+import { viewCase } from '../activities/services/cases/views.ts';
+import type { Staff } from '../policy/contracts/staff.ts';
+import type { Services } from './services.ts';
 
 const POLL_MS = 15;
 /** Only for deadlines, and for a notification that was lost. */
@@ -76,5 +79,21 @@ export class CaseWaiter {
       this.lookAgain = resolve;
       setTimeout(resolve, ms);
     });
+  }
+}
+
+export interface WaitingServices extends Services {
+  waiter: CaseWaiter;
+}
+
+/** The case once it is waiting or closed, or as it stands after `wait` seconds. */
+export async function awaitCase(services: WaitingServices, staff: Staff, case_id: string, wait?: number) {
+  const deadline_ms = Date.now() + (wait ?? 0) * 1000;
+  for (;;) {
+    const at_rest = wait === undefined || (await services.waiter.atRest(case_id, (deadline_ms - Date.now()) / 1000));
+    const view = await viewCase(services, staff, case_id);
+    // Another event can set the case running again between the wait and the read.
+    if (wait !== undefined && at_rest && view.status === 'running') continue;
+    return { view, at_rest };
   }
 }

@@ -1,7 +1,7 @@
 import { Button, Group, List } from '@mantine/core';
-import type { CaseView } from '../../../../policy/contracts/cases.ts';
-import { ConfirmButton } from '../../ui/confirm.tsx';
-import { Typed } from '../../ui/text.tsx';
+import type { CaseView } from '../../../policy/contracts/cases.ts';
+import { ConfirmButton } from '../ui/confirm.tsx';
+import { Typed } from '../ui/text.tsx';
 import { useCaseEvent } from './state.ts';
 import { Step } from './step.tsx';
 

@@ -1,8 +1,8 @@
 import { Anchor, Badge, Group } from '@mantine/core';
 import { Link } from 'wouter';
-import type { Attention, CaseSummary } from '../../../../policy/contracts/cases.ts';
-import { path } from '../../lib/api.ts';
-import { words } from '../../lib/words.ts';
+import type { Attention, CaseSummary } from '../../../policy/contracts/cases.ts';
+import { path } from '../lib/api.ts';
+import { words } from '../lib/words.ts';
 
 export const ATTENTION: Record<Attention, string> = {
   customer_untold: 'Customer not told',
@@ -13,6 +13,7 @@ export const ATTENTION: Record<Attention, string> = {
   overdue: 'Overdue',
   no_workflow: 'Stopped',
   stalled: 'Stalled',
+  parked: 'A step keeps failing',
 };
 
 export function CaseStatus({ of: { status, waiting_for, outcome, attention } }: { of: CaseSummary }) {

@@ -1,11 +1,11 @@
 import { Alert, Button, type ButtonProps, NativeSelect, Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
-import type { CaseView } from '../../../../policy/contracts/cases.ts';
-import type { PaymentMethod } from '../../../../policy/contracts/retail.ts';
-import { useFormat } from '../../lib/format.ts';
-import { choices } from '../../lib/words.ts';
-import { ConfirmButton } from '../../ui/confirm.tsx';
-import { Typed } from '../../ui/text.tsx';
+import type { CaseView } from '../../../policy/contracts/cases.ts';
+import type { PaymentMethod } from '../../../policy/contracts/retail.ts';
+import { useFormat } from '../lib/format.ts';
+import { choices } from '../lib/words.ts';
+import { ConfirmButton } from '../ui/confirm.tsx';
+import { Typed } from '../ui/text.tsx';
 import { type EventFields, useCaseEvent } from './state.ts';
 
 export const Step = ({

@@ -1,13 +1,13 @@
 import { Button, Group, Stack } from '@mantine/core';
 import { FileDown } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { CaseSummary } from '../../../../policy/contracts/cases.ts';
-import { fileUrl } from '../../lib/api.ts';
-import { type Formats, useFormat } from '../../lib/format.ts';
-import { useLocations } from '../../lib/locations.ts';
-import { duration, words } from '../../lib/words.ts';
-import { Facts } from '../../ui/page.tsx';
-import { Photos } from '../../ui/photos.tsx';
+import type { CaseSummary } from '../../../policy/contracts/cases.ts';
+import { fileUrl } from '../lib/api.ts';
+import { type Formats, useFormat } from '../lib/format.ts';
+import { useLocations } from '../lib/locations.ts';
+import { duration, words } from '../lib/words.ts';
+import { Facts } from '../ui/page.tsx';
+import { Photos } from '../ui/photos.tsx';
 import { CaseLink } from './labels.tsx';
 import { exchangeOf, returnState, useCaseRequest, useReturnedGoods } from './state.ts';
 

@@ -1,0 +1,64 @@
+import type {
+  CustomerInput,
+  LocationInput,
+  OrderInput,
+  ProductInput,
+  SupplierInput,
+} from '../../../policy/contracts/retail.ts';
+import { statesRefunds } from '../../../policy/orders/stated-refunds.ts';
+import { actOnOutsideRefunds } from '../../core/payments/refund-news.ts';
+import { findCustomer, saveCustomer } from '../../core/retail/customers.ts';
+import { findLocation, saveLocation } from '../../core/retail/locations.ts';
+import { productsBySku, saveProduct } from '../../core/retail/products.ts';
+import { findSupplier, saveSupplier } from '../../core/retail/suppliers.ts';
+import { saveOrder } from '../../core/shop/save-order.ts';
+import { loadTenant } from '../../core/tenants/policies.ts';
+import type { Db } from '../../db/database.ts';
+import { viewOrder } from '../cases/orders.ts';
+
+/** A kind of record that a retailer replaces whole. */
+export interface Stored<Input> {
+  save(trx: Db, tenant_id: string, id: string, input: Input): Promise<unknown>;
+  find(db: Db, tenant_id: string, id: string): Promise<object | undefined>;
+  committed?(db: Db, tenant_id: string, id: string, input: Input): Promise<void>;
+  /** The answer where rightly nothing was stored. */
+  unstored?: object;
+}
+
+/** Returns the record as it now stands. */
+export async function replaceRecord<Input>(
+  db: Db,
+  records: Stored<Input>,
+  tenant_id: string,
+  id: string,
+  input: Input,
+) {
+  const stored = await db.transaction(async (trx) => {
+    await records.save(trx, tenant_id, id, input);
+    return (await records.find(trx, tenant_id, id)) ?? { id, ...records.unstored };
+  });
+  await records.committed?.(db, tenant_id, id, input);
+  return stored;
+}
+
+export const ORDERS: Stored<OrderInput> = {
+  save: async (trx, tenant_id, id, order) => saveOrder(trx, await loadTenant(trx, tenant_id), id, order),
+  async committed(db, tenant_id, id, order) {
+    if (statesRefunds(order)) await actOnOutsideRefunds(db, tenant_id, id);
+  },
+  find: viewOrder,
+};
+
+export const CUSTOMERS: Stored<CustomerInput> = {
+  save: async (trx, tenant_id, id, customer) => saveCustomer(trx, await loadTenant(trx, tenant_id), id, customer),
+  find: findCustomer,
+  unstored: { erased: true, never_substitute: false },
+};
+
+export const PRODUCTS: Stored<ProductInput> = {
+  save: saveProduct,
+  find: async (db, tenant_id, sku) => (await productsBySku(db, tenant_id, [sku])).get(sku),
+};
+
+export const LOCATIONS: Stored<LocationInput> = { save: saveLocation, find: findLocation };
+export const SUPPLIERS: Stored<SupplierInput> = { save: saveSupplier, find: findSupplier };
