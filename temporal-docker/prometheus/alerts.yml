@@ -37,7 +37,7 @@ groups:
           summary: 'The outbox of {{ $labels.tenant }} holds more than 100 messages and is not shrinking'
 
       - alert: CasesStalled
-        expr: max by (tenant, reason) (makegood_flagged_cases{reason=~"stalled|no_workflow"}) > 0
+        expr: max by (tenant, reason) (makegood_flagged_cases{reason=~"stalled|parked|no_workflow"}) > 0
         for: 5m
         labels: { severity: page }
         annotations:

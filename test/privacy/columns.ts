@@ -1,6 +1,6 @@
 /**
  * Every table, with each of its columns that can hold text, JSON or bytes. `erased` ones may hold something about a
- * customer, and activities/db/privacy takes it out. `kept` ones hold only codes, goods, our own ids, providers'
+ * customer, and activities/services/privacy takes it out. `kept` ones hold only codes, goods, our own ids, providers'
  * references, and details of staff, stores and suppliers. Decide which a new column is, and erase it if need be.
  */
 // oxfmt-ignore

@@ -7,7 +7,7 @@ import { BUNDLE_PATH } from '../../workers/bundle.ts';
 export const HISTORIES = join(import.meta.dirname, 'histories');
 
 export const savedHistories = () =>
-  readdirSync(HISTORIES)
+  readdirSync(HISTORIES, { recursive: true })
     .filter((name) => name.endsWith('.json'))
     .map((name) => ({ name, json: readFileSync(join(HISTORIES, name), 'utf8') }));
 

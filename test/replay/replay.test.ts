@@ -25,7 +25,7 @@ test('every workflow has a saved history, and one of them continued as new', () 
 });
 
 test('a history that the workflows would no longer make fails to replay', async () => {
-  const { json } = saved.find(({ name }) => name === 'credit-lost-reply.json');
+  const { json } = saved.find(({ name }) => name.endsWith('credit-lost-reply.json'));
   expect(await replay([json.replaceAll('"sendPayment"', '"sendFlowers"')])).toEqual([
     expect.any(DeterminismViolationError),
   ]);

@@ -1,9 +1,9 @@
-// Plays the scenarios, and checks that their histories are fit to keep. To save them too (add `-t NAME` for only some):
+// Plays the scenarios, and checks that their histories are fit to keep. To save those that have none yet:
 //
-//   SAVE_HISTORIES=1 npm run test:long -- test/replay/scenarios
+//   SAVE_HISTORIES=1 npm test -- test/replay/scenarios
 //
 // Each file in scenarios/ exports `scenarios`: functions that play a case and return the id of the workflow to keep.
-import { readdirSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join, parse } from 'node:path';
 import { historyFromJSON } from '@temporalio/common/proto-utils';
@@ -37,7 +37,8 @@ test.concurrent.each(played)('%s', async (name, play) => {
   const json = toPortableJson(await stack.history(workflow_id));
   const text = historyText(historyFromJSON(JSON.parse(json)));
   for (const trace of [`@${hostname()}`, `${process.pid}@`, packagePath()]) expect(text).not.toContain(trace);
-  if (process.env.SAVE_HISTORIES) writeFileSync(join(HISTORIES, `${name}.json`), json);
+  const path = join(HISTORIES, `${name}.json`);
+  if (process.env.SAVE_HISTORIES && !existsSync(path)) writeFileSync(path, json);
   jsons.push(json);
 });
 
