@@ -1,5 +1,6 @@
 import { casesAtRest } from '../activities/core/cases/queries.ts';
 import type { Db } from '../activities/db/database.ts';
+import { outsideLanes } from '../activities/db/lanes.ts';
 import { Listener } from '../activities/db/listen.ts';
 import { viewCase } from '../activities/services/cases/views.ts';
 import type { Staff } from '../policy/contracts/staff.ts';
@@ -39,7 +40,7 @@ export class CaseWaiter {
     return new Promise((resolve) => {
       this.waiters.add({ case_id, deadline_ms: Date.now() + seconds * 1000, resolve });
       if (this.polling) this.lookAgain();
-      else void this.poll();
+      else void outsideLanes(() => this.poll());
     });
   }
 

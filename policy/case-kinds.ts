@@ -1,5 +1,6 @@
 import type { KindFacts } from './kind-facts.ts';
 import * as kinds from './kinds.ts';
+import type { WorkLane } from './lanes.ts';
 
 type Kinds = typeof kinds;
 export type CaseKind = keyof Kinds;
@@ -13,3 +14,6 @@ export const KINDS: Record<CaseKind, KindFacts> = kinds;
 export const CASE_KINDS = Object.keys(kinds) as CaseKind[];
 
 export const isBatch = (kind: CaseKind): boolean => KINDS[kind].is_batch === true;
+
+export const laneOf = (kind: CaseKind): WorkLane =>
+  isBatch(kind) ? 'batch' : KINDS[kind].at_counter ? 'counter' : 'live';

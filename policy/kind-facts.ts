@@ -6,6 +6,8 @@ import type { Role } from './contracts/staff.ts';
 export interface KindFacts {
   /** The name under which `workflows/index.ts` exports its workflow. */
   workflow: string;
+  /** Someone stands waiting for its answer, at a till or a shelf, so it goes first. */
+  at_counter?: true;
   /** A batch runs on its own task queue, so that no till or chat waits behind it. */
   is_batch?: true;
   /** What a batch's entries may be, besides `pending` and what an approval made of them. */

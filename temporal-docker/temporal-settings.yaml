@@ -1,4 +1,10 @@
-# Temporal's dynamic configuration. Both settings shorten the way from a case's step to its next.
+# Temporal's dynamic configuration.
+
+# Tenants take turns within each priority.
+matching.enableFairness:
+  - value: true
+
+# These two shorten the way from a case's step to its next.
 system.enableActivityEagerExecution:
   - value: true
 history.timerProcessorMaxTimeShift:

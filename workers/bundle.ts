@@ -8,7 +8,7 @@ export const BUNDLE_PATH = packagePath('dist/workflow-bundle.js');
 export async function buildBundle(): Promise<void> {
   const { code } = await bundleWorkflowCode({
     workflowsPath: packagePath('dist/workflows/index.js'),
-    workflowInterceptorModules: ['pass-headers', 'parking'].map((name) =>
+    workflowInterceptorModules: ['pass-headers', 'parking', 'lane'].map((name) =>
       packagePath(`dist/workflows/shared/${name}.js`),
     ),
     logger: new DefaultLogger('WARN'),

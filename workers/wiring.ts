@@ -1,4 +1,5 @@
 import type { Logger } from 'pino';
+import { createGuards } from '../activities/connectors/guard.ts';
 import { labelPrinter } from '../activities/connectors/printer/index.ts';
 import type { Dependencies } from '../activities/core/cases/dependencies.ts';
 import { installKinds } from '../activities/core/cases/kind.ts';
@@ -10,6 +11,7 @@ import { createModelGateway } from '../activities/model/gateway.ts';
 import { modelSettings } from '../activities/model/settings.ts';
 import { modelUsage } from '../activities/services/admin/model-budget.ts';
 import { createConnectors } from '../activities/services/setup/connectors.ts';
+import { guardConnectors } from '../activities/services/setup/guarding.ts';
 import { connectShop } from '../activities/services/setup/shop.ts';
 import { slackConnector } from '../activities/services/slack/connector.ts';
 import type { Settings } from './settings.ts';
@@ -21,8 +23,9 @@ export function wire(settings: Settings, db: Db, log: Logger): Dependencies {
     usage: modelUsage(db),
     log,
   });
-  const connectors = createConnectors(db, settings, slackConnector(settings, db, log));
-  const shopOf = connectShop(db, settings);
+  const guards = createGuards();
+  const connectors = guardConnectors(guards, createConnectors(db, settings, slackConnector(settings, db, log)));
+  const shopOf = connectShop(db, settings, guards);
   attachShops(db, shopOf);
   return {
     db,

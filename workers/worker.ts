@@ -1,4 +1,5 @@
 import { setFlagsFromString } from 'node:v8';
+import { defaultPayloadConverter } from '@temporalio/common';
 import {
   type ActivityInterceptorsFactory,
   DefaultLogger,
@@ -10,7 +11,9 @@ import {
 import type { Logger } from 'pino';
 import type { Dependencies } from '../activities/core/cases/dependencies.ts';
 import { withStory } from '../activities/core/cases/story.ts';
+import { inLane } from '../activities/db/lanes.ts';
 import { createActivities } from '../activities/index.ts';
+import { LANE_HEADER, type WorkLane } from '../policy/lanes.ts';
 import type { TaskQueues } from '../workflows/signals.ts';
 import { errorsAsReferences } from './activity-errors.ts';
 import { BUNDLE_PATH } from './bundle.ts';
@@ -35,7 +38,9 @@ export interface RunningWorker {
 export const WORKER_OPTIONS = {
   // Most cases wait for hours. Those that fall out of the cache are replayed when they wake.
   maxCachedWorkflows: 250,
-  maxConcurrentLocalActivityExecutions: 20,
+  // Lanes and guards bound each tenant, so these need only be more than one tenant can fill.
+  maxConcurrentLocalActivityExecutions: 200,
+  maxConcurrentActivityTaskExecutions: 1000,
   // After a crash, this is how long a case's next task waits for the worker that died.
   stickyQueueScheduleToStartTimeout: '2s',
   shutdownGraceTime: '5s',
@@ -72,6 +77,16 @@ const resultsWithStory: ActivityInterceptorsFactory = () => ({
   inbound: { execute: (input, next) => withStory(() => next(input)) },
 });
 
+const inWorkflowsLane: ActivityInterceptorsFactory = () => ({
+  inbound: {
+    execute(input, next) {
+      const header = input.headers[LANE_HEADER];
+      if (!header) return next(input);
+      return inLane(...defaultPayloadConverter.fromPayload<[string, WorkLane]>(header), () => next(input));
+    },
+  },
+});
+
 export async function startWorker(
   { address, access, namespace, task_queue, traced }: WorkerPlace,
   dependencies: Dependencies,
@@ -85,7 +100,12 @@ export async function startWorker(
     workflowBundle: { codePath: BUNDLE_PATH },
     activities: createActivities(dependencies),
     interceptors: {
-      activity: [...(traced ? [activitySpans] : []), errorsAsReferences(dependencies.log), resultsWithStory],
+      activity: [
+        ...(traced ? [activitySpans] : []),
+        errorsAsReferences(dependencies.log),
+        resultsWithStory,
+        inWorkflowsLane,
+      ],
     },
   });
   const finished = worker.run().finally(() => connection.close());

@@ -9,6 +9,7 @@ export { issueBatch, scheduledIssueBatch } from './issues/index.ts';
 export { retention } from './retention/index.ts';
 export { reconciliation, scheduledReconciliation } from './reconciliation/index.ts';
 export { returnCase } from './returns/index.ts';
+export { alarmClock } from './cases/alarm-clock.ts';
 export { followUp } from './cases/run-case.ts';
 export { shopOperations } from './shop/index.ts';
 export { scheduledSweep, sweep } from './sweeps/index.ts';

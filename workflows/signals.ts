@@ -20,6 +20,8 @@ export const signalFor = ({ type }: EventNotice) =>
   );
 /** To a message's delivery: a receipt, a new address or the message ahead of it has changed what to do next. */
 export const messageChanged = defineSignal('messageChanged');
+/** To a location's alarm clock: a dormant case is due sooner than it knew. */
+export const alarmSet = defineSignal('alarmSet');
 /** To a remedy's payment: a person has chosen to try a tender again. */
 export const paymentChanged = defineSignal('paymentChanged');
 
@@ -50,6 +52,7 @@ export const taskQueues = (prefix: string): TaskQueues => ({ live: `${prefix}-li
 export const FOLLOW_UP_WORKFLOW = 'followUp';
 export const DELIVERY_WORKFLOW = 'delivery';
 export const WEBHOOK_WORKFLOW = 'webhookDelivery';
+export const ALARM_CLOCK_WORKFLOW = 'alarmClock';
 export const CREDIT_WORKFLOW = 'credit';
 
 /** How a case's workflow is named and listed in Temporal Web, whoever starts it. */

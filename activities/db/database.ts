@@ -3,6 +3,7 @@ import knex, { type Knex } from 'knex';
 import pg from 'pg';
 import type { Page, PageQuery } from '../../policy/contracts/common.ts';
 import { PipelinedConnection, PreparingConnection } from './connection.ts';
+import { divideIntoLanes } from './lanes.ts';
 
 /** A pool or a transaction. Inside a transaction, never reach for the pool: it may have only one connection. */
 export type Db = Knex;
@@ -27,6 +28,7 @@ export function openDatabase(url: string, { pool_size = 10 } = {}): Db {
   // PGlite is one session for all who connect in turn, so their statements' names would clash.
   const Client = hasOneConnection(db) ? PipelinedConnection : PreparingConnection;
   Object.assign(db.client, { driver: { ...pg, Client } });
+  if (!hasOneConnection(db)) divideIntoLanes(db);
   return db;
 }
 

@@ -4,6 +4,7 @@ import { type Db, hasOneConnection } from './database.ts';
 /** Hears a channel's notifications on a connection of its own. It misses those sent while it is not `listening`. */
 export class Listener {
   listening = false;
+  onListening = () => {};
   private readonly db: Db;
   private readonly channel: string;
   private readonly hear: (payload: string) => void;
@@ -28,7 +29,10 @@ export class Listener {
     const connection = await (this.db.client as { acquireRawConnection(): Promise<pg.Client> }).acquireRawConnection();
     connection.on('notification', ({ payload = '' }) => this.hear(payload));
     connection.on('end', () => this.forget());
-    connection.query(`listen ${this.channel}`, (error) => (this.listening = !error));
+    connection.query(`listen ${this.channel}`, (error) => {
+      this.listening = !error;
+      if (!error) this.onListening();
+    });
     return connection;
   }
 

@@ -47,6 +47,7 @@ export async function requireCurrentSchema(db: Db): Promise<void> {
 /** Returns what it applied. One transaction holds knex's lock row too, so a kill midway leaves no lock behind. */
 export const migrate = (db: Db): Promise<string[]> =>
   db.transaction(async (trx) => {
+    await trx.raw("select set_config('statement_timeout', '0', true), set_config('lock_timeout', '0', true)");
     await lockName(trx, 'migrate');
     const due = await dueMigrations(trx);
     if (due.length > 0) await trx.migrate.latest({ migrationSource });

@@ -5,6 +5,12 @@ export interface Columns {
     hash: string;
     prompt: object;
   };
+  alarm_clocks: {
+    tenant_id: string;
+    location_id: string;
+    /** When its workflow next looks at the location's dormant cases. */
+    due_at: Date | null;
+  };
   api_keys: {
     id: string;
     tenant_id: string;
@@ -48,6 +54,7 @@ export interface Columns {
     ended_at: Date | null;
     decision: object | null;
     approved_amount_minor: number | null;
+    is_batch: boolean;
   };
   audit_log: {
     position: number;
@@ -132,6 +139,8 @@ export interface Columns {
     /** Through MCP. Policy then authorises nothing by itself. */
     opened_by_agent: boolean;
     erased_at: Date | null;
+    /** It has needed no workflow so far. Any event gives it one, as does its wake_at. */
+    dormant: boolean;
   };
   claimed_addresses: {
     address: string;

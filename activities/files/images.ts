@@ -1,12 +1,9 @@
 import readExif from 'exif-reader';
-import sharp, { type Sharp } from 'sharp';
+import sharp from 'sharp';
 import { Refusal } from '../../policy/refusal.ts';
-import { decodeHeic } from './off-thread.ts';
-
-/** A 64-megapixel phone photo fits. */
-export const MAX_IMAGE_PIXELS = 65_000_000;
-/** The model scales anything larger down to this itself. */
-export const STORED_LONG_SIDE = 1568;
+import { toJpeg } from './jpeg.ts';
+import { heicToJpeg } from './off-thread.ts';
+import { MAX_IMAGE_PIXELS, withinPixelBudget } from './pixel-budget.ts';
 
 export type ImageFormat = 'JPEG' | 'PNG' | 'WebP' | 'HEIC';
 
@@ -27,16 +24,12 @@ export async function normaliseImage(bytes: Buffer, format: ImageFormat): Promis
       `The image is ${width} × ${height} pixels, over the limit of ${MAX_IMAGE_PIXELS / 1e6} megapixels`,
     );
   }
-  if (format !== 'HEIC') return { jpeg: await fromOthers(bytes), original: { width, height } };
+  if (format !== 'HEIC')
+    return { jpeg: await withinPixelBudget(width * height, () => fromOthers(bytes)), original: { width, height } };
 
   const turn = turnOnlyInExif(bytes, header.exif);
   const original = turn % 180 === 0 ? { width, height } : { width: height, height: width };
-  return { jpeg: await fromHeic(bytes, turn), original };
-}
-
-async function fromHeic(bytes: Buffer, turn: number): Promise<Buffer> {
-  const { data, width, height } = await decodeHeic(bytes);
-  return toJpeg(sharp(data, { raw: { width, height, channels: 4 } }).rotate(turn));
+  return { jpeg: await withinPixelBudget(width * height, () => heicToJpeg(bytes, turn)), original };
 }
 
 const DEGREES_BY_ORIENTATION: Record<number, number> = { 3: 180, 6: 90, 8: 270 };
@@ -63,11 +56,3 @@ async function fromOthers(bytes: Buffer): Promise<Buffer> {
     return toJpeg(sharp(bytes, { failOn: 'error' }));
   }
 }
-
-const toJpeg = (image: Sharp): Promise<Buffer> =>
-  image
-    .autoOrient()
-    .resize(STORED_LONG_SIDE, STORED_LONG_SIDE, { fit: 'inside', withoutEnlargement: true })
-    .flatten({ background: 'white' })
-    .jpeg({ quality: 85 })
-    .toBuffer();

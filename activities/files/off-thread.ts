@@ -1,5 +1,4 @@
 import { createRequire } from 'node:module';
-import type decodeHeicHere from 'heic-decode';
 import { Piscina } from 'piscina';
 import { Refusal } from '../../policy/refusal.ts';
 import { packagePath } from './package-root.ts';
@@ -28,9 +27,8 @@ async function run<Result>(library: string, name: string, input: unknown): Promi
   }
 }
 
-/** Upright RGBA pixels: the decoder applies the file's own rotation. */
-export const decodeHeic = (bytes: Buffer): ReturnType<typeof decodeHeicHere> =>
-  run('heic-decode', 'default', { buffer: bytes });
+export const heicToJpeg = async (bytes: Buffer, turn: number): Promise<Buffer> =>
+  Buffer.from(await run<Uint8Array>(packagePath('dist/activities/files/heic.js'), 'default', { bytes, turn }));
 
 /** Rejects unless every page can be opened. */
 export async function openPdf(bytes: Buffer): Promise<void> {

@@ -6,7 +6,7 @@ import { normaliseImage, type ImageFormat } from './images.ts';
 import { openPdf } from './off-thread.ts';
 import { measurePhoto } from './photo-measures.ts';
 
-export { MAX_IMAGE_PIXELS } from './images.ts';
+export { MAX_IMAGE_PIXELS } from './pixel-budget.ts';
 export const MAX_UPLOAD_BYTES = 25 * 2 ** 20;
 
 export interface PreparedUpload {

@@ -1,7 +1,8 @@
 import type Anthropic from '@anthropic-ai/sdk';
 import { ApplicationFailure } from '@temporalio/common';
 import type { ModelCall, ModelOutcome, ModelTier, NoAnswerCause } from '../../policy/contracts/model.ts';
-import { MODEL_ATTEMPTS, MODEL_LONGEST_WAIT_MS } from '../../policy/model-limits.ts';
+import { MODEL_ATTEMPTS, MODEL_LONGEST_TURN_MS, MODEL_LONGEST_WAIT_MS } from '../../policy/model-limits.ts';
+import { createGuards, ProviderAway } from '../connectors/guard.ts';
 import { readAnswer, type Reading, validate } from './answer.ts';
 import { connect, type Failure, send } from './anthropic.ts';
 import { type Block, buildStep, type Conversing, readStep } from './conversation.ts';
@@ -53,8 +54,13 @@ interface Question<Output> {
 
 const OFFLINE_MODEL = 'offline';
 const BACKOFF_MS = 1000;
+/** For each model, so that a fallback is still asked while the first choice is down. */
+const GUARD_LIMITS = { at_once: 32, may_wait: 168, longest_wait_ms: MODEL_LONGEST_TURN_MS };
+const OUTAGES: ModelOutcome[] = ['timeout', 'unavailable', 'overloaded'];
 
 export function createModelGateway({ settings, usage, log }: ModelGatewayDependencies): ModelGateway {
+  const guards = createGuards(GUARD_LIMITS);
+
   /** Starts the clock on a call, and returns the function that records how it ended. */
   function begin(
     { task, tier }: Question<unknown>,
@@ -99,9 +105,17 @@ export function createModelGateway({ settings, usage, log }: ModelGatewayDepende
       if (!(await usage.withinBudget(context.tenant_id, context.case_id)))
         return { answered: false, cause: 'over_budget' };
 
-      context.onRequest?.(`Asking ${model}`);
-      const end = begin(question, context, model);
-      const sent = await send(client, question.request(model), context.signal);
+      context.onRequest?.(`Waiting for ${model}`);
+      const asked = await guards(context.tenant_id, model)(
+        async () => {
+          context.onRequest?.(`Asking ${model}`);
+          const end = begin(question, context, model);
+          return { end, sent: await send(client, question.request(model), context.signal) };
+        },
+        ({ sent }) => 'failure' in sent && OUTAGES.includes(sent.failure.outcome),
+      ).catch((error: unknown) => (error instanceof ProviderAway ? null : Promise.reject(error)));
+      if (!asked) continue;
+      const { end, sent } = asked;
       const reading = 'message' in sent ? question.read(sent.message) : sent;
       await end('output' in reading ? { outcome: 'answered' } : reading, sent.tokens);
 
@@ -150,7 +164,7 @@ export function createModelGateway({ settings, usage, log }: ModelGatewayDepende
 function retryOrGiveUp(failures: Failure[], attempt: number): ModelAnswer<never> {
   const outcomes = failures.map((failure) => failure.outcome);
   const wait = Math.max(BACKOFF_MS * attempt, ...failures.map((failure) => failure.retry_after_ms ?? Infinity));
-  if (attempt < MODEL_ATTEMPTS && wait <= MODEL_LONGEST_WAIT_MS) {
+  if (failures.length > 0 && attempt < MODEL_ATTEMPTS && wait <= MODEL_LONGEST_WAIT_MS) {
     const message = `No model answered: ${outcomes.join(', ')}`;
     throw ApplicationFailure.create({ type: 'ModelUnavailable', message, nextRetryDelay: wait });
   }

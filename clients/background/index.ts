@@ -1,5 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout } from 'node:timers/promises';
+import { wakeOverslept } from '../../activities/core/cases/dormant.ts';
 import { watchIssues } from '../../activities/kinds/issues/commands.ts';
 import { doDeferredWork } from '../../activities/services/cases/deferred-work.ts';
 import { relayInbox } from '../../activities/services/inbound/receive.ts';
@@ -31,6 +32,7 @@ export function startBackground(services: Services, { schedules = true } = {}): 
     repeat(doDeferredWork, 500),
     repeat(relayProviderEvents, 2000),
     repeat(relayMessages, 2000),
+    repeat(wakeOverslept, 2000),
     repeat(completeErasures, 2000),
     repeat(watchCases, 5000),
     repeat(watchIssues, 60_000),

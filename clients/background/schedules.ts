@@ -6,9 +6,9 @@ import { loadTenant, tenantIds } from '../../activities/core/tenants/policies.ts
 import { firingTimes } from '../../policy/batches/daily.ts';
 import type { ScheduledRun } from '../../policy/batches/protocol.ts';
 import { policyAt } from '../../policy/versions/at-location.ts';
-import { SEARCH_ATTRIBUTES } from '../../workflows/signals.ts';
 import type { Services } from '../services.ts';
 import { briefly } from '../temporal/client.ts';
+import { startOptions } from '../temporal/start-options.ts';
 
 /** Stands in for the location of a run that covers a whole tenant. */
 export const EVERYWHERE = 'all';
@@ -95,14 +95,10 @@ const scheduleOf = (services: Services, workflowType: string, run: ScheduledRun)
   action: {
     type: 'startWorkflow',
     workflowType,
-    taskQueue: services.task_queues.batch,
+    ...startOptions(services, 'batch', run),
     args: [run],
     // A run that no worker took must not stand in the way of the next day's.
     workflowExecutionTimeout: CATCH_UP,
-    typedSearchAttributes: [
-      { key: SEARCH_ATTRIBUTES.tenant, value: run.tenant_id },
-      { key: SEARCH_ATTRIBUTES.location, value: run.location_id },
-    ],
   },
 });
 
@@ -115,7 +111,8 @@ async function putSchedule({ temporal }: Services, options: ScheduleOptions): Pr
     const { spec, policies, action } = options;
     const handle = temporal.schedule.getHandle(options.scheduleId);
     const { action: stored } = await handle.describe();
-    if (stored.workflowType === action.workflowType && isDeepStrictEqual(stored.args, action.args)) return;
+    const same = stored.workflowType === action.workflowType && isDeepStrictEqual(stored.args, action.args);
+    if (same && stored.priority?.fairnessKey) return;
     await handle.update(({ state }) => ({ spec, policies, action, state }));
   }
 }

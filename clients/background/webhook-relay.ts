@@ -1,8 +1,9 @@
 import { tenantIds } from '../../activities/core/tenants/policies.ts';
 import { endpointsToRelay, registerEndpoints } from '../../activities/core/webhooks/endpoints.ts';
-import { messageChanged, SEARCH_ATTRIBUTES, WEBHOOK_WORKFLOW } from '../../workflows/signals.ts';
+import { messageChanged, WEBHOOK_WORKFLOW } from '../../workflows/signals.ts';
 import type { Services } from '../services.ts';
 import { briefly } from '../temporal/client.ts';
+import { startOptions } from '../temporal/start-options.ts';
 
 /** No case starts a webhook's delivery, so none spends a step on it. This does, for every endpoint with something due. */
 export async function relayWebhooks(services: Services): Promise<void> {
@@ -12,11 +13,10 @@ export async function relayWebhooks(services: Services): Promise<void> {
       briefly(services, () =>
         services.temporal.workflow.signalWithStart(WEBHOOK_WORKFLOW, {
           workflowId: `${endpoint.tenant_id}-webhooks-${endpoint.endpoint_id}`,
-          taskQueue: services.task_queues.live,
+          ...startOptions(services, 'live', endpoint),
           args: [endpoint],
           signal: messageChanged,
           staticSummary: "Send an endpoint's webhooks",
-          typedSearchAttributes: [{ key: SEARCH_ATTRIBUTES.tenant, value: endpoint.tenant_id }],
         }),
       ),
     ),

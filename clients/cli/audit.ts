@@ -15,7 +15,7 @@ function moment(text: string): Date {
 }
 
 export function auditCommand(): Command {
-  const audit = new Command('audit').description('export and verify the audit trail');
+  const audit = new Command('audit');
 
   audit
     .command('export')

@@ -18,7 +18,6 @@ interface Options {
 
 export const chatCommand = (): Command =>
   new Command('chat')
-    .description('talk to the support agent of a running Makegood, as a customer')
     .option('--tenant <id>', 'a demo tenant', 'harborline')
     .option('--customer <id>', 'as this verified customer; as a stranger if left out')
     .option('--sample', 'as a new Harborline customer with one delivered order')

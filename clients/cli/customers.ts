@@ -65,7 +65,7 @@ async function theOne(db: Db, tenant: Tenant, who: string): Promise<PersonView> 
 }
 
 export function customersCommand(): Command {
-  const customers = new Command('customers').description("find, export and erase a person's data");
+  const customers = new Command('customers');
   const command = (name: string, description: string) =>
     customers.command(name).description(description).requiredOption('--tenant <id>');
 

@@ -33,7 +33,6 @@ interface Flags {
 
 export function importCommand(): Command {
   return new Command('import')
-    .description('import a CSV or XLSX file; running it again changes nothing')
     .addArgument(new Argument('<kind>', 'what the file holds').choices(IMPORT_KINDS))
     .argument('<file>', 'a CSV or XLSX file')
     .requiredOption('--tenant <id>', 'the tenant that the data belongs to')

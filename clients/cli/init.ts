@@ -46,7 +46,6 @@ const basics = z.object({
 
 export const initCommand = (): Command =>
   new Command('init')
-    .description('create a real tenant, its policy files and its first admin')
     .requiredOption('--tenant <id>', 'a short name, such as acme')
     .option('--name <name>', 'as customers know the shop; the id if left out')
     .option('--currency <code>', 'such as EUR')

@@ -9,7 +9,6 @@ export const consoleUrl = async ({ PUBLIC_URL, MAKEGOOD_DATA_DIR, HOST, PORT }: 
 
 export const inviteCommand = (): Command =>
   new Command('invite')
-    .description('print a link with which a staff member sets their password')
     .requiredOption('--tenant <id>')
     .requiredOption('--staff <id>')
     .action((options: { tenant: string; staff: string }) =>

@@ -10,7 +10,7 @@ import { conflict, Refusal } from '../../policy/refusal.ts';
 import { withDatabase } from './context.ts';
 
 export function keysCommand(): Command {
-  const keys = new Command('keys').description('create, list and revoke API keys');
+  const keys = new Command('keys');
 
   keys
     .command('create')

@@ -1,22 +1,12 @@
-import { Command } from 'commander';
+import { Command, Option } from 'commander';
 import { Refusal } from '../../policy/refusal.ts';
-import { auditCommand } from './audit.ts';
-import { chatCommand } from './chat.ts';
-import { customersCommand } from './customers.ts';
-import { demoCommand } from './demo/index.ts';
-import { deploymentCommands } from './deployment.ts';
-import { importCommand } from './import.ts';
-import { inviteCommand } from './invite.ts';
-import { keysCommand } from './keys.ts';
-import { policyCommand } from './policy.ts';
-import { rulesCommand } from './rules.ts';
-import { shopifyCommand } from './shopify.ts';
+
+// The product takes a second to load, so a command loads its own part and `--help` loads none.
 
 const program = new Command('makegood').description('Resolves what goes wrong after checkout');
 program
   .command('start')
   .description('run everything in one process, with the demo tenants')
-  // The worker and the web server take a second to load, which no other command should pay.
   .action(async () => (await import('./start.ts')).start());
 program
   .command('doctor')
@@ -33,20 +23,66 @@ program
   .description("run a small retailer's MCP server, in memory, for Makegood to call")
   .option('--port <number>', 'where it listens on this machine', '8090')
   .action(async (options: { port: string }) => (await import('./mcp-example/index.ts')).runMcpExample(options));
-for (const command of [
-  ...deploymentCommands,
-  demoCommand,
-  chatCommand,
-  importCommand,
-  shopifyCommand,
-  policyCommand,
-  rulesCommand,
-  customersCommand,
-  keysCommand,
-  inviteCommand,
-  auditCommand,
-])
-  program.addCommand(command());
+program
+  .command('migrate')
+  .description("bring the database's schema up to date")
+  .action(async () => (await import('./migrate.ts')).migrateDatabase());
+program
+  .command('api')
+  .description('serve the API, the console and Slack; run as many as you like')
+  .action(async () => (await import('./running/api.ts')).api());
+const QUEUES = ['live', 'batch'] as const;
+program
+  .command('worker')
+  .description('run workflows and activities; run as many as you like')
+  .addOption(new Option('--queue <name>', 'serve only this task queue').choices(QUEUES))
+  .action(async ({ queue }: { queue?: (typeof QUEUES)[number] }) =>
+    (await import('./running/worker.ts')).worker(queue ? [queue] : [...QUEUES]),
+  );
+program
+  .command('recover')
+  .description('after a restore, with everything stopped: end all workflows, and restart open cases from Postgres')
+  .action(async () => (await import('./recover.ts')).recoverCases());
+
+/** These bring their own options and subcommands. */
+const WITH_OWN_OPTIONS: Record<string, [description: string, load: () => Promise<Command>]> = {
+  init: [
+    'create a real tenant, its policy files and its first admin',
+    async () => (await import('./init.ts')).initCommand(),
+  ],
+  demo: [
+    'play cases through the HTTP API of a running Makegood',
+    async () => (await import('./demo/index.ts')).demoCommand(),
+  ],
+  chat: [
+    'talk to the support agent of a running Makegood, as a customer',
+    async () => (await import('./chat.ts')).chatCommand(),
+  ],
+  import: [
+    'import a CSV or XLSX file; running it again changes nothing',
+    async () => (await import('./import.ts')).importCommand(),
+  ],
+  shopify: ["work with a tenant's Shopify store", async () => (await import('./shopify.ts')).shopifyCommand()],
+  policy: [
+    "check, backtest, apply and show a tenant's policy",
+    async () => (await import('./policy.ts')).policyCommand(),
+  ],
+  rules: ["try a tenant's rule tools", async () => (await import('./rules.ts')).rulesCommand()],
+  customers: [
+    "find, export and erase a person's data",
+    async () => (await import('./customers.ts')).customersCommand(),
+  ],
+  keys: ['create, list and revoke API keys', async () => (await import('./keys.ts')).keysCommand()],
+  invite: [
+    'print a link with which a staff member sets their password',
+    async () => (await import('./invite.ts')).inviteCommand(),
+  ],
+  audit: ['export and verify the audit trail', async () => (await import('./audit.ts')).auditCommand()],
+};
+for (const [name, [description, load]] of Object.entries(WITH_OWN_OPTIONS)) {
+  const is_named = process.argv.slice(2, 4).includes(name);
+  program.addCommand((is_named ? await load() : new Command(name)).description(description));
+}
 
 try {
   await program.parseAsync();

@@ -46,7 +46,7 @@ async function printBacktest(path: string, { tenant, json, ...when }: BacktestOp
 }
 
 export function policyCommand(): Command {
-  const policy = new Command('policy').description("check, backtest, apply and show a tenant's policy");
+  const policy = new Command('policy');
 
   policy
     .command('check')

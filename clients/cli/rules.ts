@@ -40,7 +40,7 @@ function factsFrom(name: RuleName, words: string[]) {
 }
 
 export function rulesCommand(): Command {
-  const rules = new Command('rules').description("try a tenant's rule tools");
+  const rules = new Command('rules');
   rules
     .command('try')
     .description('evaluate one rule on the given facts; nothing is stored')

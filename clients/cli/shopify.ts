@@ -1,7 +1,7 @@
 import { Command } from 'commander';
 
 export function shopifyCommand(): Command {
-  const shopify = new Command('shopify').description("work with a tenant's Shopify store");
+  const shopify = new Command('shopify');
   shopify
     .command('import')
     .description('subscribe to its webhooks, and copy its products, stock, customers and orders; resumes if cut short')

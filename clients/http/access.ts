@@ -1,6 +1,7 @@
 import rateLimit from '@fastify/rate-limit';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import type { Db } from '../../activities/db/database.ts';
+import { inLane } from '../../activities/db/lanes.ts';
 import { holderOfKey } from '../../activities/services/access/keys.ts';
 import { holderOfToken } from '../../activities/services/access/tokens.ts';
 import { problem } from '../../policy/contracts/common.ts';
@@ -61,6 +62,7 @@ export async function guardRoutes(api: FastifyInstance, db: Db, requests_per_min
     if (staff) request.staff = staff;
   });
   api.addHook('onRequest', api.rateLimit());
+  api.addHook('preHandler', ({ staff }, _reply, done) => inLane(staff.tenant_id, 'request', done));
   api.addHook('onRequest', async (request) => {
     if (!holder(request))
       throw new Refusal('unauthenticated', 'Sign in, or send a valid key as "Authorization: Bearer <key>"');

@@ -2,6 +2,7 @@ import { maxHeaderSize, STATUS_CODES } from 'node:http';
 import type { Socket } from 'node:net';
 import type { ConnectionError, FastifyError, FastifyReply, FastifyRequest } from 'fastify';
 import { isOutdatedStatement } from '../../activities/db/connection.ts';
+import { isBusy } from '../../activities/db/lanes.ts';
 import { type FieldProblem, Refusal, type RefusalKind } from '../../policy/refusal.ts';
 
 const STATUS: Record<RefusalKind, number> = {
@@ -29,6 +30,7 @@ export function sendProblem(
   detail: string,
   errors: FieldProblem[] = [],
 ): FastifyReply {
+  if (status === 503) void reply.header('retry-after', '2');
   if (status === 401) void reply.header('www-authenticate', 'Bearer');
   return reply
     .code(status)
@@ -58,6 +60,10 @@ export function handleError(error: FastifyError | Refusal, request: FastifyReque
   if (status === 429) return sendProblem(reply, 429, error.message);
   if (status < 500) return sendProblem(reply, 422, error.message, [{ field: 'request', cause: error.message }]);
 
+  if (isBusy(error)) {
+    request.log.warn({ err: error, route: request.routeOptions.url }, 'A request had to give way');
+    return sendProblem(reply, 503, 'This is busy with other work. It is safe to send the request again in a moment.');
+  }
   request.log.error({ err: error, route: request.routeOptions.url }, 'A request failed');
   const advice = `It is safe to send the request again. The log knows it as ${request.id}.`;
   return isDatabaseAway(error)

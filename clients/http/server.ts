@@ -17,6 +17,7 @@ import { handleError, refuseUnreadable, sendProblem } from './problems.ts';
 import { adminRoutes } from './routes/admin.ts';
 import { backtestRoutes } from './routes/backtest.ts';
 import { caseRoutes } from './routes/cases.ts';
+import { changeRoutes } from './routes/changes.ts';
 import { conversationRoutes } from './routes/conversations.ts';
 import { credentialRoutes } from './routes/credentials.ts';
 import { creditRoutes } from './routes/credit.ts';
@@ -53,6 +54,7 @@ const ROUTES = [
   caseRoutes,
   messageRoutes,
   taskRoutes,
+  changeRoutes,
   issueRoutes,
   entryRoutes,
   reportRoutes,

@@ -1,26 +1,29 @@
 import type { MessageRow } from '../../activities/connectors/capabilities/message.ts';
+import { alarmClockId, type Place } from '../../activities/core/cases/dormant.ts';
 import { caseStartOf } from '../../activities/core/cases/open.ts';
 import type { CaseRow } from '../../activities/core/cases/scope.ts';
-import { KINDS } from '../../policy/case-kinds.ts';
+import { KINDS, laneOf } from '../../policy/case-kinds.ts';
 import type { EventNotice } from '../../policy/case-protocol.ts';
 import {
+  ALARM_CLOCK_WORKFLOW,
+  alarmSet,
   caseStartOptions,
   DELIVERY_WORKFLOW,
   FOLLOW_UP_WORKFLOW,
   messageChanged,
-  SEARCH_ATTRIBUTES,
   signalFor,
 } from '../../workflows/signals.ts';
 import type { Services } from '../services.ts';
 import { briefly } from './client.ts';
+import { startOptions } from './start-options.ts';
 
 /** Tells the case's workflow of a recorded event, and starts one if none runs. It is safe to repeat. */
 export async function dispatch(services: Services, aCase: CaseRow, notice: EventNotice): Promise<void> {
-  const { workflow, is_batch } = KINDS[aCase.kind];
+  const { workflow } = KINDS[aCase.kind];
   const type = aCase.outcome === null ? workflow : FOLLOW_UP_WORKFLOW;
   const options = {
+    ...startOptions(services, laneOf(aCase.kind), aCase),
     ...caseStartOptions({ ...caseStartOf(aCase), seq: notice.seq }),
-    taskQueue: services.task_queues[is_batch ? 'batch' : 'live'],
     workflowIdConflictPolicy: 'USE_EXISTING' as const,
   };
   const { workflow: client } = services.temporal;
@@ -41,11 +44,23 @@ export async function dispatchMessage(
   await briefly(services, () =>
     services.temporal.workflow.signalWithStart(DELIVERY_WORKFLOW, {
       workflowId: message_id,
-      taskQueue: services.task_queues.live,
+      ...startOptions(services, 'live', { tenant_id }),
       args: [{ case_id, message_id }],
       signal: messageChanged,
       staticSummary: 'Send a message',
-      typedSearchAttributes: [{ key: SEARCH_ATTRIBUTES.tenant, value: tenant_id }],
+    }),
+  );
+}
+
+/** Starts the location's alarm clock, or has the one that runs look again. */
+export async function dispatchAlarm(services: Services, place: Place): Promise<void> {
+  await briefly(services, () =>
+    services.temporal.workflow.signalWithStart(ALARM_CLOCK_WORKFLOW, {
+      ...startOptions(services, 'live', place),
+      workflowId: alarmClockId(place),
+      args: [place],
+      signal: alarmSet,
+      staticSummary: 'Watch punctual orders for silence',
     }),
   );
 }

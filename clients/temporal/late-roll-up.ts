@@ -4,9 +4,9 @@ import { countLateOrdersNow } from '../../activities/kinds/late-orders/commands.
 import { readRollUp } from '../../activities/kinds/late-orders/queries.ts';
 import type { Staff } from '../../policy/contracts/staff.ts';
 import type { RollUpRequest, RollUpView } from '../../policy/late-orders/contracts.ts';
-import { SEARCH_ATTRIBUTES } from '../../workflows/signals.ts';
 import type { Services } from '../services.ts';
 import { briefly } from './client.ts';
+import { startOptions } from './start-options.ts';
 
 const POLL_MS = 100;
 
@@ -17,7 +17,7 @@ export async function rollUpNow(
   request: RollUpRequest,
   wait_seconds = 0,
 ): Promise<RollUpView> {
-  const { temporal, task_queues } = services;
+  const { temporal } = services;
   const day = await countLateOrdersNow(services, staff, request);
   const { tenant_id, location_id } = day;
 
@@ -26,13 +26,9 @@ export async function rollUpNow(
       workflowId: `${tenant_id}-late-roll-up-${derivedId(tenant_id, location_id, day.date)}`,
       // A run that is under way may have counted too early. Every step is safe to cut short and to repeat.
       workflowIdConflictPolicy: 'TERMINATE_EXISTING',
-      taskQueue: task_queues.batch,
+      ...startOptions(services, 'batch', day),
       args: [day],
       staticSummary: `Late orders on ${day.date}`,
-      typedSearchAttributes: [
-        { key: SEARCH_ATTRIBUTES.tenant, value: tenant_id },
-        { key: SEARCH_ATTRIBUTES.location, value: location_id },
-      ],
     }),
   );
   for (const deadline_ms = Date.now() + wait_seconds * 1000; ; await setTimeout(POLL_MS)) {

@@ -1,8 +1,9 @@
 import type { CaseRow } from '../../activities/core/cases/scope.ts';
 import { isWithProvider, unsettledAttempts } from '../../activities/core/payments/attempts.ts';
-import { CREDIT_WORKFLOW, paymentChanged, SEARCH_ATTRIBUTES } from '../../workflows/signals.ts';
+import { CREDIT_WORKFLOW, paymentChanged } from '../../workflows/signals.ts';
 import type { Services } from '../services.ts';
 import { briefly } from './client.ts';
+import { startOptions } from './start-options.ts';
 
 /**
  * Nobody may pay by hand what a provider may yet pay, so each such payment must have a workflow. One that already runs
@@ -18,11 +19,10 @@ export async function resumePayments(
   for (const remedy_id of new Set(open.map((attempt) => attempt.remedy_id))) {
     const options = {
       workflowId: remedy_id,
-      taskQueue: services.task_queues.live,
+      ...startOptions(services, 'live', { tenant_id }),
       args: [{ case_id, remedy_id }],
       workflowIdConflictPolicy: 'USE_EXISTING' as const,
       staticSummary: 'Pay a remedy',
-      typedSearchAttributes: [{ key: SEARCH_ATTRIBUTES.tenant, value: tenant_id }],
     };
     const untried = open.some((attempt) => attempt.remedy_id === remedy_id && attempt.status === 'created');
     await briefly<unknown>(services, () =>

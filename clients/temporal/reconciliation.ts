@@ -1,7 +1,7 @@
 import type { Staff } from '../../policy/contracts/staff.ts';
-import { SEARCH_ATTRIBUTES } from '../../workflows/signals.ts';
 import type { Services } from '../services.ts';
 import { briefly } from './client.ts';
+import { startOptions } from './start-options.ts';
 
 /** One that is already under way is just as good. */
 export async function reconcileNow(services: Services, { tenant_id }: Staff): Promise<void> {
@@ -9,10 +9,9 @@ export async function reconcileNow(services: Services, { tenant_id }: Staff): Pr
     services.temporal.workflow.start('reconciliation', {
       workflowId: `${tenant_id}-reconciliation`,
       workflowIdConflictPolicy: 'USE_EXISTING',
-      taskQueue: services.task_queues.batch,
+      ...startOptions(services, 'batch', { tenant_id }),
       args: [{ tenant_id }],
       staticSummary: 'Compare the ledger with the payment providers',
-      typedSearchAttributes: [{ key: SEARCH_ATTRIBUTES.tenant, value: tenant_id }],
     }),
   );
 }

@@ -1,7 +1,7 @@
 import type { CommandContext } from '../../activities/core/cases/commands.ts';
 import { workflowUrl } from '../../policy/case-protocol.ts';
 import type { Services } from '../services.ts';
-import { dispatch, dispatchMessage } from './dispatch.ts';
+import { dispatch, dispatchAlarm, dispatchMessage } from './dispatch.ts';
 import { resumePayments } from './payments.ts';
 
 /** Spread these into a `Services`. */
@@ -16,6 +16,11 @@ export const SIGNALLING: Omit<CommandContext, 'db' | 'log' | 'connectors'> & Thi
   deliver(message) {
     dispatchMessage(this, message).catch((err: unknown) =>
       this.log.warn({ err, message_id: message.id }, 'Left a message to the relay'),
+    );
+  },
+  signalAlarm(place) {
+    dispatchAlarm(this, place).catch((err: unknown) =>
+      this.log.warn({ err, ...place }, 'Could not set an alarm clock'),
     );
   },
   wakePayments(aCase) {

@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import { LIMITS } from '../limits.ts';
+import { resolution } from '../returns/contracts.ts';
 import { MOST_LINES } from '../sweeps/lines.ts';
 import { approvalStatus, approvalView, caseSummary } from './cases.ts';
 import { id, minor, pageQuery, text } from './common.ts';
-import { resolution } from '../returns/contracts.ts';
+import { role } from './staff.ts';
 
 // Strict, because a mistyped `amount_minor` would otherwise approve the whole amount.
 export const decisionInput = z.strictObject({
@@ -33,6 +34,11 @@ export const approvalFilter = pageQuery.extend({
   status: approvalStatus.optional(),
   location_id: id.optional(),
   case_id: id.optional(),
+  role: role.optional().describe('Only those that this role may decide'),
+  order: z
+    .enum(['oldest', 'urgency'])
+    .optional()
+    .describe('`urgency`: what has escalated, then what is no batch, then the nearest deadline'),
 });
 export type ApprovalFilter = z.infer<typeof approvalFilter>;
 

@@ -25,3 +25,13 @@ export const taskCompletion = z.strictObject({
   language: language.default('en').describe('The language of `text`'),
 });
 export type TaskCompletion = z.infer<typeof taskCompletion>;
+
+export const workCounts = z.object({
+  approvals: z.int().describe('Pending, and for this person to decide'),
+  tasks: z.int(),
+  needs_attention: z.int(),
+  handoffs: z.int(),
+  messages: z.int().describe('Texts that wait for staff'),
+  payment_differences: z.int().describe('Open ones'),
+});
+export type WorkCounts = z.infer<typeof workCounts>;

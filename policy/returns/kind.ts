@@ -5,6 +5,7 @@ import { returnTemplates } from './messages.ts';
 
 export const returnCaseFacts = {
   workflow: 'returnCase',
+  at_counter: true,
   worked_by: ['integration', 'associate', 'supervisor'],
   alert_role: 'supervisor',
   customers: 'one',

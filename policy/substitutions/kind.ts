@@ -3,6 +3,7 @@ import { substitutionTemplates } from './messages.ts';
 
 export const substitutionFacts = {
   workflow: 'substitution',
+  at_counter: true,
   worked_by: ['integration', 'supervisor'],
   alert_role: 'supervisor',
   customers: 'one',

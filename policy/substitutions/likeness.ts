@@ -39,27 +39,17 @@ const ratingsIn = (name: string): string =>
     .join();
 
 /** Goods for someone else, of another fit or rating, or without the meat that was ordered are no substitute. */
-function serveTheSame(a: string, b: string): boolean {
-  const among = (telling: Set<string>) =>
-    [a, b].map((name) => [...telling].filter((word) => wordsOf(name).includes(word)).join());
-  const [[our_users, their_users], [our_fit, their_fit], [our_meat, their_meat]] = [
-    among(MEANT_FOR),
-    among(FITS),
-    among(MEATS),
-  ];
-  const [our_rating, their_rating] = [ratingsIn(a), ratingsIn(b)];
-  return (
-    our_users === their_users &&
-    (!our_rating || !their_rating || our_rating === their_rating) &&
-    (!our_fit || !their_fit || our_fit === their_fit) &&
-    (!our_meat || our_meat === their_meat)
-  );
-}
+const serveTheSame = (ours: Name, theirs: Name): boolean =>
+  ours.users === theirs.users &&
+  (!ours.rating || !theirs.rating || ours.rating === theirs.rating) &&
+  (!ours.fit || !theirs.fit || ours.fit === theirs.fit) &&
+  (!ours.meat || ours.meat === theirs.meat);
 
 /** What follows these describes the product, and no longer names it. */
 const DESCRIPTION = /\s[-–|]|[-–|]\s|[(,:]|\s(?:with|for)\s/i;
 
-const meaningful = (text: string) => wordsOf(text).filter((word) => !NOISE.has(word) && !/^\d/.test(word));
+const isMeaningful = (word: string) => !NOISE.has(word) && !/^\d/.test(word);
+const meaningful = (text: string) => wordsOf(text).filter(isMeaningful);
 
 /** English names end on what the thing is: "Amul Taaza Toned Milk Pouch" is milk. */
 function kindOf(name: string): string[] {
@@ -72,22 +62,39 @@ function kindOf(name: string): string[] {
   return named.slice(named.findLastIndex((word) => !FORMS.has(word)));
 }
 
-/** Compares names among those of one category, which show how telling each word is. */
-export function likenessIn(names: readonly string[]): (a: string, b: string) => Likeness {
+export type Name = ReturnType<typeof readName>;
+
+/** All that a comparison needs. Reading a name is the slow part, so it is done once. */
+export function readName(name: string) {
+  const all = wordsOf(name);
+  const among = (telling: Set<string>) => [...new Set(all.filter((word) => telling.has(word)))].toSorted().join();
+  const words = [...new Set(all.filter(isMeaningful))];
+  return {
+    words,
+    kind: kindOf(name),
+    users: among(MEANT_FOR),
+    fit: among(FITS),
+    meat: among(MEATS),
+    rating: ratingsIn(name),
+  };
+}
+
+const says = ({ words }: Name, { kind }: Name) => kind.length > 0 && kind.every((word) => words.includes(word));
+
+/** Compares names with `ours` among those of one category, which show how telling each word is. */
+export function likenessTo(ours: Name, category: readonly Name[]): (theirs: Name) => Likeness {
   const counts = new Map<string, number>();
-  for (const word of names.flatMap((name) => [...new Set(meaningful(name))]))
-    counts.set(word, (counts.get(word) ?? 0) + 1);
-  const weightOf = (words: string[]) => sum(words.map((word) => Math.log(1 + names.length / (counts.get(word) ?? 1))));
+  for (const { words } of category) for (const word of words) counts.set(word, (counts.get(word) ?? 0) + 1);
+  const weightOf = (words: string[]) =>
+    sum(words.map((word) => Math.log(1 + category.length / (counts.get(word) ?? 1))));
+  // A name runs from brand to kind, so "Fusilli Pasta" says more than whose it is.
+  const ending = ours.words.slice(0, ours.words.lastIndexOf(ours.kind.at(-1) ?? '') + 1).slice(-2);
+  const [our_weight, ending_weight] = [weightOf(ours.words), weightOf(ending)];
 
-  return (a, b) => {
-    const [ours, theirs] = [[...new Set(meaningful(a))], [...new Set(meaningful(b))]];
-    const shared = (words: string[]) => weightOf(words.filter((word) => theirs.includes(word)));
-    const overlap = (2 * shared(ours)) / (weightOf(ours) + weightOf(theirs) || 1);
-    // A name runs from brand to kind, so "Fusilli Pasta" says more than whose it is.
-    const ending = ours.slice(0, ours.lastIndexOf(kindOf(a).at(-1) ?? '') + 1).slice(-2);
-    const score = (overlap + shared(ending) / (weightOf(ending) || 1)) / 2;
-
-    const says = (words: string[], kind: string[]) => kind.length > 0 && kind.every((word) => words.includes(word));
-    return { same_kind: says(theirs, kindOf(a)) && says(ours, kindOf(b)) && serveTheSame(a, b), score };
+  return (theirs) => {
+    const shared = (words: string[]) => weightOf(words.filter((word) => theirs.words.includes(word)));
+    const overlap = (2 * shared(ours.words)) / (our_weight + weightOf(theirs.words) || 1);
+    const score = (overlap + shared(ending) / (ending_weight || 1)) / 2;
+    return { same_kind: says(theirs, ours) && says(ours, theirs) && serveTheSame(ours, theirs), score };
   };
 }

@@ -1,6 +1,6 @@
 import type { SubstitutionPolicy } from './contracts.ts';
 import { type Product, whyUnfit } from './eligibility.ts';
-import { likenessIn } from './likeness.ts';
+import { likenessTo, readName } from './likeness.ts';
 import { packRatio } from './pack-size.ts';
 
 export const MOST_OFFERED = 3;
@@ -15,18 +15,32 @@ export interface Ranked {
   pack: 'same' | 'larger' | 'smaller';
 }
 
+export type Compared = ReturnType<typeof compare>;
+
+/** The slow half of a ranking, which a caller with thousands of products does a few at a time. */
+export function compare(original: Product, product: Product, policy: SubstitutionPolicy) {
+  const fits = product.sku !== original.sku && whyUnfit(original, product, policy.pack_size_step) === null;
+  return { product, fits, name: readName(product.name), ratio: packRatio(original.pack_size, product.pack_size) ?? 1 };
+}
+
 /**
  * The products of the original's category that may stand in for it, best first. A narrow category says by itself that
  * its products are alike. A broad one, such as "Packaged food", says next to nothing, so there the names must agree.
  */
-export function rankSubstitutes(original: Product, category: readonly Product[], policy: SubstitutionPolicy): Ranked[] {
-  const likeness = likenessIn(category.map(({ name }) => name));
+export function rankSubstitutes(
+  original: Product,
+  category: readonly Compared[],
+  policy: SubstitutionPolicy,
+): Ranked[] {
+  const likeness = likenessTo(
+    readName(original.name),
+    category.map(({ name }) => name),
+  );
   const narrow = category.length <= policy.narrow_category_size;
   return category
-    .filter((product) => product.sku !== original.sku && whyUnfit(original, product, policy.pack_size_step) === null)
-    .map((product) => {
-      const { same_kind, score } = likeness(original.name, product.name);
-      const ratio = packRatio(original.pack_size, product.pack_size) ?? 1;
+    .filter(({ fits }) => fits)
+    .map(({ product, name, ratio }) => {
+      const { same_kind, score } = likeness(name);
       const price_gap =
         Math.abs(product.price_minor / ratio - original.price_minor) / Math.max(1, original.price_minor);
       const poor_value = ratio < 1 && product.price_minor / ratio > MOST_PER_UNIT * original.price_minor;

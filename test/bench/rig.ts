@@ -26,7 +26,7 @@ export async function startRig(stops: (() => Promise<unknown>)[], node_args: str
   );
 
   /** A deployment with a database and task queues of its own. It runs nothing until asked to. */
-  async function openSite() {
+  async function openSite(settings = {}) {
     const url = new URL(servers.postgres_url);
     url.pathname = unique('bench');
     await admin.raw('create database ??', [url.pathname.slice(1)]);
@@ -38,6 +38,7 @@ export async function startRig(stops: (() => Promise<unknown>)[], node_args: str
       TEMPORAL_ADDRESS: servers.temporal_address,
       TEMPORAL_TASK_QUEUE: unique('bench'),
       PUBLIC_URL: 'https://shop.example',
+      ...settings,
     };
     const site = deployment(env, { node_args });
     // A process writes its profile only if it ends in good order.
@@ -50,6 +51,16 @@ export async function startRig(stops: (() => Promise<unknown>)[], node_args: str
     const running = launch(...how);
     stops.push(() => running.stop());
     return running;
+  }
+
+  /** `makegood start` on a site of its own: the API and both workers in one process. */
+  async function startWhole(settings = {}) {
+    const { db, env } = await openSite(settings);
+    const running = launch(['start'], { ...env, MAKEGOOD_DATA_DIR: join(folder, unique('data')) }, { node_args });
+    const stop = () => running.stop(node_args.length > 0 ? 'SIGTERM' : 'SIGKILL');
+    stops.push(stop);
+    await running.ready;
+    return { db, url: /API +(\S+)/.exec(running.stdout)[1], stop };
   }
 
   /** Starts the baselines' worker on the site's database. Returns a function that runs one of its workflows. */
@@ -70,5 +81,14 @@ export async function startRig(stops: (() => Promise<unknown>)[], node_args: str
     return [(await handle.fetchHistory()).events.length];
   };
 
-  return { temporal, eventsOf, folder, openSite, start, startBaselines };
+  return {
+    temporal,
+    eventsOf,
+    folder,
+    openSite,
+    start,
+    startWhole,
+    startBaselines,
+    atEnd: (stop) => void stops.push(async () => stop()),
+  };
 }

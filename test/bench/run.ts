@@ -2,20 +2,30 @@ import { open } from 'node:fs/promises';
 import { availableParallelism, cpus, totalmem } from 'node:os';
 import { resolve } from 'node:path';
 import { Argument, Command, InvalidArgumentError } from 'commander';
+import { catalogue } from './figures/catalogue.ts';
+import { issueBatch, punctualOrders, realRefunds } from './figures/everyday.ts';
 import { importGrowth, sweepGrowth } from './figures/growth.ts';
+import { isolation } from './figures/isolation.ts';
 import { lookups } from './figures/lookups.ts';
 import { memory } from './figures/memory.ts';
 import { pickFails } from './figures/pick-fails.ts';
 import { refunds } from './figures/refunds.ts';
 import { startUp } from './figures/start-up.ts';
 import { sweep } from './figures/sweep.ts';
+import { uploads } from './figures/uploads.ts';
 import { tableOf } from './report.ts';
 import { startRig } from './rig.ts';
 import { summarise } from './rounds.ts';
 
 const PARTS = {
   refunds,
+  'real-refunds': realRefunds,
+  'punctual-orders': punctualOrders,
+  issues: issueBatch,
   sweep,
+  catalogue,
+  isolation,
+  uploads,
   lookups,
   'pick-fails': pickFails,
   'import-growth': importGrowth,
@@ -30,6 +40,9 @@ const FULL = {
   long_rounds: 2,
   growth_rounds: 1,
   refunds: 96,
+  issues: 200,
+  products: 5000,
+  probes: 15,
   sweep_lines: 2000,
   orders: 1_000_000,
   requests: 30,
@@ -42,6 +55,9 @@ const QUICK = {
   long_rounds: 1,
   growth_rounds: 1,
   refunds: 32,
+  issues: 50,
+  products: 500,
+  probes: 5,
   sweep_lines: 200,
   orders: 100_000,
   requests: 10,
@@ -63,12 +79,16 @@ const command = new Command('npm run bench --')
   .option('--quick', 'small sizes, to try the benchmark itself')
   .option('--rounds <count>', 'how often each side runs', atLeast(1))
   .option('--waiting-cases <count>', 'for the memory part, whose target is judged from 10000', atLeast(20))
+  .option('--scale <times>', 'multiply the refunds, orders, issues, lines and troubles', atLeast(1), 1)
+  .option('--only <trouble>', 'for the isolation part')
   .option('--json <file>', 'also write the figures to this file')
   .option('--profile <folder>', 'write a CPU profile of each API and worker there, which slows them')
   .parse();
-const { quick, rounds, waitingCases, json, profile } = command.opts();
+const { quick, scale, only, rounds, waitingCases, json, profile } = command.opts();
 const sizes = {
   ...(quick ? QUICK : FULL),
+  scale,
+  only,
   ...(rounds && { rounds, long_rounds: rounds, growth_rounds: rounds }),
   ...(waitingCases && { waiting_cases: waitingCases }),
 };

@@ -37,6 +37,8 @@ const DYNAMIC_CONFIG = {
   'system.enableActivityEagerExecution': true,
   'matching.numTaskqueueReadPartitions': 1,
   'matching.numTaskqueueWritePartitions': 1,
+  // Tenants take turns within each priority.
+  'matching.enableFairness': true,
   // Otherwise the server reports its version to Temporal over the internet.
   'frontend.enableServerVersionCheck': false,
 };

@@ -1,3 +1,4 @@
+import { patched } from '@temporalio/workflow';
 import type { Verdict } from '../../activities/core/approvals/apply.ts';
 import type { RunningCase } from '../cases/running-case.ts';
 import { coreProxies } from '../shared/activities.ts';
@@ -7,7 +8,7 @@ const { database } = coreProxies;
 /**
  * Waits on all of the case's approvals at once, and calls `act` for each as it ends. By then its entries are
  * `approved`, `rejected` or `expired`. `act` may ask for more approvals, and is repeated if it was cut short.
- * Entries that it leaves `scheduled` go to `actWhenDue` on their day.
+ * What it leaves for later, such as entries that are `scheduled` for a day, goes to `actWhenDue` then.
  */
 export async function awaitApprovals(
   aCase: RunningCase,
@@ -21,6 +22,7 @@ export async function awaitApprovals(
     );
     if ('fallen_due' in ended) {
       await actWhenDue?.(ended.fallen_due);
+      if (patched('short-history-between-due-work')) await aCase.keepHistoryShort();
       continue;
     }
     if (ended.length === 0) return;

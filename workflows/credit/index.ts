@@ -25,10 +25,12 @@ export async function pay(aCase: RunningCase, remedy_id: string): Promise<void> 
 export async function startPaying(aCase: RunningCase, remedy_id: string): Promise<boolean> {
   const left_to_act = await database.payLocally(aCase.id, remedy_id);
   // What settles in our own database needs no workflow of its own.
-  if (left_to_act === 'a provider')
-    await startIndependent(credit, remedy_id, 'Pay a remedy', { case_id: aCase.id, remedy_id });
+  if (left_to_act === 'a provider') await payThroughProvider(aCase, remedy_id);
   return left_to_act === 'nobody';
 }
+
+export const payThroughProvider = ({ id: case_id }: RunningCase, remedy_id: string) =>
+  startIndependent(credit, remedy_id, 'Pay a remedy', { case_id, remedy_id });
 
 /** Stays with a remedy's providers until each has settled or refused, whatever becomes of the case's own workflow. */
 export function credit(payment: Payment): Promise<void> {
@@ -40,15 +42,18 @@ export function credit(payment: Payment): Promise<void> {
     for (let tries = 1; ; tries++) {
       changed = false;
       const { local, remote } = await database.beginPayment(case_id, remedy_id);
-      const statuses = await Promise.all(
+      const reports = await Promise.all(
         [...local, ...remote].map(async (attempt_id) => {
-          const { status, notice } = await outside.sendPayment(case_id, attempt_id);
-          await signalCase(notice);
-          return status;
+          const report = await outside.sendPayment(case_id, attempt_id);
+          await signalCase(report.notice);
+          return report;
         }),
       );
-      if (!changed && !statuses.includes('pending') && !statuses.includes('unknown')) return;
-      const pause_ms = backOffMs(tries, 1000, LONGEST_PAUSE_MS);
+      if (!changed && !reports.some(({ status }) => status === 'pending' || status === 'unknown')) return;
+      const pause_ms = Math.max(
+        backOffMs(tries, 1000, LONGEST_PAUSE_MS),
+        ...reports.map(({ retry_after_ms = 0 }) => retry_after_ms),
+      );
       if (await condition(() => changed, pause_ms, { summary: 'Wait before asking the provider again' })) tries = 0;
       if (workflowInfo().continueAsNewSuggested) await continueAsNew<typeof credit>(payment);
     }

@@ -1,8 +1,9 @@
-import { condition, continueAsNew, getExternalWorkflowHandle, setHandler, workflowInfo } from '@temporalio/workflow';
+import { condition, getExternalWorkflowHandle } from '@temporalio/workflow';
 import type { DeliveryReport } from '../../activities/core/steps/delivery.ts';
 import type { EndpointRef } from '../../activities/core/webhooks/rows.ts';
 import { coreProxies } from '../shared/activities.ts';
 import { signalCase, startIndependent } from '../shared/children.ts';
+import { keepTrying } from '../shared/keep-trying.ts';
 import { messageChanged } from '../signals.ts';
 
 const { database, outside } = coreProxies;
@@ -17,7 +18,7 @@ const PATIENCE = '3s';
 
 /** Sends one message from the outbox, channel after channel, until it is sent, stale or out of channels. */
 export const delivery = (message: Delivery): Promise<void> =>
-  keepTrying(message, async () => {
+  keepTrying(message, messageChanged, WAITING, async () => {
     const { next_try_ms, notice, next_in_line } = await takeStep(message);
     await Promise.all([signalCase(notice), next_in_line && wake(next_in_line)]);
     return next_try_ms;
@@ -25,23 +26,9 @@ export const delivery = (message: Delivery): Promise<void> =>
 
 /** Sends an endpoint's webhooks until none is queued. However many there are, a dead receiver ties up one activity. */
 export const webhookDelivery = (endpoint: EndpointRef): Promise<void> =>
-  keepTrying(endpoint, () => outside.sendWebhooks(endpoint));
+  keepTrying(endpoint, messageChanged, WAITING, () => outside.sendWebhooks(endpoint));
 
-/** Repeats `step` at the time that it returns, or sooner if something changes, until it returns null. */
-async function keepTrying(input: object, step: () => Promise<number | null>): Promise<void> {
-  let changed = false;
-  setHandler(messageChanged, () => void (changed = true));
-
-  for (;;) {
-    changed = false;
-    const next_try_ms = await step();
-    if (next_try_ms === null && !changed) return;
-
-    const wait_ms = (next_try_ms ?? 0) - Date.now();
-    if (wait_ms > 0) await condition(() => changed, wait_ms, { summary: 'Wait before trying the message again' });
-    if (workflowInfo().continueAsNewSuggested) await continueAsNew(input);
-  }
-}
+const WAITING = 'Wait before trying the message again';
 
 async function takeStep({ case_id, message_id }: Delivery): Promise<DeliveryReport> {
   let answered = false;

@@ -1,34 +1,19 @@
-import {
-  condition,
-  continueAsNew,
-  defineSignal,
-  getExternalWorkflowHandle,
-  setHandler,
-  workflowInfo,
-} from '@temporalio/workflow';
+import { defineSignal, getExternalWorkflowHandle } from '@temporalio/workflow';
 import { coreProxies } from '../shared/activities.ts';
 import { signalCase, startIndependent } from '../shared/children.ts';
+import { keepTrying } from '../shared/keep-trying.ts';
 
 const { lengthy } = coreProxies;
 
 const operationsChanged = defineSignal('operationsChanged');
 
 /** Carries a case's operations to the retailer's connected systems, until none is left to send. */
-export async function shopOperations(case_id: string): Promise<void> {
-  let changed = false;
-  setHandler(operationsChanged, () => void (changed = true));
-
-  for (;;) {
-    changed = false;
+export const shopOperations = (case_id: string): Promise<void> =>
+  keepTrying(case_id, operationsChanged, 'Wait before asking the system again', async () => {
     const { next_try_ms, notice } = await lengthy.sendOperations(case_id);
     await signalCase(notice);
-    if (next_try_ms === null && !changed) return;
-
-    const wait_ms = (next_try_ms ?? 0) - Date.now();
-    if (wait_ms > 0) await condition(() => changed, wait_ms, { summary: 'Wait before asking the system again' });
-    if (workflowInfo().continueAsNewSuggested) await continueAsNew<typeof shopOperations>(case_id);
-  }
-}
+    return next_try_ms;
+  });
 
 /** Starts that workflow, or has the one that runs look again. One that ends in between is started anew. */
 export async function sendOperations(case_id: string): Promise<void> {

@@ -2,6 +2,7 @@ import type { Order, Payment, PaymentMethod } from '../../../policy/contracts/re
 import type { Claim } from '../../../policy/ledger/claims.ts';
 import type { ProviderRefund } from '../../../policy/ledger/provider-refunds.ts';
 import { amountDue, paymentsOf } from '../../../policy/orders/paid-lines.ts';
+import type { Db } from '../../db/database.ts';
 import type { WebhookReader } from './webhooks.ts';
 
 /** One part of a remedy, on its way back to the customer. */
@@ -77,7 +78,8 @@ export interface PaymentProvider {
   local: boolean;
   /** Whether this tender is its own. Asked inside a transaction, so it calls nobody. */
   pays(tender: Tender): boolean;
-  refund(request: RefundRequest): Promise<RefundResult>;
+  /** A `local` one may be given the case's own transaction. */
+  refund(request: RefundRequest, trx?: Db): Promise<RefundResult>;
   /** What became of an earlier call, or null if the provider has no such refund. It must not rest on the key's lifetime. */
   findRefund(request: RefundRequest): Promise<RefundResult | null>;
   /**

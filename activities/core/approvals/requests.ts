@@ -1,4 +1,5 @@
 import type { Reason } from '../../../policy/approvals/reasons.ts';
+import { isBatch } from '../../../policy/case-kinds.ts';
 import type { ApprovalSubject } from '../../../policy/contracts/cases.ts';
 import type { Role } from '../../../policy/contracts/staff.ts';
 import { phrase } from '../../../policy/messages/render.ts';
@@ -51,6 +52,7 @@ export async function requestApproval(scope: CaseScope, request: ApprovalRequest
     tenant_id: tenant.id,
     case_id: aCase.id,
     location_id: aCase.location_id,
+    is_batch: isBatch(aCase.kind),
     subject,
     roles,
     reasons: reasons.map((reason) => reason.code),

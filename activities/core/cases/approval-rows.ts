@@ -48,17 +48,23 @@ export async function approvalsOfCase(db: Db, case_id: string): Promise<Approval
   return db('approvals').where({ case_id }).orderBy('position');
 }
 
-/** Oldest first. Staff who are tied to locations see those locations' approvals, and those where they deputise. */
-export function listApprovals(db: Db, staff: Staff, filter: ApprovalFilter): Promise<Page<ApprovalRow>> {
-  const { limit, cursor, ...columns } = filter;
-  const query = db('approvals').where({ tenant_id: staff.tenant_id, ...columns });
-  if (staff.location_ids) {
-    void query.whereRaw('(location_id is null or location_id = any(?) or ? = any(deputy_ids))', [
-      staff.location_ids,
-      staff.id,
-    ]);
-  }
-  return readPage(query, { limit, cursor }, 'asc');
+/** Staff who are tied to locations see those locations' approvals, and those where they deputise. */
+export function approvalsSeenBy(db: Db, { tenant_id, id, location_ids }: Staff) {
+  const approvals = db('approvals').where({ tenant_id });
+  if (!location_ids) return approvals;
+  return approvals.whereRaw('(location_id is null or location_id = any(?) or ? = any(deputy_ids))', [location_ids, id]);
+}
+
+const URGENCY = 'not escalated, is_batch, deadline_at, position';
+
+export async function listApprovals(db: Db, staff: Staff, filter: ApprovalFilter): Promise<Page<ApprovalRow>> {
+  const { limit, cursor, role, order, ...columns } = filter;
+  const query = approvalsSeenBy(db, staff).where(columns);
+  if (role) void query.whereRaw('? = any(roles)', [role]);
+  if (order !== 'urgency') return readPage(query, { limit, cursor }, 'asc');
+  const after = `(${URGENCY}) > (select ${URGENCY} from approvals where tenant_id = ? and position = ?)`;
+  if (cursor) void query.whereRaw(after, [staff.tenant_id, cursor]);
+  return readPage(query.orderByRaw(URGENCY), { limit }, 'asc');
 }
 
 /** Conditional, so the first decision, expiry or withdrawal wins. Returns the approval if this call changed it. */

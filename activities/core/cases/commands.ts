@@ -4,6 +4,7 @@ import type { CaseSummary } from '../../../policy/contracts/cases.ts';
 import type { MessageRow } from '../../connectors/capabilities/message.ts';
 import type { Connectors } from '../../connectors/index.ts';
 import type { Db } from '../../db/database.ts';
+import { alarmClockId, type Place, placeOf } from './dormant.ts';
 import type { Recorded } from './events.ts';
 import { type CaseRow, type CaseScope, withCase } from './scope.ts';
 
@@ -15,6 +16,8 @@ export interface CommandContext {
   /** Call these once the record is committed. Nobody waits for them: the relay makes up for one that fails. Returns the case's id. */
   signal(recorded: Recorded): string;
   deliver(message: Pick<MessageRow, 'id' | 'case_id' | 'tenant_id'>): void;
+  /** After `setAlarm` has set the location's clock earlier. */
+  signalAlarm(place: Place): void;
   /** Gives each of the case's open payments a workflow, and has those that have one look again. */
   wakePayments(aCase: CaseRow): Promise<void>;
   /** A workflow's page in Temporal Web. */
@@ -44,6 +47,6 @@ export function summariseCase(context: CommandContext, row: CaseRow): CaseSummar
     policy_version,
     opened_at: row.opened_at.toISOString(),
     state,
-    temporal_url: context.temporalUrl(id),
+    temporal_url: context.temporalUrl(row.dormant ? alarmClockId(placeOf(row)) : id),
   };
 }

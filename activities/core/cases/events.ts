@@ -60,6 +60,7 @@ export async function recordEvent(
       body_hash,
     }),
   );
+  aCase.dormant = false;
   aCase.last_event_at = now;
   aCase.relay_at = after(now, RELAY_AFTER);
   if (aCase.status === 'waiting') aCase.status = 'running';

@@ -48,6 +48,8 @@ export interface KindModule<Request = object, State = object> {
   /** Once all that the case held has been given back. */
   onCancel?(scope: CaseScope): Promise<void>;
   onApprovalApplied?(scope: CaseScope): Promise<void>;
+  /** Of a batch: an approval with work left over that can go on now, or `shop` while that waits for a connected system. */
+  dueWork?(scope: CaseScope): Promise<{ approval_id: string } | 'shop' | null>;
   /** In place of telling the customer that a payment which had failed is made after all. */
   onRemedySettled?(scope: CaseScope, remedy: RemedyRow, tenders: TenderView[]): Promise<void>;
   /** A connected system has done, or will not do, what the case asked of it. */

@@ -20,12 +20,19 @@ export interface NewCase extends Pick<CaseRow, 'kind' | 'location_id' | 'opened_
  * Opens the case, or finds it if the same request opened it before. `admit` runs only the first time: it may fill in
  * the case, or throw to refuse it, and then nothing is stored.
  */
-export async function openCase(
+export const openCase = (trx: Db, tenant: Tenant, newCase: NewCase, admit?: Admit): Promise<Recorded> =>
+  openAndEnter(trx, tenant, newCase, admit, async (_scope, opened) => opened);
+
+type Admit = (scope: CaseScope) => Promise<void>;
+
+/** As `openCase`, and then does `work` under the same lock. */
+export async function openAndEnter<Result>(
   trx: Db,
   tenant: Tenant,
   { caller_id, summary, ...fields }: NewCase,
-  admit?: (scope: CaseScope) => Promise<void>,
-): Promise<Recorded> {
+  admit: Admit | undefined,
+  work: (scope: CaseScope, opened: Recorded) => Promise<Result>,
+): Promise<Result> {
   const id = caseIdFor(tenant.id, fields.kind, caller_id);
   const state = {
     customer_notified: false,
@@ -51,7 +58,7 @@ export async function openCase(
   return enterCase(trx, id, async (scope) => {
     const actor = fields.opened_by === null ? 'system' : `staff:${fields.opened_by}`;
     const through = fields.opened_by_agent ? ' (through MCP)' : '';
-    return applyEvent(
+    const opened = await applyEvent(
       scope,
       { action: 'case.opened', key: 'opened', type: 'opened', actor, body: fields.request },
       async () => {
@@ -59,6 +66,7 @@ export async function openCase(
         return summary + through;
       },
     );
+    return work(scope, opened);
   });
 }
 

@@ -58,7 +58,7 @@ export const leaseCasesToWatch = (db: Db, unwatched_since: Date, limit: number):
   rowsOf(
     db,
     `update cases set watched_at = now()
-      where id in (select id from cases where status <> 'closed' and watched_at <= :unwatched_since
+      where id in (select id from cases where status <> 'closed' and not dormant and watched_at <= :unwatched_since
                     order by watched_at limit :limit for no key update skip locked)
      returning *`,
     { unwatched_since, limit },

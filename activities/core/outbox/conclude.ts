@@ -28,3 +28,16 @@ export function reopenCase(scope: CaseScope): void {
   Object.assign(scope.case, { status: 'running', closed_at: null });
   updateCommonState(scope, { closed_at: null });
 }
+
+export async function markClosed(scope: CaseScope): Promise<void> {
+  if (scope.case.status === 'closed') return;
+  Object.assign(scope.case, {
+    status: 'closed',
+    closed_at: scope.now,
+    waiting_for: null,
+    present_until: null,
+    attention: [],
+  });
+  updateCommonState(scope, { closed_at: scope.now.toISOString() });
+  await audit(scope, { action: 'case.closed', summary: 'Closed' });
+}

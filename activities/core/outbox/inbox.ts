@@ -22,14 +22,17 @@ export async function updateInbound(db: Db, message: InboxRow, changes: Partial<
 }
 
 /** A message that has gone to a case is for those who may see that case. */
+export function inboxSeenBy(db: Db, staff: Staff) {
+  const inbox = db('inbox').where({ tenant_id: staff.tenant_id });
+  if (!staff.location_ids) return inbox;
+  return inbox.where(
+    (seen) => void seen.whereNull('case_id').orWhereIn('case_id', casesSeenBy(db, staff).select('id')),
+  );
+}
+
 export function listInbox(db: Db, staff: Staff, filter: InboxFilter & { id?: string }): Promise<Page<InboxRow>> {
   const { limit, cursor, ...columns } = filter;
-  const query = db('inbox').where({ tenant_id: staff.tenant_id, ...columns });
-  if (staff.location_ids)
-    void query.where(
-      (seen) => void seen.whereNull('case_id').orWhereIn('case_id', casesSeenBy(db, staff).select('id')),
-    );
-  return readPage(query, { limit, cursor }, 'desc');
+  return readPage(inboxSeenBy(db, staff).where(columns), { limit, cursor }, 'desc');
 }
 
 export async function lastWroteAt(

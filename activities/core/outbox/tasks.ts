@@ -72,15 +72,19 @@ export interface ListedTask extends TaskRow {
   said: string | null;
 }
 
-/** Those of this person's role, oldest first. */
+/** Those of this person's role. */
+export function openTasksOf(db: Db, staff: Staff) {
+  const [open, roles] = [tasksSeenBy(db, staff).where({ done_at: null }), audiencesOf(staff)];
+  return roles ? open.whereIn('role', roles) : open;
+}
+
+/** Oldest first. */
 export function listOpenTasks(
   db: Db,
   staff: Staff,
   { limit, cursor, ...columns }: TaskFilter,
 ): Promise<Page<ListedTask>> {
-  const open = tasksSeenBy(db, staff).where({ done_at: null, ...columns });
-  const roles = audiencesOf(staff);
-  if (roles) void open.whereIn('role', roles);
+  const open = openTasksOf(db, staff).where(columns);
   const words = db.raw(
     `(select json_build_object('text', text, 'file_ids', file_ids, 'created_at', created_at)
         from messages where messages.id = tasks.id) as alert,

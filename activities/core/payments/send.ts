@@ -1,6 +1,7 @@
 import type { EventNotice } from '../../../policy/case-protocol.ts';
 import type { AttemptStatus } from '../../../policy/ledger/tenders.ts';
 import type { PaymentProvider, RefundRequest } from '../../connectors/capabilities/payments.ts';
+import { ProviderAway } from '../../connectors/guard.ts';
 import { rethrowIfOurs } from '../../connectors/own-faults.ts';
 import { writeBehind } from '../../db/database.ts';
 import type { Dependencies } from '../cases/dependencies.ts';
@@ -21,6 +22,8 @@ export interface AttemptReport {
   status: AttemptStatus;
   /** Set if the case has something new to hear. */
   notice: EventNotice | null;
+  /** Set if the provider was not called at all, because it is down or has too many calls under way. */
+  retry_after_ms?: number;
 }
 
 const UNKNOWN: AttemptNews = { status: 'unknown' };
@@ -35,6 +38,7 @@ export function paymentSender({ db, connectors, log }: Dependencies) {
   ): Promise<Answer | typeof NO_ANSWER> =>
     call.catch((err: unknown) => {
       rethrowIfOurs(err);
+      if (err instanceof ProviderAway) throw err;
       log.warn({ err, attempt_id }, 'No answer from the payment provider');
       return NO_ANSWER;
     });
@@ -57,12 +61,11 @@ export function paymentSender({ db, connectors, log }: Dependencies) {
   }
 
   /** Counts the call before it is made. False if news has overtaken it, be that of this refund or of another. */
-  const mayCall = ({ case_id, remedy_id, id }: AttemptRow, { local }: PaymentProvider) =>
+  const mayCall = ({ case_id, remedy_id, id }: AttemptRow) =>
     withCase(db, case_id, async (scope) => {
       const attempt = await getAttempt(scope.trx, id);
       if (attempt.status !== 'created' && attempt.status !== 'unknown') return false;
-      // A local one was checked as it was opened, a moment ago.
-      const held = local ? [] : await holdIfInDoubt(scope, await getRemedy(scope.trx, remedy_id), id);
+      const held = await holdIfInDoubt(scope, await getRemedy(scope.trx, remedy_id), id);
       if (held[0]) await recordPaymentEvent(scope, held[0], 'held');
       if (held.some((each) => each.id === id)) return false;
       await writeBehind(scope.trx('payment_attempts').where({ id }).increment('calls'));
@@ -76,17 +79,11 @@ export function paymentSender({ db, connectors, log }: Dependencies) {
     request: RefundRequest,
   ): Promise<AttemptNews> {
     const earlier = await lookUp(provider, attempt, request);
-    const answer =
-      earlier ?? ((await mayCall(attempt, provider)) ? await answerTo(attempt, provider.refund(request)) : UNKNOWN);
+    const answer = earlier ?? ((await mayCall(attempt)) ? await answerTo(attempt, provider.refund(request)) : UNKNOWN);
     return answer === NO_ANSWER ? UNKNOWN : answer;
   }
 
-  /** `inline`: the case's own workflow is the caller, and needs no event to hear the result. */
-  return async function sendPayment(
-    case_id: string,
-    attempt_id: string,
-    { inline = false } = {},
-  ): Promise<AttemptReport> {
+  return async function sendPayment(case_id: string, attempt_id: string): Promise<AttemptReport> {
     const { attempt, tenant, request } = await withCase(db, case_id, async (scope) => {
       const found = await getAttempt(scope.trx, attempt_id);
       return { attempt: found, tenant: scope.tenant, request: await refundRequestOf(scope.trx, found) };
@@ -95,12 +92,18 @@ export function paymentSender({ db, connectors, log }: Dependencies) {
 
     const provider = connectors.payments(tenant).find(({ name }) => name === attempt.paid_by);
     if (!provider) throw new Error(`${attempt.paid_by} is no longer configured`);
-    const progress = await askProvider(provider, attempt, request);
+    let retry_after_ms: number | undefined;
+    const progress = await askProvider(provider, attempt, request).catch((error: unknown) => {
+      if (!(error instanceof ProviderAway)) throw error;
+      retry_after_ms = error.retry_after_ms;
+      return UNKNOWN;
+    });
+    if (retry_after_ms && attempt.status !== 'created') return { status: attempt.status, notice: null, retry_after_ms };
     return withCase(db, case_id, async (scope) => {
       const current = await getAttempt(scope.trx, attempt_id);
       if (!(await advanceAttempt(scope, current, progress))) return { status: current.status, notice: null };
       const { status } = progress;
-      return { status, notice: inline ? null : await recordPaymentEvent(scope, current, status) };
+      return { status, notice: await recordPaymentEvent(scope, current, status), retry_after_ms };
     });
   };
 }

@@ -7,6 +7,7 @@ import { settleEntries } from '../batches/approvals.ts';
 import { selectEntries } from '../batches/entries.ts';
 import { getApproval } from '../cases/approval-rows.ts';
 import type { Dependencies } from '../cases/dependencies.ts';
+import { kindOf } from '../cases/kind.ts';
 import type { CaseScope } from '../cases/scope.ts';
 import { takeApplyStep } from './approvals.ts';
 import { check } from './check.ts';
@@ -31,7 +32,7 @@ export function batchApprovalActivities(dependencies: Dependencies) {
 
   return {
     /**
-     * Finds approvals that have ended and were not acted on yet, or one whose scheduled entries have fallen due. The
+     * Finds approvals that have ended and were not acted on yet, or one whose left-over work has fallen due. The
      * list is empty once there is nothing left to wait for.
      */
     checkApprovals: (case_id: string) =>
@@ -48,10 +49,12 @@ export function batchApprovalActivities(dependencies: Dependencies) {
           .limit(AT_ONCE)
           .pluck('id');
         if (ended.length > 0) return { result: ended };
+        const due = await kindOf(scope.case).dueWork?.(scope);
+        if (due && due !== 'shop') return { result: { fallen_due: due.approval_id } };
         const [[chase], scheduled] = await Promise.all([approvalWaits(scope), nextScheduled(scope)]);
         if (scheduled && scheduled.at_ms <= scope.now.getTime())
           return { result: { fallen_due: scheduled.approval_id } };
-        if (!scheduled) return chase?.wait ?? { result: [] };
+        if (!scheduled) return chase?.wait ?? (due ? { waiting_for: due } : { result: [] });
         const alarm = { at_ms: scheduled.at_ms, number: 0, summary: 'Carry out what is scheduled' };
         return chase ? { ...chase.wait, alarm: soonest(chase.wait.alarm, alarm) } : { waiting_for: 'midnight', alarm };
       }),

@@ -4,11 +4,13 @@ import type { WaitingFor } from '../../../policy/contracts/cases.ts';
 import { Refusal } from '../../../policy/refusal.ts';
 import { after } from '../../../policy/time.ts';
 import type { Dependencies } from '../cases/dependencies.ts';
+import { type Place, ringAlarm } from '../cases/dormant.ts';
 import { recordEvent } from '../cases/events.ts';
-import { commonStateOf, updateCommonState } from '../cases/record.ts';
+import { commonStateOf } from '../cases/record.ts';
 import { audit, type CaseScope, withCase } from '../cases/scope.ts';
 import { paidByCase } from '../ledger/remedies.ts';
 import { chaseOverdue, flag } from '../outbox/attention.ts';
+import { markClosed } from '../outbox/conclude.ts';
 import { hasUnconfirmed } from '../shop/queue.ts';
 import { cancelCase } from './cancel.ts';
 import { flushAndCount, markHandled, pause, pausing } from './check.ts';
@@ -32,6 +34,8 @@ export function lifecycleActivities(dependencies: Dependencies) {
         if (await flag(scope, 'parked'))
           await audit(scope, { action: 'case.parked', summary: `Parked, because ${activity} keeps failing` });
       }),
+
+    ringAlarm: (place: Place) => ringAlarm(db, place),
 
     chaseOverdueCase: (case_id: string, waiting_for: WaitingFor, number: number): Promise<void> =>
       withCase(db, case_id, async (scope) => {
@@ -72,17 +76,7 @@ async function close(dependencies: Dependencies, scope: CaseScope): Promise<Poll
   if (telling) return { waiting_for: 'notification' };
   if (await hasUnconfirmed(scope)) return { waiting_for: 'shop' };
   markHandled(scope);
-  if (scope.case.status !== 'closed') {
-    Object.assign(scope.case, {
-      status: 'closed',
-      closed_at: scope.now,
-      waiting_for: null,
-      present_until: null,
-      attention: [],
-    });
-    updateCommonState(scope, { closed_at: scope.now.toISOString() });
-    await audit(scope, { action: 'case.closed', summary: 'Closed' });
-  }
+  await markClosed(scope);
   return {
     result: { outcome, paid_minor, currency: scope.tenant.policy.currency, last_seq: scope.case.last_seq, to_deliver },
   };

@@ -55,7 +55,7 @@ export const modelPageStep = <Fields, Input, Output>(
       workPage<Fields>(dependencies, scope, page, (inner, entries) => parts.apply(inner, entries, answer)),
   });
 
-async function workPage<Fields>(
+export async function workPage<Fields>(
   { log }: Dependencies,
   scope: CaseScope,
   { case_id, pass, range }: PageRef,

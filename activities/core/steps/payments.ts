@@ -1,9 +1,12 @@
 import type { RemedyStatus } from '../../../policy/contracts/cases.ts';
+import type { PaymentProvider } from '../../connectors/capabilities/payments.ts';
+import { rethrowIfOurs } from '../../connectors/own-faults.ts';
 import type { Dependencies } from '../cases/dependencies.ts';
-import { withCase } from '../cases/scope.ts';
+import { type CaseScope, withCase } from '../cases/scope.ts';
 import { describeRemedy, getRemedy } from '../ledger/remedies.ts';
-import { currentAttempts, isWithProvider } from '../payments/attempts.ts';
+import { type AttemptRow, currentAttempts, isWithProvider, refundRequestOf } from '../payments/attempts.ts';
 import { openAttempts } from '../payments/begin.ts';
+import { advanceAttempt } from '../payments/refund-news.ts';
 import { paymentSender } from '../payments/send.ts';
 import { pausing } from './check.ts';
 
@@ -11,30 +14,47 @@ export interface PaymentPlan {
   /** Attempts that a provider has yet to finish, by whether that provider is in our own database. */
   local: string[];
   remote: string[];
-  /** True if nothing else, such as a person's paying out, stands between those attempts and settlement. */
-  settles_locally: boolean;
 }
+
+/** Checks the remedy's authority in the database, and opens its attempts if nobody has yet. Returns the unsettled ones. */
+async function begin(scope: CaseScope, remedy_id: string, providers: PaymentProvider[]) {
+  const remedy = await getRemedy(scope.trx, remedy_id);
+  if (remedy.status === 'reserved') await openAttempts(scope, remedy, providers);
+  const unsettled = (await currentAttempts(scope.trx, { remedy_id })).filter(({ status }) => status !== 'settled');
+  return unsettled.map((attempt) => ({
+    attempt,
+    local: providers.find(({ name, local }) => local && name === attempt.paid_by),
+  }));
+}
+
+/** Begins the payment, makes the part of it that stays in our own database, and says who is left to act. */
+export const payLocally = ({ db, connectors }: Dependencies, case_id: string, remedy_id: string) =>
+  withCase(db, case_id, async (scope): Promise<'nobody' | 'a provider' | 'a person'> => {
+    const left: AttemptRow[] = [];
+    for (const { attempt, local } of await begin(scope, remedy_id, connectors.payments(scope.tenant))) {
+      const result =
+        attempt.status === 'created' &&
+        (await local?.refund(await refundRequestOf(scope.trx, attempt), scope.trx).catch(rethrowIfOurs));
+      if (result) await advanceAttempt(scope, attempt, result);
+      if (!result || result.status !== 'settled') left.push({ ...attempt, ...result });
+    }
+    return left.some(isWithProvider) ? 'a provider' : left.length > 0 ? 'a person' : 'nobody';
+  });
 
 export function paymentActivities(dependencies: Dependencies) {
   const { db, connectors } = dependencies;
-  const activities = {
-    /** Checks the remedy's authority in the database, and opens its attempts if nobody has yet. */
+
+  return {
+    payLocally: (case_id: string, remedy_id: string) => payLocally(dependencies, case_id, remedy_id),
+
     beginPayment: (case_id: string, remedy_id: string): Promise<PaymentPlan> =>
       withCase(db, case_id, async (scope) => {
-        const providers = connectors.payments(scope.tenant);
-        const remedy = await getRemedy(scope.trx, remedy_id);
-        if (remedy.status === 'reserved') await openAttempts(scope, remedy, providers);
-
-        const unsettled = (await currentAttempts(scope.trx, { remedy_id })).filter(
-          ({ status }) => status !== 'settled',
-        );
-        const open = unsettled.filter(isWithProvider);
-        const local = open.filter(({ paid_by }) => providers.find(({ name }) => name === paid_by)?.local);
-        return {
-          local: local.map(({ id }) => id),
-          remote: open.filter((attempt) => !local.includes(attempt)).map(({ id }) => id),
-          settles_locally: local.length === unsettled.length,
-        };
+        const unsettled = await begin(scope, remedy_id, connectors.payments(scope.tenant));
+        const idsOf = (is_local: boolean) =>
+          unsettled.flatMap(({ attempt, local }) =>
+            isWithProvider(attempt) && Boolean(local) === is_local ? attempt.id : [],
+          );
+        return { local: idsOf(true), remote: idsOf(false) };
       }),
 
     sendPayment: paymentSender(dependencies),
@@ -52,13 +72,4 @@ export function paymentActivities(dependencies: Dependencies) {
         }),
       ),
   };
-
-  /** Begins the payment, makes the part of it that stays in our own database, and says who is left to act. */
-  async function payLocally(case_id: string, remedy_id: string): Promise<'nobody' | 'a provider' | 'a person'> {
-    const { local, remote, settles_locally } = await activities.beginPayment(case_id, remedy_id);
-    const reports = await Promise.all(local.map((id) => activities.sendPayment(case_id, id, { inline: true })));
-    if (remote.length > 0 || reports.some(({ status }) => status !== 'settled')) return 'a provider';
-    return settles_locally ? 'nobody' : 'a person';
-  }
-  return { ...activities, payLocally };
 }

@@ -10,12 +10,11 @@ import { remediesOfCase } from '../../core/ledger/remedies.ts';
 import { type Db, readPage, rowsOf } from '../../db/database.ts';
 import { stateOf } from './record/state.ts';
 
-/** Oldest first, and only where this person works. */
-export function listHandoffs(db: Db, staff: Staff, page: PageQuery): Promise<Page<CaseRow>> {
+export function handoffsSeenBy(db: Db, staff: Staff) {
   const query = db('cases').where({ tenant_id: staff.tenant_id, kind: 'conversation', waiting_for: 'specialist' });
   void query.whereIn('status', ['running', 'waiting']).whereNull('outcome');
   if (staff.location_ids) void query.whereRaw('(location_id is null or location_id = any(?))', [staff.location_ids]);
-  return readPage(query, page, 'asc');
+  return query;
 }
 
 export async function measureSupport(
@@ -65,7 +64,7 @@ export async function handoffQueue(
   staff: Staff,
   query: PageQuery,
 ): Promise<Page<QueuedHandoff>> {
-  const page = await listHandoffs(context.db, staff, query);
+  const page = await readPage<CaseRow>(handoffsSeenBy(context.db, staff), query, 'asc');
   const items = page.items.map((row) => {
     const { handoff, claimed_by } = stateOf({ case: row });
     return {

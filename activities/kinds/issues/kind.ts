@@ -3,6 +3,7 @@ import { resolveIssueOf, tellPayeeOfIssue } from './record/answers.ts';
 import { applyToIssue } from './record/events.ts';
 import { record } from './record/state.ts';
 import { issueActivities } from './steps/index.ts';
+import { dueReplacement } from './steps/replacing.ts';
 
 export const issueBatches = {
   record,
@@ -16,6 +17,7 @@ export const issueBatches = {
   // Its issues are erased one by one, since each is another customer's.
   redact: () => ({}),
   daily: { name: 'issue_batch', workflow: 'scheduledIssueBatch', at: (policy) => policy.issues.at },
+  dueWork: dueReplacement,
   onRemedySettled: resolveIssueOf,
   tellPayee: tellPayeeOfIssue,
 } satisfies KindModule;

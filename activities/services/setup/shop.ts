@@ -1,10 +1,12 @@
 import { refuseField } from '../../../policy/refusal.ts';
+import { createGuards, type Guards } from '../../connectors/guard.ts';
 import { mcpShop } from '../../connectors/mcp/shop.ts';
 import type { ChosenShop, Shop, ShopVariables } from '../../connectors/shop.ts';
 import type { ConnectorSettings } from '../../connectors/variables.ts';
 import type { Db } from '../../db/database.ts';
 import { connectShopify } from '../shopify/index.ts';
 import { builtinShop } from './builtin/index.ts';
+import { guardShop } from './guarding.ts';
 
 /** What a connector offers a tenant, or nothing if the tenant's settings do not set it up. It makes no call yet. */
 export type ShopConnector = (tenant_id: string) => Partial<Shop> | undefined;
@@ -14,6 +16,7 @@ export function chooseShop(
   db: Db,
   settings: { ofTenant(tenant_id: string): ShopVariables },
   connectors: ShopConnector[],
+  guards = createGuards(),
 ): (tenant: { id: string }) => ChosenShop {
   const builtin = builtinShop(db);
   const chosen = new Map<string, ChosenShop>();
@@ -40,15 +43,20 @@ export function chooseShop(
   }
 
   return ({ id }) => {
-    const shop = chosen.get(id) ?? choose(id);
+    const shop = chosen.get(id) ?? guardShop(guards, id, choose(id));
     chosen.set(id, shop);
     return shop;
   };
 }
 
 /** Every connector that can serve sales, stock or store operations, in the order in which they are preferred. */
-export const connectShop = (db: Db, settings: ConnectorSettings) =>
-  chooseShop(db, settings, [
-    (tenant_id) => connectShopify(db, tenant_id, settings.ofTenant(tenant_id)),
-    (tenant_id) => mcpShop(settings.ofTenant(tenant_id)),
-  ]);
+export const connectShop = (db: Db, settings: ConnectorSettings, guards?: Guards) =>
+  chooseShop(
+    db,
+    settings,
+    [
+      (tenant_id) => connectShopify(db, tenant_id, settings.ofTenant(tenant_id)),
+      (tenant_id) => mcpShop(settings.ofTenant(tenant_id)),
+    ],
+    guards,
+  );

@@ -27,7 +27,6 @@ const SCENES = [
 
 export const demoCommand = (): Command =>
   new Command('demo')
-    .description('play cases through the HTTP API of a running Makegood')
     .argument('[words...]', 'play only the scenes whose titles hold these')
     .action(async (words: string[]) => {
       const { MAKEGOOD_DATA_DIR } = readSettings(process.env);

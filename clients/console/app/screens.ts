@@ -13,8 +13,7 @@ import {
 } from 'lucide-react';
 import { type ComponentType, lazy } from 'react';
 import type { Role } from '../../../policy/contracts/staff.ts';
-import { PendingCount } from '../screens/queue/pending.tsx';
-import { AttentionCount, DifferenceCount, InboxCount, TaskCount } from './counts.tsx';
+import type { WorkCounts } from '../../../policy/contracts/tasks.ts';
 
 export interface Screen {
   /** The screen also gets every path below this one, and routes those itself. */
@@ -26,21 +25,21 @@ export interface Screen {
   /** This role starts here. Any other starts on the first screen that it has. */
   home?: Role;
   page: ComponentType;
-  /** Shown beside the label, such as how many things wait there. */
-  badge?: ComponentType;
+  /** Their sum is shown beside the label. */
+  counts?: (keyof WorkCounts)[];
 }
 
 /** In the order of the navigation. */
 // oxfmt-ignore
 export const SCREENS: Screen[] = [
-  { path: '/queue', label: 'Approvals', icon: ClipboardCheck, roles: ['supervisor', 'specialist', 'purchasing'], page: lazy(() => import('../screens/queue/index.tsx')), badge: PendingCount },
+  { path: '/queue', label: 'Approvals', icon: ClipboardCheck, roles: ['supervisor', 'specialist', 'purchasing'], page: lazy(() => import('../screens/queue/index.tsx')), counts: ['approvals'] },
   { path: '/till', label: 'Till', icon: ScanBarcode, roles: ['associate', 'supervisor'], page: lazy(() => import('../screens/till/index.tsx')) },
   { path: '/purchasing', label: 'Purchasing', icon: Truck, roles: ['purchasing'], home: 'purchasing', page: lazy(() => import('../screens/purchasing/index.tsx')) },
-  { path: '/inbox', label: 'Inbox', icon: MessagesSquare, roles: ['specialist', 'supervisor'], home: 'specialist', page: lazy(() => import('../screens/inbox/index.tsx')), badge: InboxCount },
-  { path: '/tasks', label: 'To do', icon: ListTodo, roles: ['associate', 'supervisor', 'specialist', 'purchasing'], page: lazy(() => import('../screens/tasks/index.tsx')), badge: TaskCount },
-  { path: '/cases', label: 'Cases', icon: FolderSearch, roles: ['associate', 'supervisor', 'specialist', 'purchasing'], page: lazy(() => import('../screens/cases/index.tsx')), badge: AttentionCount },
+  { path: '/inbox', label: 'Inbox', icon: MessagesSquare, roles: ['specialist', 'supervisor'], home: 'specialist', page: lazy(() => import('../screens/inbox/index.tsx')), counts: ['handoffs', 'messages'] },
+  { path: '/tasks', label: 'To do', icon: ListTodo, roles: ['associate', 'supervisor', 'specialist', 'purchasing'], page: lazy(() => import('../screens/tasks/index.tsx')), counts: ['tasks'] },
+  { path: '/cases', label: 'Cases', icon: FolderSearch, roles: ['associate', 'supervisor', 'specialist', 'purchasing'], page: lazy(() => import('../screens/cases/index.tsx')), counts: ['needs_attention'] },
   { path: '/store', label: 'Store', icon: Store, roles: ['supervisor'], page: lazy(() => import('../screens/store/index.tsx')) },
-  { path: '/payments', label: 'Payments', icon: Scale, roles: ['supervisor'], page: lazy(() => import('../screens/payments/index.tsx')), badge: DifferenceCount },
+  { path: '/payments', label: 'Payments', icon: Scale, roles: ['supervisor'], page: lazy(() => import('../screens/payments/index.tsx')), counts: ['payment_differences'] },
   { path: '/reports', label: 'Reports', icon: ChartColumn, roles: ['supervisor'], page: lazy(() => import('../screens/reports/index.tsx')) },
   { path: '/customers', label: 'Customers', icon: UserSearch, roles: [], page: lazy(() => import('../screens/customers/index.tsx')) },
   { path: '/settings', label: 'Settings', icon: Settings, roles: [], page: lazy(() => import('../screens/settings/index.tsx')) },

@@ -3,15 +3,18 @@ import { useDisclosure, useNetwork } from '@mantine/hooks';
 import { CloudOff, FlaskConical, WifiOff } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link, useLocation } from 'wouter';
+import { useChanges } from '../lib/changes.ts';
 import { useSession } from '../lib/session.ts';
 import { Brand } from '../ui/brand.tsx';
 import { AccountMenu } from './account-menu.tsx';
+import { Count } from './counts.tsx';
 import type { Screen } from './screens.ts';
 
 export function Shell({ screens, children }: { screens: Screen[]; children: ReactNode }) {
   const { tenant } = useSession();
   const [location] = useLocation();
   const [opened, { toggle, close }] = useDisclosure();
+  useChanges();
   const { online } = useNetwork();
   return (
     <AppShell
@@ -55,14 +58,14 @@ export function Shell({ screens, children }: { screens: Screen[]; children: Reac
           <Brand />
           <Burger opened onClick={close} hiddenFrom="md" size="sm" color="white" aria-label="Close the navigation" />
         </Group>
-        {screens.map(({ path, label, icon: Icon, badge: Count }) => (
+        {screens.map(({ path, label, icon: Icon, counts }) => (
           <NavLink
             key={path}
             component={Link}
             href={path}
             label={label}
             leftSection={<Icon size={18} />}
-            rightSection={Count && <Count />}
+            rightSection={counts && <Count of={counts} />}
             aria-current={location.startsWith(path) ? 'page' : undefined}
             onClick={close}
             mb={2}

@@ -8,14 +8,13 @@ import type { Exchange, ReturnRequest, ReturnState } from '../../../policy/retur
 import { requireMayWork } from '../../../policy/staff/permissions.ts';
 import { type FormOfAction, useAction } from '../lib/action.ts';
 import { api, path, WAIT } from '../lib/api.ts';
-import { LIVE_MS, SLOW_MS, useGet } from '../lib/queries.ts';
+import { settings, useGet } from '../lib/queries.ts';
 
-/** A large batch is costly to read, so it is read again less often. */
 export const useCase = (id: string) =>
   useQuery({
     queryKey: ['case', id],
     queryFn: () => api.get<CaseView>(path`/v1/cases/${id}`),
-    refetchInterval: ({ state }) => (state.data?.abridged ? SLOW_MS : LIVE_MS),
+    ...settings({ live: true }),
   });
 
 export const useCaseRequest = (id: string) =>
@@ -30,7 +29,7 @@ export function useReturnedGoods({ id, order_id }: CaseSummary): string[] {
 
 /** What the customer paid on top in this case, such as an exchange's price difference. */
 export function usePaidOnTop({ id, order_id }: CaseSummary): Payment[] {
-  const order = useGet<OrderView>(order_id === null ? null : path`/v1/orders/${order_id}`, {}, { live: 'slowly' }).data;
+  const order = useGet<OrderView>(order_id === null ? null : path`/v1/orders/${order_id}`, {}, { live: true }).data;
   return order?.amendments.flatMap(({ case_id, payment }) => (case_id === id && payment) || []) ?? [];
 }
 

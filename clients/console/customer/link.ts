@@ -1,6 +1,7 @@
 import { skipToken, useQuery } from '@tanstack/react-query';
 import type { CustomerCase, CustomerEvent } from '../../../policy/contracts/customer-page.ts';
 import { ApiError, createClient, path, WAIT } from '../lib/api.ts';
+import { shrinkPhoto } from '../lib/shrink.ts';
 
 const CASE = '/v1/customer/case';
 const bearer = (token: string) => ({ authorization: `Bearer ${encodeURIComponent(token)}` });
@@ -27,7 +28,7 @@ export const sendEvent = (token: string, event: CustomerEvent) =>
 export const sendShown = (token: string, until: string) => clientFor(token).post(`${CASE}/shown`, { until });
 
 export const uploadPhoto = async (token: string, photo: File): Promise<string> =>
-  (await clientFor(token).post<{ id: string }>(`${CASE}/photos`, photo)).id;
+  (await clientFor(token).post<{ id: string }>(`${CASE}/photos`, await shrinkPhoto(photo))).id;
 
 /** By script, because a plain link would need the token in its address. */
 export async function saveDocument(token: string, id: string, name: string): Promise<void> {

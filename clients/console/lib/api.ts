@@ -1,4 +1,5 @@
 import { createClient, path } from '../../sdk/transport.ts';
+import { shrinkPhoto } from './shrink.ts';
 
 export { ApiError, createClient, path, type Query, withQuery } from '../../sdk/transport.ts';
 
@@ -15,4 +16,4 @@ export const WAIT = { wait: 15 };
 export const fileUrl = (id: string): string => path`/v1/files/${id}`;
 
 export const uploadFile = async (file: File): Promise<string> =>
-  (await api.post<{ id: string }>('/v1/files', file, { name: file.name })).id;
+  (await api.post<{ id: string }>('/v1/files', await shrinkPhoto(file), { name: file.name })).id;

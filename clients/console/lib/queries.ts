@@ -14,18 +14,17 @@ export const queryClient = new QueryClient({
   },
 });
 
-export const LIVE_MS = 2000;
-export const SLOW_MS = 10_000;
-
 interface Options {
-  /** Read again every two seconds while the page is visible, or `slowly` every ten. */
-  live?: boolean | 'slowly';
+  /** Read again whenever the server says that it has changed. */
+  live?: boolean;
   /** Show the last result while a changed query loads. */
   keep?: boolean;
 }
 
-const settings = ({ live, keep }: Options) => ({
-  refetchInterval: live === 'slowly' ? SLOW_MS : live && LIVE_MS,
+export const settings = ({ live, keep }: Options) => ({
+  meta: { live },
+  // For what changes by the clock alone, such as how long something has waited.
+  refetchInterval: live && 60_000,
   placeholderData: keep ? keepPreviousData : undefined,
 });
 

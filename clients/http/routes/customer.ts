@@ -5,6 +5,7 @@ import { fileTypeFromBuffer } from 'file-type';
 import { z } from 'zod';
 import { readFiles, uploadFile } from '../../../activities/core/cases/files.ts';
 import { caseOfLink, type LinkedCase } from '../../../activities/core/outbox/customer-links.ts';
+import { inLane } from '../../../activities/db/lanes.ts';
 import { packagePath } from '../../../activities/files/package-root.ts';
 import { MAX_UPLOAD_BYTES } from '../../../activities/files/uploads.ts';
 import {
@@ -100,6 +101,7 @@ async function linkRoutes(api: Api, services: HttpServices): Promise<void> {
   await api.register(rateLimit, { global: false, keyGenerator: (request) => linkOf(request)?.case.id ?? request.ip });
   // After the rate limit, and before any body is read.
   api.addHook('preParsing', async (request) => void requireLink(request));
+  api.addHook('preHandler', (request, _reply, done) => inLane(requireLink(request).tenant.id, 'visitor', done));
 
   api.get(
     '/v1/customer/case',

@@ -8,12 +8,13 @@ import { cpuMs } from '../usage.ts';
 const CONCURRENCY = 16;
 const WARM_UP_ROUNDS = 1;
 
-export async function refunds(rig, { rounds, refunds: count }) {
+export async function refunds(rig, { rounds, refunds: usual, scale }) {
+  const count = usual * scale;
   const site = await rig.openSite();
   const { db } = site;
   const [api, runBaseline] = await Promise.all([site.api(), rig.startBaselines(site), site.worker()]);
   const shop = await openShop({ db, url: api.url }, 'sallie');
-  const singly = Math.ceil(count / 5);
+  const singly = Math.ceil(usual / 5);
   const total = (rounds + WARM_UP_ROUNDS) * count + rounds * singly;
   const orders = await sellMany(shop, total);
 
@@ -56,8 +57,8 @@ export async function refunds(rig, { rounds, refunds: count }) {
 
   const approved = await shop.decide(await shop.bringBack(await shop.sell(DEAR)));
   return [
-    ratio('refund_throughput_ratio', refund_rate, bare_rate, { at_least: 1 }),
-    ratio('refund_latency_ratio', refund_ms, bare_ms, { at_most: 1 }),
+    ratio('refund_throughput_ratio', refund_rate, bare_rate, { at_least: 1.6 }),
+    ratio('refund_latency_ratio', refund_ms, bare_ms, { at_most: 0.6 }),
     ratio('refund_latency_ratio_under_load', ...underLoadOf('ms'), { at_most: 1 }),
     figure('refund_throughput', '/s', refund_rate),
     figure('bare_throughput', '/s', bare_rate),

@@ -1,5 +1,7 @@
 import { join } from 'node:path';
-import { alternate, figure, timed } from '../rounds.ts';
+import { makegood } from '../../support/processes.ts';
+import { alternate, figure, ratio, timed } from '../rounds.ts';
+import { cpuMs } from '../usage.ts';
 
 export async function startUp(rig, { long_rounds }) {
   const { env } = await rig.openSite();
@@ -17,7 +19,16 @@ export async function startUp(rig, { long_rounds }) {
     untilReady('worker', env),
     demo,
   ]);
+  // The help for one command loads the product, as the list of commands must not.
+  const cpuOf = (args: string[]) => async () => {
+    const before = cpuMs().node;
+    await makegood(args);
+    return cpuMs().node - before;
+  };
+  const [help_ms, loaded_ms] = await alternate(5, [cpuOf(['--help']), cpuOf(['import', '--help'])]);
   return [
+    ratio('help_cpu_ratio', help_ms, loaded_ms, { at_most: 0.2 }),
+    figure('help_cpu', 'ms', help_ms),
     figure('api_start', 'ms', api_ms),
     figure('worker_start', 'ms', worker_ms),
     figure('demo_start', 'ms', demo_ms),

@@ -6,7 +6,7 @@ import { sweepOf } from '../sweeping.ts';
 
 const ACTIVITIES_AT_ONCE = 16;
 
-export async function sweep(rig, { long_rounds, sweep_lines }) {
+export async function sweep(rig, { long_rounds, sweep_lines, scale }) {
   const site = await rig.openSite();
   const [api, runBaseline] = await Promise.all([site.api(), rig.startBaselines(site), site.worker()]);
   const shop = await openShop({ db: site.db, url: api.url }, 'zipcart');
@@ -21,12 +21,14 @@ export async function sweep(rig, { long_rounds, sweep_lines }) {
     () => sweepOf(shop, sweep_lines),
     () => perLine(sweep_lines),
   ]);
-  assert.deepEqual(await site.db('baseline_rows').count().first(), { count: warm_up + long_rounds * sweep_lines });
+  assert.deepEqual(await site.db('baseline_rows').count().first(), {
+    count: warm_up + long_rounds * sweep_lines * scale,
+  });
 
   const plan_ms = sweeps.map((each) => each.plan_ms);
   const whole_ms = sweeps.map((each) => each.plan_ms + each.apply_ms);
   return [
-    ratio('sweep_speedup', per_line_ms, whole_ms, { at_least: 5 }),
+    ratio('sweep_speedup', per_line_ms, whole_ms, { at_least: 8 }),
     figure('sweep_time', 'ms', whole_ms),
     figure('sweep_time_to_plan', 'ms', plan_ms),
     figure('activity_per_line_time', 'ms', per_line_ms),

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { substitutionPolicy } from '../../../policy/substitutions/contracts.ts';
 import { whyUnfit } from '../../../policy/substitutions/eligibility.ts';
 import { differenceAt } from '../../../policy/substitutions/pricing.ts';
-import { rankSubstitutes } from '../../../policy/substitutions/ranking.ts';
+import { compare, rankSubstitutes } from '../../../policy/substitutions/ranking.ts';
 import { isPlainReason } from '../../../policy/substitutions/reasons.ts';
 
 const product = (fields = {}) => ({
@@ -48,7 +48,12 @@ describe('ranking by code', () => {
     const shelf = [name, ...others].map((fields, index) =>
       product({ sku: `${index}`, ...(typeof fields === 'string' ? { name: fields } : fields) }),
     );
-    return rankSubstitutes(shelf[0], shelf, substitutionPolicy.parse(policy))
+    const terms = substitutionPolicy.parse(policy);
+    return rankSubstitutes(
+      shelf[0],
+      shelf.map((each) => compare(shelf[0], each, terms)),
+      terms,
+    )
       .filter(({ alike }) => alike)
       .map((ranked) => ranked.product.name);
   }

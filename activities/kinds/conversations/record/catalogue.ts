@@ -4,6 +4,8 @@ import { type Db, rowsOf } from '../../../db/database.ts';
 
 const MOST_PRODUCTS = 40;
 const MOST_CANDIDATES = 500;
+/** A word that more products have says next to nothing. */
+const MOST_PER_KEY = 5000;
 const MOST_WORDS = 40;
 const FILLER = new Set(
   'the and for you your have has any are there this that with stock store stores online available many how what'.split(
@@ -18,16 +20,17 @@ export async function productsLike(db: Db, tenant_id: string, query: string): Pr
   const words = [...new Set(query.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu))]
     .filter((word) => !FILLER.has(word))
     .slice(0, MOST_WORDS);
-  const long = words.filter((word) => word.length > 2).map((word) => word.replace(/(?<=...)s$/, ''));
-  const patterns = long.flatMap((word) => [word, word, word.slice(0, 3), word.slice(-3)]).map((part) => `%${part}%`);
   const rows = await rowsOf<ProductRow>(
     db,
-    `select * from products
-      where tenant_id = :tenant_id and (lower(sku) = any(:skus) or lower(name) like any(:patterns))
-      order by lower(sku) = any(:skus) desc,
-               (select count(*) from unnest(cast(:patterns as text[])) part where lower(name) like part) desc, sku
-      limit :limit`,
-    { tenant_id, skus, patterns, limit: MOST_CANDIDATES },
+    `with hits as (
+       select sku, 1000 as weight from products where tenant_id = :tenant_id and lower(sku) = any(:skus)
+       union all
+       select sku, case when key like '%-' or key like '% -%' then 1 else 2 end
+         from unnest(product_keys(:tenant_id, :words)) as key,
+              lateral (select sku from products where product_keys(tenant_id, name) @> array[key] limit :per_key) found
+     ), best as (select sku, sum(weight) as weight from hits group by sku order by 2 desc, sku limit :limit)
+     select products.* from best join products using (sku) where tenant_id = :tenant_id order by weight desc, sku`,
+    { tenant_id, skus, words: words.join(' '), per_key: MOST_PER_KEY, limit: MOST_CANDIDATES },
   );
 
   const index = new MiniSearch({ fields: ['name', 'details'] });

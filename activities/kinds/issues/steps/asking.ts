@@ -53,7 +53,7 @@ export const askingActivities = ({ db }: Dependencies) => ({
     step(db, case_id, `ask after ${after_approval_id}`, askOneByOne),
 });
 
-async function askOneByOne(scope: CaseScope): Promise<null> {
+export async function askOneByOne(scope: CaseScope): Promise<null> {
   const pending = await scope.trx('approvals').where({ case_id: scope.case.id, status: 'pending' }).pluck('id');
   for (const entry of await queued(scope, 'one by one').limit(Math.max(0, OPEN_AT_ONCE - pending.length))) {
     await askAboutEntry(scope, entry.entry_id, await requestFor(scope, entry));

@@ -1,7 +1,6 @@
 import type { Reason } from '../../../../policy/approvals/reasons.ts';
 import type { PageRef } from '../../../../policy/batches/protocol.ts';
 import type { IssueEntry } from '../../../../policy/issues/contracts.ts';
-import { OUT_OF_STOCK } from '../../../../policy/issues/terms.ts';
 import { phrase } from '../../../../policy/messages/render.ts';
 import type { Verdict } from '../../../core/approvals/apply.ts';
 import { explanationOf } from '../../../core/approvals/explain.ts';
@@ -9,15 +8,12 @@ import { type Entry, type EntryChange, readEntries } from '../../../core/batches
 import type { Dependencies } from '../../../core/cases/dependencies.ts';
 import type { CaseScope } from '../../../core/cases/scope.ts';
 import { lockLedger } from '../../../core/ledger/accounts.ts';
-import { unexplainedRefunds, withDoubts } from '../../../core/ledger/doubts.ts';
-import { getRemedy, releaseRemedy, reserveRemedy } from '../../../core/ledger/remedies.ts';
+import { withDoubts } from '../../../core/ledger/doubts.ts';
+import { getRemedy, releaseRemedy } from '../../../core/ledger/remedies.ts';
 import { tellCustomer } from '../../../core/outbox/queue.ts';
 import { withdrawAuthorityIfInDoubt } from '../../../core/payments/held-payments.ts';
-import { answerTo, askShop } from '../../../core/shop/queue.ts';
-import { holdToShip, reship, reshipment, sameGoodsAgain } from '../../../core/shop/reship.ts';
-import { endHolds, liveHolds } from '../../../core/shop/stock-holds.ts';
-import { takerOf } from '../../../core/shop/systems.ts';
-import { askingPageStep, pageStep, type PageWork } from '../../../core/steps/pages.ts';
+import { pageStep, type PageWork } from '../../../core/steps/pages.ts';
+import { payLocally } from '../../../core/steps/payments.ts';
 import { whileUnderway } from '../../../core/steps/step.ts';
 import { addressing, answerIssue } from '../record/answers.ts';
 import { lockOrders } from '../record/batch.ts';
@@ -26,16 +22,13 @@ import { getIssue, type IssueRow, updateIssue } from '../record/rows.ts';
 import { asCorrected, fieldsOf } from './classifying.ts';
 import { weighEntry } from './proposing.ts';
 
-type Change = Omit<EntryChange<IssueEntry>, 'entry_id'>;
+export type Change = Omit<EntryChange<IssueEntry>, 'entry_id'>;
 
 const NO_PROPOSAL = { proposed_resolution: null, proposed_amount_minor: 0, decline_cause: null, remedy_id: null };
 
-const GONE_AND_REFUNDED =
-  'The stock has gone, and the order was refunded elsewhere. The next batch will price it again.';
-
 type EntryWork = (scope: CaseScope, entry: Entry<IssueEntry>, issue: IssueRow) => Promise<Change>;
 
-const oneByOne =
+export const oneByOne =
   (work: EntryWork): PageWork<IssueEntry> =>
   async (scope, entries) => {
     await lockOrders(scope, entries);
@@ -48,6 +41,10 @@ const oneByOne =
   };
 
 export function decidingActivities(dependencies: Dependencies) {
+  const remediesToPay = ({ case_id, pass, range }: PageRef): Promise<string[]> =>
+    whileUnderway(dependencies.db, case_id, async ({ trx }) =>
+      (await readEntries<IssueEntry>(trx, case_id, pass, range)).flatMap(({ fields }) => fields.remedy_id ?? []),
+    );
   const eachEntry = (page: PageRef, work: EntryWork) => pageStep(dependencies, page, oneByOne(work));
 
   return {
@@ -74,14 +71,16 @@ export function decidingActivities(dependencies: Dependencies) {
         return carryOver(scope, issue, { overdue: verdict === 'expired' });
       }),
 
-    /** This locks stock, so its pages must hold one order each. */
-    shipReplacement: (page: PageRef) =>
-      askingPageStep(dependencies, page, (scope) => askToReplace(scope, page), oneByOne(replace)),
+    /** Returns the remedies that a provider has yet to pay. Each has a transaction of its own, since it may lock a credit account. */
+    async payPage(page: PageRef): Promise<string[]> {
+      const with_provider = [];
+      for (const remedy_id of await remediesToPay(page))
+        if ((await payLocally(dependencies, page.case_id, remedy_id)) === 'a provider') with_provider.push(remedy_id);
+      return with_provider;
+    },
 
-    remediesToPay: ({ case_id, pass, range }: PageRef): Promise<string[]> =>
-      whileUnderway(dependencies.db, case_id, async ({ trx }) =>
-        (await readEntries<IssueEntry>(trx, case_id, pass, range)).flatMap(({ fields }) => fields.remedy_id ?? []),
-      ),
+    /** Only histories of format 1 call this. */
+    remediesToPay,
 
     /** For entries that nobody was asked about. */
     leaveForNextBatch: (page: PageRef) =>
@@ -129,57 +128,4 @@ async function proposeAgain(scope: CaseScope, entry: Entry<IssueEntry>, issue: I
     ...(fields?.review ?? []),
   ];
   return { status, fields: { ...read, ...fields, review } };
-}
-
-/** Returns whether a connected system has yet to answer. */
-async function askToReplace(scope: CaseScope, { case_id, pass, range }: PageRef): Promise<boolean> {
-  const { trx, tenant } = scope;
-  if (!takerOf(scope, 'place_hold') && !takerOf(scope, 'reship')) return false;
-  const [entry] = await readEntries<IssueEntry>(trx, case_id, pass, range);
-  const remedy_id = entry?.fields.remedy_id;
-  if (!remedy_id) return false;
-  const answer = await answerTo(scope, remedy_id);
-  if (answer) return answer === 'pending';
-
-  const { order_id, claim } = await getRemedy(trx, remedy_id);
-  const { order } = await lockLedger(trx, tenant.id, order_id);
-  const held = await holdToShip(scope, sameGoodsAgain(order, claim), scope.case.location_id, remedy_id);
-  if ('holds' in held) await askShop(scope, remedy_id, reshipment(order, held.holds));
-  return 'holds' in held;
-}
-
-/** If the stock has gone since the proposal, a refund takes its place, and needs an approval of its own. */
-async function replace(scope: CaseScope, { fields }: Entry<IssueEntry>, issue: IssueRow): Promise<Change> {
-  const { trx, tenant } = scope;
-  const ledger = await lockLedger(trx, tenant.id, issue.order_id);
-  const remedy = await getRemedy(trx, fields.remedy_id ?? '');
-  const goods = sameGoodsAgain(ledger.order, remedy.claim);
-  const answer = await answerTo(scope, remedy.id);
-  const held = answer
-    ? { holds: await liveHolds(trx, scope.case.id) }
-    : await holdToShip(scope, goods, scope.case.location_id);
-  if ('holds' in held && answer === 'declined') await endHolds(scope, held.holds, 'released');
-  else if ('holds' in held) {
-    await reship(scope, remedy, { goods, holds: held.holds });
-    await endHolds(scope, held.holds, 'taken');
-    return {};
-  }
-  const in_doubt = (await unexplainedRefunds(trx, remedy)) > 0;
-  await releaseRemedy(scope, remedy);
-  // An outside refund takes what the release has freed, so the next batch must price this afresh.
-  if (in_doubt)
-    return { status: 'deferred', fields: { reason: `${fields.reason} ${GONE_AND_REFUNDED}`, granted: null } };
-  const { id: remedy_id, amount_minor } = await reserveRemedy(scope, ledger, { kind: 'refund', claim: remedy.claim });
-  await updateIssue(trx, issue, { status: 'open', resolution: 'REFUND_ITEM', remedy_id });
-  const review: Reason[] = [{ code: 'out_of_stock', policy_line: OUT_OF_STOCK }];
-  return {
-    status: 'queued',
-    fields: {
-      proposed_resolution: 'REFUND_ITEM',
-      proposed_amount_minor: amount_minor,
-      remedy_id,
-      review,
-      granted: null,
-    },
-  };
 }

@@ -4,6 +4,7 @@ import { askingActivities } from './asking.ts';
 import { classifyingActivities } from './classifying.ts';
 import { decidingActivities } from './deciding.ts';
 import { proposingActivities } from './proposing.ts';
+import { replacingActivities } from './replacing.ts';
 import { reportingActivities } from './reporting.ts';
 import { runningActivities } from './running.ts';
 
@@ -16,6 +17,7 @@ export const issueActivities = (dependencies: Dependencies) =>
       ...reportingActivities(dependencies),
       ...askingActivities(dependencies),
       ...decidingActivities(dependencies),
+      ...replacingActivities(dependencies),
     },
     'classifyIssues',
     'sendFixList',

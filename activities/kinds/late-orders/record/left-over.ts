@@ -7,7 +7,7 @@ import { requestApproval } from '../../../core/approvals/requests.ts';
 import type { DeferredWork } from '../../../core/cases/deferred.ts';
 import { applyEvent, type Recorded } from '../../../core/cases/events.ts';
 import { caseIdFor } from '../../../core/cases/open.ts';
-import { enterCase, lockCase } from '../../../core/cases/scope.ts';
+import { lockCase } from '../../../core/cases/scope.ts';
 import { lockLedger } from '../../../core/ledger/accounts.ts';
 import { reserveRemedy } from '../../../core/ledger/remedies.ts';
 import { reopenCase } from '../../../core/outbox/conclude.ts';
@@ -15,7 +15,7 @@ import { tellStaff } from '../../../core/outbox/queue.ts';
 import { wasStopped } from '../../../core/retail/orders.ts';
 import { loadTenant } from '../../../core/tenants/policies.ts';
 import type { Db } from '../../../db/database.ts';
-import { openLateOrder } from './open.ts';
+import { withLateOrder } from './open.ts';
 import { tellOfOrder, updateState } from './state.ts';
 
 const REASON: Reason = {
@@ -38,8 +38,7 @@ export async function oweLeftOver(trx: Db, work: DeferredWork): Promise<Recorded
   // The rest of the remainder is what an approver recorded as made good in another way.
   const claim = lowered(remainder, Math.min(work.amount_minor, remainder.amount_minor));
 
-  const opened = await openLateOrder(trx, tenant, ledger.order);
-  return enterCase(trx, opened.case.id, (scope) =>
+  return withLateOrder(trx, tenant, ledger.order, (scope) =>
     applyEvent(scope, { key: `left over ${position}`, type: 'left_over' }, async () => {
       reopenCase(scope);
       updateState(scope, { order_status: 'cancelled', ran_its_course: false });

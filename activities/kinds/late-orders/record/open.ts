@@ -1,12 +1,17 @@
 import type { Order } from '../../../../policy/contracts/retail.ts';
 import type { Tenant } from '../../../../policy/tenant.ts';
-import type { Recorded } from '../../../core/cases/events.ts';
-import { openCase } from '../../../core/cases/open.ts';
+import { openAndEnter } from '../../../core/cases/open.ts';
+import type { CaseScope } from '../../../core/cases/scope.ts';
 import type { Db } from '../../../db/database.ts';
 import { OPENING_STATE } from './state.ts';
 
-/** Opens the order's one case, or finds it. */
-export function openLateOrder(trx: Db, tenant: Tenant, order: Order): Promise<Recorded> {
+/** Does `work` on the order's one case, which it opens if need be. */
+export function withLateOrder<Result>(
+  trx: Db,
+  tenant: Tenant,
+  order: Order,
+  work: (scope: CaseScope) => Promise<Result>,
+): Promise<Result> {
   const opening = {
     kind: 'late_order' as const,
     caller_id: order.id,
@@ -17,7 +22,7 @@ export function openLateOrder(trx: Db, tenant: Tenant, order: Order): Promise<Re
     state: OPENING_STATE,
     summary: 'Watching the order',
   };
-  return openCase(trx, tenant, opening, async (scope) => {
-    Object.assign(scope.case, { order_id: order.id, customer_id: order.customer_id ?? null });
-  });
+  const admit = async (scope: CaseScope) =>
+    void Object.assign(scope.case, { order_id: order.id, customer_id: order.customer_id ?? null });
+  return openAndEnter(trx, tenant, opening, admit, work);
 }

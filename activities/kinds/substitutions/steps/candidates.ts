@@ -1,8 +1,9 @@
+import { setImmediate } from 'node:timers/promises';
 import { z } from 'zod';
 import { phrase, render } from '../../../../policy/messages/render.ts';
 import type { Candidate, Shortlisted } from '../../../../policy/substitutions/contracts.ts';
 import { differenceAt } from '../../../../policy/substitutions/pricing.ts';
-import { MOST_OFFERED, rankSubstitutes } from '../../../../policy/substitutions/ranking.ts';
+import { compare, MOST_OFFERED, type Ranked, rankSubstitutes } from '../../../../policy/substitutions/ranking.ts';
 import type { Dependencies } from '../../../core/cases/dependencies.ts';
 import { runRuleOnEach } from '../../../core/cases/rules.ts';
 import type { CaseScope } from '../../../core/cases/scope.ts';
@@ -15,6 +16,8 @@ import { lockItsLedger, pickFailsOfOrder, productsInCategory, stateOf, updateSta
 import { rankSubstitutesTask } from './rank-task.ts';
 
 const MOST_LOOKED_UP = 500;
+/** So many products take a few milliseconds, after which other work gets a turn. */
+const BETWEEN_BREATHS = 100;
 const MOST_JUDGED = 50;
 const MOST_SHORTLISTED = 12;
 
@@ -40,13 +43,23 @@ async function fitProducts(scope: CaseScope): Promise<Unpriced[]> {
   const original = await originalOf(scope);
   if (!original) return [];
   const reader = { policy, language: await languageOf(scope), time_zone: scope.time_zone, reference: '' };
-  return rankSubstitutes(original, await productsInCategory(scope.trx, original), policy.substitution)
+  const compared = [];
+  for (const product of await productsInCategory(scope.trx, original)) {
+    if (compared.push(compare(original, product, policy.substitution)) % BETWEEN_BREATHS === 0) await setImmediate();
+  }
+  const why = (pack: Ranked['pack']) => render(phrase(`why_${pack}_pack`, {}), reader).text;
+  const whys = { same: why('same'), larger: why('larger'), smaller: why('smaller') };
+  return rankSubstitutes(original, compared, policy.substitution)
     .filter(({ product }) => !missing.has(product.sku))
     .slice(0, MOST_LOOKED_UP)
-    .map(({ product: { sku, name, pack_size, price_minor }, alike, pack }) => {
-      const why = render(phrase(`why_${pack}_pack`, {}), reader).text;
-      return { sku, name, pack_size: pack_size ?? null, price_minor, why, alike };
-    });
+    .map(({ product: { sku, name, pack_size, price_minor }, alike, pack }) => ({
+      sku,
+      name,
+      pack_size: pack_size ?? null,
+      price_minor,
+      why: whys[pack],
+      alike,
+    }));
 }
 
 /** One failure of the tenant's rule ends the search, and the person who approves the refund is told of it. */
@@ -105,7 +118,8 @@ export function candidateActivities(dependencies: Dependencies) {
       wanted.map(({ sku }) => sku),
     );
     const enough = levels.filter(({ location_id, available }) => location_id === here && available >= qty);
-    return wanted.filter(({ sku }) => enough.some((level) => level.sku === sku));
+    const skus = new Set(enough.map(({ sku }) => sku));
+    return wanted.filter(({ sku }) => skus.has(sku));
   }
 
   return {

@@ -15,7 +15,6 @@ import { ArrowRight, CircleCheck } from 'lucide-react';
 import { Link, Redirect, useRoute } from 'wouter';
 import { isBatch } from '../../../../policy/case-kinds.ts';
 import type { QueuedApproval } from '../../../../policy/contracts/approvals.ts';
-import { hasRole } from '../../../../policy/staff/permissions.ts';
 import { Details } from '../../case/details.tsx';
 import { CaseLink } from '../../case/labels.tsx';
 import { useCase } from '../../case/state.ts';
@@ -23,17 +22,16 @@ import { Messages, Money } from '../../case/story.tsx';
 import { path } from '../../lib/api.ts';
 import { useFormat } from '../../lib/format.ts';
 import { useLocations } from '../../lib/locations.ts';
+import { usePages } from '../../lib/queries.ts';
 import { useStaff } from '../../lib/session.ts';
 import { duration, words } from '../../lib/words.ts';
 import { Page, Section } from '../../ui/page.tsx';
 import { Photos } from '../../ui/photos.tsx';
-import { Empty, Loaded } from '../../ui/states.tsx';
+import { Empty, Loaded, More } from '../../ui/states.tsx';
 import { Strong } from '../../ui/text.tsx';
 import { UnreadIssue } from '../store/unread-issue.tsx';
 import { ApprovalBrief, Flags, questionOf, Verdict } from './brief.tsx';
 import { Decision } from './decision.tsx';
-import { usePendingApprovals } from './pending.tsx';
-import { byUrgency } from './urgency.ts';
 
 const addressOf = ({ case_id, id }: QueuedApproval) => path`/queue/${case_id}/${id}`;
 
@@ -43,10 +41,10 @@ export default function Queue() {
   const [location_id, setLocation] = useInputState('');
   // The open approval is in the address, so no change to the list can put another under the pointer.
   const [, open] = useRoute('/queue/:case_id/:id');
-  const pending = usePendingApprovals();
-  const queue = pending.data
-    ?.filter((item) => hasRole(staff, item.roles) && (!location_id || item.location_id === location_id))
-    .toSorted(byUrgency);
+  const role = staff.role === 'admin' ? null : staff.role;
+  const filter = { status: 'pending', order: 'urgency', role, location_id, limit: 25 };
+  const pending = usePages<QueuedApproval>('/v1/approvals', filter, { live: true });
+  const queue = pending.data;
   const next = queue?.find(({ id }) => id !== open?.id);
   const empty = (
     <Empty icon={CircleCheck} title="Nothing is waiting">
@@ -66,7 +64,7 @@ export default function Queue() {
         <Grid.Col span={{ base: 12, sm: open ? 4.5 : 12, lg: open ? 4 : 12 }}>
           <Card padding={0} component="nav" aria-label="Waiting approvals">
             <ScrollArea.Autosize mah={{ base: 280, sm: 'calc(100dvh - 200px)' }} scrollbars="y">
-              <Loaded query={{ ...pending, data: queue }} empty={empty}>
+              <Loaded query={pending} empty={empty}>
                 {(items) =>
                   items.map((item) => (
                     <Row
@@ -78,6 +76,7 @@ export default function Queue() {
                   ))
                 }
               </Loaded>
+              <More query={pending} />
             </ScrollArea.Autosize>
           </Card>
         </Grid.Col>

@@ -6,7 +6,7 @@ import type { Page } from '../../../../policy/contracts/common.ts';
 import { newId, useAction, wasCarriedOutBefore } from '../../lib/action.ts';
 import { api, type ApiError, WAIT } from '../../lib/api.ts';
 import { useDraft } from '../../lib/drafts.ts';
-import { LIVE_MS, queryClient } from '../../lib/queries.ts';
+import { queryClient } from '../../lib/queries.ts';
 
 /**
  * A return that was sent and got no answer. Once the server has said that it does not know it, it is `missing`. It could
@@ -46,7 +46,7 @@ export function useOpenReturn(onOpened: (case_id: string, how: 'answered' | 'fou
     // An answer about an earlier try says nothing of this one.
     queryKey: ['lost return', lost?.try_id],
     queryFn: lost ? () => api.get<Page<CaseSummary>>('/v1/cases', { return_id: lost.return_id }) : skipToken,
-    refetchInterval: LIVE_MS,
+    refetchInterval: 2000,
   });
   const learn = useEffectEvent(([found]: CaseSummary[]) => {
     if (!lost || (lost.missing && !found)) return;

@@ -1,0 +1,94 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
+import { Semaphore, type SemaphoreInterface, withTimeout } from 'async-mutex';
+import type { Knex } from 'knex';
+import type pg from 'pg';
+import type { WorkLane } from '../../policy/lanes.ts';
+
+// A tenant has a few of a process's connections for each sort of work. Its flood, or its locked row, then fills only
+// its own lane, and leaves both the pool and the event loop to the others.
+
+export type Lane = WorkLane | 'request' | 'visitor';
+
+interface Timeouts {
+  lock: string;
+  statement: string;
+}
+
+const LANES: Record<Lane, Timeouts & { connections: number }> = {
+  request: { connections: 5, lock: '2s', statement: '30s' },
+  visitor: { connections: 3, lock: '2s', statement: '30s' },
+  counter: { connections: 6, lock: '5s', statement: '20s' },
+  live: { connections: 3, lock: '10s', statement: '20s' },
+  batch: { connections: 2, lock: '20s', statement: '10min' },
+};
+/** Commands and background jobs. */
+const OUTSIDE_A_LANE: Timeouts = { lock: '20s', statement: '10min' };
+const IDLE_IN_TRANSACTION = '2min';
+const REQUEST_WAITS_MS = 10_000;
+
+class LaneFull extends Error {}
+
+/** Nothing was changed, and the same may well work in a moment. */
+export const isBusy = (error: Error & { code?: string }): boolean =>
+  error instanceof LaneFull || ['55P03', '57014', '40P01'].includes(error.code ?? '');
+
+const current = new AsyncLocalStorage<{ tenant_id: string; lane: Lane } | undefined>();
+
+export const inLane = <Result>(tenant_id: string, lane: Lane, work: () => Result): Result =>
+  current.run({ tenant_id, lane }, work);
+
+/** For a loop that serves everyone, whoever set it going. */
+export const outsideLanes = <Result>(work: () => Result): Result => current.run(undefined, work);
+
+interface Pool {
+  acquireConnection(): Promise<pg.Client>;
+  releaseConnection(connection: pg.Client): Promise<void>;
+}
+
+export function divideIntoLanes(db: Knex): void {
+  const pool = db.client as Pool;
+  const [acquire, release] = [pool.acquireConnection.bind(pool), pool.releaseConnection.bind(pool)];
+  const semaphores = new Map<string, SemaphoreInterface>();
+  const leaving = new WeakMap<pg.Client, () => void>();
+  const timeouts = new WeakMap<pg.Client, Timeouts>();
+
+  function semaphoreOf(tenant_id: string, lane: Lane): SemaphoreInterface {
+    const key = `${tenant_id} ${lane}`;
+    if (!semaphores.has(key)) {
+      const turns = new Semaphore(LANES[lane].connections);
+      semaphores.set(
+        key,
+        lane === 'request' || lane === 'visitor' ? withTimeout(turns, REQUEST_WAITS_MS, new LaneFull()) : turns,
+      );
+    }
+    return semaphores.get(key) as SemaphoreInterface;
+  }
+
+  pool.acquireConnection = async () => {
+    const work = current.getStore();
+    const [, leave = () => {}] = work ? await semaphoreOf(work.tenant_id, work.lane).acquire() : [];
+    const connection = await acquire().catch((error: unknown) => {
+      leave();
+      throw error;
+    });
+    leaving.set(connection, leave);
+
+    const wanted = work ? LANES[work.lane] : OUTSIDE_A_LANE;
+    if (timeouts.get(connection) !== wanted) {
+      timeouts.set(connection, wanted);
+      // It travels with the first statement.
+      connection.query(
+        `select set_config('lock_timeout', '${wanted.lock}', false),
+                set_config('statement_timeout', '${wanted.statement}', false),
+                set_config('idle_in_transaction_session_timeout', '${IDLE_IN_TRANSACTION}', false)`,
+        (error) => void (error && timeouts.delete(connection)),
+      );
+    }
+    return connection;
+  };
+
+  pool.releaseConnection = (connection) => {
+    leaving.get(connection)?.();
+    return release(connection);
+  };
+}

@@ -1,0 +1,85 @@
+import { PassThrough, type Readable } from 'node:stream';
+import type { Db } from '../../activities/db/database.ts';
+import { Listener } from '../../activities/db/listen.ts';
+
+/** A tenant's changes are gathered for this long after each event, so a busy shop costs its consoles little. */
+const GATHER_MS = 500;
+const TICK_MS = 2000;
+/** A proxy drops a silent connection. */
+const KEEP_ALIVE_TICKS = 10;
+/** The browser connects again, and is then asked who it is. */
+const LONGEST_STREAM_MS = 300_000;
+
+interface Audience {
+  streams: Set<PassThrough>;
+  topics: Set<string>;
+  gathering: boolean;
+}
+
+/** Tells open consoles which lists have changed, as server-sent events. It names topics, and never their contents. */
+export class ChangeFeed {
+  private readonly audiences = new Map<string, Audience>();
+  private readonly listener: Listener;
+  private timer: NodeJS.Timeout | undefined;
+  private ticks = 0;
+
+  constructor(db: Db) {
+    this.listener = new Listener(db, 'changed', (payload) => {
+      const [tenant_id = '', ...topics] = payload.split(' ');
+      this.announce(this.audiences.get(tenant_id), topics);
+    });
+    this.listener.onListening = () => this.announceAll();
+  }
+
+  open(tenant_id: string): Readable {
+    const audience = this.audiences.get(tenant_id) ?? { streams: new Set(), topics: new Set(), gathering: false };
+    this.audiences.set(tenant_id, audience);
+    const stream = new PassThrough();
+    const ending = setTimeout(() => stream.end(), LONGEST_STREAM_MS);
+    audience.streams.add(stream);
+    stream.once('close', () => {
+      clearTimeout(ending);
+      audience.streams.delete(stream);
+    });
+    this.listener.start();
+    this.timer ??= setInterval(() => this.tick(), TICK_MS);
+    // Whatever changed before the stream opened is unknown to its reader.
+    stream.write('data: all\n\n');
+    return stream;
+  }
+
+  close(): void {
+    clearInterval(this.timer);
+    for (const { streams } of this.audiences.values()) for (const stream of streams) stream.end();
+    void this.listener.stop();
+  }
+
+  /** Without notifications, as on PGlite, anything may have changed. */
+  private tick(): void {
+    this.listener.start();
+    if (!this.listener.listening) this.announceAll();
+    else if (++this.ticks % KEEP_ALIVE_TICKS === 0) for (const each of this.audiences.values()) write(each, ':\n\n');
+  }
+
+  private announceAll(): void {
+    for (const audience of this.audiences.values()) this.announce(audience, ['all']);
+  }
+
+  private announce(audience: Audience | undefined, topics: string[]): void {
+    if (!audience?.streams.size) return;
+    for (const topic of topics) audience.topics.add(topic);
+    if (audience.gathering || audience.topics.size === 0) return;
+    write(audience, `data: ${[...audience.topics].join(' ')}\n\n`);
+    audience.topics.clear();
+    audience.gathering = true;
+    setTimeout(() => {
+      audience.gathering = false;
+      this.announce(audience, []);
+    }, GATHER_MS).unref();
+  }
+}
+
+/** A reader that has fallen behind is cut off, and reads everything again when it returns. */
+function write({ streams }: Audience, text: string): void {
+  for (const stream of streams) if (stream.writable && !stream.write(text)) stream.end();
+}

@@ -1,0 +1,40 @@
+import { z } from 'zod';
+import { countWork } from '../../../activities/services/cases/counts.ts';
+import { workCounts } from '../../../policy/contracts/tasks.ts';
+import type { Api, HttpServices } from '../api.ts';
+import { ChangeFeed } from '../changes.ts';
+
+const tags = ['Cases and approvals'];
+const config = { permission: 'read' } as const;
+
+export function changeRoutes(api: Api, { db }: HttpServices): void {
+  const feed = new ChangeFeed(db);
+  api.addHook('preClose', async () => feed.close());
+
+  api.get(
+    '/v1/counts',
+    { config, schema: { tags, summary: 'How much waits for this person', response: { 200: workCounts } } },
+    ({ staff }) => countWork(db, staff),
+  );
+
+  api.get(
+    '/v1/changes',
+    {
+      config,
+      exposeHeadRoute: false,
+      schema: {
+        tags,
+        summary: 'Which lists have changed, as server-sent events',
+        description:
+          'Send `Accept: text/event-stream`. Each event holds topics with spaces between them: a list such as ' +
+          "`approvals`, `case:` with a case's reference, or `all`. The stream ends after five minutes.",
+        response: { 200: { content: { 'text/event-stream': { schema: z.unknown() } } } },
+      },
+    },
+    ({ staff, headers }, reply) =>
+      reply
+        .headers({ 'content-type': 'text/event-stream', 'cache-control': 'no-store', 'x-accel-buffering': 'no' })
+        // Anything else, such as the docs' "Try it out", would wait for the end.
+        .send(headers.accept?.includes('text/event-stream') ? feed.open(staff.tenant_id) : 'data: all\n\n'),
+  );
+}
