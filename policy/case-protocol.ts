@@ -52,6 +52,8 @@ export interface Paused extends Waiting {
   last_seq: number;
   /** Messages that need a delivery workflow. */
   to_deliver: string[];
+  /** The one message that stands between the case and its close. The case makes the first try itself. */
+  to_send?: string;
   /** Whether a connected system has operations to be sent. */
   to_operate: boolean;
 }

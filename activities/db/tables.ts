@@ -542,6 +542,8 @@ export interface Columns {
     chosen_at: Date | null;
     /** Paid by "outside": how much it took of each outside refund, by id. */
     covered_by: object | null;
+    /** Until then the first call is the case's own workflow's to make, and nobody else calls. */
+    case_calls_until: Date | null;
   };
   payment_differences: {
     id: string;

@@ -1,3 +1,4 @@
+import { isRemoval } from '../sweeps/removals.ts';
 import { inAgentsCase } from '../approvals/agents.ts';
 import { limitsExceeded, type MoneyFacts } from '../approvals/automatic-authority.ts';
 import type { Reason } from '../approvals/reasons.ts';
@@ -11,7 +12,7 @@ import { decideReturn, decisionFrom } from '../returns/decide.ts';
 import { weighDefect } from '../returns/defects.ts';
 import { evaluateRule } from '../rules/index.ts';
 import { whyNotSubstitutable } from '../substitutions/eligibility.ts';
-import { assess, type Assessment, isRemoval, ladderFacts, unassessed } from '../sweeps/assess.ts';
+import { assess, type Assessment, ladderFacts, unassessed } from '../sweeps/assess.ts';
 import { scopeOf } from '../sweeps/lines.ts';
 import type { DecisionType, FactsOf, PastDecision, Question } from './decisions.ts';
 import * as outcomes from './outcomes.ts';

@@ -1,8 +1,9 @@
+import { isRemoval } from './removals.ts';
 import type { Policy } from '../contracts/policy.ts';
-import type { ExportLine, SweepAction, SweepEntry } from './contracts.ts';
 import { extendedPrice, formatMoney, fromThousandths, shareOf, sum, toThousandths } from '../money.ts';
 import type { RuleFacts, RuleOutcome } from '../rules/index.ts';
 import { daysBetween } from '../time.ts';
+import type { ExportLine, SweepAction, SweepEntry } from './contracts.ts';
 
 /** What an earlier sweep, or an earlier export of this one, did to a batch. */
 export interface EarlierAction {
@@ -28,9 +29,6 @@ export interface Assessment {
   status: 'proposed' | 'no_action' | 'flagged' | 'applied';
   fields: Partial<SweepEntry>;
 }
-
-export const REMOVALS: SweepAction[] = ['PULL_FROM_SALE', 'DONATE_OR_WRITE_OFF'];
-export const isRemoval = (action: SweepAction): boolean => REMOVALS.includes(action);
 
 /** Goods are saleable on their date, which is day 0. */
 export function unassessed(line: ExportLine, sweep_date: string): SweepEntry {

@@ -1,7 +1,7 @@
-import type { CategoryCounts, PlannedEntry, SweepCounts } from './contracts.ts';
+import { isRemoval } from './removals.ts';
 import { formatMoney, sum } from '../money.ts';
 import { daysBetween } from '../time.ts';
-import { isRemoval } from './assess.ts';
+import type { CategoryCounts, PlannedEntry, SweepCounts } from './contracts.ts';
 import { categoryKey } from './lines.ts';
 
 export const RECENT_DAYS = 7;

@@ -2,6 +2,8 @@ import { open } from 'node:fs/promises';
 import { availableParallelism, cpus, totalmem } from 'node:os';
 import { resolve } from 'node:path';
 import { Argument, Command, InvalidArgumentError } from 'commander';
+import { installKinds } from '../../activities/core/cases/kind.ts';
+import * as kinds from '../../activities/kinds/index.ts';
 import { catalogue } from './figures/catalogue.ts';
 import { issueBatch, punctualOrders, realRefunds } from './figures/everyday.ts';
 import { importGrowth, sweepGrowth } from './figures/growth.ts';
@@ -16,6 +18,8 @@ import { uploads } from './figures/uploads.ts';
 import { tableOf } from './report.ts';
 import { startRig } from './rig.ts';
 import { summarise } from './rounds.ts';
+
+installKinds(kinds);
 
 const PARTS = {
   refunds,

@@ -68,6 +68,8 @@ export const PLANTS: Record<string, Plant> = {
 export const SHORT_TIMEOUTS: Edit[] = [
   ['workflow-bundle.js', /(?<=outside: remote\(\{\s+startToCloseTimeout: )'\d+s'/, "'5s'"],
   ['workflow-bundle.js', /(?<=lookup: remote\(\{\s+startToCloseTimeout: )'\d+s'/, "'5s'"],
+  ['workflow-bundle.js', /(?<=once: remote\(\{\s+startToCloseTimeout: )'\d+s'/, "'5s'"],
+  ['activities/core/payments/send.js', /CASE_CALLS_FOR = '\d+s'/, "CASE_CALLS_FOR = '5s'"],
   ['workflow-bundle.js', /heartbeatTimeout = '\d+s'/, "heartbeatTimeout = '5s'"],
 ];
 

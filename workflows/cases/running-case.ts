@@ -16,7 +16,7 @@ import type {
   Waiting,
 } from '../../policy/case-protocol.ts';
 import type { CaseStatus } from '../../policy/contracts/cases.ts';
-import { deliver } from '../delivery/index.ts';
+import { deliver, sendFromCase } from '../delivery/index.ts';
 import { coreProxies } from '../shared/activities.ts';
 import { showStanding, tell } from '../shared/story.ts';
 import { sendOperations } from '../shop/index.ts';
@@ -69,6 +69,8 @@ export class RunningCase {
       const paused = 'last_seq' in found ? found : await pauseSeparately(this.id, found, heard_seq);
       const { waiting_for, about, alarm, handled_seq } = paused;
       await this.deliver(paused.to_deliver);
+      if (paused.to_send)
+        await sendFromCase({ case_id: this.id, message_id: paused.to_send }, (notice) => this.hear(notice));
       if (paused.to_operate) await sendOperations(this.id);
       this.hear({ seq: paused.last_seq });
       await this.keepHistoryShort();

@@ -1,11 +1,11 @@
 import { CancellationScope, condition, continueAsNew, setHandler, workflowInfo } from '@temporalio/workflow';
 import { backOffMs } from '../../policy/back-off.ts';
 import type { RunningCase } from '../cases/running-case.ts';
-import { coreProxies } from '../shared/activities.ts';
+import { coreProxies, orElse } from '../shared/activities.ts';
 import { signalCase, startIndependent } from '../shared/children.ts';
 import { paymentChanged } from '../signals.ts';
 
-const { database, outside } = coreProxies;
+const { database, outside, once } = coreProxies;
 
 // The only code that moves money.
 
@@ -18,15 +18,20 @@ const LONGEST_PAUSE_MS = 3_600_000;
 
 /** Pays a reserved and authorised remedy, and returns once all of it has settled. */
 export async function pay(aCase: RunningCase, remedy_id: string): Promise<void> {
-  if (!(await startPaying(aCase, remedy_id))) await aCase.until(() => database.checkSettlement(aCase.id, remedy_id));
+  const left = await database.payLocally(aCase.id, remedy_id, { waits: true });
+  if (left === 'nobody') return;
+  if (typeof left === 'object') {
+    // Nearly every refund settles at its first call, and then needs no workflow of its own.
+    const report = await orElse(once.sendPayment(aCase.id, left.first_call, { by_case: true }), null);
+    if (report?.status === 'settled') return;
+    if (report?.status !== 'failed' && report?.status !== 'held') await payThroughProvider(aCase, remedy_id);
+  } else if (left === 'a provider') await payThroughProvider(aCase, remedy_id);
+  await aCase.until(() => database.checkSettlement(aCase.id, remedy_id));
 }
 
-/** For a case that has other things to do until the money has settled. Returns whether it already has. */
-export async function startPaying(aCase: RunningCase, remedy_id: string): Promise<boolean> {
-  const left_to_act = await database.payLocally(aCase.id, remedy_id);
-  // What settles in our own database needs no workflow of its own.
-  if (left_to_act === 'a provider') await payThroughProvider(aCase, remedy_id);
-  return left_to_act === 'nobody';
+/** For a case that has other things to do until the money has settled. */
+export async function startPaying(aCase: RunningCase, remedy_id: string): Promise<void> {
+  if ((await database.payLocally(aCase.id, remedy_id)) === 'a provider') await payThroughProvider(aCase, remedy_id);
 }
 
 export const payThroughProvider = ({ id: case_id }: RunningCase, remedy_id: string) =>

@@ -1,12 +1,12 @@
 import { condition, getExternalWorkflowHandle } from '@temporalio/workflow';
-import type { DeliveryReport } from '../../activities/core/steps/delivery.ts';
 import type { EndpointRef } from '../../activities/core/webhooks/rows.ts';
-import { coreProxies } from '../shared/activities.ts';
+import type { EventNotice } from '../../policy/case-protocol.ts';
+import { coreProxies, orElse } from '../shared/activities.ts';
 import { signalCase, startIndependent } from '../shared/children.ts';
 import { keepTrying } from '../shared/keep-trying.ts';
 import { messageChanged } from '../signals.ts';
 
-const { database, outside } = coreProxies;
+const { database, outside, once } = coreProxies;
 
 export interface Delivery {
   case_id: string | null;
@@ -19,7 +19,11 @@ const PATIENCE = '3s';
 /** Sends one message from the outbox, channel after channel, until it is sent, stale or out of channels. */
 export const delivery = (message: Delivery): Promise<void> =>
   keepTrying(message, messageChanged, WAITING, async () => {
-    const { next_try_ms, notice, next_in_line } = await takeStep(message);
+    const { next_try_ms, notice, next_in_line } = await patiently(
+      message,
+      outside.sendMessage(message.case_id, message.message_id),
+      signalCase,
+    );
     await Promise.all([signalCase(notice), next_in_line && wake(next_in_line)]);
     return next_try_ms;
   });
@@ -30,15 +34,37 @@ export const webhookDelivery = (endpoint: EndpointRef): Promise<void> =>
 
 const WAITING = 'Wait before trying the message again';
 
-async function takeStep({ case_id, message_id }: Delivery): Promise<DeliveryReport> {
+/** Lets the message's case go on, through `tell`, if the provider is slow. */
+async function patiently<Report>(
+  { case_id, message_id }: Delivery,
+  sending: Promise<Report>,
+  tell: (notice: EventNotice | null) => unknown,
+): Promise<Report> {
   let answered = false;
-  const step = outside.sendMessage(case_id, message_id).finally(() => (answered = true));
+  const step = sending.finally(() => (answered = true));
   const releaseCase = async () => {
     if (await condition(() => answered, PATIENCE, { summary: 'Let the case go on if the provider is slow' })) return;
-    await signalCase(await database.countMessageAsTried(case_id, message_id));
+    await tell(await database.countMessageAsTried(case_id, message_id));
   };
   const [report] = await Promise.all([step, releaseCase()]);
   return report;
+}
+
+/**
+ * Nearly every message leaves at its first try, and then needs no workflow of its own. Returns once the case may go on.
+ * `hear` may still be called after that.
+ */
+export function sendFromCase(message: Delivery, hear: (notice: EventNotice | null) => void): Promise<void> {
+  return new Promise((goOn, fail) => {
+    async function send(): Promise<void> {
+      const sending = orElse(once.sendMessage(message.case_id, message.message_id), null);
+      const report = await patiently(message, sending, (notice) => goOn(hear(notice)));
+      hear(report?.notice ?? null);
+      if (report?.next_try_ms !== null) await deliver(message);
+      if (report?.next_in_line) await wake(report.next_in_line);
+    }
+    send().then(goOn, fail);
+  });
 }
 
 /** From any workflow: starts the message's delivery, or has the one that runs look again. */

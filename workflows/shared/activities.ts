@@ -71,6 +71,8 @@ const PROXIES = {
 
   // These give up, so call them through `orElse`.
 
+  /** A case's own first try at a payment or a message. A workflow of its own takes over from one that fails. */
+  once: remote({ startToCloseTimeout: '30s', retry: { maximumAttempts: 1 } }, { parks: false }),
   /** Reads from other systems while someone waits for the answer. */
   lookup: remote(
     { startToCloseTimeout: '15s', retry: { initialInterval: '300ms', maximumAttempts: 3 } },

@@ -10,20 +10,18 @@ import {
 } from '@temporalio/workflow';
 import type { CoreActivities } from '../../activities/index.ts';
 import { backOffMs } from '../../policy/back-off.ts';
-
-let input: unknown[] = [];
-let signals = 0;
+import { runState } from './run-state.ts';
 
 /** Parking works alike in every workflow, so it finds the input and the signals by itself. */
 export const interceptors: WorkflowInterceptorsFactory = () => ({
   inbound: [
     {
       execute(started, next) {
-        input = started.args;
+        runState().input = started.args;
         return next(started);
       },
       handleSignal(signal, next) {
-        signals++;
+        runState().signals++;
         return next(signal);
       },
     },
@@ -47,10 +45,11 @@ export function mayPass(error: unknown): boolean {
  */
 export async function park(activity: string, failures: number): Promise<void> {
   const wait_ms = backOffMs(failures, 30_000, 3_600_000);
-  const [seen, [first]] = [signals, input as [string | { case_id?: string | null } | undefined]];
+  const { signals: seen, input } = runState();
+  const [first] = input as [string | { case_id?: string | null } | undefined];
   const case_id = typeof first === 'string' ? first : first?.case_id;
   // What keeps failing may be the database.
   if (case_id) await parkCase(case_id, activity, wait_ms).catch(() => {});
-  await condition(() => signals > seen, wait_ms, { summary: `Parked: ${activity} keeps failing` });
+  await condition(() => runState().signals > seen, wait_ms, { summary: `Parked: ${activity} keeps failing` });
   if (workflowInfo().continueAsNewSuggested) await continueAsNew(...input);
 }

@@ -1,7 +1,7 @@
 import type { Verdict } from '../../activities/core/approvals/apply.ts';
 import type { Pass, ScheduledRun } from '../../policy/batches/protocol.ts';
 import type { CaseResult, CaseStart } from '../../policy/case-protocol.ts';
-import { REMOVALS } from '../../policy/sweeps/assess.ts';
+import { REMOVALS } from '../../policy/sweeps/removals.ts';
 import { awaitApprovals } from '../batches/approvals.ts';
 import { onceADay } from '../batches/daily.ts';
 import { inPages, pageSummary } from '../batches/pages.ts';

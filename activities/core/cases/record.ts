@@ -23,13 +23,18 @@ export function typedState<State extends object>(schema: z.ZodType<State>) {
 }
 
 /** A kind's request and state. The schemas must take what earlier releases stored, and what an erasure leaves. */
-export const caseRecord = <Request extends object, State extends object>(
+export function caseRecord<Request extends object, State extends object>(
   request: z.ZodType<Request>,
   state: z.ZodType<State>,
-) => ({
-  ...typedState(state),
-  requestOf: (stored: Stored): Request => request.parse(stored.case.request),
-});
+) {
+  const parsed = new WeakMap<object, Request>();
+  function requestOf({ case: { request: stored } }: Stored): Request {
+    const known = parsed.get(stored) ?? request.parse(stored);
+    parsed.set(stored, known);
+    return known;
+  }
+  return { ...typedState(state), requestOf };
+}
 
 /** What core keeps in the state of a case of any kind. */
 export const { stateOf: commonStateOf, updateState: updateCommonState } = typedState(

@@ -1,5 +1,6 @@
 import type { EventNotice } from '../../../policy/case-protocol.ts';
 import type { AttemptStatus } from '../../../policy/ledger/tenders.ts';
+import { after } from '../../../policy/time.ts';
 import type { PaymentProvider, RefundRequest } from '../../connectors/capabilities/payments.ts';
 import { ProviderAway } from '../../connectors/guard.ts';
 import { rethrowIfOurs } from '../../connectors/own-faults.ts';
@@ -25,6 +26,10 @@ export interface AttemptReport {
   /** Set if the provider was not called at all, because it is down or has too many calls under way. */
   retry_after_ms?: number;
 }
+
+/** Longer than any call may take. Two senders at once could each find nothing, and both pay. */
+export const CASE_CALLS_FOR = '25s';
+const leftToCase = ({ case_calls_until }: AttemptRow): number => (case_calls_until?.getTime() ?? 0) - Date.now();
 
 const UNKNOWN: AttemptNews = { status: 'unknown' };
 
@@ -61,14 +66,21 @@ export function paymentSender({ db, connectors, log }: Dependencies) {
   }
 
   /** Counts the call before it is made. False if news has overtaken it, be that of this refund or of another. */
-  const mayCall = ({ case_id, remedy_id, id }: AttemptRow) =>
+  const mayCall = ({ case_id, remedy_id, id }: AttemptRow, by_case: boolean) =>
     withCase(db, case_id, async (scope) => {
       const attempt = await getAttempt(scope.trx, id);
       if (attempt.status !== 'created' && attempt.status !== 'unknown') return false;
+      if (by_case && (attempt.calls > 0 || leftToCase(attempt) <= 0)) return false;
       const held = await holdIfInDoubt(scope, await getRemedy(scope.trx, remedy_id), id);
       if (held[0]) await recordPaymentEvent(scope, held[0], 'held');
       if (held.some((each) => each.id === id)) return false;
-      await writeBehind(scope.trx('payment_attempts').where({ id }).increment('calls'));
+      const case_calls_until = by_case ? after(scope.now, CASE_CALLS_FOR) : null;
+      await writeBehind(
+        scope
+          .trx('payment_attempts')
+          .where({ id })
+          .update({ calls: attempt.calls + 1, case_calls_until }),
+      );
       return true;
     });
 
@@ -77,23 +89,32 @@ export function paymentSender({ db, connectors, log }: Dependencies) {
     provider: PaymentProvider,
     attempt: AttemptRow,
     request: RefundRequest,
+    by_case: boolean,
   ): Promise<AttemptNews> {
     const earlier = await lookUp(provider, attempt, request);
-    const answer = earlier ?? ((await mayCall(attempt)) ? await answerTo(attempt, provider.refund(request)) : UNKNOWN);
+    const answer =
+      earlier ?? ((await mayCall(attempt, by_case)) ? await answerTo(attempt, provider.refund(request)) : UNKNOWN);
     return answer === NO_ANSWER ? UNKNOWN : answer;
   }
 
-  return async function sendPayment(case_id: string, attempt_id: string): Promise<AttemptReport> {
+  /** `by_case`: the case's own workflow makes the first call, and needs no event to hear the result. */
+  return async function sendPayment(
+    case_id: string,
+    attempt_id: string,
+    { by_case = false } = {},
+  ): Promise<AttemptReport> {
     const { attempt, tenant, request } = await withCase(db, case_id, async (scope) => {
       const found = await getAttempt(scope.trx, attempt_id);
       return { attempt: found, tenant: scope.tenant, request: await refundRequestOf(scope.trx, found) };
     });
     if (!isWithProvider(attempt)) return { status: attempt.status, notice: null };
 
+    if (!by_case && leftToCase(attempt) > 0)
+      return { status: 'unknown', notice: null, retry_after_ms: leftToCase(attempt) };
     const provider = connectors.payments(tenant).find(({ name }) => name === attempt.paid_by);
     if (!provider) throw new Error(`${attempt.paid_by} is no longer configured`);
     let retry_after_ms: number | undefined;
-    const progress = await askProvider(provider, attempt, request).catch((error: unknown) => {
+    const progress = await askProvider(provider, attempt, request, by_case).catch((error: unknown) => {
       if (!(error instanceof ProviderAway)) throw error;
       retry_after_ms = error.retry_after_ms;
       return UNKNOWN;
@@ -101,9 +122,11 @@ export function paymentSender({ db, connectors, log }: Dependencies) {
     if (retry_after_ms && attempt.status !== 'created') return { status: attempt.status, notice: null, retry_after_ms };
     return withCase(db, case_id, async (scope) => {
       const current = await getAttempt(scope.trx, attempt_id);
+      if (by_case)
+        await writeBehind(scope.trx('payment_attempts').where({ id: attempt_id }).update({ case_calls_until: null }));
       if (!(await advanceAttempt(scope, current, progress))) return { status: current.status, notice: null };
       const { status } = progress;
-      return { status, notice: await recordPaymentEvent(scope, current, status), retry_after_ms };
+      return { status, notice: by_case ? null : await recordPaymentEvent(scope, current, status), retry_after_ms };
     });
   };
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Checked, Paused, PollResult, Waiting } from '../../../policy/case-protocol.ts';
 import type { WaitingFor } from '../../../policy/contracts/cases.ts';
+import { after } from '../../../policy/time.ts';
 import type { Dependencies } from '../cases/dependencies.ts';
 import { updateCommonState } from '../cases/record.ts';
 import { audit, type CaseScope } from '../cases/scope.ts';
@@ -58,9 +59,22 @@ export async function pause(
     chases_staff: !waiting.alarm,
     handled_seq: seen,
     last_seq: aCase.last_seq,
-    to_deliver,
+    ...(begins && waiting_for === 'notification' ? await leaveToCase(scope, to_deliver) : { to_deliver }),
     to_operate,
   };
+}
+
+/** The relay would otherwise take the message for stranded while a slow provider still has it. */
+async function leaveToCase(
+  { trx, now }: CaseScope,
+  untried: string[],
+): Promise<Pick<Paused, 'to_deliver' | 'to_send'>> {
+  const [id, another] = untried;
+  if (!id || another) return { to_deliver: untried };
+  const left = await trx('messages')
+    .where({ id, held_for: null })
+    .update({ due_at: after(now, '20s') });
+  return left > 0 ? { to_deliver: [], to_send: id } : { to_deliver: untried };
 }
 
 type Poll<Result> = (scope: CaseScope) => Promise<PollResult<Result>>;

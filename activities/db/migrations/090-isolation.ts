@@ -15,6 +15,9 @@ create table alarm_clocks (
 );
 comment on column alarm_clocks.due_at is 'When its workflow next looks at the location''s dormant cases.';
 
+alter table payment_attempts add case_calls_until timestamptz;
+comment on column payment_attempts.case_calls_until is 'Until then the first call is the case''s own workflow''s to make, and nobody else calls.';
+
 alter table approvals add is_batch boolean not null default false;
 update approvals set is_batch = true where case_id in (select id from cases where kind in ('sweep', 'issue_batch'));
 create index on approvals (tenant_id, (not escalated), is_batch, deadline_at, position) where status = 'pending';

@@ -11,11 +11,13 @@ const db = openDatabase(settings.DATABASE_URL, { pool_size: settings.DATABASE_PO
 keepHeapSmall();
 installRuntime(createLog(settings.LOG_LEVEL));
 
+const workflowsPath = fileURLToPath(new URL('workflows.ts', import.meta.url));
 const worker = await Worker.create({
   ...WORKER_OPTIONS,
   connection: await NativeConnection.connect({ address: settings.TEMPORAL_ADDRESS }),
   taskQueue: settings.TEMPORAL_TASK_QUEUE,
-  workflowsPath: fileURLToPath(new URL('workflows.ts', import.meta.url)),
+  workflowsPath,
+  bundlerOptions: { preloadModules: [workflowsPath] },
   activities: {
     commit: (workflow_id, number, body) =>
       db.transaction((trx) => writeBehind(trx('baseline_rows').insert({ workflow_id, number, body }))),

@@ -18,8 +18,9 @@ export async function sweep(rig, { long_rounds, sweep_lines, scale }) {
   await sweepOf(shop, warm_up);
   await perLine(warm_up);
   const [sweeps, per_line_ms] = await alternate(long_rounds, [
-    () => sweepOf(shop, sweep_lines),
-    () => perLine(sweep_lines),
+    () => sweepOf(shop, sweep_lines * scale),
+    // One workflow could not hold the history of more lines.
+    () => timed(() => timeEach(scale, 1, () => perLine(sweep_lines))),
   ]);
   assert.deepEqual(await site.db('baseline_rows').count().first(), {
     count: warm_up + long_rounds * sweep_lines * scale,

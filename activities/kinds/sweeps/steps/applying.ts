@@ -5,7 +5,6 @@ import { extendedPrice } from '../../../../policy/money.ts';
 import {
   actionsOnBatch,
   type BatchRecord,
-  isRemoval,
   isSaleableToday,
   stillToRemove,
   whyNotMarkDown,
@@ -13,6 +12,7 @@ import {
 } from '../../../../policy/sweeps/assess.ts';
 import type { SweepEntry } from '../../../../policy/sweeps/contracts.ts';
 import { batchOf, datedBatchKey } from '../../../../policy/sweeps/lines.ts';
+import { isRemoval } from '../../../../policy/sweeps/removals.ts';
 import { countByStatus, type Entry, type EntryChange } from '../../../core/batches/entries.ts';
 import { approvalsOfCase } from '../../../core/cases/approval-rows.ts';
 import type { Dependencies } from '../../../core/cases/dependencies.ts';

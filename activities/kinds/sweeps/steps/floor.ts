@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import { type Checked, type PollResult, UNCONFIRMED, type Unconfirmed } from '../../../../policy/case-protocol.ts';
 import { phrase } from '../../../../policy/messages/render.ts';
-import { isRemoval } from '../../../../policy/sweeps/assess.ts';
 import type { Labels, PlannedEntry } from '../../../../policy/sweeps/contracts.ts';
 import { describeEntry, inParts, inWalkOrder } from '../../../../policy/sweeps/plan.ts';
 import { after } from '../../../../policy/time.ts';
 import { rethrowIfOurs } from '../../../connectors/own-faults.ts';
+import { isRemoval } from '../../../../policy/sweeps/removals.ts';
 import { changeEntries, countByStatus } from '../../../core/batches/entries.ts';
 import type { Dependencies } from '../../../core/cases/dependencies.ts';
 import { audit, type CaseScope } from '../../../core/cases/scope.ts';
