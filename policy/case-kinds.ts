@@ -10,6 +10,6 @@ export type KindsReason = Kinds[CaseKind]['reasons'][number];
 export type CustomersKind = { [Kind in CaseKind]: Kinds[Kind]['customers'] extends 'one' ? Kind : never }[CaseKind];
 
 export const KINDS: Record<CaseKind, KindFacts> = kinds;
-export const CASE_KINDS = Object.keys(kinds) as CaseKind[];
+export const CASE_KINDS = (Object.keys(kinds) as CaseKind[]).toSorted((a, b) => KINDS[a].listed - KINDS[b].listed);
 
 export const isBatch = (kind: CaseKind): boolean => KINDS[kind].is_batch === true;

@@ -4,6 +4,8 @@ import type { Role } from './contracts/staff.ts';
 
 /** What every layer may know of a kind of case. It holds no zod, because the console reads it too. */
 export interface KindFacts {
+  /** Its place among the kinds in a report or a filter. */
+  listed: number;
   /** The name under which `workflows/index.ts` exports its workflow. */
   workflow: string;
   /** A batch runs on its own task queue, so that no till or chat waits behind it. */

@@ -1,4 +1,4 @@
-import { setTimeout } from 'node:timers/promises';
+import { setImmediate, setTimeout } from 'node:timers/promises';
 import {
   Client,
   Connection,
@@ -54,7 +54,9 @@ function retries() {
     }),
     async end(): Promise<void> {
       ending = true;
-      await setTimeout(Math.max(0, last_due_ms - Date.now()) + 10);
+      while (Date.now() <= last_due_ms) await setTimeout(last_due_ms - Date.now());
+      // Timers count from the start of a busy tick, so only a whole turn of the loop ensures that the retry has run.
+      await setImmediate().then(() => setImmediate());
     },
   };
 }

@@ -2,6 +2,7 @@ import type { KindFacts } from '../kind-facts.ts';
 import { conversationTemplates } from './messages.ts';
 
 export const conversationFacts = {
+  listed: 2,
   workflow: 'conversation',
   worked_by: ['integration', 'supervisor', 'specialist'],
   alert_role: 'supervisor',

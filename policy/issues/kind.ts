@@ -2,6 +2,7 @@ import type { KindFacts } from '../kind-facts.ts';
 import { issueTemplates } from './messages.ts';
 
 export const issueBatchFacts = {
+  listed: 6,
   workflow: 'issueBatch',
   is_batch: true,
   entry_statuses: ['classified', 'proposed', 'queued', 'linked', 'deferred', 'declined', 'paying', 'replacing'],

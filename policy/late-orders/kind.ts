@@ -2,6 +2,7 @@ import type { KindFacts } from '../kind-facts.ts';
 import { lateOrderTemplates } from './messages.ts';
 
 export const lateOrderFacts = {
+  listed: 3,
   workflow: 'lateOrder',
   worked_by: ['integration', 'supervisor'],
   alert_role: 'supervisor',

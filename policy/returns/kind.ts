@@ -4,6 +4,7 @@ import { exchangeTemplates } from './exchange-messages.ts';
 import { returnTemplates } from './messages.ts';
 
 export const returnCaseFacts = {
+  listed: 1,
   workflow: 'returnCase',
   worked_by: ['integration', 'associate', 'supervisor'],
   alert_role: 'supervisor',

@@ -2,6 +2,7 @@ import type { KindFacts } from '../kind-facts.ts';
 import { substitutionTemplates } from './messages.ts';
 
 export const substitutionFacts = {
+  listed: 4,
   workflow: 'substitution',
   worked_by: ['integration', 'supervisor'],
   alert_role: 'supervisor',

@@ -2,6 +2,7 @@ import type { KindFacts } from '../kind-facts.ts';
 import { sweepTemplates } from './messages.ts';
 
 export const sweepFacts = {
+  listed: 5,
   workflow: 'sweep',
   is_batch: true,
   entry_statuses: ['no_action', 'flagged', 'proposed', 'scheduled', 'applied'],

@@ -66,7 +66,7 @@ describe.concurrent('in Temporal Web', () => {
     const summaries = [events[0], ...events.filter((event) => event.timerStartedEventAttributes)].map((event) =>
       historyText(event.userMetadata.summary.data),
     );
-    expect(summaries).toEqual([`"Return ${waiting.reference}"`, '"Remind the approver"']);
+    expect(summaries).toEqual([`"Return ${waiting.reference}"`, '"Over cap: €180.00. Next: Remind the approver"']);
   });
 
   test('cancelling the workflow cancels the case, and the workflow completes', async () => {
