@@ -1,6 +1,6 @@
 import { casesAtRest } from '../activities/core/cases/queries.ts';
 import type { Db } from '../activities/db/database.ts';
-import { outsideLanes } from '../activities/db/lanes.ts';
+import { inLane } from '../activities/db/lanes.ts';
 import { Listener } from '../activities/db/listen.ts';
 import { viewCase } from '../activities/services/cases/views.ts';
 import type { Staff } from '../policy/contracts/staff.ts';
@@ -40,7 +40,7 @@ export class CaseWaiter {
     return new Promise((resolve) => {
       this.waiters.add({ case_id, deadline_ms: Date.now() + seconds * 1000, resolve });
       if (this.polling) this.lookAgain();
-      else void outsideLanes(() => this.poll());
+      else void inLane(null, 'request', () => this.poll());
     });
   }
 
@@ -88,7 +88,17 @@ export interface WaitingServices extends Services {
 }
 
 /** The case once it is waiting or closed, or as it stands after `wait` seconds. */
-export async function awaitCase(services: WaitingServices, staff: Staff, case_id: string, wait?: number) {
+export async function awaitCase(
+  services: WaitingServices,
+  staff: Staff,
+  case_id: string,
+  wait?: number,
+  { likely_at_rest = false } = {},
+) {
+  if (likely_at_rest) {
+    const view = await viewCase(services, staff, case_id);
+    if (view.status !== 'running') return { view, at_rest: true };
+  }
   const deadline_ms = Date.now() + (wait ?? 0) * 1000;
   for (;;) {
     const at_rest = wait === undefined || (await services.waiter.atRest(case_id, (deadline_ms - Date.now()) / 1000));

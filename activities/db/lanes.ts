@@ -32,13 +32,11 @@ class LaneFull extends Error {}
 export const isBusy = (error: Error & { code?: string }): boolean =>
   error instanceof LaneFull || ['55P03', '57014', '40P01'].includes(error.code ?? '');
 
-const current = new AsyncLocalStorage<{ tenant_id: string; lane: Lane } | undefined>();
+const current = new AsyncLocalStorage<{ tenant_id: string | null; lane: Lane }>();
 
-export const inLane = <Result>(tenant_id: string, lane: Lane, work: () => Result): Result =>
+/** Work that is for no tenant yet, or for all, has only the lane's timeouts. */
+export const inLane = <Result>(tenant_id: string | null, lane: Lane, work: () => Result): Result =>
   current.run({ tenant_id, lane }, work);
-
-/** For a loop that serves everyone, whoever set it going. */
-export const outsideLanes = <Result>(work: () => Result): Result => current.run(undefined, work);
 
 interface Pool {
   acquireConnection(): Promise<pg.Client>;
@@ -50,7 +48,7 @@ export function divideIntoLanes(db: Knex): void {
   const [acquire, release] = [pool.acquireConnection.bind(pool), pool.releaseConnection.bind(pool)];
   const semaphores = new Map<string, SemaphoreInterface>();
   const leaving = new WeakMap<pg.Client, () => void>();
-  const timeouts = new WeakMap<pg.Client, Timeouts>();
+  const timeouts = new WeakMap<pg.Client, string>();
 
   function semaphoreOf(tenant_id: string, lane: Lane): SemaphoreInterface {
     const key = `${tenant_id} ${lane}`;
@@ -66,7 +64,7 @@ export function divideIntoLanes(db: Knex): void {
 
   pool.acquireConnection = async () => {
     const work = current.getStore();
-    const [, leave = () => {}] = work ? await semaphoreOf(work.tenant_id, work.lane).acquire() : [];
+    const [, leave = () => {}] = work?.tenant_id ? await semaphoreOf(work.tenant_id, work.lane).acquire() : [];
     const connection = await acquire().catch((error: unknown) => {
       leave();
       throw error;
@@ -74,8 +72,8 @@ export function divideIntoLanes(db: Knex): void {
     leaving.set(connection, leave);
 
     const wanted = work ? LANES[work.lane] : OUTSIDE_A_LANE;
-    if (timeouts.get(connection) !== wanted) {
-      timeouts.set(connection, wanted);
+    if (timeouts.get(connection) !== wanted.lock + wanted.statement) {
+      timeouts.set(connection, wanted.lock + wanted.statement);
       // It travels with the first statement.
       connection.query(
         `select set_config('lock_timeout', '${wanted.lock}', false),

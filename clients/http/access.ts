@@ -58,7 +58,7 @@ export async function guardRoutes(api: FastifyInstance, db: Db, requests_per_min
   });
 
   api.addHook('onRequest', async (request) => {
-    const staff = await identify(db, request);
+    const staff = await inLane(null, 'request', () => identify(db, request));
     if (staff) request.staff = staff;
   });
   api.addHook('onRequest', api.rateLimit());

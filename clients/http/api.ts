@@ -37,8 +37,9 @@ export async function replyWithCase(
   request: FastifyRequest & { query: z.infer<typeof waitQuery> },
   reply: Pick<FastifyReply, 'statusCode'>,
   case_id: string,
+  hint?: { likely_at_rest: boolean },
 ): Promise<CaseView> {
-  const { view, at_rest } = await awaitCase(services, request.staff, case_id, request.query.wait);
+  const { view, at_rest } = await awaitCase(services, request.staff, case_id, request.query.wait, hint);
   reply.statusCode = at_rest ? 200 : 202;
   return view;
 }

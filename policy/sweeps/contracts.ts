@@ -171,6 +171,7 @@ export const sweepState = z.object({
   out_of_scope: z.int(),
   /** The remaining pages then go without a model's notes. */
   model_is_out: z.boolean(),
+  line_count: z.int().optional(),
   plan: sweepPlan.nullable(),
   /** The entries by status. */
   counts: z.record(z.string(), z.int()),

@@ -1,5 +1,6 @@
+import { patched } from '@temporalio/workflow';
 import type { Verdict } from '../../activities/core/approvals/apply.ts';
-import type { Pass, ScheduledRun } from '../../policy/batches/protocol.ts';
+import type { PageRef, Pass, ScheduledRun } from '../../policy/batches/protocol.ts';
 import type { CaseResult, CaseStart } from '../../policy/case-protocol.ts';
 import { REMOVALS } from '../../policy/sweeps/removals.ts';
 import { awaitApprovals } from '../batches/approvals.ts';
@@ -36,14 +37,20 @@ async function proposePlan(aCase: RunningCase, revision: number): Promise<void> 
   await inPages(aCase, { name: `assess export ${revision}`, page_size: 500 }, (page) =>
     database.showing(pageSummary(page)).assessLines(page),
   );
-  await inPages(
-    aCase,
-    { name: `explain export ${revision}`, statuses: ['proposed', 'no_action'], page_size: 50, concurrency: 4 },
-    async (page) => {
-      if ((await orElse(model.showing(pageSummary(page)).explainLines(page), 'gave up')) === 'gave up')
-        await database.finishPage(page);
-    },
-  );
+  const explain = async (page: PageRef) => {
+    if ((await orElse(model.showing(pageSummary(page)).explainLines(page), 'gave up')) === 'gave up')
+      await database.finishPage(page);
+  };
+  const pass = { name: `explain export ${revision}`, page_size: 50, concurrency: 4 };
+  if (patched('look-over-quiet-lines-in-bulk')) {
+    await inPages(aCase, { ...pass, statuses: ['proposed'] }, explain);
+    // A line with nothing to do gets words only if it looks wrong, so its pages can be long.
+    await inPages(
+      aCase,
+      { ...pass, name: `look over export ${revision}`, statuses: ['no_action'], page_size: 250 },
+      explain,
+    );
+  } else await inPages(aCase, { ...pass, statuses: ['proposed', 'no_action'] }, explain);
   await lengthy.countPlan(aCase.id, revision);
   await orElse(model.writePlan(aCase.id, revision), null);
   await lengthy.askManager(aCase.id, revision);

@@ -1,7 +1,7 @@
 import type { EntryStatus, PageRange, Selection } from '../../../policy/batches/protocol.ts';
 import type { EntryFilter } from '../../../policy/contracts/batches.ts';
 import type { Page } from '../../../policy/contracts/common.ts';
-import { type Db, readPage, rowsOf } from '../../db/database.ts';
+import { type Db, readPage, rowsOf, writeBehind } from '../../db/database.ts';
 import type { CaseScope } from '../cases/scope.ts';
 
 /** A line of a sweep, or an issue of a batch. */
@@ -43,11 +43,13 @@ export async function addEntries({ trx, case: { id: case_id } }: CaseScope, entr
 
 export async function changeEntries({ trx, case: { id: case_id } }: CaseScope, changes: EntryChange[]): Promise<void> {
   if (changes.length === 0) return;
-  await trx.raw(
-    `update case_entries e set status = coalesce(c.status, e.status), fields = e.fields || coalesce(c.fields, '{}')
+  await writeBehind(
+    trx.raw(
+      `update case_entries e set status = coalesce(c.status, e.status), fields = e.fields || coalesce(c.fields, '{}')
        from jsonb_to_recordset(:changes) as c (entry_id text, status text, fields jsonb)
       where e.case_id = :case_id and e.entry_id = any(:entry_ids) and e.entry_id = c.entry_id`,
-    { case_id, entry_ids: changes.map(({ entry_id }) => entry_id), changes: JSON.stringify(changes) },
+      { case_id, entry_ids: changes.map(({ entry_id }) => entry_id), changes: JSON.stringify(changes) },
+    ),
   );
 }
 

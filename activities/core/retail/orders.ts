@@ -55,19 +55,39 @@ export async function findOrder(db: Db, tenant_id: string, id: string): Promise<
 const orderLock = (trx: Db, tenant_id: string, id: string) =>
   trx('orders').where({ tenant_id, id }).forNoKeyUpdate().first('id');
 
+const held = new WeakMap<Db, Set<string>>();
+
+/** A step asks for its order's lock wherever it needs it, and only the first time costs a query. */
+function locksOf(trx: Db): Set<string> {
+  const locks = held.get(trx) ?? new Set();
+  if (trx.isTransaction) held.set(trx, locks);
+  return locks;
+}
+
 /** Everything that touches an order's ledger takes this first. False if there is no such order. */
 export async function holdOrderLock(trx: Db, tenant_id: string, id: string): Promise<boolean> {
-  return (await orderLock(trx, tenant_id, id)) !== undefined;
+  const [locks, key] = [locksOf(trx), `${tenant_id} ${id}`];
+  if (!locks.has(key) && (await orderLock(trx, tenant_id, id))) locks.add(key);
+  return locks.has(key);
+}
+
+/** In one order, so that two who want several never wait for each other. */
+export async function holdOrderLocks(trx: Db, tenant_id: string, ids: string[]): Promise<void> {
+  const locked = await trx('orders').where({ tenant_id }).whereIn('id', ids).orderBy('id').forNoKeyUpdate().pluck('id');
+  for (const id of locked) locksOf(trx).add(`${tenant_id} ${id}`);
 }
 
 /** As `holdOrderLock` for an order that exists, without a round trip: the transaction's later statements wait for it. */
-export const queueForOrderLock = (trx: Db, tenant_id: string, id: string): Promise<void> =>
-  writeBehind(orderLock(trx, tenant_id, id));
+export async function queueForOrderLock(trx: Db, tenant_id: string, id: string): Promise<void> {
+  const [locks, key] = [locksOf(trx), `${tenant_id} ${id}`];
+  if (!locks.has(key)) await writeBehind(orderLock(trx, tenant_id, id));
+  locks.add(key);
+}
 
 /** Locks first and reads after, so that the read sees amendments made by whoever held the lock before. */
 export async function lockOrder(trx: Db, tenant_id: string, id: string): Promise<Order | undefined> {
-  const [held, order] = await Promise.all([holdOrderLock(trx, tenant_id, id), findOrder(trx, tenant_id, id)]);
-  return held ? order : undefined;
+  const [exists, order] = await Promise.all([holdOrderLock(trx, tenant_id, id), findOrder(trx, tenant_id, id)]);
+  return exists ? order : undefined;
 }
 
 export interface OrderSearch {

@@ -103,12 +103,14 @@ export function pageActivities(dependencies: Dependencies) {
   return {
     /** The pages that are still to do. They are cut once, so they stay the same while their entries change. */
     async unfinishedPages(case_id: string, pass: Pass): Promise<PageRange[]> {
+      let just_cut = false;
       const pages = await step(
         db,
         case_id,
         `${pass.name} pages`,
         z.array(z.tuple([z.int(), z.int(), z.int()])),
         async (scope) => {
+          just_cut = true;
           const positions = await selectEntries(scope.trx, case_id, pass)
             .orderBy('position')
             .pluck<number[]>('position');
@@ -121,7 +123,7 @@ export function pageActivities(dependencies: Dependencies) {
           });
         },
       );
-      if (pages.length === 0) return [];
+      if (pages.length === 0 || just_cut) return pages;
       const names = pages.map((range) => stepName(pass, range));
       const finished = new Set(
         await whileUnderway(db, case_id, ({ trx }) =>

@@ -28,15 +28,17 @@ export const viewCase = (context: CommandContext, staff: Staff, id: string): Pro
       // Whoever has the link can answer for the customer.
       const may_link = mayWork(staff, row.kind, [row.location_id, ...row.other_location_ids]);
       const latest = isBatch(row.kind) ? LIMITS.batch_story : null;
-      const [steps, messages, approvals, remedies, tried, questions, model_calls] = await Promise.all([
-        auditOfCase(trx, id, latest),
-        messagesOfCase(trx, id, latest),
-        approvalsOfCase(trx, id),
-        remediesOfCase(trx, id),
-        currentAttempts(trx, { case_id: id }),
-        questionsOfCase(trx, id),
-        modelCallsOfCase(trx, id),
-      ]);
+      const [steps, messages, approvals, remedies, tried, questions, model_calls] = row.dormant
+        ? [await auditOfCase(trx, id), [], [], [], [], [], []]
+        : await Promise.all([
+            auditOfCase(trx, id, latest),
+            messagesOfCase(trx, id, latest),
+            approvalsOfCase(trx, id),
+            remediesOfCase(trx, id),
+            currentAttempts(trx, { case_id: id }),
+            questionsOfCase(trx, id),
+            modelCallsOfCase(trx, id),
+          ]);
       const attempts = new Map<string, AttemptRow[]>();
       for (const attempt of tried)
         attempts.set(attempt.remedy_id, [...(attempts.get(attempt.remedy_id) ?? []), attempt]);

@@ -23,7 +23,9 @@ export function lateOrderRoutes(api: Api, services: HttpServices): void {
       },
     },
     async (request, reply) =>
-      replyWithCase(services, request, reply, await recordOrderEvent(services, request.staff, request.body)),
+      replyWithCase(services, request, reply, await recordOrderEvent(services, request.staff, request.body), {
+        likely_at_rest: true,
+      }),
   );
 
   api.post(

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { openShop } from '../../support/shop.ts';
 import { manyLines } from '../../workflows/sweeps/exports.ts';
-import { alternate, figure, ratio, timed } from '../rounds.ts';
+import { alternate, figure, ratio, timed, timeEach } from '../rounds.ts';
 import { sweepOf } from '../sweeping.ts';
 
 const ACTIVITIES_AT_ONCE = 16;

@@ -5,6 +5,7 @@ import { addEntries } from '../../../core/batches/entries.ts';
 import type { Recorded } from '../../../core/cases/events.ts';
 import { openCase } from '../../../core/cases/open.ts';
 import { audit, type CaseScope } from '../../../core/cases/scope.ts';
+import { holdOrderLocks } from '../../../core/retail/orders.ts';
 import { type Db, lockName, rowsOf } from '../../../db/database.ts';
 import type { IssueRow } from './rows.ts';
 import { updateState } from './state.ts';
@@ -91,11 +92,9 @@ export async function lockOrders(
   { trx, tenant }: CaseScope,
   entries: { fields: { order_id: string } }[],
 ): Promise<void> {
-  const order_ids = entries.map(({ fields }) => fields.order_id);
-  await trx('orders')
-    .where({ tenant_id: tenant.id })
-    .whereIn('id', order_ids)
-    .orderBy('id')
-    .forNoKeyUpdate()
-    .select('id');
+  await holdOrderLocks(
+    trx,
+    tenant.id,
+    entries.map(({ fields }) => fields.order_id),
+  );
 }

@@ -17,7 +17,10 @@ const STAGES: Record<string, SuspectedStage> = {
 };
 
 export async function factsOf({ trx, tenant }: CaseScope, issue: IssueRow, order: Order): Promise<IssueFacts> {
-  const events = await findProgress(trx, { tenant_id: tenant.id, order_id: order.id });
+  const [events, prior_issue_count_90d] = await Promise.all([
+    findProgress(trx, { tenant_id: tenant.id, order_id: order.id }),
+    priorIssues(trx, issue),
+  ]);
   return {
     text: issue.english ?? issue.customer_text,
     goods: goodsOf(order),
@@ -27,7 +30,7 @@ export async function factsOf({ trx, tenant }: CaseScope, issue: IssueRow, order
     promised_by: events?.promised_by.toISOString() ?? null,
     delivered_at: events?.delivered_at?.toISOString() ?? order.delivered_at ?? null,
     late_stage: STAGES[events?.late_stage ?? ''] ?? 'UNKNOWN',
-    prior_issue_count_90d: await priorIssues(trx, issue),
+    prior_issue_count_90d,
   };
 }
 

@@ -1,6 +1,6 @@
 import type { Contact } from '../../../../policy/contracts/cases.ts';
 import type { IssueCorrection, IssueResolution, IssueStatus, IssueType } from '../../../../policy/issues/contracts.ts';
-import type { Db } from '../../../db/database.ts';
+import { type Db, writeBehind } from '../../../db/database.ts';
 import type { Row } from '../../../db/rows.ts';
 
 declare module '../../../db/rows.ts' {
@@ -32,6 +32,6 @@ export async function getIssue(db: Db, entry_id: string): Promise<IssueRow> {
 
 /** Changes `issue` too, so that the caller's copy stays true. */
 export async function updateIssue(trx: Db, issue: IssueRow, changes: Partial<IssueRow>): Promise<void> {
-  await trx('issues').where({ entry_id: issue.entry_id }).update(changes);
+  await writeBehind(trx('issues').where({ entry_id: issue.entry_id }).update(changes));
   Object.assign(issue, changes);
 }

@@ -57,22 +57,23 @@ export async function weighEntry(scope: CaseScope, { entry_id, fields }: Entry<I
   const reading: Reading = { ...fields, type: fields.type ?? 'OTHER' };
   const { type, evidence } = reading;
   const issue = await getIssue(trx, entry_id);
-  const ledger = await lockLedger(trx, tenant.id, issue.order_id);
+  // The page holds the order's lock already.
+  const [ledger, earlier, others] = await Promise.all([
+    lockLedger(trx, tenant.id, issue.order_id),
+    earlierIssues(trx, issue),
+    remediesOfOrder(trx, issue),
+  ]);
   const facts = await factsOf(scope, issue, ledger.order);
   const { prior_issue_count_90d } = facts;
 
   const affected_qty = quantitiesOf(reading.items, ledger.order);
-  const link = linkOf(
-    { ...issue, type, affected_skus: fields.affected_skus, affected_qty },
-    await earlierIssues(trx, issue),
-  );
+  const link = linkOf({ ...issue, type, affected_skus: fields.affected_skus, affected_qty }, earlier);
   const noted = { type, affected_skus: fields.affected_skus, linked_to: link?.first.id ?? null };
   const change = (status: EntryStatus, note: string, more: Partial<IssueEntry> = {}): Change => ({
     status,
     fields: { ...noted, prior_issue_count_90d, reason: `${reading.reason} ${note}`.trim(), ...more },
   });
 
-  const others = await remediesOfOrder(trx, issue);
   const uncompensated =
     type === 'LATE'
       ? uncompensatedForDelay(others)

@@ -5,7 +5,6 @@ import type { SweepEntry } from '../../../../policy/sweeps/contracts.ts';
 import { statesFigures } from '../../../../policy/sweeps/figures.ts';
 import type { Entry } from '../../../core/batches/entries.ts';
 import type { Dependencies } from '../../../core/cases/dependencies.ts';
-import { commonStateOf } from '../../../core/cases/record.ts';
 import type { CaseScope } from '../../../core/cases/scope.ts';
 import { modelPageStep } from '../../../core/steps/pages.ts';
 import { stateOf, updateState } from '../record/state.ts';
@@ -13,11 +12,12 @@ import { explainLines } from './model-tasks.ts';
 
 /** Retries and fallbacks count too, so a model that keeps failing cannot run up the bill. */
 const CALLS_PER_PAGE = 2;
+const LINES_PER_PAGE = 50;
 
-async function worthAsking(scope: CaseScope, { pass }: PageRef): Promise<boolean> {
-  const { next_file_id, model_is_out, read_at } = stateOf(scope);
-  if (next_file_id !== null || model_is_out) return false;
-  const pages = Math.ceil((commonStateOf(scope).progress?.total ?? 0) / pass.page_size);
+async function worthAsking(scope: CaseScope): Promise<boolean> {
+  const { next_file_id, model_is_out, read_at, plan } = stateOf(scope);
+  if (next_file_id !== null || model_is_out || plan !== null) return false;
+  const pages = Math.ceil((stateOf(scope).line_count ?? 0) / LINES_PER_PAGE);
   const [made] = await scope
     .trx('model_calls')
     .where({ case_id: scope.case.id })
@@ -32,7 +32,7 @@ export const explainingActivities = (dependencies: Dependencies) => ({
     modelPageStep(dependencies, page, {
       task: explainLines,
       async input(scope, entries: Entry<SweepEntry>[]) {
-        if (!(await worthAsking(scope, page))) return null;
+        if (!(await worthAsking(scope))) return null;
         return entries.map(({ fields }) => {
           const { line, name, category, days_to_expiry, qty_on_hand, cover_days, proposed_action } = fields;
           const price = formatMoney(fields.regular_price_minor ?? 0, scope.tenant.policy.currency);

@@ -73,6 +73,7 @@ export function readingActivities(dependencies: Dependencies) {
         await addEntries(scope, entriesOf(markRepeats(lines), sweep_date));
         updateState(scope, {
           read_at: scope.now.toISOString(),
+          line_count: lines.length,
           model_is_out: false,
           export_notes: [...read.notes, ...describeSweepDate(sweep_date, localDate(scope.now, scope.time_zone))],
           out_of_scope: read.lines.length - lines.length,
