@@ -37,9 +37,10 @@ export interface RunningWorker {
 /** The benchmark's baselines run with these too. */
 export const WORKER_OPTIONS = {
   // Most cases wait for hours. Those that fall out of the cache are replayed when they wake.
-  maxCachedWorkflows: 250,
+  maxCachedWorkflows: 600,
   // Lanes and guards bound each tenant, so these need only be more than one tenant can fill.
-  maxConcurrentLocalActivityExecutions: 200,
+  maxConcurrentWorkflowTaskExecutions: 300,
+  maxConcurrentLocalActivityExecutions: 600,
   maxConcurrentActivityTaskExecutions: 1000,
   // After a crash, this is how long a case's next task waits for the worker that died.
   stickyQueueScheduleToStartTimeout: '2s',

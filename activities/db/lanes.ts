@@ -1,8 +1,10 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
-import { Semaphore, type SemaphoreInterface, withTimeout } from 'async-mutex';
+import { setImmediate } from 'node:timers/promises';
+import { Semaphore, withTimeout } from 'async-mutex';
 import type { Knex } from 'knex';
 import type pg from 'pg';
 import type { WorkLane } from '../../policy/lanes.ts';
+import { RANKS, RightOfWay } from './right-of-way.ts';
 
 // A tenant has a few of a process's connections for each sort of work. Its flood, or its locked row, then fills only
 // its own lane, and leaves both the pool and the event loop to the others.
@@ -43,28 +45,59 @@ interface Pool {
   releaseConnection(connection: pg.Client): Promise<void>;
 }
 
+const right_of_way = new RightOfWay();
+/** A lane counts as flooded for so long after it last had a queue. */
+const FLOODED_FOR_MS = 500;
+
+/** One tenant's share of one pool. Returns a function that waits for a turn, and gives the one that ends it. */
+function openLane(tenant_id: string, lane: Lane): () => Promise<() => void> {
+  const { connections } = LANES[lane];
+  const semaphore = new Semaphore(connections);
+  const turns =
+    lane === 'request' || lane === 'visitor' ? withTimeout(semaphore, REQUEST_WAITS_MS, new LaneFull()) : semaphore;
+  let flooded_until = 0;
+  const rank = () => (Date.now() < flooded_until ? RANKS.flood : lane === 'batch' ? RANKS.batch : RANKS.live);
+
+  return async () => {
+    const queued = semaphore.isLocked();
+    const [, release] = await turns.acquire();
+    if (queued) flooded_until = Date.now() + FLOODED_FOR_MS;
+    await right_of_way.giveWay(tenant_id, rank());
+    right_of_way.note(tenant_id, rank());
+    return () => {
+      right_of_way.note(tenant_id, rank());
+      release();
+    };
+  };
+}
+
+/** Returns the function that waits for a turn in a tenant's lane. */
+export function createLanes(): (tenant_id: string, lane: Lane) => Promise<() => void> {
+  const lanes = new Map<string, ReturnType<typeof openLane>>();
+  return (tenant_id, lane) => {
+    const takeTurn = lanes.get(`${tenant_id} ${lane}`) ?? openLane(tenant_id, lane);
+    lanes.set(`${tenant_id} ${lane}`, takeTurn);
+    return takeTurn();
+  };
+}
+
+/** For a long computation outside any transaction, to await now and then. */
+export async function giveWay(): Promise<void> {
+  const { tenant_id } = current.getStore() ?? {};
+  await setImmediate();
+  if (tenant_id) await right_of_way.giveWay(tenant_id, RANKS.batch);
+}
+
 export function divideIntoLanes(db: Knex): void {
   const pool = db.client as Pool;
   const [acquire, release] = [pool.acquireConnection.bind(pool), pool.releaseConnection.bind(pool)];
-  const semaphores = new Map<string, SemaphoreInterface>();
+  const enter = createLanes();
   const leaving = new WeakMap<pg.Client, () => void>();
   const timeouts = new WeakMap<pg.Client, string>();
 
-  function semaphoreOf(tenant_id: string, lane: Lane): SemaphoreInterface {
-    const key = `${tenant_id} ${lane}`;
-    if (!semaphores.has(key)) {
-      const turns = new Semaphore(LANES[lane].connections);
-      semaphores.set(
-        key,
-        lane === 'request' || lane === 'visitor' ? withTimeout(turns, REQUEST_WAITS_MS, new LaneFull()) : turns,
-      );
-    }
-    return semaphores.get(key) as SemaphoreInterface;
-  }
-
   pool.acquireConnection = async () => {
     const work = current.getStore();
-    const [, leave = () => {}] = work?.tenant_id ? await semaphoreOf(work.tenant_id, work.lane).acquire() : [];
+    const leave = work?.tenant_id ? await enter(work.tenant_id, work.lane) : () => {};
     const connection = await acquire().catch((error: unknown) => {
       leave();
       throw error;

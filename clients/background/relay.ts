@@ -3,7 +3,7 @@ import { leaseCasesToRelay } from '../../activities/core/cases/queries.ts';
 import { leaseStrandedMessages } from '../../activities/core/outbox/rows.ts';
 import { before } from '../../policy/time.ts';
 import type { Services } from '../services.ts';
-import { dispatch, dispatchMessage } from '../temporal/dispatch.ts';
+import { dispatchMessage } from '../temporal/dispatch.ts';
 
 const BATCH = 50;
 
@@ -13,7 +13,7 @@ export async function relayEvents(services: Services): Promise<void> {
   await Promise.all(
     cases.map(async (aCase) => {
       const notice = await latestNotice(services.db, aCase.id);
-      if (notice) await dispatch(services, aCase, notice);
+      services.signal({ case: aCase, notice: notice ?? null });
     }),
   );
 }

@@ -2,6 +2,7 @@ import type { MessageRow } from '../../activities/connectors/capabilities/messag
 import { alarmClockId, type Place } from '../../activities/core/cases/dormant.ts';
 import { caseStartOf } from '../../activities/core/cases/open.ts';
 import type { CaseRow } from '../../activities/core/cases/scope.ts';
+import { createLanes } from '../../activities/db/lanes.ts';
 import { KINDS, laneOf } from '../../policy/case-kinds.ts';
 import type { EventNotice } from '../../policy/case-protocol.ts';
 import {
@@ -17,6 +18,10 @@ import type { Services } from '../services.ts';
 import { briefly } from './client.ts';
 import { startOptions } from './start-options.ts';
 
+// Temporal takes calls in the order that they come, so one tenant's burst waits here, and not before everyone's.
+const enter = createLanes();
+const on_their_way = new Set<string>();
+
 /** Tells the case's workflow of a recorded event, and starts one if none runs. It is safe to repeat. */
 export async function dispatch(services: Services, aCase: CaseRow, notice: EventNotice): Promise<void> {
   const { workflow } = KINDS[aCase.kind];
@@ -27,11 +32,18 @@ export async function dispatch(services: Services, aCase: CaseRow, notice: Event
     workflowIdConflictPolicy: 'USE_EXISTING' as const,
   };
   const { workflow: client } = services.temporal;
+  const key = `${aCase.id} ${notice.seq}`;
+  if (on_their_way.has(key)) return;
+  on_their_way.add(key);
+  const leave = await enter(aCase.tenant_id, laneOf(aCase.kind));
   await briefly<unknown>(services, () =>
     notice.seq === 1
       ? client.start(type, options)
       : client.signalWithStart(type, { ...options, signal: signalFor(notice), signalArgs: [notice] }),
-  );
+  ).finally(() => {
+    leave();
+    on_their_way.delete(key);
+  });
 }
 
 type Queued = Pick<MessageRow, 'id' | 'case_id' | 'tenant_id'>;

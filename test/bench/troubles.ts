@@ -21,8 +21,12 @@ async function returns(shop, count: number, fields = {}) {
   await times(count, (index) => shop.send('associate', 'POST', '/v1/returns', shop.returnBody(orders[index])));
 }
 
-/** Long enough for the cases to have reached the provider, and short of its timeout. */
-const settle = () => setTimeout(4000);
+/** Until every case has met the provider, or is queued for it. The burst itself is `many_chats`'s to measure. */
+async function settle({ db, id }) {
+  const count = () => db('case_steps').whereLike('case_id', `${id}-%`).count().first();
+  for (let [before, now] = [null, await count()]; before?.count !== now.count; [before, now] = [now, await count()])
+    await setTimeout(4000);
+}
 
 /** As the console does: it reads its counts and the queue's first page whenever the stream names approvals. */
 async function openConsole(url: string, shop, signal: AbortSignal) {
@@ -39,18 +43,16 @@ export const TROUBLES = {
   model_hangs: {
     like: 'harborline',
     env: ({ silent_url }) => ({ ANTHROPIC_API_KEY: 'sk-ant-loopback', ANTHROPIC_API_URL: silent_url }),
-    begin: ({ shop, scale }) => chats(shop, 150 * scale).then(settle),
+    begin: ({ shop, scale }) => chats(shop, 150 * scale).then(() => settle(shop)),
   },
   stripe_hangs: {
     env: ({ silent_url }) => ({ STRIPE_SECRET_KEY: 'sk_live_loopback', STRIPE_API_URL: silent_url }),
     begin: ({ shop, scale }) =>
-      returns(shop, 150 * scale, { payments: [{ method: 'card', amount_minor: 10_000, provider_ref: 'pi_1' }] }).then(
-        settle,
-      ),
+      returns(shop, 150 * scale, { payments: [{ method: 'card', amount_minor: 10_000, provider_ref: 'pi_1' }] }).then(() => settle(shop)),
   },
   smtp_hangs: {
     env: ({ silent_url }) => ({ SMTP_URL: silent_url.replace('http', 'smtp'), SMTP_FROM: 'care@shop.example' }),
-    begin: ({ shop, scale }) => returns(shop, 150 * scale).then(settle),
+    begin: ({ shop, scale }) => returns(shop, 150 * scale).then(() => settle(shop)),
   },
   many_chats: {
     like: 'harborline',

@@ -28,10 +28,9 @@ test('the embedded server hands out tills first, and lets tenants take turns', a
 
   const served = [];
   while (served.length < waiting.length) {
-    const task = await temporal.workflowService.pollWorkflowTaskQueue({
-      namespace: 'default',
-      taskQueue: { name: taskQueue },
-    });
+    const task = await temporal.withDeadline(Date.now() + 30_000, () =>
+      temporal.workflowService.pollWorkflowTaskQueue({ namespace: 'default', taskQueue: { name: taskQueue } }),
+    );
     served.push(task.workflowExecution.workflowId.split(' ')[0]);
     await temporal.workflow.getHandle(task.workflowExecution.workflowId).terminate();
   }

@@ -12,8 +12,11 @@ const { database, outside, once } = coreProxies;
 interface Payment {
   case_id: string;
   remedy_id: string;
+  /** The provider was away a moment ago. */
+  after_ms?: number;
 }
 
+const WAITING = { summary: 'Wait before asking the provider again' };
 const LONGEST_PAUSE_MS = 3_600_000;
 
 /** Pays a reserved and authorised remedy, and returns once all of it has settled. */
@@ -24,7 +27,8 @@ export async function pay(aCase: RunningCase, remedy_id: string): Promise<void> 
     // Nearly every refund settles at its first call, and then needs no workflow of its own.
     const report = await orElse(once.sendPayment(aCase.id, left.first_call, { by_case: true }), null);
     if (report?.status === 'settled') return;
-    if (report?.status !== 'failed' && report?.status !== 'held') await payThroughProvider(aCase, remedy_id);
+    if (report?.status !== 'failed' && report?.status !== 'held')
+      await payThroughProvider(aCase, remedy_id, report?.retry_after_ms);
   } else if (left === 'a provider') await payThroughProvider(aCase, remedy_id);
   await aCase.until(() => database.checkSettlement(aCase.id, remedy_id));
 }
@@ -34,16 +38,17 @@ export async function startPaying(aCase: RunningCase, remedy_id: string): Promis
   if ((await database.payLocally(aCase.id, remedy_id)) === 'a provider') await payThroughProvider(aCase, remedy_id);
 }
 
-export const payThroughProvider = ({ id: case_id }: RunningCase, remedy_id: string) =>
-  startIndependent(credit, remedy_id, 'Pay a remedy', { case_id, remedy_id });
+export const payThroughProvider = ({ id: case_id }: RunningCase, remedy_id: string, after_ms?: number) =>
+  startIndependent(credit, remedy_id, 'Pay a remedy', { case_id, remedy_id, after_ms });
 
 /** Stays with a remedy's providers until each has settled or refused, whatever becomes of the case's own workflow. */
 export function credit(payment: Payment): Promise<void> {
-  const { case_id, remedy_id } = payment;
+  const { case_id, remedy_id, after_ms } = payment;
   let changed = false;
   setHandler(paymentChanged, () => void (changed = true));
 
   return CancellationScope.nonCancellable(async () => {
+    if (after_ms) await condition(() => changed, after_ms, WAITING);
     for (let tries = 1; ; tries++) {
       changed = false;
       const { local, remote } = await database.beginPayment(case_id, remedy_id);
@@ -59,8 +64,8 @@ export function credit(payment: Payment): Promise<void> {
         backOffMs(tries, 1000, LONGEST_PAUSE_MS),
         ...reports.map(({ retry_after_ms = 0 }) => retry_after_ms),
       );
-      if (await condition(() => changed, pause_ms, { summary: 'Wait before asking the provider again' })) tries = 0;
-      if (workflowInfo().continueAsNewSuggested) await continueAsNew<typeof credit>(payment);
+      if (await condition(() => changed, pause_ms, WAITING)) tries = 0;
+      if (workflowInfo().continueAsNewSuggested) await continueAsNew<typeof credit>({ case_id, remedy_id });
     }
   });
 }

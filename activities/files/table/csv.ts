@@ -1,9 +1,9 @@
 import { createReadStream } from 'node:fs';
 import { finished } from 'node:stream/promises';
-import { setImmediate } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { CsvError, parse } from 'csv-parse';
 import { Refusal } from '../../../policy/refusal.ts';
+import { giveWay } from '../../db/lanes.ts';
 import { type Grid, type GridRow, hasContent, type Source, TABLE_LIMITS } from './grid.ts';
 
 const SEPARATORS = [',', ';', '\t', '|'];
@@ -25,7 +25,7 @@ async function declaredSeparator(source: Source): Promise<string | undefined> {
 async function* chunksOf(bytes: Buffer): AsyncGenerator<Buffer> {
   for (let start = 0; start < bytes.length; start += CHUNK_BYTES) {
     // Tills share this thread.
-    if (start > 0) await setImmediate();
+    if (start > 0) await giveWay();
     yield bytes.subarray(start, start + CHUNK_BYTES);
   }
 }

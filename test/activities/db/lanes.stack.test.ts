@@ -1,6 +1,7 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { rowsOf } from '../../../activities/db/database.ts';
 import { inLane } from '../../../activities/db/lanes.ts';
+import { RANKS, RightOfWay } from '../../../activities/db/right-of-way.ts';
 import { useDatabase } from '../../support/database.ts';
 import { eventually } from '../../support/eventually.ts';
 
@@ -31,4 +32,20 @@ test("a tenant's batches hold two connections at most, and keep none from its ti
 
   for (let done = 0; done < holds.length; done++) (await eventually(() => entered[done]))();
   await Promise.all(holds);
+});
+
+test('in a busy process a flood gives way to other tenants, and a batch to their live work', () => {
+  let busy = true;
+  const road = new RightOfWay(() => busy);
+  const yielding = (tenant_id) => Object.keys(RANKS).filter((name) => road.mustGiveWay(tenant_id, RANKS[name]));
+  vi.spyOn(performance, 'now').mockReturnValue(0);
+  road.note('a', RANKS.batch);
+  expect([yielding('a'), yielding('b')]).toEqual([[], ['flood']]);
+  road.note('a', RANKS.live);
+  expect([yielding('a'), yielding('b')]).toEqual([[], ['flood', 'batch']]);
+  busy = false;
+  expect(yielding('b')).toEqual([]);
+  busy = true;
+  vi.spyOn(performance, 'now').mockReturnValue(1000);
+  expect(yielding('b')).toEqual([]);
 });

@@ -9,7 +9,7 @@ import { sellMany } from '../seed.ts';
 import { sweepOf } from '../sweeping.ts';
 import { TROUBLES } from '../troubles.ts';
 
-const PAUSE_MS = 100;
+const PAUSE_MS = 200;
 const WARM_UP = 8;
 
 export async function isolation(rig, { probes, scale, only }) {

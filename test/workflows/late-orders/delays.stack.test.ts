@@ -73,7 +73,7 @@ test('a timer catches an order that goes silent, by its own location’s toleran
   const caught = await own.until(quiet, ({ messages }) => messages.length > 0);
   expect(caught.state).toMatchObject({ stage: 'IN_TRANSIT', remedy_band: 'APOLOGY' });
   expect(caught.remedies).toEqual([]);
-  expect(JSON.stringify(await stack.history(quiet.id))).toContain('timerFiredEventAttributes');
+  expect(JSON.stringify(await stack.history(`${own.id}-alarm-clock-blr-01`))).toContain('timerFiredEventAttributes');
 });
 
 test('the customer and the floor hear once per stage, however events repeat', async () => {

@@ -23,7 +23,8 @@ describe.concurrent('a history', () => {
     const signals = history.events.flatMap((event) => event.workflowExecutionSignaledEventAttributes ?? []);
     expect(signals.map(({ signalName }) => signalName)).toEqual(['approvalDecided']);
     expect(JSON.parse(historyText(signals[0].input.payloads[0].data))).toMatchObject({
-      detail: { approval_id: waiting.approvals[0].id, decision: 'approve', by: 'supervisor' },
+      actor: 'staff:supervisor',
+      detail: { approval_id: waiting.approvals[0].id, decision: 'approve', amount_minor: 18_000 },
     });
     const text = historyText(history);
     expect(text).toContain('over_cap');

@@ -64,7 +64,8 @@ export const classifyingActivities = (dependencies: Dependencies) => ({
     return modelPageStep(dependencies, page, {
       task: classifyIssues,
       async input(scope, entries: Entry<IssueEntry>[]) {
-        for (const entry of entries) shown.set(entry.entry_id, await recordOf(scope, entry));
+        for (const record of await Promise.all(entries.map((entry) => recordOf(scope, entry))))
+          shown.set(record.issue.entry_id, record);
         return toRead(scope, [...shown.values()]);
       },
       async apply(scope, entries, answer) {
