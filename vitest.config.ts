@@ -2,20 +2,25 @@ import { defineConfig } from 'vitest/config';
 import { LONG } from './test/support/effort.ts';
 
 const OWN_MODULES = ['test/workers/embedded/pglite.test.ts'];
-/** The slowest files, which would take CI past 15 minutes on two cores. `npm run test:long` runs them. */
-const LEFT_OUT = LONG
-  ? []
-  : [
-      'test/crash/sweep.stack.test.ts',
-      'test/deployment/processes.stack.test.ts',
-      'test/deployment/recovery.stack.test.ts',
-      'test/evals/tasks.stack.test.ts',
-      'test/replay/scenarios.stack.test.ts',
-      'test/workers/embedded/pglite.test.ts',
-      'test/workers/embedded/postgres.test.ts',
-      'test/workers/embedded/temporal.test.ts',
-      'test/workflows/conversations/misbehaving-model.stack.test.ts',
-    ];
+/** They start processes and servers of their own. `npm run test:slow` runs only these, and CI runs both. */
+const SLOW_FILES = [
+  'test/crash/sweep.stack.test.ts',
+  'test/deployment/processes.stack.test.ts',
+  'test/deployment/recovery.stack.test.ts',
+  'test/evals/tasks.stack.test.ts',
+  'test/replay/scenarios.stack.test.ts',
+  'test/workers/embedded/pglite.test.ts',
+  'test/workers/embedded/postgres.test.ts',
+  'test/workers/embedded/temporal.test.ts',
+  'test/workflows/conversations/misbehaving-model.stack.test.ts',
+];
+const ONLY_SLOW = process.env.SLOW === '1';
+
+const filesOf = (include: string[], exclude: string[], slow: string[]) =>
+  ONLY_SLOW ? { include: slow, exclude } : { include, exclude: [...exclude, ...(LONG ? [] : slow)] };
+const [slow_stack, slow_unit] = [true, false].map((stack) =>
+  SLOW_FILES.filter((file) => file.includes('.stack.') === stack),
+);
 
 export default defineConfig({
   test: {
@@ -33,22 +38,20 @@ export default defineConfig({
         extends: true,
         test: {
           name: 'unit',
-          include: ['test/**/*.test.ts'],
-          exclude: ['test/**/*.stack.test.ts', ...OWN_MODULES, ...LEFT_OUT],
+          ...filesOf(['test/**/*.test.ts'], ['test/**/*.stack.test.ts', ...OWN_MODULES], slow_unit),
         },
       },
       {
         extends: true,
         // These replace a module, which others must not see.
-        test: { name: 'isolated', include: OWN_MODULES, exclude: LEFT_OUT, isolate: true },
+        test: { name: 'isolated', ...filesOf(OWN_MODULES, [], OWN_MODULES), isolate: true },
       },
       {
         extends: true,
         // These share one real Postgres and one real Temporal, started once for the run.
         test: {
           name: 'stack',
-          include: ['test/**/*.stack.test.ts'],
-          exclude: LEFT_OUT,
+          ...filesOf(['test/**/*.stack.test.ts'], [], slow_stack),
           globalSetup: 'test/support/servers.ts',
         },
       },

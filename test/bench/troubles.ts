@@ -48,7 +48,9 @@ export const TROUBLES = {
   stripe_hangs: {
     env: ({ silent_url }) => ({ STRIPE_SECRET_KEY: 'sk_live_loopback', STRIPE_API_URL: silent_url }),
     begin: ({ shop, scale }) =>
-      returns(shop, 150 * scale, { payments: [{ method: 'card', amount_minor: 10_000, provider_ref: 'pi_1' }] }).then(() => settle(shop)),
+      returns(shop, 150 * scale, { payments: [{ method: 'card', amount_minor: 10_000, provider_ref: 'pi_1' }] }).then(
+        () => settle(shop),
+      ),
   },
   smtp_hangs: {
     env: ({ silent_url }) => ({ SMTP_URL: silent_url.replace('http', 'smtp'), SMTP_FROM: 'care@shop.example' }),

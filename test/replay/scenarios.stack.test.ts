@@ -1,6 +1,6 @@
 // Plays the scenarios, and checks that their histories are fit to keep. To save those that have none yet:
 //
-//   SAVE_HISTORIES=1 npm test -- test/replay/scenarios
+//   SAVE_HISTORIES=1 npm run test:slow -- test/replay/scenarios
 //
 // Each file in scenarios/ exports `scenarios`: functions that play a case and return the id of the workflow to keep.
 import { existsSync, readdirSync, writeFileSync } from 'node:fs';

@@ -10,7 +10,7 @@ import { pendingApproval, settledMinor } from '../../support/shop.ts';
 import { useStack } from '../../support/stack.ts';
 import { useReceivers } from '../../support/webhook-receiver.ts';
 import { openDesk } from '../conversations/desk.ts';
-import { openStore as openIssueStore } from '../issues/store.ts';
+import { GHEE, openStore as openIssueStore } from '../issues/store.ts';
 import { openDarkStore, toldFloor } from '../substitutions/shelves.ts';
 import { DAY, dated, entriesOf, line, openStore } from '../sweeps/exports.ts';
 
@@ -259,6 +259,26 @@ describe.concurrent('batches', () => {
     expect((await shop.get(`/v1/locations/${store.id}/markdowns?on=${DAY}`)).items).toMatchObject([
       { sku: entries[3].sku },
     ]);
+  });
+
+  test('a replacement that waits for the system holds up no other approval', async () => {
+    const shop = connect(await stack.shop('zipcart'));
+    const store = await openIssueStore(shop);
+    shop.retailer.setStock(store.location_id, 'MILK', 1);
+    await store.complain(shop.share(await store.sell()), 'wrong milk');
+    await store.complain(shop.share(await store.sell({ lines: [GHEE] })), 'the ghee is missing');
+    const batch = await store.batch();
+    const [bulk, single] = batch.approvals;
+    shop.down.add('place_hold');
+    await store.decide(bulk.id);
+    await shop.flagged(batch);
+    await store.decide(single.id);
+    await shop.until(batch, (now) => settledMinor(now) === single.amount_minor);
+    expect(shop.tools()).toEqual([]);
+
+    shop.down.clear();
+    await shop.closed(batch);
+    expect(shop.tools()).toEqual(['place_hold', 'reship', 'take_hold']);
   });
 
   test('a replacement is reshipped there, and becomes a refund if that is refused', async () => {
