@@ -17,28 +17,22 @@ import { pageOf, pageQuery } from '../../../policy/contracts/common.ts';
 import { caseEvent } from '../../../policy/contracts/events.ts';
 import { notFound } from '../../../policy/refusal.ts';
 import { type Api, type HttpServices, idParams, replyWithCase, returnsCase } from '../api.ts';
+import { routesOf } from '../routing.ts';
 
 const tags = ['Cases and approvals'];
 
 export function caseRoutes(api: Api, services: HttpServices): void {
+  const routes = routesOf(api, services, 'Cases and approvals');
   const { db } = services;
 
-  api.get(
-    '/v1/cases',
-    {
-      config: { permission: 'read' },
-      schema: {
-        tags,
-        summary: 'List cases, newest first',
-        querystring: caseFilter,
-        response: { 200: pageOf(caseSummary) },
-      },
-    },
-    async ({ staff, query }) => {
+  routes.get('/v1/cases', 'read', 'List cases, newest first', {
+    query: caseFilter,
+    returns: pageOf(caseSummary),
+    handle: async ({ staff, query }) => {
       const page = await listCases(db, staff, query);
       return { ...page, items: page.items.map((row) => summariseCase(services, row)) };
     },
-  );
+  });
 
   api.get(
     '/v1/cases/:id',
@@ -47,68 +41,30 @@ export function caseRoutes(api: Api, services: HttpServices): void {
       replyWithCase(services, request, reply, (await requireSeenCase(db, request.staff, request.params.id)).id),
   );
 
-  api.post(
-    '/v1/cases/:id/events',
-    {
-      config: { permission: 'send_events' },
-      schema: { tags, summary: 'Tell a case what has happened', params: idParams, body: caseEvent, ...returnsCase },
-    },
-    async (request, reply) =>
-      replyWithCase(
-        services,
-        request,
-        reply,
-        await sendEvent(services, request.staff, request.params.id, request.body),
-      ),
-  );
+  routes.command('/v1/cases/:id/events', 'send_events', 'Tell a case what has happened', {
+    body: caseEvent,
+    handle: ({ staff, params, body }) => sendEvent(services, staff, params.id, body),
+  });
 
-  api.get(
-    '/v1/approvals',
-    {
-      config: { permission: 'read' },
-      schema: {
-        tags,
-        summary: 'List approvals, oldest first',
-        querystring: approvalFilter,
-        response: { 200: pageOf(queuedApproval) },
-      },
-    },
-    ({ staff, query }) => approvalQueue(services, staff, query),
-  );
+  routes.get('/v1/approvals', 'read', 'List approvals, oldest first', {
+    query: approvalFilter,
+    returns: pageOf(queuedApproval),
+    handle: ({ staff, query }) => approvalQueue(services, staff, query),
+  });
 
-  api.get(
-    '/v1/approvals/:id/entries',
-    {
-      config: { permission: 'read' },
-      schema: {
-        tags,
-        summary: 'What a bulk approval covers',
-        params: idParams,
-        querystring: pageQuery,
-        response: { 200: pageOf(approvalEntryView) },
-      },
-    },
-    async ({ staff, params, query }) => {
+  routes.get('/v1/approvals/:id/entries', 'read', 'What a bulk approval covers', {
+    query: pageQuery,
+    returns: pageOf(approvalEntryView),
+    handle: async ({ staff, params, query }) => {
       const approval = await findApproval(db, staff.tenant_id, params.id);
       if (!approval) throw notFound('approval');
       await requireSeenCase(db, staff, approval.case_id);
       return listEntries(db, params.id, query);
     },
-  );
+  });
 
-  api.post(
-    '/v1/approvals/:id/decision',
-    {
-      config: { permission: 'decide' },
-      schema: {
-        tags,
-        summary: 'Decide an approval; the first decision wins',
-        params: idParams,
-        body: decisionInput,
-        ...returnsCase,
-      },
-    },
-    async (request, reply) =>
-      replyWithCase(services, request, reply, await decide(services, request.staff, request.params.id, request.body)),
-  );
+  routes.command('/v1/approvals/:id/decision', 'decide', 'Decide an approval; the first decision wins', {
+    body: decisionInput,
+    handle: ({ staff, params, body }) => decide(services, staff, params.id, body),
+  });
 }

@@ -3,19 +3,21 @@ import { countWork } from '../../../activities/services/cases/counts.ts';
 import { workCounts } from '../../../policy/contracts/tasks.ts';
 import type { Api, HttpServices } from '../api.ts';
 import { ChangeFeed } from '../changes.ts';
+import { routesOf } from '../routing.ts';
 
 const tags = ['Cases and approvals'];
 const config = { permission: 'read' } as const;
 
-export function changeRoutes(api: Api, { db }: HttpServices): void {
+export function changeRoutes(api: Api, services: HttpServices): void {
+  const { db } = services;
+  const routes = routesOf(api, services, 'Cases and approvals');
   const feed = new ChangeFeed(db);
   api.addHook('preClose', async () => feed.close());
 
-  api.get(
-    '/v1/counts',
-    { config, schema: { tags, summary: 'How much waits for this person', response: { 200: workCounts } } },
-    ({ staff }) => countWork(db, staff),
-  );
+  routes.get('/v1/counts', 'read', 'How much waits for this person', {
+    returns: workCounts,
+    handle: ({ staff }) => countWork(db, staff),
+  });
 
   api.get(
     '/v1/changes',

@@ -2,35 +2,25 @@ import { listCreditAccounts, requireCreditAccount } from '../../../activities/co
 import { spend } from '../../../activities/services/books/credit.ts';
 import { pageOf } from '../../../policy/contracts/common.ts';
 import { creditAccountFilter, creditAccountView, spendInput } from '../../../policy/contracts/credit.ts';
-import { type Api, type HttpServices, idParams } from '../api.ts';
+import type { Api, HttpServices } from '../api.ts';
+import { routesOf } from '../routing.ts';
 
-const tags = ['Store credit and gift cards'];
+export function creditRoutes(api: Api, services: HttpServices): void {
+  const { db } = services;
+  const routes = routesOf(api, services, 'Store credit and gift cards');
 
-export function creditRoutes(api: Api, { db }: HttpServices): void {
-  const config = { permission: 'spend_credit' } as const;
-  const account = { tags, params: idParams, response: { 200: creditAccountView } };
-
-  api.get(
-    '/v1/credit-accounts',
-    {
-      config,
-      schema: {
-        tags,
-        summary: 'Find balances',
-        querystring: creditAccountFilter,
-        response: { 200: pageOf(creditAccountView) },
-      },
-    },
-    ({ staff, query }) => listCreditAccounts(db, staff.tenant_id, query),
-  );
-  api.get(
-    '/v1/credit-accounts/:id',
-    { config, schema: { ...account, summary: 'Read a balance' } },
-    ({ staff, params }) => requireCreditAccount(db, staff.tenant_id, params.id),
-  );
-  api.post(
-    '/v1/credit-accounts/:id/spend',
-    { config, schema: { ...account, summary: 'Spend from a balance', body: spendInput } },
-    ({ staff, params, body }) => spend(db, staff, params.id, body),
-  );
+  routes.get('/v1/credit-accounts', 'spend_credit', 'Find balances', {
+    query: creditAccountFilter,
+    returns: pageOf(creditAccountView),
+    handle: ({ staff, query }) => listCreditAccounts(db, staff.tenant_id, query),
+  });
+  routes.get('/v1/credit-accounts/:id', 'spend_credit', 'Read a balance', {
+    returns: creditAccountView,
+    handle: ({ staff, params }) => requireCreditAccount(db, staff.tenant_id, params.id),
+  });
+  routes.post('/v1/credit-accounts/:id/spend', 'spend_credit', 'Spend from a balance', {
+    returns: creditAccountView,
+    body: spendInput,
+    handle: ({ staff, params, body }) => spend(db, staff, params.id, body),
+  });
 }

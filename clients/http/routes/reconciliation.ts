@@ -9,65 +9,37 @@ import {
   resolutionInput,
 } from '../../../policy/contracts/reconciliation.ts';
 import { reconcileNow } from '../../temporal/reconciliation.ts';
-import { type Api, type HttpServices, idParams } from '../api.ts';
-
-const tags = ['Reconciliation'];
+import type { Api, HttpServices } from '../api.ts';
+import { routesOf } from '../routing.ts';
 
 export function reconciliationRoutes(api: Api, services: HttpServices): void {
+  const routes = routesOf(api, services, 'Reconciliation');
   const { db } = services;
-  api.post(
-    '/v1/reconciliations',
-    {
-      config: { permission: 'run_batches' },
-      schema: {
-        tags,
-        summary: 'Compare the ledger with the payment providers now',
-        response: { 202: z.object({ started: z.literal(true) }) },
-      },
-    },
-    async ({ staff }, reply) => {
+  routes.post('/v1/reconciliations', 'run_batches', 'Compare the ledger with the payment providers now', {
+    response: { 202: z.object({ started: z.literal(true) }) },
+    handle: async ({ staff }, reply) => {
       await reconcileNow(services, staff);
       return reply.code(202).send({ started: true });
     },
-  );
-  api.get(
-    '/v1/reconciliations',
-    {
-      config: { permission: 'read_reports' },
-      schema: {
-        tags,
-        summary: 'List finished reconciliations, newest first',
-        querystring: pageQuery,
-        response: { 200: pageOf(reconciliationView) },
-      },
-    },
-    ({ staff, query }) => listReconciliations(db, staff.tenant_id, query),
-  );
-  api.get(
+  });
+  routes.get('/v1/reconciliations', 'read_reports', 'List finished reconciliations, newest first', {
+    query: pageQuery,
+    returns: pageOf(reconciliationView),
+    handle: ({ staff, query }) => listReconciliations(db, staff.tenant_id, query),
+  });
+  routes.get(
     '/v1/payment-differences',
+    'read_reports',
+    'List differences between the ledger and a provider, newest first',
     {
-      config: { permission: 'read_reports' },
-      schema: {
-        tags,
-        summary: 'List differences between the ledger and a provider, newest first',
-        querystring: differenceFilter,
-        response: { 200: pageOf(differenceView) },
-      },
+      query: differenceFilter,
+      returns: pageOf(differenceView),
+      handle: ({ staff, query }) => listDifferences(db, staff, query),
     },
-    ({ staff, query }) => listDifferences(db, staff, query),
   );
-  api.post(
-    '/v1/payment-differences/:id/resolution',
-    {
-      config: { permission: 'mend_payments' },
-      schema: {
-        tags,
-        summary: 'Resolve a difference',
-        params: idParams,
-        body: resolutionInput,
-        response: { 200: differenceView },
-      },
-    },
-    ({ staff, params, body }) => resolveDifference(services, staff, params.id, body),
-  );
+  routes.post('/v1/payment-differences/:id/resolution', 'mend_payments', 'Resolve a difference', {
+    body: resolutionInput,
+    returns: differenceView,
+    handle: ({ staff, params, body }) => resolveDifference(services, staff, params.id, body),
+  });
 }

@@ -3,22 +3,19 @@ import { listLocations, requireLocation } from '../../../activities/core/retail/
 import { saveStock, stockOf } from '../../../activities/core/retail/stock.ts';
 import {
   CUSTOMERS,
-  type Stored,
   LOCATIONS,
   ORDERS,
   PRODUCTS,
   replaceRecord,
+  type Stored,
   SUPPLIERS,
 } from '../../../activities/services/setup/retail-data.ts';
 import { id, pageOf, pageQuery } from '../../../policy/contracts/common.ts';
 import * as retail from '../../../policy/contracts/retail.ts';
 import { notFound } from '../../../policy/refusal.ts';
-import { type Api, type HttpServices, idParams } from '../api.ts';
+import type { Api, HttpServices } from '../api.ts';
+import { routesOf } from '../routing.ts';
 import { puttable } from '../validation.ts';
-
-const tags = ['Retail data'];
-const reading = { permission: 'read' } as const;
-const writing = { permission: 'write_retail_data' } as const;
 
 interface Resource<Input extends z.ZodObject> {
   noun: string;
@@ -27,32 +24,25 @@ interface Resource<Input extends z.ZodObject> {
   records: Stored<z.output<Input>>;
 }
 
-export function retailRoutes(api: Api, { db }: HttpServices): void {
+export function retailRoutes(api: Api, services: HttpServices): void {
+  const { db } = services;
+  const routes = routesOf(api, services, 'Retail data');
   /** A record that is replaced whole by PUT and read by GET. */
   function resource<Input extends z.ZodObject>(url: string, record: Resource<Input>): void {
-    const schema = { tags, params: idParams, response: { 200: record.view as z.ZodType } };
-    api.put(
-      url,
-      {
-        config: writing,
-        schema: {
-          ...schema,
-          summary: `Create or replace: ${record.noun}`,
-          body: puttable<z.ZodObject>(record.input, record.view),
-        },
-      },
-      ({ staff, params, body }) =>
+    routes.put(url, 'write_retail_data', `Create or replace: ${record.noun}`, {
+      returns: record.view as z.ZodType,
+      body: puttable<z.ZodObject>(record.input, record.view),
+      handle: ({ staff, params, body }) =>
         replaceRecord(db, record.records, staff.tenant_id, params.id, body as z.output<Input>),
-    );
-    api.get(
-      url,
-      { config: reading, schema: { ...schema, summary: `Read: ${record.noun}` } },
-      async ({ staff, params }) => {
+    });
+    routes.get(url, 'read', `Read: ${record.noun}`, {
+      returns: record.view as z.ZodType,
+      handle: async ({ staff, params }) => {
         const found = await record.records.find(db, staff.tenant_id, params.id);
         if (!found) throw notFound(record.noun);
         return found;
       },
-    );
+    });
   }
   const withId = { id: z.string() };
   const locationView = retail.locationInput.extend(withId);
@@ -91,36 +81,25 @@ export function retailRoutes(api: Api, { db }: HttpServices): void {
     records: SUPPLIERS,
   });
 
-  api.get(
-    '/v1/locations',
-    {
-      config: reading,
-      schema: { tags, summary: 'List locations', querystring: pageQuery, response: { 200: pageOf(locationView) } },
-    },
-    ({ staff, query }) => listLocations(db, staff.tenant_id, query),
-  );
+  routes.get('/v1/locations', 'read', 'List locations', {
+    query: pageQuery,
+    returns: pageOf(locationView),
+    handle: ({ staff, query }) => listLocations(db, staff.tenant_id, query),
+  });
 
-  const stock = { tags, response: { 200: retail.stockView } };
-  api.put(
-    '/v1/stock/:location_id/:sku',
-    {
-      config: writing,
-      schema: {
-        ...stock,
-        summary: 'Set what is on hand; holds are untouched',
-        params: z.object({ location_id: id, sku: id }),
-        body: puttable(retail.stockInput, retail.stockView.shape.locations.element),
-      },
-    },
-    async ({ staff: { tenant_id }, params: { location_id, sku }, body }) => {
+  routes.put('/v1/stock/:location_id/:sku', 'write_retail_data', 'Set what is on hand; holds are untouched', {
+    returns: retail.stockView,
+    params: z.object({ location_id: id, sku: id }),
+    body: puttable(retail.stockInput, retail.stockView.shape.locations.element),
+    handle: async ({ staff: { tenant_id }, params: { location_id, sku }, body }) => {
       await requireLocation(db, tenant_id, location_id, 'location_id', 'not_found');
       await saveStock(db, tenant_id, location_id, sku, body.on_hand);
       return { sku, locations: await stockOf(db, tenant_id, sku) };
     },
-  );
-  api.get(
-    '/v1/stock/:sku',
-    { config: reading, schema: { ...stock, summary: 'Stock in every location', params: z.object({ sku: id }) } },
-    async ({ staff, params: { sku } }) => ({ sku, locations: await stockOf(db, staff.tenant_id, sku) }),
-  );
+  });
+  routes.get('/v1/stock/:sku', 'read', 'Stock in every location', {
+    returns: retail.stockView,
+    params: z.object({ sku: id }),
+    handle: async ({ staff, params: { sku } }) => ({ sku, locations: await stockOf(db, staff.tenant_id, sku) }),
+  });
 }

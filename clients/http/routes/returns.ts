@@ -1,31 +1,20 @@
-import { quoteRequest, quoteView, returnRequest } from '../../../policy/returns/contracts.ts';
-import { ignoring } from '../../../policy/contracts/strict.ts';
 import { openReturn, quoteReturn } from '../../../activities/kinds/returns/commands.ts';
-import { type Api, type HttpServices, replyWithCase, returnsCase } from '../api.ts';
-
-const tags = ['Returns'];
+import { ignoring } from '../../../policy/contracts/strict.ts';
+import { quoteRequest, quoteView, returnRequest } from '../../../policy/returns/contracts.ts';
+import type { Api, HttpServices } from '../api.ts';
+import { routesOf } from '../routing.ts';
 
 export function returnRoutes(api: Api, services: HttpServices): void {
-  const config = { permission: 'open_returns' } as const;
+  const routes = routesOf(api, services, 'Returns');
 
-  api.post(
-    '/v1/returns',
-    { config, schema: { tags, summary: 'Open a return, with the goods in hand', body: returnRequest, ...returnsCase } },
-    async (request, reply) =>
-      replyWithCase(services, request, reply, await openReturn(services, request.staff, request.body)),
-  );
+  routes.command('/v1/returns', 'open_returns', 'Open a return, with the goods in hand', {
+    body: returnRequest,
+    handle: ({ staff, body }) => openReturn(services, staff, body),
+  });
 
-  api.post(
-    '/v1/returns/quote',
-    {
-      config,
-      schema: {
-        tags,
-        summary: 'The amount and the route, without opening a case',
-        body: ignoring(quoteRequest, returnRequest, 'it is taken so that a return can be quoted as it will be sent'),
-        response: { 200: quoteView },
-      },
-    },
-    ({ staff, body }) => quoteReturn(services, staff, body),
-  );
+  routes.post('/v1/returns/quote', 'open_returns', 'The amount and the route, without opening a case', {
+    body: ignoring(quoteRequest, returnRequest, 'it is taken so that a return can be quoted as it will be sent'),
+    returns: quoteView,
+    handle: ({ staff, body }) => quoteReturn(services, staff, body),
+  });
 }

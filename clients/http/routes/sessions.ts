@@ -20,6 +20,7 @@ import {
 import type { Staff } from '../../../policy/contracts/staff.ts';
 import { permissionsOf } from '../../../policy/staff/permissions.ts';
 import type { Api, HttpServices } from '../api.ts';
+import { routesOf } from '../routing.ts';
 import { clearSession, csrfTokenOf, sessionOf, setSession } from '../session-cookie.ts';
 
 const tags = ['Signing in'];
@@ -72,24 +73,28 @@ export async function signInRoutes(api: Api, services: HttpServices): Promise<vo
 }
 
 export function sessionRoutes(api: Api, services: HttpServices): void {
-  const config = { permission: 'read' } as const;
+  const routes = routesOf(api, services, 'Signing in');
 
-  api.get('/v1/session', { config, schema: { ...answer, summary: 'Who you are, and what you may do' } }, (request) =>
-    viewSession(services, request.staff, request.headers.authorization ? undefined : sessionOf(request)),
-  );
-  api.post(
-    '/v1/session/switch',
-    { config, schema: { ...answer, summary: 'Become another demo role or tenant', body: demoSwitchInput } },
-    async (request, reply) =>
+  routes.get('/v1/session', 'read', 'Who you are, and what you may do', {
+    returns: sessionView,
+    handle: (request) =>
+      viewSession(services, request.staff, request.headers.authorization ? undefined : sessionOf(request)),
+  });
+  routes.post('/v1/session/switch', 'read', 'Become another demo role or tenant', {
+    returns: sessionView,
+    body: demoSwitchInput,
+    handle: async (request, reply) =>
       begin(
         services,
         reply,
         await switchDemoSession(services.db, sessionOf(request) ?? '', request.body.tenant_id, request.body.role),
       ),
-  );
-  api.delete('/v1/session', { config, schema: { tags, summary: 'Sign out' } }, async (request, reply) => {
-    await dropToken(services.db, sessionOf(request) ?? '');
-    clearSession(reply);
-    return {};
+  });
+  routes.delete('/v1/session', 'read', 'Sign out', {
+    handle: async (request, reply) => {
+      await dropToken(services.db, sessionOf(request) ?? '');
+      clearSession(reply);
+      return {};
+    },
   });
 }

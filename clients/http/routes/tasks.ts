@@ -2,37 +2,25 @@ import { z } from 'zod';
 import { completeTask, taskQueue } from '../../../activities/services/cases/tasks.ts';
 import { pageOf } from '../../../policy/contracts/common.ts';
 import { taskCompletion, taskFilter, taskView } from '../../../policy/contracts/tasks.ts';
-import { type Api, type HttpServices, idParams } from '../api.ts';
-
-const tags = ['Tasks'];
+import type { Api, HttpServices } from '../api.ts';
+import { routesOf } from '../routing.ts';
 
 export function taskRoutes(api: Api, services: HttpServices): void {
-  api.get(
-    '/v1/tasks',
-    {
-      config: { permission: 'read' },
-      schema: {
-        tags,
-        summary: 'What there is to do for your role and locations, oldest first',
-        querystring: taskFilter,
-        response: { 200: pageOf(taskView) },
-      },
-    },
-    ({ staff, query }) => taskQueue(services, staff, query),
-  );
+  const routes = routesOf(api, services, 'Tasks');
+  routes.get('/v1/tasks', 'read', 'What there is to do for your role and locations, oldest first', {
+    query: taskFilter,
+    returns: pageOf(taskView),
+    handle: ({ staff, query }) => taskQueue(services, staff, query),
+  });
 
-  api.post(
+  routes.post(
     '/v1/tasks/:id/done',
+    'send_events',
+    'Take a task off the list, with or without an answer to the customer',
     {
-      config: { permission: 'send_events' },
-      schema: {
-        tags,
-        summary: 'Take a task off the list, with or without an answer to the customer',
-        params: idParams,
-        body: taskCompletion,
-        response: { 200: z.object({ case_id: z.string() }) },
-      },
+      body: taskCompletion,
+      returns: z.object({ case_id: z.string() }),
+      handle: async ({ staff, params, body }) => ({ case_id: await completeTask(services, staff, params.id, body) }),
     },
-    async ({ staff, params, body }) => ({ case_id: await completeTask(services, staff, params.id, body) }),
   );
 }

@@ -3,7 +3,8 @@ const refundThat =
   async ({ stack, provider }) => {
     const shop = await stack.shop('sallie', { demo: false });
     const opened = await shop.bringBack(await shop.sell({ payments: [provider.card(10_000, behaviour)] }));
-    return opened.remedies[0].id;
+    // A refusal is final at the case's own first call, so it has no workflow of its own.
+    return behaviour === 'refuse' ? (await shop.event(opened, 'paid_out')).id : opened.remedies[0].id;
   };
 
 export const scenarios = { 'lost-reply': refundThat('lose the reply'), refused: refundThat('refuse') };
