@@ -31,5 +31,5 @@ export interface KindFacts {
   /** Its own reasons to ask a person. */
   reasons: readonly string[];
   /** Its built-in wording, by message and language. */
-  messages: Record<string, { en: string }>;
+  messages: Record<string, { en: string; [language: string]: string }>;
 }

@@ -1,3 +1,4 @@
+import type { CaseKind } from '../../../policy/case-kinds.ts';
 import type { CustomerCase } from '../../../policy/contracts/customer-page.ts';
 import { useAction } from '../lib/action.ts';
 import { Composer, Messages } from './chat.tsx';
@@ -59,7 +60,7 @@ function Status({ aCase, children }: { aCase: CustomerCase; children: React.Reac
   return (
     <section className="card status" data-stage={stage}>
       <p className="quiet">
-        {words.kinds[kind]} · {reference}
+        {(words.kinds as Partial<Record<CaseKind, string>>)[kind] ?? words.other_kind} · {reference}
       </p>
       <div aria-live="polite">
         <h1>{title}</h1>

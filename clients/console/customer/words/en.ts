@@ -38,6 +38,7 @@ export const en = {
   too_fast: 'That was a lot at once. Please wait a minute.',
   unreachable: 'We cannot be reached right now. Nothing is lost, and it is safe to try again.',
   stages,
+  other_kind: 'Your request',
   kinds: { return: 'Your return', conversation: 'Your chat', late_order: 'Your order', substitution: 'Your order' },
   paid: { refund: 'Refunded', store_credit: 'Store credit', goodwill: 'Compensation', exchange: 'Exchange' },
   store: 'Store',

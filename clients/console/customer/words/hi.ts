@@ -27,6 +27,7 @@ export const hi: Words = {
     declined: ['यह आगे नहीं बढ़ सका', 'अधिक जानकारी नीचे हमारे संदेशों में है।'],
     cancelled: ['यह रद्द हो गया', 'अब आपको कुछ नहीं करना है।'],
   },
+  other_kind: 'आपका अनुरोध',
   kinds: { return: 'आपकी वापसी', conversation: 'आपकी बातचीत', late_order: 'आपका ऑर्डर', substitution: 'आपका ऑर्डर' },
   paid: { refund: 'रिफ़ंड हुआ', store_credit: 'स्टोर क्रेडिट', goodwill: 'भरपाई', exchange: 'बदली' },
   store: 'स्टोर',

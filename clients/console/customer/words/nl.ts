@@ -31,6 +31,7 @@ export const nl: Words = {
     declined: ['Dit is niet doorgegaan', 'In onze berichten hieronder leest u meer.'],
     cancelled: ['Dit is geannuleerd', 'U hoeft niets meer te doen.'],
   },
+  other_kind: 'Uw verzoek',
   kinds: {
     return: 'Uw retour',
     conversation: 'Uw gesprek',
