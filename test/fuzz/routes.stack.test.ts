@@ -77,7 +77,8 @@ test.for(SEEDS)(
       const request = change(goodRequest(route, records));
       const { path, ...init } = toWire(route, route.wrap?.(request) ?? request, {
         authorization: `Bearer ${token}`,
-        accept: 'application/json, text/event-stream',
+        // MCP wants both, and the stream of changes would stay open.
+        accept: path.startsWith('/v1/changes') ? 'application/json' : 'application/json, text/event-stream',
         // Or the limits on one visitor's requests would answer most of these.
         'x-forwarded-for': `203.0.113.${number % 250}`,
       });

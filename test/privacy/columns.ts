@@ -6,6 +6,7 @@
 // oxfmt-ignore
 export const COLUMNS: Record<string, { erased?: string; kept?: string }> = {
   agent_prompts: { kept: 'hash prompt' },
+  alarm_clocks: { kept: 'tenant_id location_id' },
   api_keys: { kept: 'id tenant_id staff_id hash' },
   approval_entries: { kept: 'approval_id entry_id label remedy_id' },
   approvals: { erased: 'brief decision', kept: 'id tenant_id case_id location_id subject status roles reasons remedy_id currency requested_by deputy_ids decided_by' },

@@ -57,9 +57,9 @@ export const payLocally = (
 
     const left: AttemptRow[] = [];
     for (const { attempt, local } of unsettled) {
-      const result =
-        attempt.status === 'created' &&
-        (await local?.refund(await refundRequestOf(trx, attempt), trx).catch(rethrowIfOurs));
+      const is_due = local && attempt.status === 'created';
+      if (is_due) await writeBehind(trx('payment_attempts').where({ id: attempt.id }).increment('calls'));
+      const result = is_due && (await local.refund(await refundRequestOf(trx, attempt), trx).catch(rethrowIfOurs));
       if (result) await advanceAttempt(scope, attempt, result);
       if (!result || result.status !== 'settled') left.push({ ...attempt, ...result });
     }

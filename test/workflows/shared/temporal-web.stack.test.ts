@@ -27,8 +27,7 @@ describe.concurrent('a history', () => {
       detail: { approval_id: waiting.approvals[0].id, decision: 'approve', amount_minor: 18_000 },
     });
     const text = historyText(history);
-    expect(text).toContain('over_cap');
-    expect(text).toContain('€180.00');
+    expect(text).toContain('Over cap: €180.00');
     expect(text).not.toMatch(/anouk|pauseCase/i);
   });
 

@@ -2,7 +2,7 @@ import { afterAll, beforeEach, expect, test } from 'vitest';
 import { explainLines } from '../../../activities/kinds/sweeps/steps/model-tasks.ts';
 import { replies, startAnthropicServer } from '../../support/anthropic-server.ts';
 import { useStack } from '../../support/stack.ts';
-import { entriesOf, line, linesAsked, manyLines, openStore } from './exports.ts';
+import { dated, entriesOf, line, linesAsked, manyLines, openStore } from './exports.ts';
 
 const anthropic = await startAnthropicServer();
 afterAll(() => anthropic.close());
@@ -51,7 +51,12 @@ test.each([
 
 test('2,000 lines take at most 100 calls, even if every answer is cut off and asked again', async () => {
   anthropic.respond(() => replies.truncated);
-  const lines = manyLines(2000).map((each) => ({ ...each, avg_daily_sales_7d: 3 }));
+  const lines = manyLines(2000).map((each) => ({
+    ...each,
+    expiry_date: dated(1),
+    qty_on_hand: 30,
+    avg_daily_sales_7d: 3,
+  }));
   expect((await (await openStore(shop)).sweep(lines)).waiting_for).toBe('approval');
   expect(anthropic.requests.length).toBeGreaterThan(40);
   expect(anthropic.requests.length).toBeLessThanOrEqual(100);
