@@ -112,7 +112,9 @@ export function divideIntoLanes(db: Knex): void {
         `select set_config('lock_timeout', '${wanted.lock}', false),
                 set_config('statement_timeout', '${wanted.statement}', false),
                 set_config('idle_in_transaction_session_timeout', '${IDLE_IN_TRANSACTION}', false)`,
-        (error) => void (error && timeouts.delete(connection)),
+        (error) => {
+          if (error) timeouts.delete(connection);
+        },
       );
     }
     return connection;

@@ -14,7 +14,11 @@ export async function startProviders(atEnd) {
     disabledCommands: ['STARTTLS'],
     disableReverseLookup: true,
     closeTimeout: 50,
-    onData: (stream, _session, done) => void stream.resume().once('end', () => done(void mail.count++)),
+    onData: (stream, _session, done) =>
+      void stream.resume().once('end', () => {
+        mail.count++;
+        done();
+      }),
   }).on('error', () => {});
   const silent = createServer((socket) =>
     socket

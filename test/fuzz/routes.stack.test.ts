@@ -78,7 +78,7 @@ test.for(SEEDS)(
       const { path, ...init } = toWire(route, route.wrap?.(request) ?? request, {
         authorization: `Bearer ${token}`,
         // MCP wants both, and the stream of changes would stay open.
-        accept: path.startsWith('/v1/changes') ? 'application/json' : 'application/json, text/event-stream',
+        accept: route.url.startsWith('/v1/changes') ? 'application/json' : 'application/json, text/event-stream',
         // Or the limits on one visitor's requests would answer most of these.
         'x-forwarded-for': `203.0.113.${number % 250}`,
       });

@@ -12,7 +12,9 @@ const saved = savedHistories();
 test('every saved history replays on the present workflows', async () => {
   const errors = await replay(saved.map(({ json }) => json));
   expect(errors).toHaveLength(saved.length);
-  expect(saved.flatMap(({ name }, index) => (errors[index] ? `${name}: ${errors[index].message}` : []))).toEqual([]);
+  expect(
+    saved.flatMap(({ name }, index) => (errors[index] ? `${String(name)}: ${errors[index].message}` : [])),
+  ).toEqual([]);
 });
 
 test('every workflow has a saved history, and one of them continued as new', () => {

@@ -2,7 +2,6 @@ import type { Order } from '../../../policy/contracts/retail.ts';
 import type { Drawn, Ledger } from '../../../policy/ledger/accounts.ts';
 import { notFound } from '../../../policy/refusal.ts';
 import { type Db, writeBehind } from '../../db/database.ts';
-import type { Row } from '../../db/rows.ts';
 import { lockOrder } from '../retail/orders.ts';
 
 declare module '../../db/rows.ts' {
@@ -10,8 +9,6 @@ declare module '../../db/rows.ts' {
     ledger_accounts: Drawn;
   }
 }
-
-type AccountRow = Row<'ledger_accounts'>;
 
 async function drawnOn(db: Db, tenant_id: string, order_id: string): Promise<Ledger['drawn']> {
   const rows = await db('ledger_accounts').where({ tenant_id, order_id });

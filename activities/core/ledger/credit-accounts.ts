@@ -13,8 +13,6 @@ declare module '../../db/rows.ts' {
 
 type CreditAccountRow = Row<'credit_accounts'>;
 
-type CreditEntryRow = Row<'credit_entries'>;
-
 interface Holder extends Pick<CreditAccountRow, 'tenant_id' | 'kind' | 'customer_id' | 'gift_card' | 'currency'> {
   remedy_id: string;
 }

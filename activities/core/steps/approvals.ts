@@ -23,7 +23,9 @@ export function approvalActivities(dependencies: Dependencies) {
       whileUnderway(db, case_id, (scope) => chaseApproval(scope, approval_id, number)),
 
     chaseApprovals: (case_id: string, due_ms: number) =>
-      whileUnderway(db, case_id, async (scope) => void (await chaseDue(scope, due_ms))),
+      whileUnderway(db, case_id, async (scope) => {
+        await chaseDue(scope, due_ms);
+      }),
 
     applyApproval: (case_id: string, approval_id: string) => takeApplyStep(db, case_id, approval_id),
   };

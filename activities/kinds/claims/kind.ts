@@ -19,5 +19,7 @@ export const supplierClaims = {
   }),
   shows_request: true,
   deferred: { withdraw_claim: withdrawClaim },
-  onCancel: async (scope) => void (await advanceClaim(scope, 'cancelled')),
+  async onCancel(scope) {
+    await advanceClaim(scope, 'cancelled');
+  },
 } satisfies KindModule<SupplierClaimRequest, SupplierClaimState>;

@@ -1,5 +1,4 @@
 import type { Db } from '../../db/database.ts';
-import type { Row } from '../../db/rows.ts';
 
 /** One person's picks among one bulk approval's entries. They are a draft, and decide nothing. */
 export interface Picker {
@@ -12,8 +11,6 @@ declare module '../../db/rows.ts' {
     slack_picks: Picker;
   }
 }
-
-type PicksRow = Row<'slack_picks'>;
 
 export async function readPicks(db: Db, picker: Picker): Promise<Set<number>> {
   return new Set((await db('slack_picks').where(picker).first('positions'))?.positions);

@@ -1,5 +1,4 @@
 import { type Db, rowsOf } from '../../db/database.ts';
-import type { Row } from '../../db/rows.ts';
 
 /** `about` is an approval's or a message's id, and `part` one of the things that it puts in Slack. */
 export interface PostKey {
@@ -19,8 +18,6 @@ declare module '../../db/rows.ts' {
     slack_posts: PostKey & { post: Post };
   }
 }
-
-type PostRow = Row<'slack_posts'>;
 
 export async function findPost(db: Db, key: PostKey): Promise<Post | undefined> {
   return (await db('slack_posts').where(key).first('post'))?.post ?? undefined;

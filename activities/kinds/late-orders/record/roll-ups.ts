@@ -2,7 +2,6 @@ import type { DayCounts, RollUpView } from '../../../../policy/late-orders/contr
 import { countDay, type Tally } from '../../../../policy/late-orders/roll-up.ts';
 import { boundOf } from '../../../../policy/time.ts';
 import { type Db, rowsOf } from '../../../db/database.ts';
-import type { Row } from '../../../db/rows.ts';
 
 export interface Day {
   tenant_id: string;
@@ -15,8 +14,6 @@ declare module '../../../db/rows.ts' {
     late_roll_ups: Day & { counts: DayCounts };
   }
 }
-
-type RollUpRow = Row<'late_roll_ups'>;
 
 /** Counts the day afresh. A summary is kept only while the counts that it describes still hold. */
 export async function recountDay(db: Db, day: Day, zone: string): Promise<void> {

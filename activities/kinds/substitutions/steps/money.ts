@@ -107,7 +107,9 @@ export function moneyActivities(dependencies: Dependencies) {
       }),
 
     chaseDecisions: (case_id: string, due_ms: number) =>
-      whileUnderway(db, case_id, async (scope) => void (await chaseDue(scope, due_ms))),
+      whileUnderway(db, case_id, async (scope) => {
+        await chaseDue(scope, due_ms);
+      }),
 
     /** Carries an ended approval into the ledger. Returns the remedy to pay, if it authorised one. */
     async carryOutDecision(case_id: string, approval_id: string): Promise<string | null> {
