@@ -53,8 +53,8 @@ export function letOthersIn(db: Db): () => Promise<void> {
   };
 }
 
-/** pg sends an array as a Postgres array, so one bound for a jsonb column needs this. */
-export const jsonb = (db: Db, value: unknown): Knex.Raw => db.raw('?::jsonb', [JSON.stringify(value)]);
+/** pg would send an array as a Postgres array. There is no cast, since jsonb would reorder the keys of a json column. */
+export const asJson = (db: Db, value: unknown): Knex.Raw => db.raw('?', [JSON.stringify(value)]);
 
 export async function rowsOf<Row>(db: Db, sql: string, bindings: Knex.ValueDict = {}): Promise<Row[]> {
   return (await db.raw<{ rows: Row[] }>(sql, bindings)).rows;

@@ -26,11 +26,11 @@ test('a 2,000-line sweep survives a killed worker and then a model outage, with 
   anthropic.respond(answer);
   const calm = await (await openStore(shop)).sweep(lines);
   const pages = anthropic.requests.filter((request) => request.asks(explainLines)).length;
-  expect([pages, anthropic.requests.length]).toEqual([38, 39]);
+  expect([pages, anthropic.requests.length]).toEqual([13, 14]);
 
   await stack.stopWorker();
   anthropic.reset();
-  anthropic.respond((request) => (anthropic.requests.indexOf(request) < 10 ? answer(request) : replies.hang));
+  anthropic.respond((request) => (anthropic.requests.indexOf(request) < 2 ? answer(request) : replies.hang));
   const { database_url, address } = stack;
   const place = { database_url, address, task_queue: task_queues.batch, env: anthropic.variables };
   const worker = spawn(process.execPath, ['--import', 'tsx', join(import.meta.dirname, 'worker.ts')], {
@@ -40,11 +40,11 @@ test('a 2,000-line sweep survives a killed worker and then a model outage, with 
   onTestFinished(() => void worker.kill('SIGKILL'));
 
   const { body: opened } = await (await openStore(shop)).trySweep(lines, DAY, 0);
-  await eventually(() => anthropic.requests.length === 14);
+  await eventually(() => anthropic.requests.length === 6);
   worker.kill('SIGKILL');
   await once(worker, 'exit');
-  const finished = anthropic.requests.slice(0, 10).flatMap(linesAsked);
-  expect((await shop.get(`/v1/cases/${opened.id}`)).state.progress).toMatchObject({ done: 500 });
+  const finished = anthropic.requests.slice(0, 2).flatMap(linesAsked);
+  expect((await shop.get(`/v1/cases/${opened.id}`)).state.progress).toMatchObject({ done: 100 });
 
   // Temporal gives up on a dead worker's queue and attempts when they time out. Ending them spares the suite that wait.
   await temporal.workflowService.resetStickyTaskQueue({ namespace: 'default', execution: { workflowId: opened.id } });
@@ -59,9 +59,9 @@ test('a 2,000-line sweep survives a killed worker and then a model outage, with 
   const entries = await entriesOf(shop, shaken);
   expect(numbersOf(entries)).toEqual(numbersOf(await entriesOf(shop, calm)));
   expect(shaken.approvals[0].amount_minor).toBe(calm.approvals[0].amount_minor);
-  expect(entries.filter(({ reason }) => /^(?!.*Noted.*Noted).*Noted/.test(reason))).toHaveLength(500);
-  const asked_later = anthropic.requests.slice(10).filter((request) => request.asks(explainLines));
+  expect(entries.filter(({ reason }) => /^(?!.*Noted.*Noted).*Noted/.test(reason))).toHaveLength(100);
+  const asked_later = anthropic.requests.slice(2).filter((request) => request.asks(explainLines));
   const redone = asked_later.flatMap(linesAsked).filter(({ line }) => finished.some((each) => each.line === line));
   expect(redone).toEqual([]);
-  expect(anthropic.requests.length).toBeLessThanOrEqual(100);
+  expect(anthropic.requests.length).toBeLessThanOrEqual(50);
 }, 120_000);

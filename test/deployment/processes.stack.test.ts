@@ -179,7 +179,9 @@ test("a caller's trace runs from its request to the activities, and a later requ
   const waiting = await traced('associate', '/v1/returns', shop.returnBody(order), opening);
   await traced('supervisor', `/v1/approvals/${waiting.approvals[0].id}/decision`, { decision: 'approve' }, deciding);
 
-  expect((await spanOf(opening, 'pauseCase')).parentSpanId).toBe((await spanOf(opening, 'POST /v1/returns')).spanId);
+  expect((await spanOf(opening, 'checkApproval')).parentSpanId).toBe(
+    (await spanOf(opening, 'POST /v1/returns')).spanId,
+  );
   const decision = await spanOf(deciding, 'POST /v1/approvals/:id/decision');
   expect((await spanOf(deciding, 'payLocally')).parentSpanId).toBe(decision.spanId);
   const history = historyText(await temporal.workflow.getHandle(waiting.id).fetchHistory());

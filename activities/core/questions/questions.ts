@@ -2,7 +2,7 @@ import { referenceOf } from '../../../policy/case-protocol.ts';
 import type { Option } from '../../../policy/messages/choices.ts';
 import { type Phrase, render } from '../../../policy/messages/render.ts';
 import { after } from '../../../policy/time.ts';
-import { type Db, jsonb } from '../../db/database.ts';
+import { asJson, type Db } from '../../db/database.ts';
 import type { Row } from '../../db/rows.ts';
 import { audit, type CaseScope, nextId } from '../cases/scope.ts';
 import { hasUnroutedReply } from '../outbox/inbox.ts';
@@ -57,7 +57,7 @@ export async function askCustomer(scope: CaseScope, question: Question): Promise
     tenant_id: tenant.id,
     case_id,
     subject,
-    options: jsonb(trx, options),
+    options: asJson(trx, options),
     message_id,
     expires_at,
   });

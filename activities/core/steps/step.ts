@@ -1,7 +1,7 @@
 import { ApplicationFailure, ApplicationFailureCategory } from '@temporalio/common';
 import { z } from 'zod';
 import { CASE_CONCLUDED, type Checked, UNCONFIRMED } from '../../../policy/case-protocol.ts';
-import { type Db, jsonb, writeBehind } from '../../db/database.ts';
+import { asJson, type Db, writeBehind } from '../../db/database.ts';
 import { type CaseScope, lockCase, withCase, workOnCase } from '../cases/scope.ts';
 
 type Work<Result> = (scope: CaseScope) => Promise<Result>;
@@ -34,7 +34,7 @@ export async function storedResult<Result>(scope: CaseScope, name: string, schem
 }
 
 export const storeResult = ({ trx, case: { id: case_id } }: CaseScope, name: string, result: unknown): Promise<void> =>
-  writeBehind(trx('case_steps').insert({ case_id, name, result: jsonb(trx, result ?? null) }));
+  writeBehind(trx('case_steps').insert({ case_id, name, result: asJson(trx, result ?? null) }));
 
 /**
  * Runs once per case and name: the effect and its result commit together, and a repeat gets the stored result. That

@@ -6,7 +6,7 @@ import type { Tenant } from '../../../policy/tenant.ts';
 import { erasedOf } from '../../core/retail/tombstones.ts';
 import { appendAudit } from '../../core/tenants/audit.ts';
 import { loadTenant } from '../../core/tenants/policies.ts';
-import { type Db, jsonb, lockName, readPage, rowsOf } from '../../db/database.ts';
+import { asJson, type Db, lockName, readPage, rowsOf } from '../../db/database.ts';
 import type { Row } from '../../db/rows.ts';
 import { erasePerson, lockPerson } from './erase.ts';
 import { addressesIn, findPerson, isOnRecord, type Person } from './person.ts';
@@ -97,20 +97,20 @@ export async function tryErasure(db: Db, id: string): Promise<void> {
 async function attempt(trx: Db, request: ErasureRow, last_found: Person) {
   const { id, tenant_id } = request;
   const known = await waitsOf(trx, tenant_id, last_found);
-  if (known.length > 0) return { waits_for: jsonb(trx, known) };
+  if (known.length > 0) return { waits_for: asJson(trx, known) };
 
   const { subject, addresses } = last_found;
   const person = await findPerson(trx, await loadTenant(trx, tenant_id), subject, { stand_in: id, addresses });
   await lockPerson(trx, tenant_id, person);
   const waits = await waitsOf(trx, tenant_id, person);
-  if (waits.length > 0) return { person, waits_for: jsonb(trx, waits) };
+  if (waits.length > 0) return { person, waits_for: asJson(trx, waits) };
 
   await erasePerson(trx, tenant_id, person, id);
   await note(trx, request, 'completed', 'system');
   return {
     status: 'erased' as const,
     person: null,
-    waits_for: jsonb(trx, []),
+    waits_for: asJson(trx, []),
     erased_at: request.erased_at ?? new Date(),
   };
 }
@@ -132,7 +132,7 @@ export const withdrawErasure = (db: Db, tenant_id: string, id: string, actor: st
     const withdrawn = await trx('erasures')
       .where({ tenant_id, id })
       .whereNot({ status: 'withdrawn' })
-      .update({ status: 'withdrawn', subject_key: null, person: null, waits_for: jsonb(trx, []) });
+      .update({ status: 'withdrawn', subject_key: null, person: null, waits_for: asJson(trx, []) });
     if (withdrawn === 0) return;
     await trx('tombstones').where({ tenant_id, erasure_id: id }).delete();
     await note(trx, { tenant_id, id }, 'withdrawn', actor);

@@ -2,7 +2,7 @@ import { ERASED } from '../../../policy/privacy/redact.ts';
 import { kindOf } from '../../core/cases/kind.ts';
 import type { CaseRow } from '../../core/cases/scope.ts';
 import { messageIdFor } from '../../core/outbox/queue.ts';
-import { type Db, jsonb } from '../../db/database.ts';
+import { asJson, type Db } from '../../db/database.ts';
 import { type Memory, nothingShown, nothingUnsent } from '../../kinds/conversations/record/state.ts';
 import { ORDER_EVENT } from '../../kinds/late-orders/record/assess.ts';
 
@@ -27,7 +27,7 @@ export async function scrubCases(trx: Db, case_ids: string[]): Promise<void> {
   for (const table of ['transcript_entries', 'tool_results', 'verification_codes', 'return_shipments', 'tasks'])
     await ofCases(table).delete();
   const forgotten: Partial<Memory> = { shown: nothingShown(), unsent: nothingUnsent(), turn: null, handoff_lines: [] };
-  await ofCases('conversations').update({ memory: trx.raw('memory || ?', [jsonb(trx, forgotten)]) });
+  await ofCases('conversations').update({ memory: trx.raw('memory || ?', [asJson(trx, forgotten)]) });
   await ofCases('writes').update({
     input: {},
     plan: trx.raw("plan - 'details' - 'question'"),

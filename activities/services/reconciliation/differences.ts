@@ -8,7 +8,7 @@ import type {
 import type { Staff } from '../../../policy/contracts/staff.ts';
 import { EXPLANATIONS } from '../../../policy/ledger/differences.ts';
 import type { DifferenceRow } from '../../core/payments/differences.ts';
-import { type Db, jsonb, readPage } from '../../db/database.ts';
+import { asJson, type Db, readPage } from '../../db/database.ts';
 import type { Row } from '../../db/rows.ts';
 
 export function viewDifference({ found_at, resolved_at, ...row }: DifferenceRow): DifferenceView {
@@ -59,7 +59,7 @@ export async function recordReconciliation(
   const [open] = await db('payment_differences').where({ tenant_id, status: 'open' }).count<{ count: number }[]>();
   const open_differences = open?.count ?? 0;
   await db('reconciliations')
-    .insert({ tenant_id, key, comparisons: jsonb(db, comparisons), open_differences })
+    .insert({ tenant_id, key, comparisons: asJson(db, comparisons), open_differences })
     .onConflict(['tenant_id', 'key'])
     .ignore();
   return open_differences;

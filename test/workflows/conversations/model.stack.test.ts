@@ -254,3 +254,10 @@ test('a long conversation continues as new, and its proposal and transcript go w
     /append-only/,
   );
 });
+
+test("the model's own turns go back to it exactly as they came", async () => {
+  const input = { zebra: 'a\u0000b', query: 'defective', a: 1 };
+  agentSays(calls(['search_policy', input]));
+  await desk.chat(await desk.order(), BROKEN);
+  expect(JSON.stringify(server.requests.at(-1).body.messages)).toContain(JSON.stringify(input));
+});

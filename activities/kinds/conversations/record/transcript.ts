@@ -1,5 +1,5 @@
 import type { CaseScope } from '../../../core/cases/scope.ts';
-import { jsonb } from '../../../db/database.ts';
+import { asJson } from '../../../db/database.ts';
 import { hashOf } from '../../../files/hashes.ts';
 import type { Entry, Prompt, ToolResult } from '../../../model/conversation.ts';
 import type { ConversationScope } from './state.ts';
@@ -32,8 +32,8 @@ export async function appendEntry(scope: CaseScope, { role, content, heard }: En
     case_id: scope.case.id,
     number,
     role,
-    content: jsonb(scope.trx, content),
-    heard: heard,
+    content: asJson(scope.trx, content),
+    heard,
   });
   return number;
 }
@@ -54,5 +54,5 @@ export async function toolResultsOf(scope: CaseScope, entry: number): Promise<Ma
 }
 
 export async function saveToolResult(scope: CaseScope, entry: number, index: number, result: ToolResult) {
-  await scope.trx('tool_results').insert({ case_id: scope.case.id, entry, index, result: result });
+  await scope.trx('tool_results').insert({ case_id: scope.case.id, entry, index, result });
 }
