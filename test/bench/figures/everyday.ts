@@ -120,7 +120,7 @@ export async function issueBatch(rig, { issues, scale }) {
   const [batch_ms, bare_ms] = [await payAll(count), await bare(bares)];
   assert.deepEqual(await verifyLedger(site.db, shop.id), { payments: warm_up + count, findings: [] });
   return [
-    ratio('issue_throughput_ratio', [count / batch_ms], [bares / bare_ms], { at_least: 4 }),
+    ratio('issue_throughput_ratio', [count / batch_ms], [bares / bare_ms], { at_least: 7.5 }),
     figure('issue_batch_time', 'ms', [batch_ms]),
   ];
 }
