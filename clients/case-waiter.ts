@@ -95,14 +95,17 @@ export async function awaitCase(
   wait?: number,
   { likely_at_rest = false } = {},
 ) {
+  // What was asked is recorded by now, so the answer must not be refused for want of a turn in the tenant's lane.
+  const read = () =>
+    viewCase(services, staff, case_id).catch(() => inLane(null, 'request', () => viewCase(services, staff, case_id)));
   if (likely_at_rest) {
-    const view = await viewCase(services, staff, case_id);
+    const view = await read();
     if (view.status !== 'running') return { view, at_rest: true };
   }
   const deadline_ms = Date.now() + (wait ?? 0) * 1000;
   for (;;) {
     const at_rest = wait === undefined || (await services.waiter.atRest(case_id, (deadline_ms - Date.now()) / 1000));
-    const view = await viewCase(services, staff, case_id);
+    const view = await read();
     // Another event can set the case running again between the wait and the read.
     if (wait !== undefined && at_rest && view.status === 'running') continue;
     return { view, at_rest };

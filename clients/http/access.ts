@@ -20,7 +20,7 @@ declare module 'fastify' {
   }
 }
 
-async function identify(db: Db, request: FastifyRequest): Promise<Staff | undefined> {
+export async function identify(db: Db, request: FastifyRequest): Promise<Staff | undefined> {
   const { authorization } = request.headers;
   if (authorization) return holderOfKey(db, /^Bearer +(\S+)$/i.exec(authorization)?.[1] ?? '');
 

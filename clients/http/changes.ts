@@ -10,8 +10,15 @@ const KEEP_ALIVE_TICKS = 10;
 /** The browser connects again, and is then asked who it is. */
 const LONGEST_STREAM_MS = 300_000;
 
+export interface Follower {
+  tenant_id: string;
+  /** Someone who is tied to locations hears that some case has changed, and not which. */
+  sees_every_case: boolean;
+  isStillAllowed(): Promise<boolean>;
+}
+
 interface Audience {
-  streams: Set<PassThrough>;
+  streams: Map<PassThrough, Follower>;
   topics: Set<string>;
   gathering: boolean;
 }
@@ -31,12 +38,13 @@ export class ChangeFeed {
     this.listener.onListening = () => this.announceAll();
   }
 
-  open(tenant_id: string): Readable {
-    const audience = this.audiences.get(tenant_id) ?? { streams: new Set(), topics: new Set(), gathering: false };
+  open(follower: Follower): Readable {
+    const { tenant_id } = follower;
+    const audience = this.audiences.get(tenant_id) ?? { streams: new Map(), topics: new Set(), gathering: false };
     this.audiences.set(tenant_id, audience);
     const stream = new PassThrough();
     const ending = setTimeout(() => stream.end(), LONGEST_STREAM_MS);
-    audience.streams.add(stream);
+    audience.streams.set(stream, follower);
     stream.once('close', () => {
       clearTimeout(ending);
       audience.streams.delete(stream);
@@ -50,7 +58,7 @@ export class ChangeFeed {
 
   close(): void {
     clearInterval(this.timer);
-    for (const { streams } of this.audiences.values()) for (const stream of streams) stream.end();
+    for (const { streams } of this.audiences.values()) for (const stream of streams.keys()) stream.end();
     void this.listener.stop();
   }
 
@@ -58,7 +66,8 @@ export class ChangeFeed {
   private tick(): void {
     this.listener.start();
     if (!this.listener.listening) this.announceAll();
-    else if (++this.ticks % KEEP_ALIVE_TICKS === 0) for (const each of this.audiences.values()) write(each, ':\n\n');
+    if (++this.ticks % KEEP_ALIVE_TICKS > 0) return;
+    for (const { streams } of this.audiences.values()) for (const each of streams) void keepAlive(...each);
   }
 
   private announceAll(): void {
@@ -69,7 +78,10 @@ export class ChangeFeed {
     if (!audience?.streams.size) return;
     for (const topic of topics) audience.topics.add(topic);
     if (audience.gathering || audience.topics.size === 0) return;
-    write(audience, `data: ${[...audience.topics].join(' ')}\n\n`);
+    const named = [...audience.topics];
+    const unnamed = [...new Set(named.map((topic) => topic.replace(/^case:.*/, 'case:any')))];
+    for (const [stream, { sees_every_case }] of audience.streams)
+      write(stream, `data: ${(sees_every_case ? named : unnamed).join(' ')}\n\n`);
     audience.topics.clear();
     audience.gathering = true;
     setTimeout(() => {
@@ -80,6 +92,11 @@ export class ChangeFeed {
 }
 
 /** A reader that has fallen behind is cut off, and reads everything again when it returns. */
-function write({ streams }: Audience, text: string): void {
-  for (const stream of streams) if (stream.writable && !stream.write(text)) stream.end();
+function write(stream: PassThrough, text: string): void {
+  if (stream.writable && !stream.write(text)) stream.end();
+}
+
+async function keepAlive(stream: PassThrough, follower: Follower): Promise<void> {
+  if (await follower.isStillAllowed().catch(() => false)) write(stream, ':\n\n');
+  else stream.end();
 }

@@ -227,6 +227,7 @@ export const caseFilter = pageQuery.extend({
   order_id: id.optional(),
   customer_id: id.optional(),
   needs_attention: z.stringbool().optional(),
+  dormant: z.stringbool().optional().describe('It has needed no workflow, as a punctual order'),
 
   return_id: id.optional().describe('The `return_id` that opened it'),
 });

@@ -47,6 +47,6 @@ export function summariseCase(context: CommandContext, row: CaseRow): CaseSummar
     policy_version,
     opened_at: row.opened_at.toISOString(),
     state,
-    temporal_url: context.temporalUrl(row.dormant ? alarmClockId(placeOf(row)) : id),
+    temporal_url: context.temporalUrl(row.dormant && row.waiting_since ? alarmClockId(placeOf(row)) : id),
   };
 }

@@ -1,7 +1,7 @@
 import type { WaitingFor } from '../../../policy/contracts/cases.ts';
 import { type Db, rowsOf } from '../../db/database.ts';
 import { recordEvent } from './events.ts';
-import { type CaseRow, type CaseScope, withCase } from './scope.ts';
+import { type CaseRow, type CaseScope, enterCase } from './scope.ts';
 
 // A case with nothing to decide, such as an order that is on time, costs a row and no workflow. One alarm clock for
 // each location wakes those that have been silent for too long.
@@ -44,13 +44,15 @@ const sleepers = (db: Db) => db('cases').whereRaw("dormant and status = 'waiting
 
 const AT_ONCE = 100;
 
-/** The relay then starts its workflow. */
-const wake = (db: Db, case_id: string) =>
-  withCase(db, case_id, async (scope) => {
-    const { dormant, status, wake_at, last_seq } = scope.case;
-    if (!dormant || status !== 'waiting' || (wake_at ?? scope.now) > scope.now) return;
-    await recordEvent(scope, { key: `silence ${last_seq}`, type: 'silence' });
-    scope.case.relay_at = scope.now;
+/** The relay then starts its workflow. One that is locked is left for the next look, so that it holds up no other. */
+const wake = (db: Db, id: string) =>
+  db.transaction(async (trx) => {
+    const due = sleepers(trx).where({ id }).where('wake_at', '<=', new Date());
+    if (!(await due.forNoKeyUpdate().skipLocked().first('id'))) return;
+    await enterCase(trx, id, async (scope) => {
+      await recordEvent(scope, { key: `silence ${scope.case.last_seq}`, type: 'silence' });
+      scope.case.relay_at = scope.now;
+    });
   });
 
 /** Wakes the location's cases that are due. Returns when to look again, or null if none is left. */
@@ -62,7 +64,8 @@ export async function ringAlarm(db: Db, place: Place): Promise<number | null> {
 
   const next = (await sleepers(db).where(place).orderBy('wake_at').first('wake_at'))?.wake_at;
   if (next) await setAlarm(db, place, next);
-  return next?.getTime() ?? null;
+  // What is still due was locked, or did not fit in this round.
+  return next ? Math.max(next.getTime(), Date.now() + 250) : null;
 }
 
 /** The net under the clocks, for a process that died between storing a case and setting its alarm. */

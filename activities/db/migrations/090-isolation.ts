@@ -39,15 +39,26 @@ ${announcing('messages', 'webhook-deliveries', 'update of status', "new.audience
 
 create function announce_case_change() returns trigger language plpgsql as $$
 begin
-  perform pg_notify('changed', concat_ws(' ', new.tenant_id, 'cases', 'case:' || upper(right(new.id, 8)),
+  perform pg_notify('changed', concat_ws(' ', new.tenant_id, case when not new.dormant then 'cases' end, 'case:' || upper(right(new.id, 8)),
     case when old.attention <> new.attention then 'attention' end,
     case when 'specialist' in (old.waiting_for, new.waiting_for) then 'handoffs' end));
   return null;
 end $$;
 create trigger announce_change after update on cases for each row
   when (new.status <> 'running' and (old.status, old.handled_seq, old.state) <> (new.status, new.handled_seq, new.state)
-        or old.attention <> new.attention or old.state -> 'progress' is distinct from new.state -> 'progress')
+        or old.attention <> new.attention
+        or old.waiting_for = 'specialist' and (old.waiting_for, old.outcome) is distinct from (new.waiting_for, new.outcome) or old.state -> 'progress' is distinct from new.state -> 'progress')
   execute function announce_case_change();
+
+-- What changes on a case's page without a change to the case's own row.
+create function announce_part_change() returns trigger language plpgsql as $$
+begin
+  perform pg_notify('changed', new.tenant_id || ' case:' || upper(right(new.case_id, 8)));
+  return null;
+end $$;
+create trigger announce_part_change after update on approvals for each row execute function announce_part_change();
+create trigger announce_part_change after update of status on messages for each row
+  when (new.case_id is not null and old.attempted and old.status <> new.status) execute function announce_part_change();
 
 -- Each word, and how it begins and ends, one of which a typo leaves intact. The tenant is part of every key.
 create function product_keys(tenant_id text, name text) returns text[] language sql immutable parallel safe cost 5000 as $$

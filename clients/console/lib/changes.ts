@@ -16,7 +16,7 @@ const FOLLOWS: Partial<Record<string, string[]>> = {
 
 function topicsOf([address, id]: readonly unknown[]): string[] {
   const [, , list = '', item] = address === 'case' ? ['', '', 'cases', String(id)] : String(address).split('/');
-  return list === 'cases' && item ? [`case:${referenceOf(item)}`] : (FOLLOWS[list] ?? [list]);
+  return list === 'cases' && item ? [`case:${referenceOf(item)}`, 'case:any'] : (FOLLOWS[list] ?? [list]);
 }
 
 const unread = new Set<string>();

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { countWork } from '../../../activities/services/cases/counts.ts';
 import { workCounts } from '../../../policy/contracts/tasks.ts';
+import { identify } from '../access.ts';
 import type { Api, HttpServices } from '../api.ts';
 import { ChangeFeed } from '../changes.ts';
 import { routesOf } from '../routing.ts';
@@ -29,14 +30,23 @@ export function changeRoutes(api: Api, services: HttpServices): void {
         summary: 'Which lists have changed, as server-sent events',
         description:
           'Send `Accept: text/event-stream`. Each event holds topics with spaces between them: a list such as ' +
-          "`approvals`, `case:` with a case's reference, or `all`. The stream ends after five minutes.",
+          "`approvals`, `case:` with a case's reference or `any`, or `all`. The stream ends after five minutes.",
         response: { 200: { content: { 'text/event-stream': { schema: z.unknown() } } } },
       },
     },
-    ({ staff, headers }, reply) =>
-      reply
-        .headers({ 'content-type': 'text/event-stream', 'cache-control': 'no-store', 'x-accel-buffering': 'no' })
-        // Anything else, such as the docs' "Try it out", would wait for the end.
-        .send(headers.accept?.includes('text/event-stream') ? feed.open(staff.tenant_id) : 'data: all\n\n'),
+    (request, reply) => {
+      const { staff, headers } = request;
+      const follower = {
+        tenant_id: staff.tenant_id,
+        sees_every_case: !staff.location_ids,
+        isStillAllowed: async () => (await identify(db, request)) !== undefined,
+      };
+      return (
+        reply
+          .headers({ 'content-type': 'text/event-stream', 'cache-control': 'no-store', 'x-accel-buffering': 'no' })
+          // Anything else, such as the docs' "Try it out", would wait for the end.
+          .send(headers.accept?.includes('text/event-stream') ? feed.open(follower) : 'data: all\n\n')
+      );
+    },
   );
 }

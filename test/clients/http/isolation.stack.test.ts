@@ -40,10 +40,10 @@ describe.concurrent('a workflow', () => {
 });
 
 describe('the console', () => {
-  async function listen(shop) {
+  async function listen(shop, who = 'supervisor') {
     const stopping = new AbortController();
     onTestFinished(() => stopping.abort());
-    const headers = { authorization: `Bearer ${shop.keys.supervisor}`, accept: 'text/event-stream' };
+    const headers = { authorization: `Bearer ${shop.keys[who]}`, accept: 'text/event-stream' };
     const { body } = await fetch(`${stack.url}/v1/changes`, { headers, signal: stopping.signal });
     const topics = [];
     const hear = (text) =>
@@ -65,6 +65,22 @@ describe('the console', () => {
     await shop.decide(waiting);
     await eventually(() => heard.includes('approvals'));
     expect(new Set(overheard)).toEqual(new Set(['all']));
+  });
+
+  test("hears of a case's reminder, and someone of another store not whose it is", async () => {
+    const shop = await stack.shop('sallie', { policy: { approvals: { remind_after: '3s' } } });
+    await shop.hire('elsewhere', { role: 'supervisor', location_ids: ['utrecht'] });
+    const waiting = await shop.bringBack(await shop.sell(OVER_CAP));
+    const [heard, overheard] = [await listen(shop), await listen(shop, 'elsewhere')];
+    await eventually(() => heard.includes(`case:${waiting.reference}`) && overheard.includes('case:any'));
+    expect(overheard).not.toContain(`case:${waiting.reference}`);
+  });
+
+  test('lists late orders without the punctual ones', async () => {
+    const shop = await stack.shop('zipcart');
+    await (await placeOrder(shop, 0)).report();
+    const listed = async (query) => (await shop.get(`/v1/cases?kind=late_order${query}`)).items.length;
+    expect([await listed(''), await listed('&dormant=false')]).toEqual([1, 0]);
   });
 
   test('counts what each person may decide, and pages the queue by urgency', async () => {

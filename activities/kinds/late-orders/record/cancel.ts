@@ -8,6 +8,7 @@ import { audit, type CaseScope } from '../../../core/cases/scope.ts';
 import { releaseRemedy, remediesOfCase } from '../../../core/ledger/remedies.ts';
 import { stopOrder, whyNotStop } from '../../../core/ledger/stop-order.ts';
 import { tellCustomer, tellStaff } from '../../../core/outbox/queue.ts';
+import { askStaffToAnswer } from '../../../core/outbox/tasks.ts';
 import { setOrderStatus } from '../../../core/retail/orders.ts';
 import { askShop, awaitsAnswer } from '../../../core/shop/queue.ts';
 import { tellSenders } from '../../conversations/commands.ts';
@@ -15,13 +16,11 @@ import { lockPickFails, reclaimMissingGoods } from '../../substitutions/commands
 import { assessOrder } from './assess.ts';
 import { lockOwnOrder, stateOf, tellOfOrder, updateState } from './state.ts';
 
-const showStaff = (scope: CaseScope) => tellStaff(scope, phrase('customer_wrote', {}), { role: 'supervisor' });
-
 /** What a reply does to a late order. Returns what to note about it. */
 export async function hearLateOrderReply(scope: CaseScope, text: string): Promise<string> {
   const wish = readCancelWish(text);
   if (wish === 'yes') return cancelForCustomer(scope);
-  await showStaff(scope);
+  await askStaffToAnswer(scope);
   if (wish === 'perhaps' && stateOf(scope).order_status === 'underway') {
     const words = [phrase('late_cancel_words', {})];
     await tellCustomer(scope, phrase('late_cancel_unclear', { words }), { topic: null, urgent: true });
@@ -38,7 +37,7 @@ export async function cancelForCustomer(scope: CaseScope): Promise<string> {
   if (await awaitsAnswer(scope)) return 'The sales system is already being asked to cancel';
   const order = await assessOrder(scope);
   if (scope.case.outcome !== null && stateOf(scope).order_status === 'underway') {
-    await showStaff(scope);
+    await askStaffToAnswer(scope);
     return 'The customer wants to cancel, but staff have ended this case';
   }
 

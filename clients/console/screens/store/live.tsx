@@ -28,8 +28,9 @@ interface Props<State> {
 /** Every case that waits, however old, and then the latest few whatever has become of them. */
 function LiveCases<State>({ title, empty, kind, location_id, matters = () => true, columns }: Props<State>) {
   const format = useFormat();
-  const waiting = useAll<CaseSummary>('/v1/cases', { kind, location_id, status: 'waiting' }, { live: true });
-  const recent = useGet<Page<CaseSummary>>('/v1/cases', { kind, location_id, limit: RECENT }, { live: true });
+  const troubled = { kind, location_id, dormant: 'false' };
+  const waiting = useAll<CaseSummary>('/v1/cases', { ...troubled, status: 'waiting' }, { live: true });
+  const recent = useGet<Page<CaseSummary>>('/v1/cases', { ...troubled, limit: RECENT }, { live: true });
   const both =
     waiting.data && new Map([...waiting.data, ...(recent.data?.items ?? [])].map((aCase) => [aCase.id, aCase]));
   const data = both && [...both.values()].filter(({ state }) => matters(state as State));
