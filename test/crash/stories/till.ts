@@ -68,6 +68,8 @@ export async function scarceExchange(run, id, roll) {
       else if (now.waiting_for !== 'collection' || !comes) return answer(now);
       else if (await shop.event('associate', now, event_id, 'collected', { payment: { method: 'cash' } }))
         run.diary.collected.push({ case_id: now.id, sku });
+      // The hold has ended by the clock, and the case moves on once a worker is back.
+      else return false;
       return true;
     }
     await attend(run, shop, aCase, { customer });
