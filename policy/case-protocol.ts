@@ -36,6 +36,8 @@ export interface Waiting {
   waiting_for: WaitingFor;
   /** For Temporal Web, such as "Over the cap: €180.00". */
   about?: string;
+  /** A case of its own is at work, so it does not count as waiting. */
+  busy?: boolean;
   alarm?: Alarm;
 }
 
@@ -56,6 +58,8 @@ export interface Paused extends Waiting {
   to_send?: string;
   /** Whether a connected system has operations to be sent. */
   to_operate: boolean;
+  /** For the case that reports on this one. */
+  to_signal?: EventNotice;
 }
 
 export type Checked<Result> = { result: Result } | Paused;

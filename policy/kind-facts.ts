@@ -22,6 +22,8 @@ export interface KindFacts {
   customers: 'one' | 'many' | 'none';
   /** The customer is at the other end of the API. On other cases, staff pass their words on. */
   has_chat?: true;
+  /** A parcel turns up anywhere, so any associate may send it `arrived`. */
+  receives_parcels?: true;
   /** An approver may ask the customer for photos. */
   takes_photos?: true;
   /** What the customer's page shows of a wait, where that differs from other kinds. */

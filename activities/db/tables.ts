@@ -141,6 +141,10 @@ export interface Columns {
     erased_at: Date | null;
     /** It has needed no workflow so far. Any event gives it one, as does its wake_at. */
     dormant: boolean;
+    /** The open case that speaks for this one, and whose lock is taken before this one's. */
+    parent_id: string | null;
+    /** The cases that it opened and reports on. */
+    child_ids: string[];
   };
   claimed_addresses: {
     address: string;
@@ -588,6 +592,19 @@ export interface Columns {
     created_by: string;
     created_at: Date;
   };
+  portal_visits: {
+    token_hash: string;
+    tenant_id: string;
+    /** Null after a wrong guess, which must look like a right one. */
+    order_id: string | null;
+    number_hash: string;
+    is_gift: boolean;
+    gift_hash: string | null;
+    code_hash: string;
+    tries: number;
+    verified: boolean;
+    begun_at: Date;
+  };
   products: {
     tenant_id: string;
     sku: string;
@@ -655,17 +672,35 @@ export interface Columns {
     approval_id: string | null;
     authorised_at: Date | null;
     created_at: Date;
+    /** The remedy that it was a part of when that was authorised. */
+    split_from: string | null;
   };
   remedy_transitions: {
     from_status: string;
     to_status: string;
   };
   return_shipments: {
-    write_id: string;
+    key: string;
     tenant_id: string;
     case_id: string;
     shipment_ref: string | null;
     tries: number;
+  };
+  returned_goods: {
+    id: string;
+    position: number;
+    tenant_id: string;
+    case_id: string;
+    order_id: string | null;
+    line_id: string | null;
+    sku: string;
+    qty: number;
+    location_id: string;
+    condition: string | null;
+    disposition: string;
+    received_at: Date;
+    released_as: string | null;
+    released_by: string | null;
   };
   sandbox_refunds: {
     key: string;
@@ -771,6 +806,7 @@ export interface Columns {
     location_id: string;
     on_hand: number;
     held: number;
+    quarantined: number;
   };
   suppliers: {
     tenant_id: string;

@@ -1,8 +1,8 @@
 import { buffer } from 'node:stream/consumers';
 import { DateTime } from 'luxon';
 import PDFDocument from 'pdfkit';
-import { drawBarcode } from './pdf/barcode.ts';
-import { contentWidth, makeRoom, MARGIN, printable, REGULAR, rule, SHADE, styled, type Pdf } from './pdf/style.ts';
+import { drawBarcode, drawQrCode, QR_SIDE } from './pdf/barcode.ts';
+import { contentWidth, makeRoom, MARGIN, type Pdf, printable, REGULAR, rule, SHADE, styled } from './pdf/style.ts';
 import { drawFields, drawTable, type Table } from './pdf/tables.ts';
 
 interface Photo {
@@ -14,6 +14,7 @@ export type Section = { heading?: string } & (
   | { fields: [label: string, value: string][] }
   | { table: Table }
   | { text: string }
+  | { qr_code: string }
   | { photos: Photo[] }
 );
 
@@ -89,6 +90,7 @@ function drawSection(pdf: Pdf, section: Section): void {
 
   if ('fields' in section) drawFields(pdf, section.fields);
   else if ('table' in section) drawTable(pdf, section.table);
+  else if ('qr_code' in section) pdf.y += drawQrCode(pdf, section.qr_code, { right: MARGIN + QR_SIDE, top: pdf.y });
   else if ('photos' in section) drawPhotos(pdf, section.photos);
   else styled(pdf, 'body').text(printable(section.text), MARGIN, pdf.y, { width });
 }

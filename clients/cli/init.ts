@@ -13,7 +13,10 @@ import { createTenant } from '../../activities/services/setup/new-tenant.ts';
 import { id } from '../../policy/contracts/common.ts';
 import { parseOrRefuse } from '../../policy/contracts/parse.ts';
 import { policyDocument } from '../../policy/contracts/policy.ts';
+import { primaryLanguage } from '../../policy/messages/render.ts';
 import { refuseFields } from '../../policy/refusal.ts';
+import { withdrawalPolicy } from '../../policy/returns/settings.ts';
+import { isInEea } from '../../policy/returns/withdrawal.ts';
 import { withAnySchema } from './context.ts';
 import { consoleUrl } from './invite.ts';
 
@@ -97,7 +100,15 @@ async function filesToWrite(dir: string, { tenant, name, currency, timeZone, loc
   const policy = parseDocument(await starter('policy.yaml'));
   for (const [field, value] of Object.entries({ name: name ?? tenant, currency, time_zone: timeZone, locale }))
     policy.set(field, value);
+  if (locale && isInEea(locale)) {
+    policy.setIn(['returns', 'warranty_days'], 730);
+    policy.setIn(['returns', 'withdrawal'], policy.createNode(withdrawalPolicy.parse({})));
+    policy.setIn(['messages', 'default_language'], primaryLanguage(locale));
+  }
   files.set(policy_path, policy.toString());
-  if (!existsSync(prose_path)) files.set(prose_path, await starter('returns_policy.md'));
+  if (!existsSync(prose_path)) {
+    const law = locale && isInEea(locale) ? `\n${await starter('withdrawal.md')}` : '';
+    files.set(prose_path, (await starter('returns_policy.md')) + law);
+  }
   return files;
 }

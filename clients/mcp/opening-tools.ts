@@ -1,11 +1,11 @@
-import { conversationRequest } from '../../policy/conversations/contracts.ts';
-import { issueRequest, issueView } from '../../policy/issues/contracts.ts';
-import { returnRequest } from '../../policy/returns/contracts.ts';
-import { pickFail } from '../../policy/substitutions/contracts.ts';
 import { openConversation } from '../../activities/kinds/conversations/commands.ts';
 import { reportIssue } from '../../activities/kinds/issues/commands.ts';
 import { openReturn } from '../../activities/kinds/returns/commands.ts';
 import { reportPickFail } from '../../activities/kinds/substitutions/commands.ts';
+import { conversationRequest } from '../../policy/conversations/contracts.ts';
+import { issueRequest, issueView } from '../../policy/issues/contracts.ts';
+import { returnRequest } from '../../policy/returns/contracts.ts';
+import { pickFail } from '../../policy/substitutions/contracts.ts';
 import { agentsCaseView, caseAfter, tool, wait } from './tool.ts';
 
 // An agent may open a case and no more. Whatever follows is the word of a person or of a shop's own system: a customer's
@@ -15,7 +15,7 @@ export const OPENING_TOOLS = [
   tool({
     name: 'open_return',
     description:
-      'Opens a return of goods that are at a store. A person approves any refund, credit or exchange. ' +
+      'Opens a return, in hand or by post. A person approves any refund, credit or exchange. ' +
       'Repeating a return_id gives the same case.',
     permission: 'open_returns',
     opens: true,

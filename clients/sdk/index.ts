@@ -2,16 +2,17 @@ import type { z } from 'zod';
 import type * as approvals from '../../policy/contracts/approvals.ts';
 import type * as cases from '../../policy/contracts/cases.ts';
 import type { Page } from '../../policy/contracts/common.ts';
-import type * as conversations from '../../policy/conversations/contracts.ts';
 import type * as credit from '../../policy/contracts/credit.ts';
 import type * as events from '../../policy/contracts/events.ts';
-import type * as issues from '../../policy/issues/contracts.ts';
-import type * as lateOrders from '../../policy/late-orders/contracts.ts';
+import type * as goods from '../../policy/contracts/goods.ts';
 import type { PolicyView } from '../../policy/contracts/policy.ts';
 import type * as privacy from '../../policy/contracts/privacy.ts';
 import type * as retail from '../../policy/contracts/retail.ts';
-import type * as returns from '../../policy/returns/contracts.ts';
 import type * as staff from '../../policy/contracts/staff.ts';
+import type * as conversations from '../../policy/conversations/contracts.ts';
+import type * as issues from '../../policy/issues/contracts.ts';
+import type * as lateOrders from '../../policy/late-orders/contracts.ts';
+import type * as returns from '../../policy/returns/contracts.ts';
 import type * as substitutions from '../../policy/substitutions/contracts.ts';
 import type * as sweeps from '../../policy/sweeps/contracts.ts';
 import { createClient, path, type Query } from './transport.ts';
@@ -52,6 +53,12 @@ export function createMakegood({ url, key }: { url: string; key: string }) {
       open: opens<In<typeof returns.returnRequest>>('/v1/returns'),
       quote: (body: In<typeof returns.quoteRequest>) =>
         http.post<Out<typeof returns.quoteView>>('/v1/returns/quote', body),
+    },
+    parcels: { find: lists<typeof goods.parcelSearch, goods.ParcelView>('/v1/parcels') },
+    quarantine: {
+      list: lists<typeof goods.quarantineFilter, goods.QuarantinedGoods>('/v1/quarantine'),
+      release: (id: string, release: goods.GoodsRelease, wait?: Wait) =>
+        http.post<CaseView>(path`/v1/quarantine/${id}/release`, release, wait),
     },
     conversations: { open: opens<In<typeof conversations.conversationRequest>>('/v1/conversations') },
     orderEvents: { send: opens<In<typeof lateOrders.orderEvent>>('/v1/order-events') },

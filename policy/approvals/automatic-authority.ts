@@ -1,8 +1,9 @@
 import type { Policy } from '../contracts/policy.ts';
 import { formatMoney } from '../money.ts';
+import { type Sold, strictest } from '../returns/overrides.ts';
 import type { Reason } from './reasons.ts';
 
-export interface MoneyFacts {
+export interface MoneyFacts extends Sold {
   amount_minor: number;
   /** The order's other refunds and store credit, paid or reserved. */
   order_drawn_minor: number;
@@ -26,8 +27,9 @@ export function limitsExceeded(facts: MoneyFacts, policy: Policy): Reason[] {
   if (facts.amount_minor === 0) return reasons;
 
   const total = facts.order_drawn_minor + facts.amount_minor;
-  if (total > policy.returns.cap_minor) {
-    const policy_line = `Above ${money(policy.returns.cap_minor)} an order needs a supervisor; this brings it to ${money(total)}.`;
+  const cap_minor = strictest('cap_minor', facts, policy);
+  if (total > cap_minor) {
+    const policy_line = `Above ${money(cap_minor)} an order needs a supervisor; this brings it to ${money(total)}.`;
     reasons.push({ code: 'over_cap', policy_line });
   }
   for (const who of ['staff', 'customer'] as const) {

@@ -1,6 +1,7 @@
 import type { ApprovalStatus, ApprovalSubject, RemedyKind } from '../contracts/cases.ts';
 import type { Policy } from '../contracts/policy.ts';
 import { type Phrase, phrase } from '../messages/render.ts';
+import { returnsPolicyFor, type Sold, strictest } from '../returns/overrides.ts';
 import { daysBetween } from '../time.ts';
 
 /** An approval that has ended, with only what its customer may hear. The internal note is not among it. */
@@ -13,9 +14,9 @@ export interface Ended {
   deadline_at: Date;
   amount_minor: number | null;
   approved_amount_minor: number | null;
-  decision: { customer_note?: string | null; amount_minor?: number | null } | null;
+  decision: { customer_note?: string | null; amount_minor?: number | null; made_good?: string | null } | null;
   /** Of the policy's decision that led to it, if it judged a return. */
-  facts: { window_starts_on?: string; returned_on?: string };
+  facts: Sold & { window_starts_on?: string; returned_on?: string };
 }
 
 /** Whether the customer asked for something and does not get it. Nobody asks for goodwill, and owed money stays owed. */
@@ -25,12 +26,14 @@ export const isRefusal = ({ status, subject, owed, kind }: Ended): boolean =>
   (subject === 'remedy' ? kind !== null && kind !== 'goodwill' : ['sale', 'defect', 'entries'].includes(subject));
 
 /** A limit on one customer or one member of staff, and a count of earlier complaints, are never given away. */
-function groundOf(code: string, { facts: { window_starts_on, returned_on } }: Ended, { returns }: Policy): Phrase[] {
+function groundOf(code: string, { facts }: Ended, policy: Policy): Phrase[] {
+  const { window_starts_on, returned_on } = facts;
+  const returns = returnsPolicyFor(policy, facts.channel, facts.categories?.[0] ?? null);
   switch (code) {
     case 'outside_window':
     case 'outside_warranty': {
       if (!window_starts_on || !returned_on) return [];
-      const days = code === 'outside_window' ? returns.window_days : returns.warranty_days;
+      const days = code === 'outside_window' ? strictest('window_days', facts, policy) : returns.warranty_days;
       return [phrase(`because_${code}`, { days, day: daysBetween(window_starts_on, returned_on) })];
     }
     case 'ineligible_category':
@@ -38,6 +41,7 @@ function groundOf(code: string, { facts: { window_starts_on, returned_on } }: En
     case 'resolution_not_offered':
       return [phrase(`because_${code}`, { offered: returns.resolutions.map((one) => phrase(`option_${one}`, {})) })];
     case 'worn':
+    case 'damaged':
     case 'condition_disputed':
     case 'order_cancelled':
     case 'not_delivered':
@@ -62,7 +66,7 @@ function groundsOf(ended: Ended, policy: Policy): Phrase[] {
   const all = reasons.flatMap((code) => groundOf(code, ended, policy));
   const grounds = [...new Map(all.map((ground) => [ground.template, ground])).values()];
   if (grounds.length > 0 || !reasons.includes('over_cap')) return grounds;
-  const minor = policy.returns.cap_minor;
+  const minor = strictest('cap_minor', ended.facts, policy);
   return [minor > 0 ? phrase('because_over_cap', { cap: { minor } }) : phrase('because_judged', {})];
 }
 
@@ -74,7 +78,7 @@ function loweringOf(ended: Ended, policy: Policy): Phrase[] {
   if (kind === null || asked === null || minor >= asked) return [];
   return [
     phrase('decision_lowered', { amount: { minor }, asked: { minor: asked } }),
-    ...(owed ? [phrase('decision_rest_made_good', {})] : groundsOf(ended, policy)),
+    ...(owed && decision?.made_good ? [phrase('decision_rest_made_good', {})] : groundsOf(ended, policy)),
   ];
 }
 

@@ -9,5 +9,6 @@ export const APPROVAL_QUESTIONS: Record<ApprovalSubject, string> = {
   stock_source: 'Where should the goods come from?',
   surcharge: 'May this price difference be booked?',
   pick_report: "Has the picker's report been seen to?",
+  parcel: 'Pay without the parcel?',
   reading: 'What is this complaint about?',
 };

@@ -28,5 +28,7 @@ export function whyOverLimit(staff: Staff, amount_minor: number, currency: strin
 
 export const hasCustomers = (kind: CaseKind): boolean => KINDS[kind].customers !== 'none';
 
-export const mayAskForPhotos = ({ owed, subject }: Pick<ApprovalView, 'owed' | 'subject'>, kind: CaseKind): boolean =>
-  KINDS[kind].takes_photos === true && !owed && ['remedy', 'defect'].includes(subject);
+export const mayAskForPhotos = (
+  { owed, subject, inspected }: Pick<ApprovalView, 'owed' | 'subject' | 'inspected'>,
+  kind: CaseKind,
+): boolean => KINDS[kind].takes_photos === true && !owed && !inspected && ['remedy', 'defect'].includes(subject);

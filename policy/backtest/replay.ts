@@ -1,4 +1,3 @@
-import { isRemoval } from '../sweeps/removals.ts';
 import { inAgentsCase } from '../approvals/agents.ts';
 import { limitsExceeded, type MoneyFacts } from '../approvals/automatic-authority.ts';
 import type { Reason } from '../approvals/reasons.ts';
@@ -8,12 +7,14 @@ import { judgeWrite } from '../conversations/write-policy.ts';
 import { capOf, reviewOf, termsOf } from '../issues/terms.ts';
 import { diagnose } from '../late-orders/diagnose.ts';
 import { withinLimit } from '../late-orders/goodwill.ts';
-import { decideReturn, decisionFrom } from '../returns/decide.ts';
+import { decideReturn, decisionFrom, moneyIn, type ReturnFacts } from '../returns/decide.ts';
 import { weighDefect } from '../returns/defects.ts';
+import { type Announcement, returnTermsOf } from '../returns/terms.ts';
 import { evaluateRule } from '../rules/index.ts';
 import { whyNotSubstitutable } from '../substitutions/eligibility.ts';
 import { assess, type Assessment, ladderFacts, unassessed } from '../sweeps/assess.ts';
 import { scopeOf } from '../sweeps/lines.ts';
+import { isRemoval } from '../sweeps/removals.ts';
 import type { DecisionType, FactsOf, PastDecision, Question } from './decisions.ts';
 import * as outcomes from './outcomes.ts';
 import type { Unknown } from './unknowns.ts';
@@ -41,7 +42,13 @@ interface Replayer<Facts> {
   replay(facts: Facts, policy: Policy, past: Past): Replayed;
 }
 
-const LIMITS = ['returns.cap_minor', 'payments.staff_limit', 'payments.customer_limit'];
+const LIMITS = [
+  'returns.cap_minor',
+  'returns.by_channel',
+  'returns.by_category',
+  'payments.staff_limit',
+  'payments.customer_limit',
+];
 const RETURNS = ['window_days', 'warranty_days', 'require_unworn', 'ineligible_categories', 'resolutions'].map(
   (name) => `returns.${name}`,
 );
@@ -49,10 +56,11 @@ const RETURNS = ['window_days', 'warranty_days', 'require_unworn', 'ineligible_c
 /** Each type of decision, made again by the functions that its workflow calls. */
 export const REPLAYERS: { [Type in DecisionType]: Replayer<FactsOf[Type]> } = {
   return: {
-    reads: [...RETURNS, ...LIMITS],
-    replay(facts, policy, past) {
+    reads: [...RETURNS, ...LIMITS, 'rules.return_terms'],
+    replay(stored, policy, past) {
+      const facts = underTerms(stored, policy);
       const reasons = toAsk(decideReturn(facts, policy).reasons, facts, past);
-      return { outcome: outcomes.returnOutcome(facts.resolution, facts.amount_minor, reasons) };
+      return { outcome: outcomes.returnOutcome(facts.resolution, moneyIn(facts), reasons) };
     },
   },
 
@@ -131,6 +139,14 @@ export const REPLAYERS: { [Type in DecisionType]: Replayer<FactsOf[Type]> } = {
     },
   },
 };
+
+/** A return's facts with the fee and the bonus that the draft would have given. */
+function underTerms(facts: ReturnFacts, policy: Policy): ReturnFacts {
+  if (!facts.terms) return facts;
+  const [was, terms] = [facts.terms, returnTermsOf(facts as Announcement, policy)];
+  const amount_minor = facts.amount_minor + was.fee_minor - was.bonus_minor - terms.fee_minor + terms.bonus_minor;
+  return { ...facts, terms, amount_minor: Math.max(0, amount_minor) };
+}
 
 function replayPickFail(facts: FactsOf['pick_fail'], policy: Policy): Replayed {
   const { ruled_out, gated, offered, chosen } = facts;

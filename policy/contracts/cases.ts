@@ -78,6 +78,8 @@ export const remedyView = z.object({
   owed: z.boolean(),
   lines: z.array(z.object({ line_id: z.string(), sku: z.string(), qty: z.number(), amount_minor: z.int() })),
   shipping_minor: z.int(),
+  fee_minor: z.int().optional().describe('Already taken off `amount_minor`'),
+  bonus_minor: z.int().optional().describe('Part of `amount_minor`'),
   tenders: z.array(tenderView),
 });
 export type RemedyView = z.infer<typeof remedyView>;
@@ -94,9 +96,9 @@ export const approvalStatus = z.enum([
 export type ApprovalStatus = z.infer<typeof approvalStatus>;
 
 export const approvalSubject = z
-  .enum(['sale', 'remedy', 'entries', 'defect', 'stock_source', 'surcharge', 'pick_report', 'reading'])
+  .enum(['sale', 'remedy', 'entries', 'defect', 'stock_source', 'surcharge', 'pick_report', 'reading', 'parcel'])
   .describe(
-    "Which sale it was, whether a remedy may be paid, which entries go ahead, whether goods are defective, where stock is, who bears the cost of a dearer substitute, or whether a picker's report was seen to",
+    "Which sale it was, whether a remedy may be paid, which entries go ahead, whether goods are defective, where stock is, who bears the cost of a dearer substitute, whether a picker's report was seen to, or whether to pay for a parcel that has not come",
   );
 export type ApprovalSubject = z.infer<typeof approvalSubject>;
 
@@ -121,6 +123,9 @@ export const approvalView = z.object({
   entry_count: z.int().describe('Above zero for a bulk approval'),
   resolutions: z.array(z.string()).describe('What the approver may choose as `resolution`'),
   source_location_ids: z.array(z.string()).describe('What the approver may choose as `source_location_id`'),
+  lowerable: z.boolean().optional().describe('Though owed, it may be lowered with a `customer_note`'),
+  inspected: z.boolean().optional().describe('Staff have the goods, so no photos can be asked for'),
+  refund_due_at: z.string().optional().describe('Of a withdrawal'),
   roles: z.array(z.string()).describe('Who may decide, besides an admin'),
   requested_by: z.string().nullable(),
   deputy_ids: z.array(z.string()),

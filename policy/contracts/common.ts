@@ -18,6 +18,12 @@ export const id = text(LIMITS.id_length)
   .min(1)
   .refine((value) => !/\p{Cc}/u.test(value), 'must not contain control characters');
 
+export const keptPhotoIds = z
+  .array(id)
+  .max(LIMITS.files_per_request)
+  .optional()
+  .describe('Borderline photos that staff find sharp enough');
+
 export const minor = z.int().min(0).max(LIMITS.amount_minor).describe('Minor units of the currency');
 
 const measure = z

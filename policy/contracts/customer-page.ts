@@ -13,6 +13,16 @@ const origin = z
 export const customerPagePolicy = z.strictObject({
   link_ttl: duration.default('14d').describe('How long a link still works after its case has closed'),
   embed_origins: z.array(origin).max(50).default([]).describe('The sites that may show the chat; none turns it off'),
+  portal: z.boolean().default(true).describe('Shoppers may start returns at /returns/{tenant}'),
+  colour: z
+    .string()
+    .regex(/^#[\da-f]{6}$/i, 'must be a colour such as #1a5fb4')
+    .optional(),
+  logo: z
+    .string()
+    .max(100_000)
+    .regex(/^data:image\/(png|jpeg|webp|svg\+xml);base64,[\w+/=]+$/, 'must be a picture as a base64 data: URL')
+    .optional(),
 });
 
 const customerKind = caseKind.extract(
@@ -46,6 +56,8 @@ export const shopFront = z.object({
   currency: z.string(),
   sandbox: z.boolean(),
   offline_model: z.boolean(),
+  colour: z.string().optional(),
+  logo: z.string().optional(),
 });
 export type ShopFront = z.infer<typeof shopFront>;
 
@@ -62,7 +74,7 @@ export const customerCase = z.object({
     .object({ store: z.string(), from: z.string().nullable(), until: z.string().nullable(), to_pay_minor: z.int() })
     .nullable(),
   documents: z.array(
-    z.object({ id: z.string(), kind: z.enum(['label', 'proof']), drop_off_by: z.string().nullable() }),
+    z.object({ id: z.string(), kind: z.enum(['label', 'slip', 'proof']), drop_off_by: z.string().nullable() }),
   ),
   question: z
     .object({
@@ -72,6 +84,13 @@ export const customerCase = z.object({
     })
     .nullable(),
   can_cancel: z.boolean().describe('The reply "cancel my order" would stop a late order'),
+  parcel: z
+    .object({ method: z.enum(['post', 'drop_off']), qr_code: z.string().describe('SVG'), is_sent: z.boolean() })
+    .nullable()
+    .describe('Of a return whose goods are still to come'),
+  goods: z.array(z.object({ name: z.string(), qty: z.number() })),
+  refund_due_at: z.string().nullable().describe('Of a withdrawal'),
+  returns: z.array(z.object({ reference: z.string(), token: z.string() })).describe('Those that a chat has opened'),
   asks_rating: z.boolean().describe('A reply from 1 to 5 rates the conversation'),
   photos: z
     .object({
@@ -90,6 +109,9 @@ const words = text().trim().min(1);
 
 export const customerEvent = z.discriminatedUnion('type', [
   z.strictObject({ event_id: id, type: z.literal('reply'), text: words }),
+  z.strictObject({ event_id: id, type: z.literal('cancel') }),
+  z.strictObject({ event_id: id, type: z.literal('method'), method: z.enum(['post', 'drop_off']) }),
+  z.strictObject({ event_id: id, type: z.literal('sent'), tracking_number: id }),
   z.strictObject({ event_id: id, type: z.literal('choice'), question_id: text(300), value: text(300) }),
   z.strictObject({
     event_id: id,

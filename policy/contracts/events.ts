@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { LIMITS } from '../limits.ts';
 import { contact } from './cases.ts';
-import { duration, id, minor, stockLevel, text } from './common.ts';
+import { duration, id, keptPhotoIds, minor, name, text } from './common.ts';
+import { countedGoods } from './goods.ts';
 import { payment } from './retail.ts';
 
 const event = <Type extends string, Shape extends z.ZodRawShape>(type: Type, purpose: string, shape: Shape) =>
@@ -33,17 +34,32 @@ export const caseEvent = z.discriminatedUnion('type', [
   }),
   event('photos', 'More photos, which join the earlier ones', {
     photo_file_ids: z.array(id).min(1).max(LIMITS.files_per_request),
+    kept_photo_ids: keptPhotoIds,
   }),
   event('arrived', 'A transfer has reached the collection store, or a return parcel has reached us', {
     order_id: id.nullish().describe('Whose return it is, where a conversation expects parcels for several orders'),
     sku: id.nullish(),
     items: z
-      .array(z.object({ sku: id, qty: stockLevel }))
+      .array(countedGoods)
       .max(LIMITS.items_per_return)
       .nullish()
       .describe('What is really in the parcel; all that was announced, if absent'),
+    location_id: id
+      .nullish()
+      .describe("Where the parcel was received; the sender's only location or the return's, if absent"),
+    photo_file_ids: z.array(id).max(LIMITS.files_per_request).nullish(),
   }),
-  event('not_found', 'Held goods cannot be found, so the next source is tried', { sku: id.nullish() }),
+  event('sent', 'Evidence that a return parcel has left', { tracking_number: id.nullish() }),
+  event('method', 'An announced return comes back another way', { method: z.enum(['post', 'drop_off']) }),
+  event('label', 'A return label from staff, which is sent to the customer', {
+    file_id: id,
+    carrier: name,
+    tracking_number: id,
+  }),
+  event('not_found', 'Held goods cannot be found, so the next source is tried', {
+    sku: id.nullish(),
+    location_id: id.nullish().describe('Where they should be. Name this or the `sku` if several goods are held'),
+  }),
   event('extend_hold', "The hold lasts longer, by the policy's hold time unless `by` says", {
     by: duration.optional(),
   }),

@@ -1,41 +1,21 @@
 import { z } from 'zod';
+import { conversationsPolicy } from '../conversations/contracts.ts';
+import { issuesOverrides, issuesPolicy } from '../issues/contracts.ts';
+import { lateOrderOverrides, lateOrdersPolicy, stageNorms } from '../late-orders/contracts.ts';
+import { returnsPolicy } from '../returns/settings.ts';
 import { rulesPolicy } from '../rules/section.ts';
+import { substitutionOverrides, substitutionPolicy } from '../substitutions/contracts.ts';
+import { sweepOverrides, sweepPolicy } from '../sweeps/contracts.ts';
 import { dailyAt } from './batches.ts';
 import { currency, duration, id, language, minor, name, text, timeZone } from './common.ts';
-import { conversationsPolicy } from '../conversations/contracts.ts';
 import { customerPagePolicy } from './customer-page.ts';
-import { lateOrderOverrides, lateOrdersPolicy, stageNorms } from '../late-orders/contracts.ts';
-import { issuesOverrides, issuesPolicy } from '../issues/contracts.ts';
 import { messagesPolicy } from './messages.ts';
 import { retentionPolicy } from './privacy.ts';
 import { supportAims } from './reports.ts';
 import { paymentMethod } from './retail.ts';
-import { resolution } from '../returns/contracts.ts';
-import { sweepOverrides, sweepPolicy } from '../sweeps/contracts.ts';
-import { substitutionOverrides, substitutionPolicy } from '../substitutions/contracts.ts';
 
 // Every section is strict, so a mistyped key is refused and not ignored. Every later field needs a default, because
 // stored versions are read with this schema.
-
-const returns = z.strictObject({
-  window_days: z.int().min(0).max(3650).default(30),
-  require_unworn: z.boolean().default(true),
-  ineligible_categories: z.array(name).max(200).default([]),
-  resolutions: z.array(resolution).min(1).default(['refund', 'exchange', 'store_credit']),
-  cap_minor: minor.default(0).describe("Up to this, an order's refunds and store credit need no person"),
-  search_by_card: z.boolean().default(true),
-
-  hold_ttl: duration.default('48h').describe('Counts from when the goods are ready'),
-  transfer_grace: duration.default('24h').describe('How late a transfer may be before it escalates'),
-  offer_window: duration.default('7d').describe('How long the customer has to choose, when an exchange falls through'),
-  unanswered_offer: z.enum(['store_credit', 'refund']).default('store_credit'),
-
-  warranty_days: z.int().min(0).max(3650).default(365),
-  defect_confidence: z.number().min(0).max(1).default(0.85).describe('Below this, a person inspects the goods'),
-  defect_photos: z.int().min(1).max(8).default(3),
-  photo_deadline: duration.default('7d').describe('After this, a person judges without the photos'),
-  claim_chase_every: duration.default('7d').describe('For a supplier with no terms of its own'),
-});
 
 const rollingLimit = z.strictObject({ amount_minor: minor, per: duration });
 
@@ -90,7 +70,7 @@ export const policyDocument = z.strictObject({
   currency,
   time_zone: timeZone,
   locale: z.string().regex(/^[a-z]{2,3}-[A-Z]{2}$/, 'must name a language and a country, such as nl-NL'),
-  returns: returns.prefault({}),
+  returns: returnsPolicy.prefault({}),
   late_orders: lateOrdersPolicy.prefault({}),
   stage_norms: stageNorms.prefault({}),
   issues: issuesPolicy.prefault({}),

@@ -46,7 +46,13 @@ export const stockInput = z.object({ on_hand: common.stockLevel });
 export const stockView = z.object({
   sku: z.string(),
   locations: z.array(
-    z.object({ location_id: z.string(), on_hand: z.number(), held: z.number(), available: z.number() }),
+    z.object({
+      location_id: z.string(),
+      on_hand: z.number(),
+      held: z.number(),
+      available: z.number(),
+      quarantined: z.number(),
+    }),
   ),
 });
 export type StockView = z.infer<typeof stockView>;

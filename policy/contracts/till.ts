@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { LIMITS } from '../limits.ts';
-import { cardLastFour, date, email, id, phone, text } from './common.ts';
+import { cardLastFour, date, email, id, keptPhotoIds, phone, text } from './common.ts';
 import { productView, stockView } from './retail.ts';
 
 export const saleSearch = z.object({
@@ -41,10 +41,15 @@ export type ProductSearch = z.infer<typeof productSearch>;
 export const stockedProduct = productView.extend({ locations: stockView.shape.locations });
 export type StockedProduct = z.infer<typeof stockedProduct>;
 
-export const photoCheckInput = z.object({ photo_file_ids: z.array(id).max(LIMITS.files_per_request) });
+export const photoCheckInput = z.object({
+  photo_file_ids: z.array(id).max(LIMITS.files_per_request),
+  kept_photo_ids: keptPhotoIds,
+});
 
 export const photoCheck = z.object({
   missing: z.int().describe('How many more usable photos a defect needs'),
-  retakes: z.array(z.object({ file_id: z.string(), position: z.int(), problem: z.string() })),
+  retakes: z.array(
+    z.object({ file_id: z.string(), position: z.int(), problem: z.string(), borderline: z.boolean().optional() }),
+  ),
 });
 export type PhotoCheck = z.infer<typeof photoCheck>;

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { caseSummary, contact } from '../contracts/cases.ts';
 import { date, duration, id, minor, phone, qty, text } from '../contracts/common.ts';
+import { labelPayer, returnLabel } from '../contracts/goods.ts';
 
 export const intent = z.enum([
   'order_status',
@@ -16,7 +17,6 @@ export type Intent = z.infer<typeof intent>;
 
 const mode = z.enum(['agent', 'copilot']).describe('As a co-pilot the agent only drafts, and a person sends');
 const refundOn = z.enum(['confirmation', 'arrival']);
-const payer = z.enum(['shop', 'customer']);
 
 export const conversationsPolicy = z.strictObject({
   mode: mode.default('agent'),
@@ -28,10 +28,10 @@ export const conversationsPolicy = z.strictObject({
   code_attempts: z.int().min(1).max(10).default(3),
   code_ttl: duration.default('10m'),
   defective: z
-    .strictObject({ label_paid_by: payer.default('shop'), refund_on: refundOn.default('arrival') })
+    .strictObject({ label_paid_by: labelPayer.default('shop'), refund_on: refundOn.default('arrival') })
     .prefault({}),
   changed_mind: z
-    .strictObject({ label_paid_by: payer.default('customer'), refund_on: refundOn.default('arrival') })
+    .strictObject({ label_paid_by: labelPayer.default('customer'), refund_on: refundOn.default('arrival') })
     .prefault({}),
   variants_only: z.boolean().default(false).describe('An item may be swapped only within its style'),
   drop_off_days: z.int().min(1).max(90).default(7),
@@ -136,19 +136,6 @@ export const chatReply = z.object({
 });
 export type ChatReply = z.infer<typeof chatReply>;
 
-export const returnLabel = z.object({
-  file_id: z.string(),
-  order_id: z.string(),
-  items: z.array(z.object({ sku: z.string(), qty: z.number() })),
-  /** Null on a label that holds only the address, where the customer pays the postage. */
-  carrier: z.string().nullable(),
-  tracking_number: z.string().nullable(),
-  sandbox: z.boolean(),
-  paid_by: payer,
-  drop_off_by: z.string(),
-});
-export type Label = z.infer<typeof returnLabel>;
-
 export const writeView = z.object({
   id: z.string(),
   tool: z.string(),
@@ -170,6 +157,7 @@ export const conversationState = z.object({
   draft: chatReply.extend({ id: z.string() }).nullable(),
   writes: z.array(writeView),
   labels: z.array(returnLabel),
+  return_case_ids: z.array(z.string()).default([]),
   /** The latest hand-off, which is open until its `ended_at`. */
   handoff: handoffPacket.nullable(),
   claimed_by: z.string().nullable(),

@@ -8,6 +8,7 @@ export const conversationFacts = {
   alert_role: 'supervisor',
   customers: 'one',
   has_chat: true,
+  receives_parcels: true,
   stageWhile: (wait) => (wait === 'collection' ? 'difference' : wait === 'customer' || wait === null ? 'chat' : null),
   outcomes: ['resolved', 'resolved_by_specialist', 'abandoned'],
   reasons: ['exception'],

@@ -22,6 +22,11 @@ export const conversationTemplates = {
     nl: 'Terugbetaling van {{tenders}} voor {{goods}} uit bestelling {{order}}, zodra uw pakket er is en voor wat erin zit. Dit kan niet ongedaan worden gemaakt.',
     hi: 'ऑर्डर {{order}} के {{goods}} के लिए {{tenders}} का रिफ़ंड, पार्सल पहुँचने पर और उसमें मिले सामान के लिए। रिफ़ंड पलटा नहीं जा सकता।',
   },
+  propose_fee: {
+    en: 'That is after a return fee of {{amount}}.',
+    nl: 'Daar is {{amount}} aan retourkosten al af.',
+    hi: 'यह {{amount}} का वापसी शुल्क काटने के बाद है।',
+  },
   propose_label_shop: {
     en: 'Issue a free return label for {{goods}} of order {{order}}.',
     nl: 'Een gratis retourlabel voor {{goods}} uit bestelling {{order}}.',
@@ -104,31 +109,6 @@ export const conversationTemplates = {
     nl: 'Voor bestelling {{order}} hebben we terugbetaald: {{tenders}}.',
     hi: 'हमने ऑर्डर {{order}} के लिए {{tenders}} लौटा दिए हैं।',
   },
-  write_label: {
-    en: 'Your return label is attached ({{carrier}}, {{tracking_number}}). Please drop the parcel off by {{date}}.',
-    nl: 'Uw retourlabel is bijgevoegd ({{carrier}}, {{tracking_number}}). Geef het pakket uiterlijk {{date}} af.',
-    hi: 'आपका रिटर्न लेबल संलग्न है ({{carrier}}, {{tracking_number}})। कृपया {{date}} तक पार्सल जमा कर दें।',
-  },
-  write_label_link: {
-    en: 'You can also print it from {{url}}',
-    nl: 'U kunt het ook afdrukken via {{url}}',
-    hi: 'आप इसे यहाँ से भी प्रिंट कर सकते हैं: {{url}}',
-  },
-  write_return_address: {
-    en: 'Please post the parcel by {{date}} to {{address}}, and write {{reference}} on it. You pay the postage; keep the receipt.',
-    nl: 'Stuur het pakket uiterlijk {{date}} naar {{address}} en schrijf er {{reference}} op. U betaalt de verzendkosten; bewaar het verzendbewijs.',
-    hi: 'कृपया पार्सल {{date}} तक {{address}} पर भेजें और उस पर {{reference}} लिखें। डाक खर्च आप देंगे; रसीद संभालकर रखें।',
-  },
-  write_label_follows: {
-    en: 'A colleague will send you the return label for order {{order}}. Please keep the goods until you have it.',
-    nl: 'Een collega stuurt u het retourlabel voor bestelling {{order}}. Houd de artikelen tot u het hebt.',
-    hi: 'ऑर्डर {{order}} का रिटर्न लेबल हमारे सहयोगी आपको भेजेंगे। तब तक सामान अपने पास रखें।',
-  },
-  write_supplied: {
-    en: 'We have told our warehouse to send you {{goods}} for order {{order}}.',
-    nl: 'Ons magazijn heeft opdracht om u {{goods}} te sturen voor bestelling {{order}}.',
-    hi: 'हमने गोदाम को ऑर्डर {{order}} के लिए आपको {{goods}} भेजने को कह दिया है।',
-  },
   write_cancelled: {
     en: 'Order {{order}} is cancelled.',
     nl: 'Bestelling {{order}} is geannuleerd.',
@@ -159,26 +139,11 @@ export const conversationTemplates = {
     nl: 'Een leidinggevende moet {{amount}} voor bestelling {{order}} eerst goedkeuren. Stuur ons niets totdat u van ons hoort.',
     hi: 'ऑर्डर {{order}} के {{amount}} के लिए पहले सुपरवाइज़र की मंज़ूरी चाहिए। हमारा अगला संदेश आने तक कुछ न भेजें।',
   },
-  write_awaits_delivery: {
-    en: 'Your return of {{amount}} on order {{order}} is accepted. We will complete it when your parcel arrives.',
-    nl: 'Uw retour van {{amount}} op bestelling {{order}} is geaccepteerd. We ronden het af zodra uw pakket er is.',
-    hi: 'ऑर्डर {{order}} पर {{amount}} की आपकी वापसी स्वीकार है। पार्सल पहुँचते ही हम इसे पूरा करेंगे।',
-  },
-  write_awaits_collection: {
-    en: 'We are holding the new goods for order {{order}}. A colleague will contact you to take the {{amount}} difference.',
-    nl: 'We houden de nieuwe artikelen voor bestelling {{order}} vast. Een collega neemt contact op over het verschil van {{amount}}.',
-    hi: 'ऑर्डर {{order}} का नया सामान हमने रोक रखा है। {{amount}} का अंतर लेने के लिए हमारे सहकर्मी आपसे संपर्क करेंगे।',
-  },
-  parcel_short: {
-    en: 'Your parcel held less than announced, so the refund is for what arrived: {{goods}}.',
-    nl: 'Uw pakket bevatte minder dan aangemeld, dus de terugbetaling geldt voor wat is aangekomen: {{goods}}.',
-    hi: 'आपके पार्सल में बताए गए से कम सामान था, इसलिए रिफ़ंड उसी का है जो पहुँचा: {{goods}}।',
-  },
 
   verification_code: {
-    en: '{{shop}}: your code is {{code}}. Type it only into your own conversation with us. If you did not ask for it, ignore this.',
-    nl: '{{shop}}: uw code is {{code}}. Typ deze alleen in uw eigen gesprek met ons. Hebt u er niet om gevraagd, negeer dit dan.',
-    hi: '{{shop}}: आपका कोड {{code}} है। इसे केवल हमारे साथ अपनी बातचीत में लिखें। अगर आपने इसे नहीं माँगा, तो ध्यान न दें।',
+    en: '{{shop}}: your code is {{code}}. Type it only on our returns page, or into your own conversation with us. If you did not ask for it, ignore this.',
+    nl: '{{shop}}: uw code is {{code}}. Typ deze alleen op onze retourpagina of in uw eigen gesprek met ons. Hebt u er niet om gevraagd, negeer dit dan.',
+    hi: '{{shop}}: आपका कोड {{code}} है। इसे केवल हमारे रिटर्न पेज पर या हमारे साथ अपनी बातचीत में लिखें। अगर आपने इसे नहीं माँगा, तो ध्यान न दें।',
   },
   code_wrong: {
     en: 'That code is wrong or has expired. Attempts left: {{left}}.',
@@ -250,19 +215,6 @@ export const conversationTemplates = {
   },
   dispatch_stopped: { en: 'Case {{reference}}: do not ship order {{order}}. The customer has cancelled it.' },
   dispatch_readdressed: { en: 'Case {{reference}}: order {{order}} now goes to {{address}}.' },
-  collect_difference: {
-    en: 'Case {{reference}}: take {{amount}} from the customer for order {{order}}, then confirm it as collected.',
-  },
-  label_needed: { en: 'Case {{reference}}: {{line}}' },
-  parcel_delivered: {
-    en: 'Case {{reference}}: the carrier has delivered return {{tracking_number}}. Check what is in it, then confirm it as arrived.',
-  },
-  parcel_undeliverable: {
-    en: 'Case {{reference}}: the carrier could not deliver return {{tracking_number}}. Ask them where it is, and tell the customer.',
-  },
-  parcel_differs: {
-    en: 'Case {{reference}}: a parcel does not hold what was announced. It has {{goods}}. Please look at it.',
-  },
   parcel_not_covered: {
     en: 'Case {{reference}}: a parcel has arrived that no refund or exchange covers ({{goods}}). Refund its goods as an exception, or send them back.',
   },

@@ -1,5 +1,4 @@
 import type { TenderView } from '../contracts/cases.ts';
-import type { Address } from '../contracts/common.ts';
 import type { Order } from '../contracts/retail.ts';
 import type { ClaimedLine } from '../ledger/claims.ts';
 import { type Phrase, phrase } from '../messages/render.ts';
@@ -9,13 +8,6 @@ export function namedLines(order: Order, { lines }: { lines: Omit<ClaimedLine, '
   const names = new Map(paidLines(order).map((line) => [line.line_id, line.name]));
   return lines.map(({ line_id, sku, qty }) => ({ sku, qty, name: names.get(line_id) || sku }));
 }
-
-/** Every item with its quantity, however many: the customer confirms exactly these. */
-export const everyItem = (goods: readonly { name: string; qty: number }[]): string =>
-  goods.map(({ name, qty }) => `${qty} × ${name.replaceAll(/\s+/g, ' ')}`).join(', ');
-
-export const addressInWords = ({ line1, line2, city, region, postal_code, country }: Address): string =>
-  [line1, line2, city, [region, postal_code].filter(Boolean).join(' '), country].filter(Boolean).join(', ');
 
 /** Where money will go, before there is a payment or a credit code to name. */
 export function plannedTenderPhrase({ method, amount_minor }: TenderView): Phrase {

@@ -17,8 +17,12 @@ export interface WriteJudgement {
 /** The till's returns policy, as it binds the support agent. */
 export function judgeWrite(facts: WriteFacts, policy: Policy): WriteJudgement {
   // A refund of nothing is no offer to put to the customer, so a specialist takes it.
+  const { reasons } = decideReturn(facts, policy);
   const limits = limitsExceeded(facts, policy).filter((reason) => reason !== NOTHING_TO_REFUND);
-  const outside = decideReturn(facts, policy).reasons.filter(({ code }) => !limits.some((l) => l.code === code));
+  // Nobody may refuse a withdrawal, and a closer look is no refusal.
+  const is_for_a_person = ({ code }: Reason) =>
+    facts.withdrawal || code === 'review' || code === 'rule_failed' || limits.some((limit) => limit.code === code);
+  const outside = reasons.filter((reason) => reason === NOTHING_TO_REFUND || !is_for_a_person(reason));
   // Goods sent before any come back are as good as money. An exchange that waits for its parcel risks nothing.
   return { outside, limits: facts.resolution === 'exchange' && facts.awaits_parcel ? [] : limits };
 }

@@ -4,7 +4,7 @@ import { paidLines, paymentsOf, waivedAtDoor } from '../orders/paid-lines.ts';
 
 /**
  * An order's ledger is a set of accounts, each with a capacity that remedies draw on: a line's units (in thousandths)
- * and its value, the shipping, each payment, and goodwill.
+ * and its value, the shipping, each payment, goodwill, and the bonus for store credit.
  */
 export const account = {
   units: (line_id: string) => `units:${line_id}`,
@@ -12,6 +12,7 @@ export const account = {
   payment: (index: number) => `payment:${index}`,
   shipping: 'shipping',
   goodwill: 'goodwill',
+  bonus: 'bonus',
 } as const;
 
 export interface Drawn {
@@ -34,6 +35,7 @@ export function capacities(order: Order, goodwill_limit_minor = 0): Map<string, 
     ...paymentsOf(order).map((payment, index): [string, number] => [account.payment(index), payment.amount_minor]),
     [account.shipping, order.shipping_minor],
     [account.goodwill, goodwill_limit_minor],
+    [account.bonus, sum(paidLines(order).map((line) => line.paid_minor))],
   ]);
 }
 

@@ -27,6 +27,8 @@ export interface Claim {
   shipping_minor: number;
   sources: Source[];
   amount_minor: number;
+  /** What was kept back of the goods' value. */
+  fee_minor?: number;
 }
 
 export type Priced = { claim: Claim } | { problem: FieldProblem };

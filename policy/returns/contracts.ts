@@ -1,14 +1,20 @@
 import { z } from 'zod';
 import { supplierClaimStatus } from '../claims/contracts.ts';
 import { contact, tenderView } from '../contracts/cases.ts';
-import { cardLastFour, date, email, id, instant, phone, qty, text } from '../contracts/common.ts';
+import { cardLastFour, date, email, id, instant, keptPhotoIds, phone, qty, text } from '../contracts/common.ts';
+import { countedGoods, goodsCondition, returnLabel } from '../contracts/goods.ts';
 import { ConditionAssessment, DefectClassification, PhotoAngle, ReceiptReading } from '../contracts/model.ts';
-import { type SuppliedLine, suppliedLine } from '../contracts/retail.ts';
+import { payment, type SuppliedLine, suppliedLine } from '../contracts/retail.ts';
 import { LIMITS } from '../limits.ts';
 import { PHOTO_PROBLEMS } from './photo-quality.ts';
 
 export const resolution = z.enum(['refund', 'exchange', 'store_credit']);
 export type Resolution = z.infer<typeof resolution>;
+
+export const returnMethod = z.enum(['in_hand', 'post', 'drop_off']);
+export type ReturnMethod = z.infer<typeof returnMethod>;
+
+const reason = text(100).min(1).describe('changed_mind, wrong_size, defect, wrong_item, or your own');
 
 const dateOrTime = z.union([date, instant], 'must be a date such as 2026-03-01, or a time with an offset');
 
@@ -27,6 +33,9 @@ const returnItem = z.object({
   qty,
   line_id: id.nullish().describe('Without it, the unit that was paid least for comes back first'),
   exchange_sku: id.nullish(),
+  reason: reason.nullish(),
+  condition: goodsCondition.nullish(),
+  resolution: resolution.nullish(),
 });
 export type ReturnItem = z.infer<typeof returnItem>;
 
@@ -38,9 +47,11 @@ export const quoteRequest = z.object({
   receipt_number: id.nullish(),
   lookup: lookup.nullish(),
   items: z.array(returnItem).min(1).max(LIMITS.items_per_return),
-  reason: text(100).min(1).default('changed_mind').describe('changed_mind, wrong_size, defect, or your own'),
+  reason: reason.default('changed_mind'),
   resolution: resolution.default('refund'),
-  condition: z.enum(['unworn', 'worn']).default('unworn'),
+  condition: goodsCondition.default('unworn'),
+  method: returnMethod.nullish().describe('`in_hand` if absent. The others wait for `delivery`'),
+  gift: z.boolean().nullish().describe('Its recipient brings it back. The buyer is not told, and no price is named'),
 });
 export type QuoteRequest = z.infer<typeof quoteRequest>;
 
@@ -50,6 +61,7 @@ export const returnRequest = z.object({
   fault_description: text().nullish(),
   receipt_file_ids: fileIds,
   photo_file_ids: fileIds,
+  kept_photo_ids: keptPhotoIds,
   collect_location_id: id.nullish(),
   contact: contact.nullish(),
   told_in_person: z.boolean().default(false).describe('Covers only an outcome reached without waiting'),
@@ -78,6 +90,11 @@ export const quoteView = z.object({
     .int()
     .nullable()
     .describe('Of an exchange: above zero the customer pays it, below zero we do'),
+  fee_minor: z.int().describe('Already taken off `amount_minor`'),
+  bonus_minor: z.int().describe('Already added to `amount_minor`'),
+  keep_item: z.boolean(),
+  awaits_goods: z.boolean().describe('Nothing is paid before the goods have arrived'),
+  withdrawal: z.boolean(),
   policy_version: z.int(),
 });
 export type QuoteView = z.infer<typeof quoteView>;
@@ -96,12 +113,23 @@ export const exchange = z.object({
   reminded: z.boolean(),
   collected_at: z.string().nullable(),
   difference_remedy_id: z.string().nullable(),
+  /** How the customer paid on top, for goods that are sent to them. */
+  difference_paid: payment.omit({ amount_minor: true }).optional(),
+  /** What is on its way to the collection store. */
+  transfers: z.array(z.object({ sku: z.string(), qty: z.number(), from: z.string() })).optional(),
 });
 export type Exchange = z.infer<typeof exchange>;
 
 /** Why the case waits for photos. */
 export const photoRequest = z.object({
-  retakes: z.array(z.object({ file_id: z.string(), position: z.int(), problem: z.enum(PHOTO_PROBLEMS) })),
+  retakes: z.array(
+    z.object({
+      file_id: z.string(),
+      position: z.int(),
+      problem: z.enum(PHOTO_PROBLEMS),
+      borderline: z.boolean().optional(),
+    }),
+  ),
   missing: z.int(),
   angles: z.array(PhotoAngle),
   note: z.string().nullable(),
@@ -114,7 +142,52 @@ export type PhotoRequest = z.infer<typeof photoRequest>;
 
 const by_model = { model: z.string() };
 
+const withdrawal = z.object({ noticed_at: z.string(), refund_due_at: z.string() });
+export type Withdrawal = z.infer<typeof withdrawal>;
+
+/** What the rule `return_terms` gave, or why it failed. */
+const returnTerms = z.object({
+  fee_minor: z.int(),
+  bonus_minor: z.int(),
+  keep_item: z.boolean(),
+  review: z.boolean(),
+  cause: z.string().nullable(),
+});
+export type ReturnTerms = z.infer<typeof returnTerms>;
+
+/** Announced goods that have come. They are `booked` once their stock has moved. */
+const received = countedGoods.extend({ location_id: z.string(), booked: z.boolean() });
+export type Received = z.infer<typeof received>;
+
+// A field with a default is one that format 1 did not store.
 export const returnState = z.object({
+  method: returnMethod.default('in_hand'),
+  door: z.enum(['staff', 'portal', 'chat', 'late_parcel']).default('staff'),
+  /** The conversation or the earlier return that opened it. */
+  opened_from_id: z.string().nullable().default(null),
+  /** When the customer first told us, if that was before the case opened. */
+  announced_at: z.string().nullable().default(null),
+  withdrawal: withdrawal.nullable().default(null),
+  terms: returnTerms.nullable().default(null),
+  /** It came with its authority, as a specialist's exception does. */
+  agreed: z.boolean().default(false),
+  /** The goods may come back, subject to what is in the parcel. */
+  accepted: z.boolean().default(false),
+  awaits_goods: z.boolean().default(false),
+  /** The goods of its exchange are sent, and not collected. */
+  ships: z.boolean().default(false),
+  label: returnLabel.nullable().default(null),
+  slip_ref: z.string().nullable().default(null),
+  /** The method that the customer has been given instructions for. */
+  instructed_for: returnMethod.nullable().default(null),
+  sent: z.object({ tracking_number: z.string().nullable(), at: z.string() }).nullable().default(null),
+  /** The approval on whether to pay for a parcel that has not come. */
+  parcel_approval_id: z.string().nullable().default(null),
+  received: z.array(received).default([]),
+  /** What comes from now on is a late parcel. */
+  counted: z.boolean().default(false),
+  defect_dismissed: z.boolean().default(false),
+  kept_photo_ids: z.array(z.string()).default([]),
   proof_verified: z.boolean(),
   replacement_proof_ref: z.string().nullable(),
   resolution_type: resolution,
@@ -135,7 +208,7 @@ export const returnState = z.object({
   asked_for_angles: z.boolean(),
   condition_verdict: ConditionAssessment.extend(by_model).nullable(),
   defect_classification: DefectClassification.extend(by_model).nullable(),
-  defect_confirmed_by: z.enum(['model', 'inspection']).nullable(),
+  defect_confirmed_by: z.enum(['model', 'inspection', 'customer']).nullable(),
   /** The first of `supplier_claim_ids`, whose status `rma_status` shows. */
   supplier_claim_id: z.string().nullable(),
   supplier_claim_ids: z.array(z.string()),

@@ -1,16 +1,21 @@
 import { limitsExceeded, type MoneyFacts } from '../approvals/automatic-authority.ts';
 import type { Reason, ReasonCode } from '../approvals/reasons.ts';
+import type { Condition } from '../contracts/goods.ts';
 import type { Policy } from '../contracts/policy.ts';
 import type { Order } from '../contracts/retail.ts';
 import type { Claim } from '../ledger/claims.ts';
+import { sum } from '../money.ts';
 import { listedIn } from '../names.ts';
 import { paidLines } from '../orders/paid-lines.ts';
 import { daysBetween, localDate } from '../time.ts';
-import type { Resolution } from './contracts.ts';
+import type { Resolution, ReturnTerms } from './contracts.ts';
+import { returnsPolicyFor } from './overrides.ts';
+import type { Announcement, ReturnPart } from './terms.ts';
+import { mayBeWithdrawn } from './withdrawal.ts';
 
 export interface GoodsFacts {
-  /** The associate's word. */
-  condition: 'unworn' | 'worn';
+  /** The worst that was declared. */
+  condition: Condition;
   seen_in_photos?: 'unworn' | 'worn' | 'other_goods' | null;
   /** True once a defect is confirmed. */
   defect?: boolean;
@@ -18,8 +23,11 @@ export interface GoodsFacts {
   awaited_by_supervisor?: boolean;
 }
 
-/** Everything that a return's decision rests on. It is stored with the decision, and holds nothing personal. */
-export interface ReturnFacts extends MoneyFacts, GoodsFacts {
+/**
+ * Everything that a return's decision rests on. It is stored with the decision, and holds nothing personal. Decisions of
+ * format 1 have no announcement and no terms.
+ */
+export interface ReturnFacts extends MoneyFacts, GoodsFacts, Partial<Announcement> {
   order_status: Order['status'];
   /** Calendar dates in the store's zone. */
   window_starts_on: string;
@@ -27,6 +35,8 @@ export interface ReturnFacts extends MoneyFacts, GoodsFacts {
   resolution: Resolution;
   categories: string[];
   credit_note_ids: string[];
+  terms?: ReturnTerms;
+  awaits_goods?: boolean;
 }
 
 export interface Decision {
@@ -39,47 +49,90 @@ export const decisionFrom = (reasons: Reason[]): Decision => ({
   reasons,
 });
 
+function partsOf({ parts, categories, condition, resolution, defect = false }: ReturnFacts): ReturnPart[] {
+  const alike = { reason: '', condition, resolution, defect, value_minor: 0 };
+  return parts ?? (categories.length > 0 ? categories : [null]).map((category) => ({ ...alike, category }));
+}
+
 /** Policy can say yes by itself, but never no: whatever falls outside it goes to a person. */
 export function decideReturn(facts: ReturnFacts, policy: Policy): Decision {
-  const { window_days, warranty_days, require_unworn, ineligible_categories, resolutions } = policy.returns;
   const reasons: Reason[] = [];
-  const because = (code: ReasonCode, policy_line: string) => reasons.push({ code, policy_line });
+  function because(code: ReasonCode, policy_line: string): void {
+    if (!reasons.some((reason) => reason.code === code)) reasons.push({ code, policy_line });
+  }
 
   if (facts.order_status === 'cancelled') {
     because('order_cancelled', 'This order was cancelled, so it may already have been refunded.');
-  } else if (facts.order_status !== 'delivered') {
+  } else if (facts.order_status !== 'delivered' && !(facts.withdrawal && facts.awaits_goods)) {
     because('not_delivered', `The record shows this order as ${facts.order_status}, not delivered.`);
   }
-  if (facts.credit_note_ids.length > 0) {
+  if (facts.credit_note_ids.length > 0)
     because('possible_credit_note', `Credit note ${facts.credit_note_ids.join(', ')} may already cover these goods.`);
-  }
 
+  const parts = partsOf(facts).map((part) => ({
+    ...part,
+    by_law: facts.withdrawal && mayBeWithdrawn(policy, part.category),
+    rules: returnsPolicyFor(policy, facts.channel, part.category),
+  }));
   const age_days = daysBetween(facts.window_starts_on, facts.returned_on);
-  if (facts.defect) {
-    if (age_days > warranty_days)
+  for (const {
+    defect,
+    by_law,
+    rules: { window_days, warranty_days },
+  } of parts) {
+    if (by_law) continue;
+    if (defect && age_days > warranty_days)
       because('outside_warranty', `Defects are covered for ${warranty_days} days; this is day ${age_days}.`);
-  } else {
-    if (age_days > window_days)
+    if (!defect && age_days > window_days)
       because('outside_window', `Returns are accepted for ${window_days} days; this is day ${age_days}.`);
-    const { condition, seen_in_photos: seen } = facts;
-    if (seen && seen !== condition)
-      because(
-        'condition_disputed',
-        `The associate says ${condition}, but the photos show ${seen.replace('_', ' ')}${seen === 'other_goods' ? '' : ' goods'}.`,
-      );
-    if (require_unworn && condition === 'worn') because('worn', 'Only unworn goods are accepted.');
   }
 
-  const ineligible = facts.categories.filter(listedIn(ineligible_categories));
-  if (ineligible.length > 0) because('ineligible_category', `Goods in ${ineligible.join(', ')} cannot be returned.`);
-  if (!resolutions.includes(facts.resolution))
-    because('resolution_not_offered', `Policy offers only: ${resolutions.join(', ')}.`);
+  const { condition, seen_in_photos: seen } = facts;
+  if (!facts.defect && seen && seen !== (condition === 'unworn' ? condition : 'worn')) {
+    const shown = `${seen.replace('_', ' ')}${seen === 'other_goods' ? '' : ' goods'}`;
+    const who = (facts.method ?? 'in_hand') === 'in_hand' ? 'associate' : 'customer';
+    because('condition_disputed', `The ${who} says ${condition}, but the photos show ${shown}.`);
+  }
+  for (const part of parts) {
+    const wear = part.defect ? null : whyNotAsNew(part.condition, part.rules);
+    if (wear) because(wear.code, wear.policy_line);
+  }
+
+  const is_ineligible = listedIn(policy.returns.ineligible_categories);
+  const ineligible = new Set(
+    parts.flatMap(({ category, by_law }) => (category !== null && !by_law && is_ineligible(category) ? category : [])),
+  );
+  if (ineligible.size > 0) because('ineligible_category', `Goods in ${[...ineligible].join(', ')} cannot be returned.`);
+  for (const { resolution, by_law, rules } of parts) {
+    if (!rules.resolutions.includes(resolution) && !(by_law && resolution === 'refund'))
+      because('resolution_not_offered', `Policy offers only: ${rules.resolutions.join(', ')}.`);
+  }
+  if (facts.terms?.cause) because('rule_failed', `The rule return_terms failed: ${facts.terms.cause}`);
+  if (facts.terms?.review)
+    because(
+      'review',
+      `The return terms ask for a closer look. Returns in the last 90 days: ${facts.prior_return_count_90d}.`,
+    );
 
   // An exchange moves no money yet. Whatever ends it in money meets the cap then.
-  if (facts.resolution !== 'exchange') reasons.push(...limitsExceeded(facts, policy));
+  if (facts.resolution !== 'exchange')
+    reasons.push(...limitsExceeded({ ...facts, amount_minor: moneyIn(facts) }, policy));
   if (reasons.length === 0 && facts.awaited_by_supervisor)
     because('photos_received', 'A supervisor asked for these photos.');
   return decisionFrom(reasons);
+}
+
+/** The amount, without the goods that go towards an exchange. */
+export function moneyIn(facts: ReturnFacts): number {
+  const exchanged = partsOf(facts).filter(({ resolution }) => resolution === 'exchange');
+  return Math.max(0, facts.amount_minor - sum(exchanged.map(({ value_minor }) => value_minor)));
+}
+
+export function whyNotAsNew(condition: Condition, { require_unworn }: Policy['returns']): Reason | null {
+  if (condition === 'damaged') return { code: 'damaged', policy_line: 'The goods are damaged.' };
+  return condition === 'worn' && require_unworn
+    ? { code: 'worn', policy_line: 'Only unworn goods are accepted.' }
+    : null;
 }
 
 /** The sale's date, or the delivery's for an online order. With goods of several dates, the oldest counts. */

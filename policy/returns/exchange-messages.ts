@@ -55,7 +55,7 @@ export const exchangeTemplates = {
   },
 
   transfer_requested: {
-    en: 'Case {{reference}}: send {{goods}} to {{store}} by {{date}}. The manifest is attached. If you cannot find the goods, say so.',
+    en: 'Case {{reference}}: Send {{goods}} to {{store}} by {{date}}. The manifest is attached. If you cannot find the goods, say so.',
   },
   transfer_late: {
     en: 'Case {{reference}}: {{goods}} should have reached {{store}} on {{date}}. Send it, or report it as not found.',

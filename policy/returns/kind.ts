@@ -2,12 +2,14 @@ import type { KindFacts } from '../kind-facts.ts';
 import { defectTemplates } from './defect-messages.ts';
 import { exchangeTemplates } from './exchange-messages.ts';
 import { returnTemplates } from './messages.ts';
+import { parcelTemplates } from './parcel-messages.ts';
 
 export const returnCaseFacts = {
   listed: 1,
   workflow: 'returnCase',
   at_counter: true,
-  worked_by: ['integration', 'associate', 'supervisor'],
+  worked_by: ['integration', 'associate', 'supervisor', 'specialist'],
+  receives_parcels: true,
   alert_role: 'supervisor',
   customers: 'one',
   takes_photos: true,
@@ -19,6 +21,10 @@ export const returnCaseFacts = {
     'outside_window',
     'condition_disputed',
     'worn',
+    'damaged',
+    'review',
+    'parcel_missing',
+    'withdrawal',
     'ineligible_category',
     'resolution_not_offered',
     'photos_received',
@@ -29,5 +35,5 @@ export const returnCaseFacts = {
     'defect_inspection',
     'stock_unavailable',
   ],
-  messages: { ...returnTemplates, ...exchangeTemplates, ...defectTemplates },
+  messages: { ...returnTemplates, ...exchangeTemplates, ...defectTemplates, ...parcelTemplates },
 } as const satisfies KindFacts;

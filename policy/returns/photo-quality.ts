@@ -24,11 +24,13 @@ export interface PhotoVerdict {
   /** How many more usable photos are needed. */
   missing: number;
   /** Every unusable photo, even in a set that passed. `position` counts from 1. */
-  retakes: { file_id: string; position: number; problem: PhotoProblem }[];
+  retakes: { file_id: string; position: number; problem: PhotoProblem; borderline?: boolean }[];
 }
 
 const MIN_SHORT_SIDE = 300;
 const MIN_SHARPNESS = 1.39;
+/** Up to here a photo is as likely soft as sharp, so a retake is asked for, which staff may overrule. */
+const SURELY_SHARP = 1.46;
 const MIN_HIGHLIGHTS = 80;
 const MAX_SHADOWS = 185;
 const MAX_BURNT_SHARE = 0.5;
@@ -37,7 +39,7 @@ const MAX_DUPLICATE_BITS = 48;
 
 export function judgePhotos(
   photos: { file_id: string; measures: PhotoMeasures }[],
-  rules: { min_photos: number },
+  rules: { min_photos: number; kept_photo_ids?: string[] },
 ): PhotoVerdict {
   const usable: typeof photos = [];
   const retakes: PhotoVerdict['retakes'] = [];
@@ -45,7 +47,10 @@ export function judgePhotos(
     // Only usable photos have copies: the retake of a blurred photo is meant to look like it.
     const isCopy = usable.some(({ measures }) => bitsApart(measures.hash, photo.measures.hash) <= MAX_DUPLICATE_BITS);
     const problem = flawIn(photo.measures) ?? (isCopy ? 'duplicate' : undefined);
-    if (problem) retakes.push({ file_id: photo.file_id, position: at + 1, problem });
+    const retake = { file_id: photo.file_id, position: at + 1 };
+    if (problem) retakes.push({ ...retake, problem });
+    else if (photo.measures.sharpness < SURELY_SHARP && !rules.kept_photo_ids?.includes(photo.file_id))
+      retakes.push({ ...retake, problem: 'blurred', borderline: true });
     else usable.push(photo);
   }
   const missing = Math.max(0, rules.min_photos - usable.length);

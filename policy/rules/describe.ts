@@ -15,6 +15,11 @@ export const RULE_WORDS: { [Name in RuleName]: { title: string; answer: Describe
     title: 'The markdown ladder',
     answer: ({ band, markdown_pct }) => `gives ${markdown_pct}% off, in the band ${band}`,
   },
+  return_terms: {
+    title: 'The return terms',
+    answer: ({ fee_minor, bonus_minor, keep_item, review }, money) =>
+      `give a fee of ${money(fee_minor)} and a bonus of ${money(bonus_minor)}${keep_item ? ', and let the customer keep the goods' : ''}${review ? ', after a closer look' : ''}`,
+  },
   refund_cap: {
     title: 'The refund cap',
     answer: ({ amount_minor, review }, money) =>

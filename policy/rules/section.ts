@@ -25,6 +25,8 @@ const REFUND_CAP = `{
   "review": prior_issue_count_90d >= 3
 }`;
 
+const RETURN_TERMS = '{"fee_minor": 0, "bonus_minor": 0, "keep_item": false, "review": false}';
+
 const rule = (builtIn: string) => text(LONGEST_RULE).min(1).default(builtIn).describe('A CEL expression');
 
 export const rulesPolicy = z.strictObject({
@@ -32,4 +34,5 @@ export const rulesPolicy = z.strictObject({
   swap_price_gate: rule(SWAP_PRICE_GATE),
   markdown_ladder: rule(MARKDOWN_LADDER),
   refund_cap: rule(REFUND_CAP),
+  return_terms: rule(RETURN_TERMS),
 });

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { minor } from '../contracts/common.ts';
-import { LIMITS } from '../limits.ts';
 import { DELAY_STAGES } from '../late-orders/stages.ts';
+import { LIMITS } from '../limits.ts';
 
 const band = z
   .string()
@@ -42,6 +42,19 @@ export const RULE_TOOLS = {
       action: z.enum(['MONITOR', 'MARKDOWN', 'PULL_FROM_SALE', 'DONATE_OR_WRITE_OFF']),
       markdown_pct: z.number().min(0, 'must not be negative').max(100, 'must be at most 100'),
     }),
+  },
+  return_terms: {
+    facts: z.strictObject({
+      channel: z.string(),
+      method: z.string(),
+      reason: z.string(),
+      condition: z.string(),
+      resolution: z.string(),
+      category: z.string(),
+      value_minor: minor,
+      prior_return_count_90d: z.int().min(0),
+    }),
+    result: z.object({ fee_minor: amount, bonus_minor: amount, keep_item: z.boolean(), review: z.boolean() }),
   },
   refund_cap: {
     facts: z.strictObject({

@@ -11,6 +11,7 @@ const ROLES_THAT_MAY = {
   handle_personal_data: ['integration'],
   upload_files: ['integration', 'associate', 'supervisor', 'specialist', 'purchasing'],
   open_returns: ['integration', 'associate', 'supervisor'],
+  receive_goods: ['integration', 'associate', 'supervisor', 'specialist'],
   report_progress: ['integration', 'supervisor'],
   report_issues: ['integration', 'associate', 'specialist'],
   correct_issues: ['supervisor'],

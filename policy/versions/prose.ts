@@ -2,6 +2,7 @@ import ms from 'ms';
 import type { Policy } from '../contracts/policy.ts';
 import { formatMoney } from '../money.ts';
 import { fill } from '../placeholders.ts';
+import { withdrawalTerms } from '../returns/withdrawal.ts';
 import { durationMs } from '../time.ts';
 
 function termsInWords({ label_paid_by, refund_on }: Policy['conversations']['defective']): string {
@@ -11,12 +12,14 @@ function termsInWords({ label_paid_by, refund_on }: Policy['conversations']['def
 }
 
 /** What `returns_policy.md` may quote. It takes them from here, so the prose cannot drift from what is enforced. */
-export function enforcedValues({ name, currency, returns, conversations }: Policy): Record<string, string> {
+export function enforcedValues(policy: Policy): Record<string, string> {
+  const { name, currency, returns, conversations } = policy;
   const list = (items: string[], type: Intl.ListFormatType) => new Intl.ListFormat('en', { type }).format(items);
   return {
     shop: name,
     window_days: String(returns.window_days),
     warranty_days: String(returns.warranty_days),
+    withdrawal_days: String(withdrawalTerms(policy)?.days ?? 0),
     defect_photos: String(returns.defect_photos),
     drop_off_days: String(conversations.drop_off_days),
     defective_terms: termsInWords(conversations.defective),

@@ -18,6 +18,7 @@ import type {
 import type { CaseStatus } from '../../policy/contracts/cases.ts';
 import { deliver, sendFromCase } from '../delivery/index.ts';
 import { coreProxies } from '../shared/activities.ts';
+import { signalCase } from '../shared/children.ts';
 import { showStanding, tell } from '../shared/story.ts';
 import { sendOperations } from '../shop/index.ts';
 import { CASE_SIGNALS, currentState, SEARCH_ATTRIBUTES, type WorkflowState } from '../signals.ts';
@@ -71,6 +72,7 @@ export class RunningCase {
       await this.deliver(paused.to_deliver);
       if (paused.to_send)
         await sendFromCase({ case_id: this.id, message_id: paused.to_send }, (notice) => this.hear(notice));
+      await signalCase(paused.to_signal ?? null);
       if (paused.to_operate) await sendOperations(this.id);
       this.hear({ seq: paused.last_seq });
       await this.keepHistoryShort();
@@ -97,7 +99,8 @@ export class RunningCase {
       const closed = await this.until(() => database.closeCase(this.id));
       // An event took the outcome back, as a revised export does, so the process has more to do.
       if ('reopened_as' in closed) return this.startAgain(closed.reopened_as);
-      const { last_seq, to_deliver, ...result } = closed;
+      const { last_seq, to_deliver, to_signal = null, ...result } = closed;
+      await signalCase(to_signal);
       await this.deliver(to_deliver);
       this.hear({ seq: last_seq });
       this.show({ status: 'closed', handled_seq: last_seq });

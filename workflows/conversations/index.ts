@@ -3,7 +3,9 @@ import type { CaseResult, CaseStart } from '../../policy/case-protocol.ts';
 import { runCase } from '../cases/run-case.ts';
 import { startPaying } from '../credit/index.ts';
 import { deliver } from '../delivery/index.ts';
+import { returnCase } from '../returns/index.ts';
 import { activitiesOf, orElse } from '../shared/activities.ts';
+import { signalCase, startCase } from '../shared/children.ts';
 
 const { database, outside, lookup, model } = activitiesOf<'conversation'>();
 
@@ -35,6 +37,9 @@ export function conversation(start: CaseStart): Promise<CaseResult> {
         case 'pay':
           await startPaying(aCase, next.remedy_id);
           await database.notePaymentStarted(aCase.id, next.write_id);
+          break;
+        case 'wake_return':
+          if (!(await startCase(returnCase, next.start))) await signalCase(next.notice);
           break;
         case 'send_code':
           await deliver({ case_id: null, message_id: next.message_id });

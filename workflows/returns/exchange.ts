@@ -25,7 +25,8 @@ export async function exchangeGoods(aCase: RunningCase, remedy_id: string): Prom
         () => database.checkCollection(aCase.id, round),
         (alarm) => database.remindOrExpireHold(aCase.id, alarm.at_ms),
       );
-      if (collection.ended === 'not found') continue;
+      if (collection.ended === 'in doubt') await awaitApproval(aCase, collection.approval_id);
+      if (collection.ended === 'not found' || collection.ended === 'in doubt') continue;
       if (collection.ended === 'collected') return authorised(aCase, collection.difference_remedy_id);
     }
 
@@ -45,7 +46,7 @@ async function holdGoods(aCase: RunningCase, round: number): Promise<boolean> {
 }
 
 /** This money is owed, so above the cap a supervisor can delay it but not refuse it. */
-async function authorised(aCase: RunningCase, remedy_id: string | null): Promise<string | null> {
+export async function authorised(aCase: RunningCase, remedy_id: string | null): Promise<string | null> {
   const approval_id = remedy_id === null ? null : await database.applyMoneyLimits(aCase.id, remedy_id);
   if (approval_id !== null) await awaitApproval(aCase, approval_id);
   return remedy_id;

@@ -30,7 +30,10 @@ export async function judgeGoods(aCase: RunningCase, goods: ReservedGoods): Prom
       const status = await establishDefect(aCase, remedy_id, round);
       if (status === 'photos_requested') continue;
       // A defect that only the photos suggested leaves an ordinary return when it is dismissed.
-      if (status !== 'approved' && defect_claimed) return { status };
+      if (status !== 'approved' && defect_claimed) {
+        if (!goods.outlives_defect) return { status };
+        await database.dismissDefect(aCase.id, remedy_id);
+      }
       defect = 'judged';
     }
 

@@ -14,7 +14,7 @@ const SUMMARIES = { remind: 'Remind the approver', escalate: 'Escalate the appro
 type Pending = Pick<ApprovalRow, 'id' | 'owed' | 'chases' | 'requested_at' | 'reasons' | 'amount_minor' | 'currency'>;
 
 /** The wait for it, until its next reminder, escalation or deadline. */
-export function waitForApproval({ tenant }: CaseScope, approval: Pending): Required<Waiting> {
+export function waitForApproval({ tenant }: CaseScope, approval: Pending): Required<Omit<Waiting, 'busy'>> {
   const {
     owed,
     chases,

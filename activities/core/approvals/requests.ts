@@ -47,6 +47,7 @@ export async function requestApproval(scope: CaseScope, request: ApprovalRequest
   const requester = aCase.opened_by === null ? undefined : await findStaff(trx, tenant.id, { id: aCase.opened_by });
   const deputy_ids = requester?.deputy_id && hasRole(requester, roles) ? [requester.deputy_id] : [];
   const policy_lines = reasons.map((reason) => reason.policy_line);
+  const due_at = remedy?.owed && request.brief?.refund_due_at ? new Date(request.brief.refund_due_at) : null;
   const approval = {
     id: await nextId(scope, 'approvals', 'approval'),
     tenant_id: tenant.id,
@@ -64,7 +65,9 @@ export async function requestApproval(scope: CaseScope, request: ApprovalRequest
     requested_by: aCase.opened_by,
     deputy_ids,
     requested_at: now,
-    deadline_at: after(now, tenant.policy.approvals.deadline),
+    deadline_at: due_at ?? after(now, tenant.policy.approvals.deadline),
+    // A legal deadline does not wait for the usual escalation.
+    escalated: due_at !== null && due_at <= after(now, tenant.policy.approvals.deadline),
   };
   await trx('approvals').insert(approval);
   await insertEntries(trx, approval.id, entries);

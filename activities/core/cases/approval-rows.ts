@@ -15,6 +15,9 @@ export type Brief = Pick<
   | 'candidates'
   | 'photo_file_ids'
   | 'entry_count'
+  | 'lowerable'
+  | 'inspected'
+  | 'refund_due_at'
   | 'resolutions'
   | 'source_location_ids'
 >;

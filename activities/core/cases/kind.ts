@@ -19,7 +19,18 @@ export type EventHandler<Event> = (scope: CaseScope, event: Event, actor: string
 export type EventHandlers = { [Type in CaseEvent['type']]?: EventHandler<CaseEventOf<Type>> };
 
 export type CustomerPart = Partial<
-  Pick<CustomerCase, 'collection' | 'documents' | 'can_cancel' | 'asks_rating' | 'photos'>
+  Pick<
+    CustomerCase,
+    | 'collection'
+    | 'documents'
+    | 'can_cancel'
+    | 'asks_rating'
+    | 'photos'
+    | 'parcel'
+    | 'goods'
+    | 'refund_due_at'
+    | 'returns'
+  >
 >;
 
 /** What shared code may ask of a kind of case. Each hook runs in the transaction that causes it. */
@@ -54,6 +65,8 @@ export interface KindModule<Request = object, State = object> {
   onRemedySettled?(scope: CaseScope, remedy: RemedyRow, tenders: TenderView[]): Promise<void>;
   /** A connected system has done, or will not do, what the case asked of it. */
   onShopAnswer?(scope: CaseScope, operation: Operation, done: boolean): Promise<void>;
+  /** A carrier has scanned its return parcel. Says whether staff have counted that in already. */
+  onParcelScan?(scope: CaseScope, tracking_number: string): Promise<{ counted: boolean }>;
   /** From another case, through `passOn`. */
   onNews?(scope: CaseScope, detail: EventNotice['detail']): Promise<void>;
   /** Where a case has many customers, and so must choose. */
@@ -79,3 +92,19 @@ export const passOn = (trx: Db, case_id: string, event: NewEvent): Promise<Recor
   enterCase(trx, case_id, (scope) =>
     applyEvent(scope, event, async () => kindOf(scope.case).onNews?.(scope, event.detail ?? {})),
   );
+
+/** Has the case that reports on this one look at it again. Its lock was taken with this one's. */
+export async function tellParent(
+  { trx, case: aCase }: CaseScope,
+  parent_id = aCase.parent_id,
+): Promise<{ to_signal?: EventNotice }> {
+  if (parent_id === null) return {};
+  const { id: case_id, last_seq, status, waiting_for } = aCase;
+  const said = await trx('messages')
+    .where({ case_id, audience: 'customer' })
+    .orderBy('position', 'desc')
+    .first('position');
+  const key = [case_id, last_seq, status, waiting_for, said?.position].join(' ');
+  const { notice } = await passOn(trx, parent_id, { key, type: 'news', detail: { case_id } });
+  return notice ? { to_signal: notice } : {};
+}

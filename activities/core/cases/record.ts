@@ -46,6 +46,8 @@ export const { stateOf: commonStateOf, updateState: updateCommonState } = typedS
       closed_at: z.string().nullable(),
       resolution_time: z.number().nullable(),
       reopened: z.boolean(),
+      /** Its customer is not the order's buyer, who must not hear of it. */
+      gift: z.boolean(),
       shop_operation_count: z.int(),
       progress: z.object({ pass: z.string(), done: z.int(), total: z.int() }),
     })

@@ -26,7 +26,7 @@ declare module '../../db/rows.ts' {
 
 export type CaseRow = Row<'cases'>;
 
-/** One transaction that holds one case's lock. Locks are always taken in this order: case, order, anything else. */
+/** One transaction that holds one case's lock. Locks are always taken in this order: parent, case, order, anything else. */
 export interface CaseScope {
   trx: Db;
   /** Assign to its fields; they are saved when the transaction ends. */
@@ -56,7 +56,9 @@ export const lockCase = (trx: Db, case_id: string): PromiseLike<{ rows: LockedCa
        join tenants on tenants.id = cases.tenant_id
        join policies on (policies.tenant_id, policies.version) = (cases.tenant_id, cases.policy_version)
        left join locations on (locations.tenant_id, locations.id) = (cases.tenant_id, cases.location_id)
-      where cases.id = ? for no key update of cases`,
+      where cases.id = ?
+        and (cases.parent_id is null or exists (select from cases parent where parent.id = cases.parent_id for no key update))
+        for no key update of cases`,
     [case_id],
   );
 
@@ -124,6 +126,14 @@ export async function nextId(scope: CaseScope, table: string, noun: string): Pro
     trx,
     case: { id: case_id },
   } = scope;
-  const last = await trx(table).where({ case_id }).orderBy('position', 'desc').first<{ id: string } | undefined>('id');
+  // What a case has handed to a child keeps its id.
+  const own =
+    scope.case.child_ids.length === 0
+      ? trx(table).where({ case_id })
+      : trx(table).whereIn('case_id', familyOf(scope.case)).whereRaw('starts_with(id, ?)', [case_id]);
+  const last = await own.orderBy('position', 'desc').first<{ id: string } | undefined>('id');
   return `${case_id}-${noun}-${Number(last?.id.split('-').at(-1) ?? 0) + 1}`;
 }
+
+/** The case and those that it reports on. */
+export const familyOf = ({ id, child_ids }: CaseRow): string[] => [id, ...child_ids];

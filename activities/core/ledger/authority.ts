@@ -3,13 +3,16 @@ import { limitsExceeded, type MoneyFacts } from '../../../policy/approvals/autom
 import { remedyOutcome } from '../../../policy/backtest/outcomes.ts';
 import { type Claim, worthOf } from '../../../policy/ledger/claims.ts';
 import { type Decision, decisionFrom } from '../../../policy/returns/decide.ts';
+import { soldAs } from '../../../policy/returns/overrides.ts';
 import type { Tenant } from '../../../policy/tenant.ts';
 import { before } from '../../../policy/time.ts';
 import { type Db, lockName, rowsOf } from '../../db/database.ts';
 import { keepDecisions } from '../cases/decisions.ts';
 import type { RemedyRow } from '../cases/remedy-row.ts';
 import type { CaseScope } from '../cases/scope.ts';
+import { productsBySku } from '../retail/products.ts';
 import { appendDecision } from '../tenants/audit.ts';
+import { lockLedger } from './accounts.ts';
 import { withDoubts } from './doubts.ts';
 import { updateRemedy } from './remedies.ts';
 
@@ -17,10 +20,11 @@ import { updateRemedy } from './remedies.ts';
 export const HAS_AUTHORITY = `(
   exists (select from audit_log d
            where d.position = r.decision_position and d.actor = 'policy' and d.result ->> 'route' = 'automatic'
-             and d.result ->> 'remedy_id' = r.id and (d.result ->> 'amount_minor')::bigint >= r.amount_minor
+             and d.result ->> 'remedy_id' = coalesce(r.split_from, r.id) and (d.result ->> 'amount_minor')::bigint >= r.amount_minor
              and (r.amount_minor = 0 or not (select opened_by_agent from cases where cases.id = r.case_id)))
   or exists (select from approvals a
-              where a.id = r.approval_id and a.remedy_id = r.id and a.decided_by is not null
+              where a.id = r.approval_id
+                and (a.remedy_id = coalesce(r.split_from, r.id) or (a.subject, a.case_id) = ('sale', r.case_id)) and a.decided_by is not null
                 and (a.status = 'approved' or r.amount_minor = 0) and a.approved_amount_minor >= r.amount_minor)
   or exists (select from approval_entries e join approvals a on a.id = e.approval_id
               where a.id = r.approval_id and a.status = 'approved' and a.decided_by is not null
@@ -76,13 +80,28 @@ export async function decideByLimits(
   { action, staff_id }: { action: string; staff_id: string | null },
 ): Promise<Decision> {
   const { trx, tenant } = scope;
-  const facts = await moneyFacts(trx, tenant, {
-    ...remedy,
-    refunds: remedy.claim,
-    remedy,
-    staff_id,
-    customer_id: scope.case.customer_id,
-  });
+  const [drawn, { order }, products] = await Promise.all([
+    moneyFacts(trx, tenant, {
+      ...remedy,
+      refunds: remedy.claim,
+      remedy,
+      staff_id,
+      customer_id: scope.case.customer_id,
+    }),
+    lockLedger(trx, tenant.id, remedy.order_id),
+    productsBySku(
+      trx,
+      tenant.id,
+      remedy.claim.lines.map(({ sku }) => sku),
+    ),
+  ]);
+  const facts = {
+    ...drawn,
+    ...soldAs(
+      order,
+      remedy.claim.lines.map(({ sku }) => products.get(sku)?.category ?? null),
+    ),
+  };
   const by_policy = decisionFrom(limitsExceeded(facts, tenant.policy));
   const decision = await recordDecision(scope, remedy, { action, facts, decision: by_policy });
   const outcome = remedyOutcome(remedy.kind, remedy.amount_minor, decision.reasons);

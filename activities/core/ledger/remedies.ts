@@ -5,10 +5,10 @@ import { formatMoney } from '../../../policy/money.ts';
 import { type Db, rowsOf, writeBehind } from '../../db/database.ts';
 import { publish } from '../cases/publish.ts';
 import type { RemedyRow } from '../cases/remedy-row.ts';
-import { audit, type CaseScope, nextId } from '../cases/scope.ts';
+import { audit, type CaseRow, type CaseScope, familyOf, nextId } from '../cases/scope.ts';
 import { announceRemedy } from '../outbox/approval-cards.ts';
 import { holdOrderLock } from '../retail/orders.ts';
-import { openAccounts, postEntries } from './accounts.ts';
+import { lockLedger, openAccounts, postEntries } from './accounts.ts';
 import { noteLeftOver } from './left-over.ts';
 import { postOutsideRefunds } from './outside-refunds.ts';
 
@@ -99,6 +99,26 @@ export async function narrowRemedy(
   return changed;
 }
 
+/** Makes `part` a remedy of its own, under the same authority. Nothing is free in between, for another to take. */
+export async function splitRemedy(
+  scope: CaseScope,
+  remedy: RemedyRow,
+  kind: RemedyKind,
+  { part, rest }: { part: Claim; rest: Claim },
+): Promise<{ part: RemedyRow; rest: RemedyRow }> {
+  const { trx } = scope;
+  const { id, tenant_id, order_id, owed, decision_position, approval_id, authorised_at } = remedy;
+  const ledger = await lockLedger(trx, tenant_id, order_id);
+  await postEntries(trx, remedy, 'release', drawsOf(part));
+  const kept = await updateRemedy(trx, remedy, { claim: rest });
+  await auditRemedy(scope, kept, 'lowered', `${describeRemedy(remedy)} is divided by what the customer chose`);
+  const reserved = await reserveRemedy(scope, ledger, { kind, claim: part, owed });
+  return {
+    rest: kept,
+    part: await updateRemedy(trx, reserved, { split_from: id, decision_position, approval_id, authorised_at }),
+  };
+}
+
 export async function releaseRemedy(scope: CaseScope, remedy: RemedyRow): Promise<void> {
   await auditRemedy(scope, await unreserve(scope, remedy, drawsOf(remedy.claim), { status: 'released' }), 'released');
   await announceRemedy(scope, remedy.id);
@@ -142,7 +162,15 @@ export const remediesOfOrder = (
     { tenant_id, order_id },
   );
 
-export async function paidByCase(db: Db, case_id: string): Promise<number> {
-  const paid = db('remedies').where({ case_id, status: 'settled' }).whereNot({ kind: 'exchange' });
+export async function paidByCase(db: Db, aCase: CaseRow): Promise<number> {
+  const paid = db('remedies')
+    .whereIn('case_id', familyOf(aCase))
+    .where({ status: 'settled' })
+    .whereNot({ kind: 'exchange' });
   return (await paid.sum<{ sum: number | null }[]>('amount_minor'))[0]?.sum ?? 0;
+}
+
+/** With those of the cases that it reports on. */
+export async function remediesOfFamily(db: Db, aCase: CaseRow): Promise<RemedyRow[]> {
+  return db('remedies').whereIn('case_id', familyOf(aCase)).orderBy('position');
 }

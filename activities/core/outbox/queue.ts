@@ -12,7 +12,7 @@ import { writeBehind } from '../../db/database.ts';
 import { derivedId, hashOf } from '../../files/hashes.ts';
 import { type CaseScope, nextId, type TenantScope } from '../cases/scope.ts';
 import { findCustomer } from '../retail/customers.ts';
-import { type ChatOptions, termsOfCopy } from './chat.ts';
+import { type ChatOptions, IN_CHAT, termsOfCopy } from './chat.ts';
 import { IS_RECEIPT } from './rows.ts';
 
 // Queuing is part of the transaction that has something to say, so a message is neither lost nor said in vain.
@@ -43,12 +43,18 @@ export const customerIsPresent = ({ case: { present_until }, now }: CaseScope): 
 
 /**
  * The message replaces any unsent one but a receipt on its topic, by default `status`. `to` is for a case that
- * serves many customers; each of them then needs a topic of their own.
+ * serves many customers; each of them then needs a topic of their own. A case with a parent leaves the telling to it,
+ * unless the answer must come to this case: a choice, or something that `needs_page`.
  */
 export async function tellCustomer(
   scope: CaseScope,
   news: Phrase,
-  { to, chat = {}, ...options }: Options & { to?: Contact; chat?: ChatOptions } = {},
+  {
+    to,
+    chat = {},
+    needs_page = false,
+    ...options
+  }: Options & { to?: Contact; chat?: ChatOptions; needs_page?: boolean } = {},
 ): Promise<string> {
   const { topic = 'status' } = options;
   if (topic !== null) {
@@ -62,6 +68,16 @@ export async function tellCustomer(
   const customer = { audience: 'customer', recipient } as const;
   const told_in_person_at = customerIsPresent(scope) ? scope.now : null;
   const terms = { ...options, topic, own_recipient: to !== undefined, told_in_person_at };
+  if (scope.case.parent_id !== null && !needs_page && !options.choices?.length) {
+    const id = await queue(scope, customer, news, { ...terms, channel: 'api' });
+    await writeBehind(
+      scope
+        .trx('messages')
+        .where({ id })
+        .update({ ...IN_CHAT, sent_at: scope.now }),
+    );
+    return id;
+  }
   if (channel !== 'api' || topic === null) return queue(scope, customer, news, { ...terms, channel });
 
   const id = await queue(scope, customer, news, { ...terms, channel, topic: null });

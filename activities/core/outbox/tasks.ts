@@ -82,9 +82,11 @@ export function openTasksOf(db: Db, staff: Staff) {
 export function listOpenTasks(
   db: Db,
   staff: Staff,
-  { limit, cursor, ...columns }: TaskFilter,
+  { limit, cursor, case_id, ...columns }: TaskFilter,
 ): Promise<Page<ListedTask>> {
   const open = openTasksOf(db, staff).where(columns);
+  if (case_id)
+    void open.whereRaw('case_id = any(array(select unnest(id || child_ids) from cases where id = ?))', [case_id]);
   const words = db.raw(
     `(select json_build_object('text', text, 'file_ids', file_ids, 'created_at', created_at)
         from messages where messages.id = tasks.id) as alert,

@@ -1,5 +1,6 @@
 import { phrase } from '../../../policy/messages/render.ts';
 import { sum } from '../../../policy/money.ts';
+import { commonStateOf } from '../cases/record.ts';
 import type { RemedyRow } from '../cases/remedy-row.ts';
 import type { CaseScope } from '../cases/scope.ts';
 import { lockLedger } from '../ledger/accounts.ts';
@@ -46,7 +47,13 @@ export async function payWithoutProvider(scope: CaseScope, remedy: RemedyRow, at
 }
 
 /** An account's code spends all of its balance, so anyone but the buyer who is to be told it gets a voucher instead. */
-async function creditOwner({ trx, tenant, case: { contact } }: CaseScope, order_id: string): Promise<string | null> {
+async function creditOwner(scope: CaseScope, order_id: string): Promise<string | null> {
+  const {
+    trx,
+    tenant,
+    case: { contact },
+  } = scope;
+  if (commonStateOf(scope).gift) return null;
   const buyer_id = (await lockLedger(trx, tenant.id, order_id)).order.customer_id;
   if (!buyer_id || !(contact?.email || contact?.phone)) return buyer_id ?? null;
   return (await customerIdsByContact(trx, tenant, contact)).includes(buyer_id) ? buyer_id : null;

@@ -1,4 +1,4 @@
-import { addressInWords } from '../../../policy/conversations/wording.ts';
+import { addressInWords } from '../../../policy/messages/goods.ts';
 import type { Db } from '../../db/database.ts';
 import { hashOf } from '../../files/hashes.ts';
 

@@ -14,7 +14,7 @@ export const saveStock = (
 export const stockOf = (db: Db, tenant_id: string, sku: string): Promise<StockView['locations']> =>
   rowsOf(
     db,
-    `select location_id, on_hand, held, greatest(on_hand - held, 0) as available
+    `select location_id, on_hand, held, greatest(on_hand - held, 0) as available, quarantined
        from stock where tenant_id = :tenant_id and sku = :sku order by location_id`,
     { tenant_id, sku },
   );

@@ -4,9 +4,6 @@ import type { LineUnits } from '../../connectors/capabilities/sales.ts';
 import type { StockSystem } from '../../connectors/capabilities/stock.ts';
 import { rethrowIfOurs } from '../../connectors/own-faults.ts';
 import type { Db } from '../../db/database.ts';
-import type { RemedyRow } from '../cases/remedy-row.ts';
-import type { CaseScope } from '../cases/scope.ts';
-import { answerTo, recordOperations } from './queue.ts';
 import { connected } from './systems.ts';
 
 /** Our stock table follows each answer of a connected system, because holds are taken against it. */
@@ -49,11 +46,3 @@ export async function copyLevels(db: Db, tenant_id: string, skus: string[], leve
 
 export const unitsOf = (lines: ClaimedLine[]): LineUnits[] =>
   lines.map(({ line_id, sku, qty }) => ({ line_id, sku, qty }));
-
-/** The remedy's goods are back and fit to sell. Safe to repeat. */
-export async function restock(scope: CaseScope, { id, order_id, claim }: RemedyRow, location_id: string) {
-  const request = `restock ${id}`;
-  if (claim.lines.length === 0 || (await answerTo(scope, request))) return;
-  const lines = unitsOf(claim.lines);
-  await recordOperations(scope, [{ request, operation: { kind: 'restock', order_id, location_id, lines } }]);
-}

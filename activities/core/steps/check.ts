@@ -3,6 +3,7 @@ import type { Checked, Paused, PollResult, Waiting } from '../../../policy/case-
 import type { WaitingFor } from '../../../policy/contracts/cases.ts';
 import { after } from '../../../policy/time.ts';
 import type { Dependencies } from '../cases/dependencies.ts';
+import { tellParent } from '../cases/kind.ts';
 import { updateCommonState } from '../cases/record.ts';
 import { audit, type CaseScope } from '../cases/scope.ts';
 import { flushOutbox } from '../delivery/flush.ts';
@@ -41,14 +42,14 @@ export async function pause(
 ): Promise<Paused> {
   const { case: aCase, now } = scope;
   const { waiting_for } = waiting;
-  const begins = aCase.last_seq <= seen && aCase.waiting_for !== waiting_for;
+  const begins = aCase.last_seq <= seen && !waiting.busy && aCase.waiting_for !== waiting_for;
   // Before the flush, which may find that nobody can be told of the new wait.
   if (begins) unflag(scope, 'staff_untold');
   const { to_deliver, to_operate, first_attempts_due } = await flushAndCount(dependencies, scope);
   if (begins) await beginWait(scope, waiting_for);
   if (aCase.last_seq <= seen) {
     markHandled(scope);
-    aCase.status = first_attempts_due ? 'running' : 'waiting';
+    aCase.status = first_attempts_due || waiting.busy ? 'running' : 'waiting';
     if (aCase.status === 'waiting') aCase.present_until = null;
   }
   const alarm = waiting.alarm ?? overdueAlarm(scope, waiting_for);
@@ -61,6 +62,7 @@ export async function pause(
     last_seq: aCase.last_seq,
     ...(begins && waiting_for === 'notification' ? await leaveToCase(scope, to_deliver) : { to_deliver }),
     to_operate,
+    ...(aCase.status === 'waiting' && (await tellParent(scope))),
   };
 }
 

@@ -6,6 +6,7 @@ import { after } from '../../../policy/time.ts';
 import type { Dependencies } from '../cases/dependencies.ts';
 import { type Place, ringAlarm } from '../cases/dormant.ts';
 import { recordEvent } from '../cases/events.ts';
+import { tellParent } from '../cases/kind.ts';
 import { commonStateOf } from '../cases/record.ts';
 import { audit, type CaseScope, withCase } from '../cases/scope.ts';
 import { paidByCase } from '../ledger/remedies.ts';
@@ -63,21 +64,30 @@ export function lifecycleActivities(dependencies: Dependencies) {
   };
 }
 
-type Closed = (CaseResult & Pick<Paused, 'last_seq' | 'to_deliver'>) | { reopened_as: string };
+type Closed = (CaseResult & Pick<Paused, 'last_seq' | 'to_deliver' | 'to_signal'>) | { reopened_as: string };
 
 async function close(dependencies: Dependencies, scope: CaseScope): Promise<PollResult<Closed>> {
-  const { id, kind, outcome } = scope.case;
+  const { kind, outcome } = scope.case;
   if (outcome === null && commonStateOf(scope).reopened) return { result: { reopened_as: KINDS[kind].workflow } };
   const [{ to_deliver, paying, telling }, paid_minor] = await Promise.all([
     flushAndCount(dependencies, scope),
-    paidByCase(scope.trx, id),
+    paidByCase(scope.trx, scope.case),
   ]);
   if (paying) return { waiting_for: 'settlement' };
   if (telling) return { waiting_for: 'notification' };
   if (await hasUnconfirmed(scope)) return { waiting_for: 'shop' };
   markHandled(scope);
   await markClosed(scope);
+  const told = await tellParent(scope);
+  scope.case.parent_id = null;
   return {
-    result: { outcome, paid_minor, currency: scope.tenant.policy.currency, last_seq: scope.case.last_seq, to_deliver },
+    result: {
+      outcome,
+      paid_minor,
+      currency: scope.tenant.policy.currency,
+      last_seq: scope.case.last_seq,
+      to_deliver,
+      ...told,
+    },
   };
 }

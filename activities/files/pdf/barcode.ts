@@ -5,7 +5,7 @@ const WIDEST_BAR = 1.2;
 /** 0.25 mm in points: finer bars do not survive an office printer. */
 const FINEST_BAR = 0.71;
 const BAR_HEIGHT = 38;
-const QR_SIDE = 76;
+export const QR_SIDE = 76;
 
 /**
  * Draws `text` in the right of the box and returns the height used. It is Code 128, which every till reads,
@@ -27,6 +27,12 @@ export function drawBarcode(pdf: Pdf, text: string, box: { right: number; top: n
     }
   }
 
+  return drawQrCode(pdf, text, box);
+}
+
+export const qrCodeSvg = (text: string): string => bwip.toSVG({ bcid: 'qrcode', text });
+
+export function drawQrCode(pdf: Pdf, text: string, box: { right: number; top: number }): number {
   // ECI 26 declares UTF-8; without it a scanner guesses the encoding.
   const [matrix] = bwip.raw({ bcid: 'qrcode', text: `^ECI000026${text.replaceAll('^', '^^')}`, parsefnc: true });
   if (!matrix || !('pixs' in matrix)) throw new Error('The barcode library returned no QR code');

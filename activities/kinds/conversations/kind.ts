@@ -1,10 +1,11 @@
 import type { ConversationRequest, ConversationState } from '../../../policy/conversations/contracts.ts';
 import { ERASED } from '../../../policy/privacy/redact.ts';
-import type { KindModule } from '../../core/cases/kind.ts';
+import { type KindModule, passOn } from '../../core/cases/kind.ts';
 import { viewChatForCustomer } from './queries.ts';
 import { WRITE_CHECKS } from './record/audit-checks.ts';
 import { receiveInConversation } from './record/incoming.ts';
-import { receiveDifference, receiveParcel } from './record/parcels.ts';
+import { hasCountedParcel, receiveDifference, shareOutParcel } from './record/parcels.ts';
+import { cancelReturns } from './record/returns.ts';
 import { markShown } from './record/shown.ts';
 import { record, stateOf } from './record/state.ts';
 import { conversationActivities } from './steps/index.ts';
@@ -18,7 +19,7 @@ export const conversations = {
       await markShown(scope, until ? new Date(until) : scope.now);
       return 'The customer has been shown the messages';
     },
-    arrived: receiveParcel,
+    arrived: shareOutParcel,
     collected: receiveDifference,
   },
   redact(row) {
@@ -29,6 +30,12 @@ export const conversations = {
       state: { reply: null, draft: null, labels: [], handoff: handoff && { ...handoff, ...unsaid } },
     };
   },
+  deferred: {
+    // Its workflow opens them as soon as it looks.
+    open_returns: (trx, { subject_id }) => passOn(trx, subject_id, { key: 'open_returns', type: 'resume' }),
+  },
+  onCancel: cancelReturns,
+  onParcelScan: hasCountedParcel,
   audit_checks: WRITE_CHECKS,
   viewForCustomer: viewChatForCustomer,
 } satisfies KindModule<ConversationRequest, ConversationState>;

@@ -1,3 +1,4 @@
+import { referenceOf } from '../../../policy/case-protocol.ts';
 import type { Page, PageQuery } from '../../../policy/contracts/common.ts';
 import type { Staff } from '../../../policy/contracts/staff.ts';
 import type { QueuedHandoff, SupportReport } from '../../../policy/conversations/contracts.ts';
@@ -5,8 +6,9 @@ import type { Tenant } from '../../../policy/tenant.ts';
 import { boundOf, durationMs } from '../../../policy/time.ts';
 import { type CommandContext, summariseCase } from '../../core/cases/commands.ts';
 import type { CustomerPart } from '../../core/cases/kind.ts';
+import { casesById } from '../../core/cases/queries.ts';
 import type { CaseRow } from '../../core/cases/scope.ts';
-import { remediesOfCase } from '../../core/ledger/remedies.ts';
+import { remediesOfFamily } from '../../core/ledger/remedies.ts';
 import { type Db, readPage, rowsOf } from '../../db/database.ts';
 import { stateOf } from './record/state.ts';
 
@@ -80,7 +82,7 @@ export async function handoffQueue(
 /** It leaves out the label of a return that was called off: whoever used it would get nothing for their goods. */
 export async function viewChatForCustomer(db: Db, row: CaseRow): Promise<CustomerPart> {
   const { labels, reply, rating } = stateOf({ case: row });
-  const remedies = labels.length === 0 ? [] : await remediesOfCase(db, row.id);
+  const remedies = labels.length === 0 ? [] : await remediesOfFamily(db, row);
   const documents = labels.flatMap(({ file_id: id, order_id, items, drop_off_by }) => {
     const own = remedies.filter(
       (remedy) =>
@@ -89,5 +91,7 @@ export async function viewChatForCustomer(db: Db, row: CaseRow): Promise<Custome
     const called_off = own.length > 0 && own.every(({ status }) => status === 'released');
     return called_off ? [] : { id, kind: 'label' as const, drop_off_by };
   });
-  return { documents, asks_rating: Boolean(reply?.asks_rating) && rating === null };
+  const opened = [...(await casesById(db, row.tenant_id, row.child_ids)).values()];
+  const returns = opened.map(({ id, link_token: token }) => ({ reference: referenceOf(id), token }));
+  return { documents, returns, asks_rating: Boolean(reply?.asks_rating) && rating === null };
 }

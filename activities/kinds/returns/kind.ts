@@ -5,6 +5,7 @@ import type { KindModule } from '../../core/cases/kind.ts';
 import { toldInPerson } from '../../core/outbox/telling.ts';
 import { viewReturnForCustomer } from './queries.ts';
 import { extendHold, markArrived, markCollected, markNotFound } from './record/exchange.ts';
+import { attachLabel, cancelReturn, changeMethod, expectsParcel, noteSent, receiveParcel } from './record/parcel.ts';
 import { receivePhotos } from './record/photos.ts';
 import { noteDecisions, noteSupplierClaim, record, stateOf } from './record/state.ts';
 import { handGoodsBack, notePassedOn } from './record/store-tasks.ts';
@@ -14,12 +15,20 @@ export const returns = {
   record,
   activities: returnActivities,
   events: {
-    async photos(scope, { photo_file_ids }) {
+    async photos(scope, { photo_file_ids, kept_photo_ids }) {
       await requireFiles(scope.trx, scope.tenant.id, 'photo_file_ids', photo_file_ids, ['image']);
-      return receivePhotos(scope, photo_file_ids);
+      return receivePhotos(scope, photo_file_ids, kept_photo_ids);
     },
-    arrived: (scope, { sku }) => markArrived(scope, sku),
-    not_found: (scope, { sku }) => markNotFound(scope, sku),
+    arrived(scope, event, _actor, staff) {
+      const { method, exchange } = stateOf(scope);
+      const is_transfer = method === 'in_hand' || (!event.items && Boolean(exchange?.transfers?.length));
+      return is_transfer ? markArrived(scope, staff, event.sku) : receiveParcel(scope, event, staff);
+    },
+    sent: (scope, { tracking_number }) => noteSent(scope, tracking_number),
+    method: (scope, { method }) => changeMethod(scope, method),
+    label: attachLabel,
+    cancel: (scope, _event, actor) => cancelReturn(scope, actor),
+    not_found: (scope, event, _actor, staff) => markNotFound(scope, staff, event),
     extend_hold: (scope, { by }) => extendHold(scope, by),
     collected: (scope, { payment }, _actor, staff) => markCollected(scope, staff, payment),
     async told_in_person(scope) {
@@ -28,7 +37,7 @@ export const returns = {
     },
   },
   redact(row) {
-    const defect = stateOf({ case: row }).defect_classification;
+    const { defect_classification: defect, exchange } = stateOf({ case: row });
     return {
       request: {
         return_id: ERASED,
@@ -37,6 +46,7 @@ export const returns = {
         fault_description: null,
         receipt_file_ids: [],
         photo_file_ids: [],
+        kept_photo_ids: [],
       },
       state: {
         supervisor_notes: null,
@@ -47,6 +57,11 @@ export const returns = {
         defect_classification: defect && { ...defect, explanation: ERASED },
         replacement_proof_ref: null,
         transfer_manifest_ref: null,
+        label: null,
+        slip_ref: null,
+        sent: null,
+        kept_photo_ids: [],
+        exchange: exchange && { ...exchange, difference_paid: undefined },
       },
     };
   },
@@ -55,6 +70,10 @@ export const returns = {
   cancels_payouts: true,
   onCancel: (scope) => handGoodsBack(scope, 'cancelled'),
   onApprovalApplied: noteDecisions,
+  async onParcelScan(scope, tracking_number) {
+    if (expectsParcel(scope)) await noteSent(scope, tracking_number);
+    return { counted: stateOf(scope).counted };
+  },
   onNews: noteSupplierClaim,
   viewForCustomer: viewReturnForCustomer,
 } satisfies KindModule<ReturnRequest, ReturnState>;

@@ -1,4 +1,6 @@
+import { referenceOf } from '../../../policy/case-protocol.ts';
 import type { DecisionInput } from '../../../policy/contracts/approvals.ts';
+import type { CustomerCase } from '../../../policy/contracts/customer-page.ts';
 import type { Order } from '../../../policy/contracts/retail.ts';
 import type {
   PhotoCheck,
@@ -7,9 +9,10 @@ import type {
   SaleView,
   StockedProduct,
 } from '../../../policy/contracts/till.ts';
+import { stageOf } from '../../../policy/customer-page/stage.ts';
 import { account, drawnFrom } from '../../../policy/ledger/accounts.ts';
 import { fromThousandths, toThousandths } from '../../../policy/money.ts';
-import { paidLines } from '../../../policy/orders/paid-lines.ts';
+import { orderTotal, paidLines } from '../../../policy/orders/paid-lines.ts';
 import { refuseField } from '../../../policy/refusal.ts';
 import { judgePhotos } from '../../../policy/returns/photo-quality.ts';
 import type { Tenant } from '../../../policy/tenant.ts';
@@ -27,8 +30,14 @@ import { stockOf } from '../../core/retail/stock.ts';
 import { catchUpOnOrder, fetchSales, queriesFor } from '../../core/shop/sales.ts';
 import { loadTenant } from '../../core/tenants/policies.ts';
 import type { Db } from '../../db/database.ts';
+import { qrCodeSvg } from '../../files/pdf/barcode.ts';
+import { settleTerms } from './record/facts.ts';
 import { priceReturn } from './record/find-sale.ts';
-import { requestOf, stateOf } from './record/state.ts';
+import { namedItems } from './record/named-items.ts';
+import { saleAtTodaysPrices } from './record/no-sale.ts';
+import { expectsParcel } from './record/parcel.ts';
+import { stateOf } from './record/state.ts';
+import { announcedAt, wishOf } from './record/wish.ts';
 
 const MOST_FOUND = 20;
 
@@ -96,11 +105,19 @@ export async function findProducts(
 }
 
 /** The check that a defect's photos will meet, while the goods are still on the counter. */
-export async function checkPhotos(db: Db, tenant_id: string, ids: string[]): Promise<PhotoCheck> {
+export async function checkPhotos(
+  db: Db,
+  tenant_id: string,
+  ids: string[],
+  kept_photo_ids?: string[],
+): Promise<PhotoCheck> {
   await requireFiles(db, tenant_id, 'photo_file_ids', ids, ['image']);
   const files = await describeFiles(db, tenant_id, ids);
   const photos = files.flatMap(({ id, measures }) => (measures ? [{ file_id: id, measures }] : []));
-  return judgePhotos(photos, { min_photos: (await loadTenant(db, tenant_id)).policy.returns.defect_photos });
+  return judgePhotos(photos, {
+    kept_photo_ids,
+    min_photos: (await loadTenant(db, tenant_id)).policy.returns.defect_photos,
+  });
 }
 
 /** What the goods would be worth on the sale that an approver names. */
@@ -112,32 +129,56 @@ export async function priceOnSale(
   const { trx, tenant } = scope;
   const order = await findOrder(trx, tenant.id, order_id);
   if (!order) throw refuseField('order_id', 'there is no such sale');
-  const request = requestOf(scope);
-  const priced = await priceReturn(trx, tenant, await readLedger(trx, tenant.id, order), {
-    ...request,
-    resolution: resolution ?? request.resolution,
-  });
+  const wish = wishOf(scope, resolution);
+  const priced = await priceReturn(trx, tenant, await readLedger(trx, tenant.id, order), wish);
   if ('problem' in priced) throw refuseField('order_id', priced.problem.cause);
-  return priced.claim.amount_minor;
+  const returning = { order, claim: priced.claim, wish, announced_at: announcedAt(scope), zone: scope.time_zone };
+  return (await settleTerms(trx, tenant, returning)).claim.amount_minor;
 }
+
+export const priceWithoutSale = async (scope: CaseScope): Promise<number> =>
+  orderTotal(await saleAtTodaysPrices(scope));
 
 export const supplierClaimsOf = (aCase: CaseRow): string[] =>
   aCase.kind === 'return' ? stateOf({ case: aCase }).supplier_claim_ids : [];
 
 export async function viewReturnForCustomer(db: Db, row: CaseRow): Promise<CustomerPart> {
-  const { replacement_proof_ref: proof, exchange, photo_request } = stateOf({ case: row });
-  const part: CustomerPart = { documents: proof ? [{ id: proof, kind: 'proof', drop_off_by: null }] : [] };
+  const {
+    replacement_proof_ref: proof,
+    exchange,
+    photo_request,
+    label,
+    slip_ref,
+    method,
+    sent,
+    withdrawal,
+    ships,
+    counted,
+  } = stateOf({ case: row });
+  const documents: CustomerCase['documents'] = proof ? [{ id: proof, kind: 'proof', drop_off_by: null }] : [];
+  // Whoever used the label of a return that was called off would get nothing for their goods.
+  if (!counted && !['declined', 'cancelled'].includes(stageOf(row))) {
+    if (label && method === 'post')
+      documents.push({ id: label.file_id, kind: 'label', drop_off_by: label.drop_off_by });
+    if (slip_ref) documents.push({ id: slip_ref, kind: 'slip', drop_off_by: null });
+  }
+  const part: CustomerPart = { documents, goods: await namedItems({ trx: db, case: row }) };
   if (row.outcome !== null) return part;
+  part.refund_due_at = withdrawal?.refund_due_at ?? null;
+  if (method !== 'in_hand' && expectsParcel({ case: row }))
+    part.parcel = { method, qr_code: qrCodeSvg(referenceOf(row.id)), is_sent: sent !== null };
   if (photo_request) {
     const asking = (await messagesOfCase(db, row.id)).findLast(
       ({ template, status }) => template === 'photos_needed' && status !== 'dropped',
     );
     part.photos = { ...photo_request, needs: asking?.params['needs'] ?? '' };
   }
-  if (exchange && (row.waiting_for === 'transfer' || row.waiting_for === 'collection')) {
+  if (exchange && !ships && (row.waiting_for === 'transfer' || row.waiting_for === 'collection')) {
     const { collect_location_id, collection_date: from, hold_expires_at: until, price_difference_minor } = exchange;
     const store = (await findLocation(db, row.tenant_id, collect_location_id))?.name ?? collect_location_id;
     part.collection = { store, from, until, to_pay_minor: Math.max(0, price_difference_minor) };
   }
   return part;
 }
+
+export { findParcels, listQuarantine } from './record/receiving.ts';

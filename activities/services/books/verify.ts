@@ -35,7 +35,7 @@ const CHECKS: Record<string, string> = {
   'an order was paid back more than was collected': `
     select o.id from orders o
       join remedies r on (r.tenant_id, r.order_id) = (o.tenant_id, o.id) and r.kind <> 'goodwill'
-      join payment_attempts p on p.remedy_id = r.id and ${PAID}
+      join payment_attempts p on p.remedy_id = r.id and ${PAID} and p.account <> 'bonus'
      group by o.tenant_id, o.id
     having sum(p.amount_minor) > ${paymentsWhere('true')}
         or sum(p.amount_minor) filter (where p.paid_by <> 'door') >
@@ -73,7 +73,7 @@ const CHECKS: Record<string, string> = {
     having r.status in ('settled', 'released') and bool_or(e.reserved <> 0)
         or r.status in ('reserved', 'released') and bool_or(e.settled <> 0)
         or r.status <> 'released' and r.amount_minor <>
-           coalesce(sum(e.reserved + e.settled) filter (where e.account = 'goodwill' or e.account like 'payment:%'), 0)`,
+           coalesce(sum(e.reserved + e.settled) filter (where e.account in ('goodwill', 'bonus') or e.account like 'payment:%'), 0)`,
 
   'a remedy changed status in a way that is not allowed': `
     select distinct r.id from remedies r

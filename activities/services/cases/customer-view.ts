@@ -7,7 +7,7 @@ import type { Tenant } from '../../../policy/tenant.ts';
 import { type CustomerPart, kindOf } from '../../core/cases/kind.ts';
 import { requireCase } from '../../core/cases/queries.ts';
 import type { CaseRow } from '../../core/cases/scope.ts';
-import { remediesOfCase } from '../../core/ledger/remedies.ts';
+import { remediesOfFamily } from '../../core/ledger/remedies.ts';
 import { isWithItsCustomer, type LinkedCase } from '../../core/outbox/customer-links.ts';
 import { messagesOfCase } from '../../core/outbox/rows.ts';
 import { questionsOfCase } from '../../core/questions/questions.ts';
@@ -16,8 +16,9 @@ import type { Db } from '../../db/database.ts';
 
 export function viewShop({ policy, demo }: Tenant, has_model: boolean): ShopFront {
   const { name, locale, time_zone, currency, messages } = policy;
+  const { colour, logo } = policy.customer_page;
   const language = messages.default_language;
-  return { name, language, locale, time_zone, currency, sandbox: demo, offline_model: !has_model };
+  return { name, language, locale, time_zone, currency, sandbox: demo, offline_model: !has_model, colour, logo };
 }
 
 const NOTHING_MORE: Required<CustomerPart> = {
@@ -26,6 +27,10 @@ const NOTHING_MORE: Required<CustomerPart> = {
   can_cancel: false,
   asks_rating: false,
   photos: null,
+  parcel: null,
+  goods: [],
+  refund_due_at: null,
+  returns: [],
 };
 
 /** Its `documents` are the only files that a link opens, and it takes photos only while it has `photos`. */
@@ -46,7 +51,7 @@ export const viewForCustomer = (db: Db, { case: { id, kind }, tenant }: LinkedCa
       const messages = (await messagesOfCase(trx, id)).filter(
         (message) => isWithItsCustomer(message) && message.status !== 'dropped',
       );
-      const remedies = await remediesOfCase(trx, id);
+      const remedies = await remediesOfFamily(trx, row);
       const question = (await questionsOfCase(trx, id)).find(({ status }) => status === 'open');
 
       return {

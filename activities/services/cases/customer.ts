@@ -6,7 +6,7 @@ import type { CaseScope } from '../../core/cases/scope.ts';
 import { questionsOfCase } from '../../core/questions/questions.ts';
 import { receiveReply } from '../../core/questions/replies.ts';
 import { hashOf } from '../../files/hashes.ts';
-import { requireWantsPhotos } from './customer-view.ts';
+import { kindsPartOf, requireWantsPhotos } from './customer-view.ts';
 import { takeEffect } from './event-effects.ts';
 
 const actor = 'customer';
@@ -18,6 +18,9 @@ export async function sendCustomerEvent(context: CommandContext, case_id: string
   await commandCase(context, case_id, (scope) =>
     applyEvent(scope, { key, type, actor, body: event }, async () => {
       if (event.type === 'photos') await requireWantsPhotos(scope.trx, scope.case);
+      const is_about_parcel = event.type === 'cancel' || event.type === 'method' || event.type === 'sent';
+      if (is_about_parcel && !(await kindsPartOf(scope.trx, scope.case)).parcel)
+        throw conflict('This case expects no parcel');
       return event.type === 'choice' ? choose(scope, event) : takeEffect(scope, event, actor);
     }),
   );

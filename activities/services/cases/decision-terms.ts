@@ -4,7 +4,7 @@ import { refuseField } from '../../../policy/refusal.ts';
 import { approveEntries, splitEntries } from '../../core/approvals/entries.ts';
 import type { ApprovalRow } from '../../core/cases/approval-rows.ts';
 import type { CaseScope } from '../../core/cases/scope.ts';
-import { priceOnSale } from '../../kinds/returns/queries.ts';
+import { priceOnSale, priceWithoutSale } from '../../kinds/returns/queries.ts';
 
 export interface Terms {
   /** With any choice filled in that was the only one. */
@@ -48,12 +48,12 @@ export async function termsOf(scope: CaseScope, approval: ApprovalRow, decision:
   }
 
   if (subject === 'sale') return saleTerms(scope, approval, decision);
-  if (subject !== 'entries') return moneyTerms(decision, approval.amount_minor, owed);
+  if (subject !== 'entries') return moneyTerms(decision, approval.amount_minor, owed, brief.lowerable);
   if (decision.amount_minor != null) throw refuseField('amount_minor', 'a bulk approval is narrowed with entry_ids');
   return moneyTerms(decision, await approveEntries(scope.trx, approval.id, decision), false);
 }
 
-function moneyTerms(decision: DecisionInput, asked_minor: number | null, owed: boolean): Terms {
+function moneyTerms(decision: DecisionInput, asked_minor: number | null, owed: boolean, lowerable = false): Terms {
   if (asked_minor === null) {
     if (decision.amount_minor != null) throw refuseField('amount_minor', 'this approval is not about an amount');
     return { decision, approved_amount_minor: null, at_stake_minor: 0 };
@@ -61,13 +61,17 @@ function moneyTerms(decision: DecisionInput, asked_minor: number | null, owed: b
   const approved_amount_minor = decision.amount_minor ?? asked_minor;
   if (approved_amount_minor > asked_minor) throw refuseField('amount_minor', `can only be lowered from ${asked_minor}`);
   if (owed && approved_amount_minor < asked_minor && !decision.made_good) {
-    throw refuseField('made_good', 'this money is owed: say how the rest was made good');
+    if (!lowerable) throw refuseField('made_good', 'this money is owed: say how the rest was made good');
+    if (!decision.customer_note?.trim()) throw refuseField('customer_note', 'tell the customer why it is lowered');
   }
   return { decision, approved_amount_minor, at_stake_minor: owed ? asked_minor : approved_amount_minor };
 }
 
 async function saleTerms(scope: CaseScope, { brief }: ApprovalRow, decision: DecisionInput): Promise<Terms> {
   const order_id = decision.order_id ?? (brief.candidates.length === 1 ? brief.candidates[0]?.order_id : undefined);
-  if (!order_id) throw refuseField('order_id', 'name the sale that these goods came from; nothing is paid without one');
+  if (!order_id && decision.resolution === 'store_credit')
+    return moneyTerms(decision, await priceWithoutSale(scope), false);
+  if (!order_id)
+    throw refuseField('order_id', "name the sale that these goods came from, or choose store credit at today's price");
   return moneyTerms({ ...decision, order_id }, await priceOnSale(scope, order_id, decision.resolution), false);
 }

@@ -1,13 +1,40 @@
+import { KINDS } from '../../../policy/case-kinds.ts';
+import { referenceOf } from '../../../policy/case-protocol.ts';
 import type { CaseEvent } from '../../../policy/contracts/events.ts';
 import type { Staff } from '../../../policy/contracts/staff.ts';
+import { Refusal } from '../../../policy/refusal.ts';
 import { requireMayWork, requirePermission } from '../../../policy/staff/permissions.ts';
 import type { CommandContext } from '../../core/cases/commands.ts';
-import { applyEvent } from '../../core/cases/events.ts';
+import { applyEvent, type Recorded } from '../../core/cases/events.ts';
 import { requireCase } from '../../core/cases/queries.ts';
-import { withCase } from '../../core/cases/scope.ts';
+import { type CaseScope, withCase } from '../../core/cases/scope.ts';
 import { staffActor } from '../../core/tenants/audit.ts';
 import { hashOf } from '../../files/hashes.ts';
 import { takeEffect } from './event-effects.ts';
+
+/** A conversation takes these for the returns that it has opened. */
+const FOR_A_CHILD: CaseEvent['type'][] = [
+  'paid_out',
+  'pay_another_way',
+  'collected',
+  'photos',
+  'sent',
+  'method',
+  'label',
+  'shop',
+];
+
+/** Offers the event to each child in turn. One that is in no state for it is left as it was. */
+async function firstToTake({ trx, case: { child_ids } }: CaseScope, applyTo: (child: CaseScope) => Promise<Recorded>) {
+  for (const id of child_ids) {
+    try {
+      return await withCase(trx, id, applyTo);
+    } catch (error) {
+      if (!(error instanceof Refusal && error.kind === 'conflict')) throw error;
+    }
+  }
+  return undefined;
+}
 
 export async function sendEvent(
   context: CommandContext,
@@ -18,15 +45,23 @@ export async function sendEvent(
   await requireCase(context.db, staff.tenant_id, case_id);
   const mends_payment = event.type === 'pay_another_way';
   if (mends_payment) requirePermission(staff, 'mend_payments');
+  let taken_by: Recorded | undefined;
   const recorded = await withCase(context.db, case_id, async (scope) => {
     const { kind, location_id, other_location_ids } = scope.case;
-    requireMayWork(staff, kind, [location_id, ...other_location_ids]);
+    if (event.type === 'arrived' && KINDS[kind].receives_parcels) requirePermission(staff, 'receive_goods');
+    else requireMayWork(staff, kind, [location_id, ...other_location_ids]);
     const actor = staffActor(staff);
-    const key = `event:${hashOf(event.event_id)}`;
-    return applyEvent(scope, { key, type: event.type, actor, body: event }, () =>
-      takeEffect(scope, event, actor, staff),
-    );
+    const recording = { key: `event:${hashOf(event.event_id)}`, type: event.type, actor, body: event };
+    const applyTo = (to: CaseScope) => applyEvent(to, recording, () => takeEffect(to, event, actor, staff));
+    if (!FOR_A_CHILD.includes(event.type) || scope.case.child_ids.length === 0) return applyTo(scope);
+    return applyEvent(scope, recording, async () => {
+      taken_by = await firstToTake(scope, applyTo);
+      return taken_by
+        ? `Passed ${event.type.replaceAll('_', ' ')} on to ${referenceOf(taken_by.case.id)}`
+        : takeEffect(scope, event, actor, staff);
+    });
   });
-  if (mends_payment || event.type === 'resume') await context.wakePayments(recorded.case);
+  if (taken_by) context.signal(taken_by);
+  if (mends_payment || event.type === 'resume') await context.wakePayments((taken_by ?? recorded).case);
   return context.signal(recorded);
 }

@@ -3,6 +3,7 @@ import type { ApprovalFilter, QueuedApproval } from '../../../policy/contracts/a
 import type { ApprovalView, CaseView, MessageView, RemedyView } from '../../../policy/contracts/cases.ts';
 import type { Page } from '../../../policy/contracts/common.ts';
 import type { Staff } from '../../../policy/contracts/staff.ts';
+import { bonusIn } from '../../../policy/ledger/parts.ts';
 import { LIMITS } from '../../../policy/limits.ts';
 import { mayWork } from '../../../policy/staff/permissions.ts';
 import type { MessageRow } from '../../connectors/capabilities/message.ts';
@@ -10,7 +11,8 @@ import { type ApprovalRow, approvalsOfCase, listApprovals } from '../../core/cas
 import { type CommandContext, summariseCase } from '../../core/cases/commands.ts';
 import { casesById, requireCase } from '../../core/cases/queries.ts';
 import type { RemedyRow } from '../../core/cases/remedy-row.ts';
-import { remediesOfCase } from '../../core/ledger/remedies.ts';
+import { type CaseRow, familyOf } from '../../core/cases/scope.ts';
+import { remediesOfFamily } from '../../core/ledger/remedies.ts';
 import { customerUrl } from '../../core/outbox/customer-links.ts';
 import { messagesOfCase } from '../../core/outbox/rows.ts';
 import { type AttemptRow, currentAttempts, tendersOf } from '../../core/payments/attempts.ts';
@@ -27,24 +29,29 @@ export const viewCase = (context: CommandContext, staff: Staff, id: string): Pro
       const row = await requireCase(trx, staff.tenant_id, id);
       // Whoever has the link can answer for the customer.
       const may_link = mayWork(staff, row.kind, [row.location_id, ...row.other_location_ids]);
+      const ofFamily = async <Item>(read: (case_id: string) => Promise<Item[]>) =>
+        (await Promise.all(familyOf(row).map(read))).flat();
       const latest = isBatch(row.kind) ? LIMITS.batch_story : null;
       const [steps, messages, approvals, remedies, tried, questions, model_calls] = row.dormant
         ? [await auditOfCase(trx, id), [], [], [], [], [], []]
         : await Promise.all([
             auditOfCase(trx, id, latest),
             messagesOfCase(trx, id, latest),
-            approvalsOfCase(trx, id),
-            remediesOfCase(trx, id),
-            currentAttempts(trx, { case_id: id }),
+            ofFamily((case_id) => approvalsOfCase(trx, case_id)),
+            remediesOfFamily(trx, row),
+            ofFamily((case_id) => currentAttempts(trx, { case_id })),
             questionsOfCase(trx, id),
             modelCallsOfCase(trx, id),
           ]);
+      const children =
+        row.child_ids.length === 0 ? new Map<string, CaseRow>() : await casesById(trx, row.tenant_id, row.child_ids);
       const attempts = new Map<string, AttemptRow[]>();
       for (const attempt of tried)
         attempts.set(attempt.remedy_id, [...(attempts.get(attempt.remedy_id) ?? []), attempt]);
       const question = questions.find(({ status }) => status === 'open');
       return {
         ...summariseCase(context, row),
+        attention: [...new Set([row, ...children.values()].flatMap(({ attention }) => attention))],
         approvals: approvals.map(viewApproval),
         remedies: remedies.map((remedy) => viewRemedy(remedy, attempts.get(remedy.id) ?? [])),
         messages: messages.filter(({ audience }) => audience === 'customer').map(viewMessage),
@@ -124,6 +131,8 @@ function viewRemedy(remedy: RemedyRow, attempts: AttemptRow[]): RemedyView {
     owed,
     lines: claim.lines,
     shipping_minor: claim.shipping_minor,
+    fee_minor: claim.fee_minor,
+    bonus_minor: bonusIn(claim) || undefined,
     tenders: tendersOf(remedy, attempts),
   };
 }

@@ -1,6 +1,6 @@
 import type { ReturnScan } from '../../connectors/capabilities/carrier.ts';
 import { easyPostWebhookReader } from '../../connectors/easypost/webhook.ts';
-import { recordScan } from '../../kinds/conversations/record/return-shipments.ts';
+import { recordScan } from '../../core/parcels/shipments.ts';
 import type { ProviderWebhook } from '../provider-webhook.ts';
 
 export const easyPostWebhook: ProviderWebhook = {

@@ -1,19 +1,16 @@
 import { readFile } from 'node:fs/promises';
 import rateLimit from '@fastify/rate-limit';
 import type { FastifyRequest } from 'fastify';
-import { fileTypeFromBuffer } from 'file-type';
 import { z } from 'zod';
-import { readFiles, uploadFile } from '../../../activities/core/cases/files.ts';
+import { readFiles } from '../../../activities/core/cases/files.ts';
 import { caseOfLink, type LinkedCase } from '../../../activities/core/outbox/customer-links.ts';
 import { inLane } from '../../../activities/db/lanes.ts';
 import { packagePath } from '../../../activities/files/package-root.ts';
-import { MAX_UPLOAD_BYTES } from '../../../activities/files/uploads.ts';
 import {
   noteShown,
   openVisitorChat,
   requireEmbeddingTenant,
 } from '../../../activities/kinds/conversations/commands.ts';
-import { noteUploader } from '../../../activities/services/access/file-access.ts';
 import {
   kindsPartOf,
   requireWantsPhotos,
@@ -32,12 +29,12 @@ import {
 import { notFound, Refusal } from '../../../policy/refusal.ts';
 import { type Api, type HttpServices, idParams } from '../api.ts';
 import { sendConsolePage } from '../console.ts';
+import { bearerToken, CUSTOMER_PAGE, perMinute, takePhotos } from '../visitors.ts';
+import { portalRoutes } from './portal.ts';
 
 const tags = ['Customer page'];
 const description = 'Send the token of the link as `Authorization: Bearer <token>`.';
-const PAGE = 'customer.html';
 
-const perMinute = (max: number) => ({ rateLimit: { max, timeWindow: '1 minute' } });
 const linkOf = (request: FastifyRequest) => request.getDecorator<LinkedCase | null>('link');
 
 function requireLink(request: FastifyRequest): LinkedCase {
@@ -49,7 +46,7 @@ function requireLink(request: FastifyRequest): LinkedCase {
 /** What needs no member of staff: the customer's page, and the chat in a shop's own site. */
 export async function customerRoutes(api: Api, services: HttpServices): Promise<void> {
   api.addHook('onRequest', async (_request, reply) => void reply.header('cache-control', 'no-store'));
-  api.get('/c', { schema: { hide: true } }, (_request, reply) => sendConsolePage(reply, [], PAGE));
+  api.get('/c', { schema: { hide: true } }, (_request, reply) => sendConsolePage(reply, [], CUSTOMER_PAGE));
   api.get('/embed.js', { schema: { hide: true } }, async (_request, reply) =>
     reply
       .type('text/javascript; charset=utf-8')
@@ -58,6 +55,7 @@ export async function customerRoutes(api: Api, services: HttpServices): Promise<
   );
   await api.register((part: Api) => visitorRoutes(part, services));
   await api.register((part: Api) => linkRoutes(part, services));
+  await api.register((part: Api) => portalRoutes(part, services));
 }
 
 async function visitorRoutes(api: Api, services: HttpServices): Promise<void> {
@@ -66,7 +64,7 @@ async function visitorRoutes(api: Api, services: HttpServices): Promise<void> {
 
   api.get('/chat/:id', { schema: { hide: true, params: idParams } }, async ({ params }, reply) => {
     const { policy } = await requireEmbeddingTenant(db, params.id);
-    return sendConsolePage(reply, policy.customer_page.embed_origins, PAGE);
+    return sendConsolePage(reply, policy.customer_page.embed_origins, CUSTOMER_PAGE);
   });
   api.get(
     '/v1/customer/shops/:id',
@@ -95,7 +93,7 @@ async function linkRoutes(api: Api, services: HttpServices): Promise<void> {
 
   api.decorateRequest('link', null);
   api.addHook('onRequest', async (request) => {
-    const token = /^Bearer ([\w-]{22})$/.exec(request.headers.authorization ?? '')?.[1];
+    const token = bearerToken(request);
     request.setDecorator('link', (token && (await caseOfLink(db, token))) || null);
   });
   await api.register(rateLimit, { global: false, keyGenerator: (request) => linkOf(request)?.case.id ?? request.ip });
@@ -118,7 +116,7 @@ async function linkRoutes(api: Api, services: HttpServices): Promise<void> {
       schema: {
         tags,
         description,
-        summary: 'Write, choose or send photos',
+        summary: 'Write, choose, send photos, or change a return',
         body: customerEvent,
         querystring: waitQuery,
         response: { 200: customerCase },
@@ -161,26 +159,9 @@ async function linkRoutes(api: Api, services: HttpServices): Promise<void> {
     },
   );
 
-  await api.register(async (uploads) => {
-    uploads.removeAllContentTypeParsers();
-    uploads.addContentTypeParser('*', { parseAs: 'buffer' }, (_request, bytes, done) => done(null, bytes));
-    uploads.post(
-      '/v1/customer/case/photos',
-      {
-        config: perMinute(30),
-        bodyLimit: MAX_UPLOAD_BYTES,
-        schema: { tags, description, summary: 'Upload a photo', response: { 200: z.object({ id: z.string() }) } },
-        preParsing: async (request) => requireWantsPhotos(db, requireLink(request).case),
-      },
-      async (request) => {
-        const bytes = Buffer.isBuffer(request.body) ? request.body : Buffer.alloc(0);
-        const type = (await fileTypeFromBuffer(bytes).catch(() => undefined))?.mime;
-        if (!type?.startsWith('image/')) throw new Refusal('invalid', 'Send a JPEG, PNG, WebP or HEIC photo');
-        const link = requireLink(request);
-        const id = await uploadFile(db, link.tenant.id, 'photo', bytes, type);
-        await noteUploader(db, link.case, id);
-        return { id };
-      },
-    );
+  await takePhotos(api, services, '/v1/customer/case/photos', { tags, description }, async (request) => {
+    const link = requireLink(request);
+    await requireWantsPhotos(db, link.case);
+    return link.case;
   });
 }

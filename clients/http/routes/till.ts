@@ -31,7 +31,7 @@ export function tillRoutes(api: Api, services: HttpServices): void {
   routes.post('/v1/photo-checks', 'upload_files', 'Which photos to retake; nothing is stored', {
     body: till.photoCheckInput,
     returns: till.photoCheck,
-    handle: ({ staff, body }) => checkPhotos(db, staff.tenant_id, body.photo_file_ids),
+    handle: ({ staff, body }) => checkPhotos(db, staff.tenant_id, body.photo_file_ids, body.kept_photo_ids),
   });
   routes.get('/v1/cases/:id/request', 'read', 'What opened a return or a supplier claim; empty for other kinds', {
     returns: z.looseObject({}),

@@ -41,6 +41,11 @@ export const decisionTemplates = {
     nl: 'Gebreken vallen {{days}} dagen onder de garantie, en dit was dag {{day}}.',
     hi: 'खराबी की वारंटी {{days}} दिन की है, और यह दिन {{day}} था।',
   },
+  because_damaged: {
+    en: 'The goods are damaged.',
+    nl: 'De artikelen zijn beschadigd.',
+    hi: 'सामान क्षतिग्रस्त है।',
+  },
   because_worn: {
     en: 'We take back only unworn goods.',
     nl: 'We nemen alleen ongedragen artikelen terug.',

@@ -97,7 +97,10 @@ export async function sendAnswer(scope: ConversationScope, { by_staff = false } 
   const channel = await channelWrittenOn(scope);
   const only_in_chat = await isOnlyInChat(scope);
   const has_outcome = news.some(({ template }) => OUTCOME.test(template));
-  if (only_in_chat && (file_ids.length > 0 || news.some(({ params }) => 'tenders' in params)))
+  if (
+    only_in_chat &&
+    (file_ids.length > 0 || news.some(({ template, params }) => template === 'return_news' || 'tenders' in params))
+  )
     announce(scope, phrase('chat_save_this', {}));
 
   const { reply, lines } = await compose(scope, reader);

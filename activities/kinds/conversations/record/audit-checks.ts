@@ -29,6 +29,11 @@ export const WRITE_CHECKS: Record<string, string> = {
     select l.result ->> 'write_id' as id from audit_log l left join writes w on w.id = l.result ->> 'write_id' and ${EXECUTED}
      where l.tenant_id = :tenant_id and l.action = 'write.executed' group by 1 having count(*) > 1 or count(w.id) = 0`,
 
+  'a conversation opened a return outside a confirmed write': `
+    select c.id from cases c where c.tenant_id = :tenant_id and c.kind = 'return' and c.state ->> 'door' = 'chat'
+       and not exists (select from writes w where w.case_id = c.state ->> 'opened_from_id' and ${EXECUTED}
+                          and w.progress ->> 'return_case_id' = c.id)`,
+
   'a conversation paid or supplied outside a confirmed write': `
     select r.id from remedies r join cases c on c.id = r.case_id and c.kind = 'conversation'
      where r.tenant_id = :tenant_id and r.status not in ('reserved', 'released')

@@ -1,162 +1,169 @@
 import type { CaseEventOf } from '../../../../policy/contracts/events.ts';
-import { arrivedPart, type Parcel, parcelOf } from '../../../../policy/conversations/arrival.ts';
-import { everyItem, namedLines } from '../../../../policy/conversations/wording.ts';
-import type { ClaimedLine, WantedItem } from '../../../../policy/ledger/claims.ts';
+import type { CountedGoods } from '../../../../policy/contracts/goods.ts';
+import { takeUnits } from '../../../../policy/ledger/parts.ts';
 import { phrase } from '../../../../policy/messages/render.ts';
-import { formatMoney, fromThousandths } from '../../../../policy/money.ts';
-import { conflict, refuseField, refuseFields } from '../../../../policy/refusal.ts';
-import { requestApproval } from '../../../core/approvals/requests.ts';
-import { approvalsOfCase, reasonsOf } from '../../../core/cases/approval-rows.ts';
-import type { RemedyRow } from '../../../core/cases/remedy-row.ts';
-import type { CaseScope } from '../../../core/cases/scope.ts';
+import { formatMoney } from '../../../../policy/money.ts';
+import { conflict, refuseField } from '../../../../policy/refusal.ts';
+import { countInWords, dispositionFor, sortOut, unitsBySku } from '../../../../policy/returns/arrival.ts';
+import type { EventHandler } from '../../../core/cases/kind.ts';
+import { casesById } from '../../../core/cases/queries.ts';
+import type { CaseRow, CaseScope } from '../../../core/cases/scope.ts';
 import { lockLedger } from '../../../core/ledger/accounts.ts';
-import { findSplitUnit } from '../../../core/ledger/pricing.ts';
-import { getRemedy, narrowRemedy, updateRemedy } from '../../../core/ledger/remedies.ts';
 import { assignTask } from '../../../core/outbox/tasks.ts';
-import { restock } from '../../../core/shop/stock.ts';
-import { takerOf } from '../../../core/shop/systems.ts';
-import { announce } from './answers.ts';
+import { returnLocationOf } from '../../../core/parcels/labels.ts';
+import { findOrder } from '../../../core/retail/orders.ts';
+import { bookGoods } from '../../../core/shop/returned-goods.ts';
+import {
+  outstanding,
+  quarantineStrays,
+  receiveParcel,
+  receivingLocation,
+  returnStateOf,
+} from '../../returns/commands.ts';
+import { openHeldReturns, tellReturn } from './returns.ts';
 import { type ConversationScope, stateOf, withConversation } from './state.ts';
 import { noteProgress, type WriteRow, writesOf } from './writes.ts';
 
-// What staff report about a conversation's returns. Each takes effect as it is recorded.
+// What staff report to a conversation about goods. Each takes effect as it is recorded.
 
-type Contents = Pick<CaseEventOf<'arrived'>, 'items' | 'sku'>;
-
-export const awaitsParcel = ({ plan, progress }: WriteRow): boolean =>
-  Boolean(plan.awaits_parcel && !progress.arrived && !progress.waived_by);
 export const awaitsDifference = ({ plan, progress }: WriteRow): boolean =>
-  (plan.supplies?.difference_minor ?? 0) > 0 && !progress.difference_paid;
+  !progress.return_case_id && (plan.supplies?.difference_minor ?? 0) > 0 && !progress.difference_paid;
 
-export const receiveParcel = (scope: CaseScope, { items, sku, order_id }: CaseEventOf<'arrived'>): Promise<string> =>
-  withConversation(async (scope) => {
-    const underway = scope.case.outcome === null ? await writesOf(scope, 'underway') : [];
-    const expected: [WriteRow, RemedyRow][] = [];
-    for (const write of underway.filter(awaitsParcel)) {
-      const remedy = write.remedy_id === null ? null : await getRemedy(scope.trx, write.remedy_id);
-      if (remedy?.status === 'reserved' && (order_id ?? remedy.order_id) === remedy.order_id)
-        expected.push([write, remedy]);
-    }
-    if (expected.length === 0) return receiveUnawaited(scope, { items, sku });
-    refuseIfAmbiguous(expected, { items, sku });
-    for (const [, remedy] of expected) await refuseSplitUnits(scope, remedy, items ?? []);
+interface Expected {
+  own: CaseRow;
+  items: CountedGoods[];
+  /** Goods of one order that were agreed to in one yes travel together. */
+  parcel: string;
+  /** Its money waits for them. */
+  awaited: boolean;
+}
 
-    const announced = expected.flatMap(([, remedy]) => remedy.claim.lines);
-    let parcel = parcelOf(items ?? announced.filter((line) => !sku || line.sku === sku));
-    const [was_empty, goods] = [isEmpty(parcel), inWords(parcel)];
-    for (const [write, remedy] of expected) parcel = await unpack(scope, write, remedy, parcel);
-    const incomplete = expected.some(([{ progress }]) => progress.received && !progress.arrived);
-    if (was_empty || incomplete || !isEmpty(parcel))
-      await assignTask(scope, phrase('parcel_differs', { goods }), { role: 'specialist' });
-    return 'A parcel arrived';
-  })(scope);
-
-async function refuseSplitUnits({ trx, tenant }: CaseScope, { order_id }: RemedyRow, items: readonly WantedItem[]) {
-  const problem = await findSplitUnit(trx, tenant.id, await lockLedger(trx, tenant.id, order_id), items);
-  if (problem) throw refuseFields([problem]);
+/** What the chat's returns have yet to receive. One that was settled on a short parcel expects nothing more. */
+async function expectedOf(scope: ConversationScope, order_id: string | null | undefined): Promise<Expected[]> {
+  const returns = await casesById(scope.trx, scope.tenant.id, scope.case.child_ids);
+  return (await writesOf(scope)).flatMap((write) => {
+    const own = returns.get(write.progress.return_case_id ?? '');
+    if (!own || write.status === 'declined' || own.order_id !== (order_id ?? own.order_id)) return [];
+    const { counted, awaits_goods } = returnStateOf({ case: own });
+    const items = outstanding({ case: own }).map(({ sku, qty }) => ({ sku, qty }));
+    const parcel = `${own.order_id} ${write.consent_id ?? write.id}`;
+    return items.length === 0 || (counted && awaits_goods) ? [] : [{ own, items, parcel, awaited: awaits_goods }];
+  });
 }
 
 /** One parcel must never pay for the goods of another that is still to come. */
-function refuseIfAmbiguous(expected: [WriteRow, RemedyRow][], { items, sku }: Contents): void {
+function refuseIfAmbiguous(expected: Expected[], { items, sku }: CaseEventOf<'arrived'>): void {
   const holding = (wanted?: string | null) =>
-    expected.filter(([, { claim }]) => !wanted || claim.lines.some((line) => line.sku === wanted));
-  // Goods of one order that were agreed to in one yes travel together.
-  const parcels = new Set(holding(sku).map(([write]) => `${write.order_id} ${write.consent_id ?? write.id}`));
-  if (!items && parcels.size > 1)
+    expected.filter((each) => each.items.some((item) => item.sku === (wanted ?? item.sku)));
+  if (!items && new Set(holding(sku).map(({ parcel }) => parcel)).size > 1)
     throw refuseField('items', 'several parcels are expected, so say what is in this one');
-  for (const [found, units] of parcelOf(items ?? [])) {
-    const remedies = holding(found).map(([, remedy]) => remedy);
-    const announced = parcelOf(remedies.flatMap(({ claim }) => claim.lines)).get(found) ?? 0;
-    if (units > 0 && units < announced && new Set(remedies.map(({ order_id }) => order_id)).size > 1)
+  for (const [found, units] of unitsBySku(items ?? [])) {
+    const announced = unitsBySku(holding(found).flatMap((each) => each.items)).get(found) ?? 0;
+    if (units > 0 && units < announced && new Set(holding(found).map(({ own }) => own.order_id)).size > 1)
       throw refuseField('order_id', `${found} is expected for several orders, so say which this parcel is for`);
   }
 }
 
-/** Only goods that were made good ahead of their parcel need nobody. The rest of a split return is not among them. */
-async function receiveUnawaited(scope: ConversationScope, { items, sku }: Contents) {
-  const writes = (await writesOf(scope)).filter(({ status }) => status !== 'proposed' && status !== 'withdrawn');
-  if (stateOf(scope).labels.length === 0 && !writes.some(({ progress }) => progress.arrived))
-    throw conflict('No parcel is expected for this case');
+/** Shares the parcel out among the chat's returns. Whatever none of them covers goes into quarantine, for a person. */
+export const shareOutParcel: EventHandler<CaseEventOf<'arrived'>> = (aCase, event, actor, staff) =>
+  withConversation(async (scope) => {
+    await openHeldReturns(scope);
+    const all = await expectedOf(scope, event.order_id);
+    const awaited = all.filter((each) => each.awaited);
+    const expected = awaited.length > 0 ? awaited : all;
+    if (
+      stateOf(scope).labels.length === 0 &&
+      scope.case.child_ids.length === 0 &&
+      !(await writesOf(scope)).some(({ progress }) => progress.arrived)
+    )
+      throw conflict('No parcel is expected for this case');
+    refuseIfAmbiguous(awaited, event);
 
-  const announced: ClaimedLine[] = [];
-  const made_good: [WriteRow, RemedyRow][] = [];
-  for (const write of writes) {
-    const { plan, progress, remedy_id } = write;
-    if (remedy_id === null || !plan.claim || plan.only_unshipped) continue;
-    announced.push(...plan.claim.lines);
-    const remedy = await getRemedy(scope.trx, remedy_id);
-    if (!progress.arrived && remedy.status !== 'released') made_good.push([write, remedy]);
-  }
-  const parcel = parcelOf(items ?? announced.filter((line) => !sku || line.sku === sku));
-  let uncovered = parcel;
-  for (const [write, remedy] of made_good) {
-    const { complete, rest } = arrivedPart(remedy.claim, uncovered);
-    if (complete) await restockReturned(scope, write, remedy);
-    uncovered = rest;
-  }
-  if (isEmpty(parcel) || !isEmpty(uncovered))
-    await assignTask(scope, phrase('parcel_not_covered', { goods: items || sku ? inWords(parcel) : 'not counted' }), {
-      role: 'specialist',
-    });
-  return 'A parcel arrived, and no refund was waiting for it';
-}
+    const ahead = await madeGoodAhead(scope);
+    const announced =
+      expected.length > 0
+        ? expected.flatMap(({ items }) => items)
+        : ahead.flatMap(({ plan }) => plan.claim?.lines ?? []);
+    const contents: CountedGoods[] =
+      event.items ?? announced.flatMap(({ sku, qty }) => (sku === (event.sku ?? sku) ? [{ sku, qty }] : []));
+    let rest = contents;
+    for (const { own, items } of new Set([...awaited, ...all])) {
+      const { among, over } = sortOut(rest, items);
+      rest = over;
+      if (among.length > 0)
+        await tellReturn(scope, own.id, 'arrived', actor, (inner) =>
+          receiveParcel(inner, { ...event, items: among }, staff),
+        );
+    }
 
-/** For goods that have come back. Only unworn, sound ones go on sale again. Safe to repeat. */
-export async function restockReturned(scope: CaseScope, { plan: { returning } }: WriteRow, remedy: RemedyRow) {
-  if (returning?.condition !== 'unworn' || returning.defect || !takerOf(scope, 'restock')) return;
-  const { order } = await lockLedger(scope.trx, scope.tenant.id, remedy.order_id);
-  await restock(scope, remedy, scope.tenant.policy.conversations.return_location_id ?? order.location_id);
-}
+    const order =
+      scope.case.order_id === null ? undefined : await findOrder(scope.trx, scope.tenant.id, scope.case.order_id);
+    const place = async () =>
+      receivingLocation(scope, staff, event.location_id, order ? returnLocationOf(scope.tenant, order) : '');
+    for (const write of ahead) {
+      const { among, over } = sortOut(rest, write.plan.claim?.lines ?? []);
+      rest = over;
+      if (among.length > 0) await bookMadeGood(scope, write, among, await place());
+    }
+    if (rest.length > 0) await quarantineStrays(scope, rest, await place());
+    if (rest.length > 0 || contents.every(({ qty }) => qty === 0)) {
+      const goods = event.items || event.sku ? countInWords(contents) : 'not counted';
+      await assignTask(scope, phrase(awaited.length > 0 ? 'parcel_differs' : 'parcel_not_covered', { goods }), {
+        role: 'specialist',
+      });
+    }
+    return awaited.length > 0 ? 'A parcel arrived' : 'A parcel arrived, and no refund was waiting for it';
+  })(aCase);
 
-const isEmpty = (parcel: Parcel) => [...parcel.values()].every((units) => units === 0);
+/** Goods that the chat itself has replaced or paid for, and that have not come. */
+const madeGoodAhead = async (scope: ConversationScope): Promise<WriteRow[]> =>
+  (await writesOf(scope, 'done')).filter(
+    ({ remedy_id, plan, progress }) =>
+      remedy_id !== null && plan.claim && !plan.only_unshipped && !progress.arrived && !progress.return_case_id,
+  );
 
-const inWords = (parcel: Parcel) =>
-  [...parcel].flatMap(([sku, units]) => (units > 0 ? `${fromThousandths(units)} × ${sku}` : [])).join(', ') ||
-  'nothing';
-
-/** Takes the write's goods out of the parcel. A refund shrinks to what is there; an exchange waits for the rest. */
-async function unpack(scope: ConversationScope, write: WriteRow, remedy: RemedyRow, parcel: Parcel): Promise<Parcel> {
-  const { claim, complete, rest } = arrivedPart(remedy.claim, parcel);
-  if (claim.lines.length === 0) return rest;
-  const { order } = await lockLedger(scope.trx, scope.tenant.id, remedy.order_id);
-
-  if (remedy.kind === 'exchange') {
-    const received = [...(write.progress.received ?? []), ...claim.lines.map(({ sku, qty }) => ({ sku, qty }))];
-    const arrived = arrivedPart(remedy.claim, parcelOf(received)).complete;
-    await noteProgress(scope, write, { received, arrived });
-    await updateRemedy(scope.trx, remedy, { owed: true });
-    return rest;
-  }
-
-  // We have the goods now, so no rejection or silence may release their price.
-  const owed = await updateRemedy(scope.trx, complete ? remedy : await narrowRemedy(scope, remedy, claim), {
-    owed: true,
+async function bookMadeGood(
+  scope: ConversationScope,
+  write: WriteRow,
+  goods: CountedGoods[],
+  location_id: string,
+): Promise<void> {
+  const { order_id, claim, returning } = write.plan;
+  const { taken } = takeUnits(claim?.lines ?? [], goods);
+  const returned = goods.flatMap((each, index) => {
+    const condition = each.condition ?? returning?.condition ?? 'unworn';
+    const disposition = each.disposition ?? dispositionFor(condition, { defect: returning?.defect ?? false });
+    return (taken[index] ?? []).map(({ line_id, sku, qty }) => ({
+      order_id,
+      line_id,
+      sku,
+      qty,
+      location_id,
+      condition,
+      disposition,
+    }));
   });
+  await bookGoods(scope, `write-${write.position}`, returned);
   await noteProgress(scope, write, { arrived: true });
-  if (!complete) announce(scope, phrase('parcel_short', { goods: everyItem(namedLines(order, claim)) }));
-
-  const approvals = await approvalsOfCase(scope.trx, scope.case.id);
-  const pending = approvals.find(({ status, remedy_id }) => status === 'pending' && remedy_id === remedy.id);
-  if (pending) {
-    const reasons = reasonsOf(pending);
-    await requestApproval(scope, {
-      subject: 'remedy',
-      reasons,
-      remedy: owed,
-      brief: { items: namedLines(order, claim) },
-    });
-  }
-  return rest;
 }
 
 /** Staff have taken the oldest price difference that is due. */
 export async function receiveDifference(scope: CaseScope, { payment }: CaseEventOf<'collected'>): Promise<string> {
-  const underway = scope.case.outcome === null ? await writesOf(scope, 'underway') : [];
-  const write = underway.find((candidate) => awaitsDifference(candidate) && !awaitsParcel(candidate));
+  const write = (scope.case.outcome === null ? await writesOf(scope, 'underway') : []).find(
+    (each) => awaitsDifference(each) && (!each.plan.awaits_parcel || each.progress.arrived || each.progress.waived_by),
+  );
   if (!write?.plan.supplies || write.order_id === null) throw conflict('No price difference is due on this case');
   const { order } = await lockLedger(scope.trx, scope.tenant.id, write.order_id);
   if (write.plan.only_unshipped && order.status !== 'placed')
     throw conflict(`The order is ${order.status}, so its items can no longer change`);
   await noteProgress(scope, write, { difference_paid: payment ?? { method: 'other' } });
   return `Collected ${formatMoney(write.plan.supplies.difference_minor, order.currency)}`;
+}
+
+export async function hasCountedParcel(scope: CaseScope): Promise<{ counted: boolean }> {
+  const returns = [...(await casesById(scope.trx, scope.tenant.id, scope.case.child_ids)).values()];
+  const counted =
+    returns.some((own) => returnStateOf({ case: own }).counted) ||
+    (await writesOf(scope)).some(({ progress }) => progress.arrived);
+  return { counted: counted && scope.case.waiting_for !== 'delivery' };
 }

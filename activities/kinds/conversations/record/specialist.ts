@@ -2,9 +2,10 @@ import { whyOverLimit } from '../../../../policy/approvals/who-decides.ts';
 import type { Staff } from '../../../../policy/contracts/staff.ts';
 import type { SpecialistAction } from '../../../../policy/conversations/contracts.ts';
 import { readRating } from '../../../../policy/conversations/digits.ts';
-import { everyItem, namedLines, plannedTenderPhrase } from '../../../../policy/conversations/wording.ts';
+import { namedLines, plannedTenderPhrase } from '../../../../policy/conversations/wording.ts';
 import { lowered } from '../../../../policy/ledger/claims.ts';
 import { plannedTenders } from '../../../../policy/ledger/tenders.ts';
+import { everyItem } from '../../../../policy/messages/goods.ts';
 import { phrase } from '../../../../policy/messages/render.ts';
 import { formatMoney } from '../../../../policy/money.ts';
 import { conflict, forbidden, refuseField, refuseFields } from '../../../../policy/refusal.ts';
@@ -20,10 +21,11 @@ import { findCustomer } from '../../../core/retail/customers.ts';
 import { lockOrder } from '../../../core/retail/orders.ts';
 import { staffActor } from '../../../core/tenants/audit.ts';
 import { rowsOf } from '../../../db/database.ts';
+import { callOff, waiveParcel } from '../../returns/commands.ts';
 import { announce, askRating, noteHandled, sendAnswer } from './answers.ts';
 import { handOff } from './handoff.ts';
-import { awaitsParcel } from './parcels.ts';
-import { updateState, saidSince, stateOf, type ConversationScope, withSpecialist } from './state.ts';
+import { openHeldReturns, tellReturn } from './returns.ts';
+import { type ConversationScope, saidSince, stateOf, updateState, withSpecialist } from './state.ts';
 import { markVerified } from './verification.ts';
 import { auditWrite, insertWrite, noteProgress, withdrawProposal, writesOf } from './writes.ts';
 
@@ -165,7 +167,8 @@ async function requireWithinLimit(
     `select coalesce(sum(coalesce((w.progress ->> 'waived_minor')::bigint, r.amount_minor)), 0) as total
        from remedies r
        left join approvals a on a.id = r.approval_id and a.decided_by = :staff_id
-       left join writes w on w.case_id = r.case_id and w.remedy_id = r.id and w.progress ->> 'waived_by' = :staff_id
+       join cases c on c.id = r.case_id
+       left join writes w on w.case_id in (c.id, c.state ->> 'opened_from_id') and w.remedy_id = r.id and w.progress ->> 'waived_by' = :staff_id
       where r.tenant_id = :tenant_id and r.order_id = :order_id and r.status <> 'released' and r.id <> :remedy_id
         and (a.id is not null or w.id is not null)`,
     { tenant_id: tenant.id, order_id, staff_id: staff.id, remedy_id },
@@ -240,6 +243,7 @@ async function makeException(scope: ConversationScope, staff: Staff, exception: 
 }
 
 async function decideReturn(scope: ConversationScope, staff: Staff, { write_id, decision }: Action<'decide_return'>) {
+  await openHeldReturns(scope);
   const write = (await writesOf(scope, 'underway')).find(({ id }) => id === write_id);
   if (!write?.remedy_id || (write.waiting_for !== 'delivery' && write.waiting_for !== 'collection'))
     throw conflict('This write waits for neither a parcel nor a price difference');
@@ -247,19 +251,26 @@ async function decideReturn(scope: ConversationScope, staff: Staff, { write_id, 
   await lockLedger(scope.trx, scope.tenant.id, order_id);
   const remedy = await getRemedy(scope.trx, write.remedy_id);
   if (remedy.status !== 'reserved') throw conflict(`This return is already ${remedy.status}`);
+  const { return_case_id, difference_paid } = write.progress;
+  const actor = staffActor(staff);
 
   if (decision === 'go_ahead') {
-    if (!awaitsParcel(write)) throw conflict('This write does not wait for a parcel');
+    if (!return_case_id || write.waiting_for !== 'delivery') throw conflict('This write does not wait for a parcel');
     if (staff.id === scope.case.opened_by) throw forbidden('Nobody waives a parcel in a conversation that they opened');
     const { id: remedy_id, amount_minor } = remedy;
     await requireWithinLimit(scope, staff, { order_id, amount_minor, remedy_id });
     await noteProgress(scope, write, { waived_by: staff.id, waived_minor: amount_minor });
+    await tellReturn(scope, return_case_id, 'go_ahead', actor, waiveParcel);
     return 'Let the return go ahead without its parcel';
   }
-  if (write.progress.difference_paid || (remedy.owed && remedy.kind !== 'exchange'))
+  if (return_case_id) {
+    await tellReturn(scope, return_case_id, 'release', actor, (own) => callOff(own, actor));
+    return 'Released the return';
+  }
+  if (difference_paid || (remedy.owed && remedy.kind !== 'exchange'))
     throw conflict('This is owed to the customer, so it cannot be released');
   await releaseRemedy(scope, remedy);
-  if (!remedy.owed) return 'Released the return';
+  if (!remedy.owed) return 'Released the change';
   await handOff(scope, { reason: 'cannot_help', lines: ['An exchange was released after its goods came back.'] });
   return 'Released the exchange; the goods that came back are still to be made good';
 }

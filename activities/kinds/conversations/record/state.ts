@@ -120,6 +120,7 @@ export const openingState = (mode: ConversationState['mode'], verified: boolean)
   draft: null,
   writes: [],
   labels: [],
+  return_case_ids: [],
   handoff: null,
   claimed_by: null,
   specialist_wait_seconds: null,

@@ -2,7 +2,7 @@ import type { Payment } from '../../../../policy/contracts/retail.ts';
 import type { WriteView } from '../../../../policy/conversations/contracts.ts';
 import type { Claim } from '../../../../policy/ledger/claims.ts';
 import type { Phrase } from '../../../../policy/messages/render.ts';
-import type { Resolution, WantedGoods } from '../../../../policy/returns/contracts.ts';
+import type { Resolution, ReturnTerms, WantedGoods } from '../../../../policy/returns/contracts.ts';
 import { audit, type CaseScope, nextId } from '../../../core/cases/scope.ts';
 import { getRemedy, releaseRemedy } from '../../../core/ledger/remedies.ts';
 import type { Row } from '../../../db/rows.ts';
@@ -20,6 +20,8 @@ export interface Plan {
   reserves?: Resolution;
   /** Puts it under the returns policy. */
   returning?: { defect: boolean; condition: 'unworn' | 'worn'; lost?: boolean };
+  /** The fee and bonus that the customer was shown. The claim has the bonus, and not yet the fee. */
+  terms?: ReturnTerms;
   only_unshipped?: boolean;
   awaits_parcel?: boolean;
   /** Goods to send. Above zero the customer pays the difference first; below zero we refund it. */
@@ -33,13 +35,16 @@ export interface WriteProgress {
   unvouched?: boolean;
   /** A connected system has been asked for its holds or its change, and the write has not had the answer. */
   asked_shop?: boolean;
-  /** What has come back so far of an exchange, which needs all of it. */
+  /** The return that it has opened, the last of its events that the chat has woken it for, and the last of its messages passed on. */
+  return_case_id?: string;
+  woken_seq?: number;
+  told_position?: number;
+  /** In format 1, what had come back so far of an exchange. */
   received?: { sku: string; qty: number }[];
   arrived?: boolean;
   /** The specialist who let it go ahead without its parcel, and what that counts against their limit. */
   waived_by?: string;
   waived_minor?: number;
-  parcel_chases?: number;
   difference_paid?: Omit<Payment, 'amount_minor'>;
   /** The locations that were told to send goods for an order that had not shipped. */
   sent_from?: string[];

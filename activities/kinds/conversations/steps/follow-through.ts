@@ -1,14 +1,15 @@
-import type { Alarm, Waiting } from '../../../../policy/case-protocol.ts';
-import { everyItem, namedLines } from '../../../../policy/conversations/wording.ts';
+import type { Waiting } from '../../../../policy/case-protocol.ts';
+import { namedLines } from '../../../../policy/conversations/wording.ts';
 import { claimMoney } from '../../../../policy/ledger/claims.ts';
+import { everyItem } from '../../../../policy/messages/goods.ts';
 import { type Phrase, phrase } from '../../../../policy/messages/render.ts';
 import { tenderPhrase } from '../../../../policy/messages/tenders.ts';
 import { formatMoney } from '../../../../policy/money.ts';
-import { durationMs } from '../../../../policy/time.ts';
+import { sortOut } from '../../../../policy/returns/arrival.ts';
 import { waitForApproval } from '../../../core/approvals/chase.ts';
 import { whyRefused } from '../../../core/approvals/explain.ts';
 import { requestApproval } from '../../../core/approvals/requests.ts';
-import { approvalsOfCase, getApproval } from '../../../core/cases/approval-rows.ts';
+import { type ApprovalRow, getApproval } from '../../../core/cases/approval-rows.ts';
 import type { RemedyRow } from '../../../core/cases/remedy-row.ts';
 import { lockLedger } from '../../../core/ledger/accounts.ts';
 import { getRemedy, releaseRemedy, reserveRemedy, updateRemedy } from '../../../core/ledger/remedies.ts';
@@ -22,8 +23,17 @@ import { reship } from '../../../core/shop/reship.ts';
 import { endHolds, liveHolds } from '../../../core/shop/stock-holds.ts';
 import { announce } from '../record/answers.ts';
 import { handOff } from '../record/handoff.ts';
-import { awaitsDifference, awaitsParcel, restockReturned } from '../record/parcels.ts';
-import { remember, type ConversationScope } from '../record/state.ts';
+import { awaitsDifference } from '../record/parcels.ts';
+import {
+  followingReturn,
+  isReturn,
+  latestApprovalOf,
+  openReturnFor,
+  opensReturn,
+  reportOnReturn,
+  type WakeReturn,
+} from '../record/returns.ts';
+import { type ConversationScope, remember } from '../record/state.ts';
 import { auditWrite, noteProgress, type Plan, updateWrite, type WriteRow, writesOf } from '../record/writes.ts';
 import { carryOut, oweRefund } from './gate.ts';
 import { answerToSupply, supplyRequest, takeBack } from './in-shop.ts';
@@ -31,17 +41,19 @@ import { writeToolNamed } from './tools/index.ts';
 
 /** What only the workflow can do for a write. */
 export type WorkflowAction =
+  | WakeReturn
   | { step: 'call_out'; write_id: string }
   | { step: 'chase_approval'; approval_id: string; number: number }
   | { step: 'apply_approval'; approval_id: string }
   | { step: 'pay'; write_id: string; remedy_id: string };
 
-/** Takes a confirmed write as far as it can go: approval, parcel, price difference, goods, money. Null once it has ended. */
+/** Takes a confirmed write as far as it can go: to its return, or through approval, price difference, goods and money. Null once it has ended. */
 export async function followThrough(
   scope: ConversationScope,
   write: WriteRow,
 ): Promise<WorkflowAction | Waiting | null> {
   const { id: write_id, plan, progress } = write;
+  if (progress.return_case_id) return reportOnReturn(scope, write, progress.return_case_id);
   if (writeToolNamed(write.tool)?.callOut && !progress.called_out) return callOutWhenApproved(scope, write);
   if (progress.asked_shop) {
     const answer = await answerTo(scope, write_id);
@@ -57,15 +69,13 @@ export async function followThrough(
     const news = { ...phrase('write_declined', { order: remedy.order_id }), more: await whyRefused(scope, remedy.id) };
     return decline(scope, write, remedy.owed ? null : news);
   }
-  if (remedy.authorised_at === null) {
-    const due = await approvalOf(scope, remedy);
+  const approval = remedy.authorised_at === null ? await latestApprovalOf(scope, remedy) : undefined;
+  if (approval) {
+    const due = dueFor(scope, approval);
     return 'step' in due ? due : wait(scope, write, due, phrase('write_awaits_approval', about));
   }
-  if (awaitsParcel(write)) {
-    const waiting = { waiting_for: 'delivery' as const, alarm: await chaseParcel(scope, write) };
-    return wait(scope, write, waiting, phrase('write_awaits_delivery', about));
-  }
-  if (progress.arrived) await restockReturned(scope, write, remedy);
+  if (opensReturn(write, remedy)) return reportOnReturn(scope, write, await openReturnFor(scope, write, remedy));
+  if (remedy.authorised_at === null) throw new Error(`Remedy ${remedy.id} has neither authority nor an approval`);
   if (plan.supplies && remedy.kind === 'exchange') {
     if (await dropIfMadeGood(scope, write, remedy)) return followThrough(scope, write);
     if (await isTooLateToChange(scope, write, remedy)) {
@@ -98,7 +108,30 @@ async function callOutWhenApproved(
 ): Promise<WorkflowAction | Waiting | null> {
   const skus = write.plan.claim?.lines.map(({ sku }) => sku) ?? [];
   const remedies: RemedyRow[] = [];
-  for (const { remedy_id, order_id, plan, status, confirmed_turn } of await writesOf(scope)) {
+  const writes = await writesOf(scope);
+  // A return gives the customer its own label.
+  const returns = writes.filter(
+    ({ tool, plan, order_id, status }) =>
+      isReturn(tool, plan) &&
+      order_id === write.order_id &&
+      (status === 'underway' || status === 'done') &&
+      !plan.terms?.keep_item &&
+      (plan.awaits_parcel || tool !== 'exception'),
+  );
+  if (
+    sortOut(
+      write.plan.claim?.lines ?? [],
+      returns.flatMap(({ plan }) => plan.claim?.lines ?? []),
+    ).over.length === 0
+  ) {
+    const undecided = returns.find(
+      ({ status, waiting_for }) => status === 'underway' && ['approval', 'photos', null].includes(waiting_for),
+    );
+    return undecided
+      ? followingReturn(scope, undecided.waiting_for === 'photos' ? 'photos' : 'approval')
+      : end(scope, write, 'done');
+  }
+  for (const { remedy_id, order_id, plan, status, confirmed_turn } of writes) {
     const counts = status === 'underway' || status === 'done' || confirmed_turn === write.confirmed_turn;
     const same_goods = order_id === write.order_id && plan.claim?.lines.some(({ sku }) => skus.includes(sku));
     if (remedy_id !== null && counts && same_goods) remedies.push(await getRemedy(scope.trx, remedy_id));
@@ -155,29 +188,12 @@ async function wait(scope: ConversationScope, write: WriteRow, waiting: Waiting,
 const holdsOf = async ({ trx, case: { id } }: ConversationScope, { progress }: WriteRow) =>
   (await liveHolds(trx, id)).filter((hold) => progress.hold_ids?.includes(hold.id));
 
-async function approvalOf(scope: ConversationScope, remedy: RemedyRow): Promise<WorkflowAction | Waiting> {
-  const approval = (await approvalsOfCase(scope.trx, scope.case.id)).findLast(
-    ({ remedy_id }) => remedy_id === remedy.id,
-  );
-  if (!approval) throw new Error(`Remedy ${remedy.id} has neither authority nor an approval`);
+function dueFor(scope: ConversationScope, approval: ApprovalRow): WorkflowAction | Waiting {
   const { id: approval_id, chases: number } = approval;
   if (approval.status !== 'pending') return { step: 'apply_approval', approval_id };
 
   const waiting = waitForApproval(scope, approval);
   return waiting.alarm.at_ms <= scope.now.getTime() ? { step: 'chase_approval', approval_id, number } : waiting;
-}
-
-/** A parcel that does not come is put before staff again and again. Only a person ends the wait. */
-async function chaseParcel(scope: ConversationScope, write: WriteRow): Promise<Alarm> {
-  const { conversations, overdue } = scope.tenant.policy;
-  const first_ms = write.proposed_at.getTime() + durationMs(conversations.parcel_overdue_after);
-  const every_ms = durationMs(overdue.repeat_every);
-  const number = Math.max(0, Math.floor((scope.now.getTime() - first_ms) / every_ms) + 1);
-  if (number > (write.progress.parcel_chases ?? 0)) {
-    await noteProgress(scope, write, { parcel_chases: number });
-    await flag(scope, 'overdue', { again: true });
-  }
-  return { at_ms: first_ms + number * every_ms, number, summary: 'Tell staff that the parcel is overdue' };
 }
 
 /** An owed exchange that was rejected has been made good otherwise, so it ends as a return that pays nothing. */

@@ -2,6 +2,7 @@ import type { Reason } from '../../../../policy/approvals/reasons.ts';
 import { refusedOutcome, writeOutcome } from '../../../../policy/backtest/outcomes.ts';
 import { namedLines } from '../../../../policy/conversations/wording.ts';
 import { judgeWrite, type WriteFacts } from '../../../../policy/conversations/write-policy.ts';
+import { lessFee } from '../../../../policy/ledger/parts.ts';
 import { render } from '../../../../policy/messages/render.ts';
 import { decisionFrom } from '../../../../policy/returns/decide.ts';
 import { requestApproval } from '../../../core/approvals/requests.ts';
@@ -9,12 +10,13 @@ import { keepDecisions } from '../../../core/cases/decisions.ts';
 import type { RemedyRow } from '../../../core/cases/remedy-row.ts';
 import { aboutRemedy, decideByLimits, recordDecision } from '../../../core/ledger/authority.ts';
 import { getRemedy, reserveRemedy } from '../../../core/ledger/remedies.ts';
-import { returnFacts } from '../../../core/ledger/return-facts.ts';
 import { answerTo, askShop } from '../../../core/shop/queue.ts';
 import { holdToShip, outOfStock } from '../../../core/shop/reship.ts';
 import { hashOf } from '../../../files/hashes.ts';
+import { returnFacts } from '../../returns/commands.ts';
 import { readerOf } from '../record/answers.ts';
-import { currentTurn, remember, type ConversationScope } from '../record/state.ts';
+import { isReturn, wishIn } from '../record/returns.ts';
+import { type ConversationScope, currentTurn, remember } from '../record/state.ts';
 import {
   auditWrite,
   insertWrite,
@@ -87,9 +89,16 @@ async function propose(scope: ConversationScope, tool: WriteTool, input: object)
       ? await reserveRemedy(scope, await ownLedger(scope, order_id), { kind: reserves, claim })
       : null;
   await insertWrite(scope, { tool: tool.name, input, plan, remedy_id: remedy?.id ?? null });
-  const tenders_minor = claim?.sources.map(({ amount_minor }) => amount_minor) ?? [];
+  const { fee_minor = 0, bonus_minor = 0 } = plan.terms ?? {};
+  const paid = claim && lessFee(claim, fee_minor);
+  const tenders_minor = paid?.sources.map(({ amount_minor }) => amount_minor) ?? [];
   remember(scope, {
-    amounts_minor: [claim?.amount_minor ?? 0, ...tenders_minor, Math.abs(supplies?.difference_minor ?? 0)],
+    amounts_minor: [
+      paid?.amount_minor ?? 0,
+      ...tenders_minor,
+      ...[fee_minor, bonus_minor].filter(Boolean),
+      Math.abs(supplies?.difference_minor ?? 0),
+    ],
   });
 }
 
@@ -120,15 +129,18 @@ async function checkPolicy(scope: ConversationScope, plan: Plan, asked_at: Date,
     throw new ToolError('not_unshipped', `The order is ${order.status}, so it can no longer be changed or cancelled.`);
   if (!claim || !returning) return { facts: { order_status: order.status }, limits: [] };
 
-  const { lost, ...goods } = returning;
+  const { lost, defect } = returning;
+  // Goods that are sent with nothing coming back first are no withdrawal.
+  const replaces = reserves === 'exchange' && !plan.awaits_parcel;
   const gathered = await returnFacts(trx, tenant, {
     order: lost ? { ...order, status: 'delivered' } : order,
-    claim,
-    goods,
+    claim: lessFee(claim, plan.terms?.fee_minor ?? 0),
+    wish: wishIn({ ...plan, reserves: reserves ?? tenant.policy.returns.resolutions[0] }),
+    goods: { defect },
     remedy,
-    resolution: reserves ?? tenant.policy.returns.resolutions[0] ?? 'refund',
     pays: Boolean(reserves),
-    returned_at: asked_at,
+    settled: { terms: plan.terms, awaits_goods: plan.awaits_parcel, ...(replaces && { withdrawal: false }) },
+    announced_at: asked_at,
     zone: scope.time_zone,
     staff_id: null,
   });
@@ -175,7 +187,8 @@ async function execute(scope: ConversationScope, write: WriteRow, remedy?: Remed
   const policy_citations = [...new Set(scope.memory.shown.passages.map(({ citation }) => citation))];
   await auditWrite(scope, write, 'confirmed', { question_id: write.question_id, consent_id, policy_citations });
 
-  if (remedy) await authorise(scope, remedy, checked);
+  // A return decides for itself, on the same facts.
+  if (remedy && !isReturn(write.tool, write.plan)) await authorise(scope, remedy, checked);
   if (write.plan.supplies) {
     const held = await holdToShip(scope, write.plan.supplies.goods, null, write.id);
     if ('out_of_stock' in held) throw noStock(held.out_of_stock);

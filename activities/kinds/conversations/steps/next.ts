@@ -7,9 +7,9 @@ import { concludeCase } from '../../../core/outbox/conclude.ts';
 import { announce, answer, askRating } from '../record/answers.ts';
 import { handOverSupplied } from '../record/changed-goods.ts';
 import { refreshPacket } from '../record/handoff.ts';
-import { saidSince, stateOf, type ConversationScope, withSpecialist } from '../record/state.ts';
-import { withdrawProposal, writesOf } from '../record/writes.ts';
-import { type WorkflowAction, followThrough } from './follow-through.ts';
+import { type ConversationScope, saidSince, stateOf, withSpecialist } from '../record/state.ts';
+import { withdrawProposal, type WriteRow, writesOf } from '../record/writes.ts';
+import { followThrough, type WorkflowAction } from './follow-through.ts';
 import { beginTurn, idleAt } from './turns.ts';
 
 export type Next =
@@ -19,7 +19,17 @@ export type Next =
   | { step: 'end' };
 
 /** When several things are awaited, the case shows the first of these. */
-const MOST_PRESSING: WaitingFor[] = ['approval', 'settlement', 'shop', 'collection', 'delivery'];
+const MOST_PRESSING: WaitingFor[] = [
+  'approval',
+  'settlement',
+  'shop',
+  'collection',
+  'photos',
+  'delivery',
+  'transfer',
+  'notification',
+  'customer',
+];
 
 /**
  * Does all that needs only the database, and says what is due next. What was confirmed is seen through first, so that
@@ -33,11 +43,16 @@ export async function nextInConversation(scope: ConversationScope): Promise<Poll
   if (message_id) return { result: { step: 'send_code', message_id } };
 
   const waits: Waiting[] = [];
-  for (const write of await writesOf(scope, 'underway')) {
+  // Labels go last, because they go by what has become of their goods.
+  const isLabel = ({ tool }: WriteRow) => Number(tool === 'create_return_label');
+  for (const write of (await writesOf(scope, 'underway')).toSorted((a, b) => isLabel(a) - isLabel(b))) {
     const due = await followThrough(scope, write);
     if (due && 'step' in due) return { result: due };
     if (due) waits.push(due);
   }
+  const busy = waits.find((each) => each.busy);
+  if (busy) return busy;
+
   const automatic = stateOf(scope).mode === 'agent';
   if (memory.over && automatic && waits.length === 0) askRating(scope);
   await answer(scope);

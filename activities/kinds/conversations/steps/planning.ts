@@ -3,15 +3,20 @@ import { id, qty } from '../../../../policy/contracts/common.ts';
 import type { Order } from '../../../../policy/contracts/retail.ts';
 import { orderItems } from '../../../../policy/conversations/contracts.ts';
 import { calledFaulty } from '../../../../policy/conversations/language/index.ts';
-import { everyItem, namedLines } from '../../../../policy/conversations/wording.ts';
+import { namedLines } from '../../../../policy/conversations/wording.ts';
 import type { Ledger } from '../../../../policy/ledger/accounts.ts';
 import type { Claim } from '../../../../policy/ledger/claims.ts';
+import { lessFee } from '../../../../policy/ledger/parts.ts';
+import { everyItem } from '../../../../policy/messages/goods.ts';
 import { phrase } from '../../../../policy/messages/render.ts';
 import { paidLines } from '../../../../policy/orders/paid-lines.ts';
 import { priceDifference, priceWanted } from '../../../../policy/returns/exchange.ts';
 import { priceItems } from '../../../core/ledger/pricing.ts';
 import { productsBySku } from '../../../core/retail/products.ts';
-import { saidSince, type ConversationScope } from '../record/state.ts';
+import { settleTerms } from '../../returns/commands.ts';
+import { wishIn } from '../record/returns.ts';
+import { type ConversationScope, saidSince } from '../record/state.ts';
+import type { Plan } from '../record/writes.ts';
 import { ownLedger } from './own-orders.ts';
 import { ToolError } from './tool.ts';
 
@@ -55,8 +60,29 @@ export async function claimOf(
   return priced.claim;
 }
 
+/** The fee, the bonus and whether the money waits for the parcel, as at any other door. `more` says so to the customer. */
+export async function planTerms(
+  scope: ConversationScope,
+  order: Order,
+  plan: Required<Pick<Plan, 'claim' | 'returning' | 'reserves'>>,
+) {
+  const returning = { order, claim: plan.claim, wish: wishIn(plan), announced_at: scope.now, zone: scope.time_zone };
+  const { claim, terms, awaits_goods } = await settleTerms(scope.trx, scope.tenant, returning);
+  const more = [
+    ...(terms.fee_minor > 0 ? [phrase('propose_fee', { amount: { minor: terms.fee_minor } })] : []),
+    ...(terms.bonus_minor > 0 ? [phrase('return_bonus', { amount: { minor: terms.bonus_minor } })] : []),
+    ...(terms.keep_item ? [phrase('return_keep_item', {})] : []),
+  ];
+  return { plan: { ...plan, claim, terms, awaits_parcel: awaits_goods }, more };
+}
+
 /** Prices a swap as the till does, and gives the wording's placeholders with it. */
-export async function planSwap(scope: ConversationScope, order_id: string, items: z.infer<typeof swaps>) {
+export async function planSwap(
+  scope: ConversationScope,
+  order_id: string,
+  items: z.infer<typeof swaps>,
+  fee_minor = 0,
+) {
   const { trx, tenant } = scope;
   const ledger = await ownLedger(scope, order_id);
   const claim = await claimOf(scope, ledger, items, false);
@@ -75,7 +101,7 @@ export async function planSwap(scope: ConversationScope, order_id: string, items
 
   const exchanged = items.map((item) => ({ ...item, exchange_sku: item.new_sku }));
   const goods = priceWanted(ledger.order, claim, exchanged, products);
-  const difference_minor = priceDifference(goods, claim);
+  const difference_minor = priceDifference(goods, lessFee(claim, fee_minor));
   const amount = { minor: Math.abs(difference_minor) };
   const described = goods.map(({ sku, name, qty: count }) => {
     const { size, options } = products.get(sku) ?? {};

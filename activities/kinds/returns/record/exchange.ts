@@ -1,13 +1,16 @@
+import { z } from 'zod';
+import type { CaseEventOf } from '../../../../policy/contracts/events.ts';
 import type { Payment } from '../../../../policy/contracts/retail.ts';
 import type { Staff } from '../../../../policy/contracts/staff.ts';
 import { claimMoney } from '../../../../policy/ledger/claims.ts';
 import { goodsInWords } from '../../../../policy/messages/goods.ts';
 import { type Phrase, phrase } from '../../../../policy/messages/render.ts';
 import { formatMoney } from '../../../../policy/money.ts';
-import { conflict, refuseFields } from '../../../../policy/refusal.ts';
+import { conflict, forbidden, refuseField, refuseFields } from '../../../../policy/refusal.ts';
 import type { Exchange } from '../../../../policy/returns/contracts.ts';
-import { hasRole, rolesThatMay } from '../../../../policy/staff/permissions.ts';
+import { hasRole, rolesThatMay, worksAt } from '../../../../policy/staff/permissions.ts';
 import { after } from '../../../../policy/time.ts';
+import type { RemedyRow } from '../../../core/cases/remedy-row.ts';
 import type { CaseScope } from '../../../core/cases/scope.ts';
 import { lockLedger } from '../../../core/ledger/accounts.ts';
 import { getRemedy, reserveRemedy } from '../../../core/ledger/remedies.ts';
@@ -17,7 +20,7 @@ import { refundedSinceAuthorised } from '../../../core/payments/held-payments.ts
 import { findLocation } from '../../../core/retail/locations.ts';
 import { awaitsAnswer } from '../../../core/shop/queue.ts';
 import { endHolds, type HoldRow, liveHolds, lockStock, receiveHold } from '../../../core/shop/stock-holds.ts';
-import { updateState, stateOf } from './state.ts';
+import { requestOf, stateOf, updateState } from './state.ts';
 
 // What staff report about an exchange. Each takes effect as it is recorded, which is why no timer can overtake it.
 
@@ -56,26 +59,51 @@ async function inTransit(scope: CaseScope, sku?: string | null): Promise<HoldRow
   return moving;
 }
 
-export async function markArrived(scope: CaseScope, sku?: string | null): Promise<string> {
+export async function markArrived(scope: CaseScope, staff: Staff | undefined, sku?: string | null): Promise<string> {
   const { collect_location_id } = exchangeOf(scope);
+  if (staff && !worksAt(staff, collect_location_id))
+    throw forbidden(`Only ${collect_location_id} can say that the goods have arrived there`);
   const holds = await inTransit(scope, sku);
   await lockStock(
     scope,
     holds.map((hold) => hold.sku),
   );
   for (const hold of holds) await receiveHold(scope, hold, collect_location_id);
+  await showTransfers(scope);
   return `Arrived at ${collect_location_id}: ${holds.map((hold) => hold.sku).join(', ')}`;
 }
 
 /** Goods that should be in the collection store can turn out to be missing too. */
-export async function markNotFound(scope: CaseScope, sku?: string | null): Promise<string> {
-  const holds = (await liveHolds(scope.trx, scope.case.id)).filter((hold) => !sku || hold.sku === sku);
+export async function markNotFound(
+  scope: CaseScope,
+  staff: Staff | undefined,
+  { sku, location_id }: CaseEventOf<'not_found'>,
+): Promise<string> {
+  const named = (await liveHolds(scope.trx, scope.case.id)).filter(
+    (hold) => hold.sku === (sku ?? hold.sku) && hold.location_id === (location_id ?? hold.location_id),
+  );
+  const own = named.filter((hold) => !staff || worksAt(staff, hold.location_id));
+  const holds = own.length > 0 ? own : named;
   const moving = holds.filter(({ status }) => status === 'in_transit');
-  const missing = moving.length > 0 ? moving : holds;
-  if (missing.length === 0) throw conflict('No such goods are held for this case');
-  await endHolds(scope, missing, 'not_found');
-  noteOnExchange(scope, { hold_expires_at: null });
-  return `Not found at ${missing.map(({ location_id }) => location_id).join(', ')}`;
+  const [missing, another] = moving.length > 0 ? moving : holds;
+  if (!missing) throw conflict('No such goods are held for this case');
+  if (another)
+    throw refuseField(
+      another.sku === missing.sku ? 'location_id' : 'sku',
+      'several goods are held, so say which cannot be found',
+    );
+  await endHolds(scope, [missing], 'not_found');
+  // Goods that are held ahead of a parcel have no exchange yet.
+  if (stateOf(scope).exchange) {
+    noteOnExchange(scope, { hold_expires_at: null });
+    await showTransfers(scope);
+  }
+  return `${missing.qty} × ${missing.sku} not found at ${missing.location_id}`;
+}
+
+export async function showTransfers(scope: CaseScope): Promise<void> {
+  const moving = (await liveHolds(scope.trx, scope.case.id)).filter(({ status }) => status === 'in_transit');
+  noteOnExchange(scope, { transfers: moving.map(({ sku, qty, source_id: from }) => ({ sku, qty, from })) });
 }
 
 async function readyHolds(scope: CaseScope): Promise<HoldRow[]> {
@@ -103,9 +131,14 @@ export async function markCollected(
   staff: Staff | undefined,
   paid: Omit<Payment, 'amount_minor'> = { method: 'other' },
 ): Promise<string> {
-  const { trx, tenant } = scope;
+  const { trx } = scope;
   const holds = await readyHolds(scope);
-  const { remedy_id, wanted, price_difference_minor } = exchangeOf(scope);
+  const { remedy_id, price_difference_minor, difference_paid } = exchangeOf(scope);
+  if (stateOf(scope).ships) {
+    if (price_difference_minor <= 0 || difference_paid) throw conflict('No price difference is due on this case');
+    noteOnExchange(scope, { difference_paid: paid });
+    return `Collected ${formatMoney(price_difference_minor, scope.tenant.policy.currency)}`;
+  }
   const remedy = await getRemedy(trx, remedy_id);
   const refunded_minor = await refundedSinceAuthorised(trx, remedy);
   if (refunded_minor > 0 && !(staff && hasRole(staff, rolesThatMay('mend_payments')))) {
@@ -115,6 +148,20 @@ export async function markCollected(
     );
   }
 
+  await handOverGoods(scope, remedy, holds, paid);
+  markCustomerPresent(scope);
+  return `Collected${price_difference_minor > 0 ? `, with ${formatMoney(price_difference_minor, remedy.currency)} paid on top` : ''}`;
+}
+
+/** Settles the exchange with its held goods, and reserves any difference that we owe. */
+export async function handOverGoods(
+  scope: CaseScope,
+  remedy: RemedyRow,
+  holds: HoldRow[],
+  paid: Omit<Payment, 'amount_minor'> = { method: 'other' },
+): Promise<void> {
+  const { trx, tenant } = scope;
+  const { wanted, price_difference_minor } = exchangeOf(scope);
   await settleWithGoods(
     scope,
     remedy,
@@ -126,12 +173,23 @@ export async function markCollected(
     const priced = claimMoney(ledger, -price_difference_minor, tenant.policy);
     if ('problem' in priced) throw refuseFields([priced.problem]);
     noteOnExchange(scope, {
-      difference_remedy_id: (await reserveRemedy(scope, ledger, { kind: 'refund', claim: priced.claim, owed: true }))
-        .id,
+      difference_remedy_id: (
+        await reserveRemedy(scope, ledger, {
+          kind: requestOf(scope).gift ? 'store_credit' : 'refund',
+          claim: priced.claim,
+          owed: true,
+        })
+      ).id,
     });
   }
   await endHolds(scope, holds, 'taken');
   noteOnExchange(scope, { collected_at: scope.now.toISOString() });
-  markCustomerPresent(scope);
-  return `Collected${price_difference_minor > 0 ? `, with ${formatMoney(price_difference_minor, remedy.currency)} paid on top` : ''}`;
 }
+
+/** `not found`: the goods must be sourced again. `in doubt`: the order was refunded elsewhere, so a person decides. */
+export const collection = z.union([
+  z.object({ ended: z.literal('collected'), difference_remedy_id: z.string().nullable() }),
+  z.object({ ended: z.enum(['expired', 'not found']) }),
+  z.object({ ended: z.literal('in doubt'), approval_id: z.string() }),
+]);
+export type Collection = z.infer<typeof collection>;

@@ -1,11 +1,13 @@
 import type { Reason } from '../../../../policy/approvals/reasons.ts';
+import { referenceOf } from '../../../../policy/case-protocol.ts';
 import type { ReceiptReading } from '../../../../policy/contracts/model.ts';
 import type { Order } from '../../../../policy/contracts/retail.ts';
 import type { Ledger } from '../../../../policy/ledger/accounts.ts';
 import type { Priced } from '../../../../policy/ledger/claims.ts';
 import { paidLines } from '../../../../policy/orders/paid-lines.ts';
-import { refuseField } from '../../../../policy/refusal.ts';
+import { refuseField, refuseFields } from '../../../../policy/refusal.ts';
 import type { Candidate, Lookup, QuoteRequest } from '../../../../policy/returns/contracts.ts';
+import { itemsOf, type Wish, wishProblem } from '../../../../policy/returns/items.ts';
 import { matchSale, type SaleMatch, type SearchFacts } from '../../../../policy/returns/match-sale.ts';
 import { receiptFitsSale } from '../../../../policy/returns/receipt.ts';
 import type { Tenant } from '../../../../policy/tenant.ts';
@@ -24,13 +26,10 @@ export type FoundSale = { tried: string[]; search?: SearchFacts } & (
   | { candidates: Candidate[]; reason: Reason }
 );
 
-export const priceReturn = (
-  db: Db,
-  tenant: Tenant,
-  ledger: Ledger,
-  request: Pick<QuoteRequest, 'items' | 'resolution'>,
-): Promise<Priced> =>
-  priceItems(db, tenant, ledger, request.items, { with_shipping: request.resolution !== 'exchange' });
+export const priceReturn = (db: Db, tenant: Tenant, ledger: Ledger, wish: Wish): Promise<Priced> =>
+  priceItems(db, tenant, ledger, wish.items, {
+    with_shipping: !wish.gift && itemsOf(wish).every(({ resolution }) => resolution !== 'exchange'),
+  });
 
 const hasClues = (lookup: Lookup | null | undefined): lookup is Lookup => Object.values(lookup ?? {}).some(Boolean);
 
@@ -49,6 +48,8 @@ export async function requireReturnable(
   request: QuoteRequest & { receipt_file_ids?: string[] },
   named: Order[],
 ): Promise<void> {
+  const problem = wishProblem(request);
+  if (problem) throw refuseFields([problem]);
   const { from, to } = request.lookup ?? {};
   const zone = tenant.policy.time_zone;
   if (from && to && boundOf(from, zone, 'start') > boundOf(to, zone, 'end'))
@@ -57,7 +58,8 @@ export async function requireReturnable(
   const [order, another] = named;
   if (order && !another) {
     const priced = await priceReturn(db, tenant, await readLedger(db, tenant.id, order), request);
-    if ('problem' in priced) throw refuseField(priced.problem.field, priced.problem.cause);
+    if ('problem' in priced)
+      throw refuseField(priced.problem.field, priced.problem.cause + (await announcedHint(db, tenant.id, order.id)));
   }
   if (order || hasClues(request.lookup) || request.receipt_file_ids?.length) return;
   if (request.order_id) throw refuseField('order_id', 'no sale has this id or receipt number', 'not_found');
@@ -199,4 +201,15 @@ async function searchSales(
 function cluesOf({ customer_id, email, phone, from, to }: Lookup, card: string | undefined): string {
   const clues = Object.entries({ customer: customer_id, email, phone, card, dates: from ?? to });
   return new Intl.ListFormat('en').format(clues.flatMap(([clue, given]) => (given ? [clue] : [])));
+}
+
+/** The goods may be on the counter because their return was announced elsewhere. */
+async function announcedHint(db: Db, tenant_id: string, order_id: string): Promise<string> {
+  const announced = await db('cases')
+    .where({ tenant_id, order_id, kind: 'return' })
+    .whereRaw("outcome is null and state ->> 'method' <> 'in_hand' and state ->> 'counted' = 'false'")
+    .first('id');
+  return announced
+    ? `. Return ${referenceOf(announced.id)} expects goods of this order: scan that, or send it \`arrived\``
+    : '';
 }

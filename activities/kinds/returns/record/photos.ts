@@ -10,12 +10,19 @@ import { updateState, stateOf } from './state.ts';
 const MOST_PHOTOS = 60;
 
 /** New photos join the earlier ones, so a retake need only replace the photo that failed. */
-export async function receivePhotos(scope: CaseScope, file_ids: string[]): Promise<string> {
+export async function receivePhotos(scope: CaseScope, file_ids: string[], kept_ids: string[] = []): Promise<string> {
   if (scope.case.outcome !== null) throw conflict('This case takes no photos now');
-  const photo_file_ids = [...stateOf(scope).photo_file_ids, ...file_ids];
+  const photo_file_ids = [
+    ...stateOf(scope).photo_file_ids.filter((id) => !(kept_ids.includes(id) && file_ids.includes(id))),
+    ...file_ids,
+  ];
   if (photo_file_ids.length > MOST_PHOTOS)
     throw refuseField('photo_file_ids', `a return holds at most ${MOST_PHOTOS} photos`);
-  updateState(scope, { photo_file_ids, photos_in_last_set: file_ids.length });
+  updateState(scope, {
+    photo_file_ids,
+    photos_in_last_set: file_ids.length,
+    kept_photo_ids: [...stateOf(scope).kept_photo_ids, ...kept_ids],
+  });
 
   for (const { id, status, brief, roles } of await approvalsOfCase(scope.trx, scope.case.id)) {
     if (status !== 'pending') continue;
@@ -27,10 +34,10 @@ export async function receivePhotos(scope: CaseScope, file_ids: string[]): Promi
 
 /** Judges all the photos so far. Retakes are those of the last set sent, numbered as its sender would count them. */
 export async function judgeCasePhotos(scope: CaseScope): Promise<PhotoVerdict> {
-  const { photo_file_ids, photos_needed, photos_in_last_set } = stateOf(scope);
+  const { photo_file_ids, photos_needed, photos_in_last_set, kept_photo_ids } = stateOf(scope);
   const files = await describeFiles(scope.trx, scope.tenant.id, photo_file_ids);
   const photos = files.flatMap(({ id, measures }) => (measures ? [{ file_id: id, measures }] : []));
-  const verdict = judgePhotos(photos, { min_photos: photos_needed });
+  const verdict = judgePhotos(photos, { min_photos: photos_needed, kept_photo_ids });
   const earlier = photos.length - photos_in_last_set;
   const retakes = verdict.retakes
     .filter(({ position }) => position > earlier)

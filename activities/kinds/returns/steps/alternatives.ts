@@ -2,7 +2,6 @@ import { z } from 'zod';
 import { claimItems, worthOf } from '../../../../policy/ledger/claims.ts';
 import { phrase } from '../../../../policy/messages/render.ts';
 import type { ReturnItem } from '../../../../policy/returns/contracts.ts';
-import { swapsOf } from '../../../../policy/returns/exchange.ts';
 import { after } from '../../../../policy/time.ts';
 import { rethrowIfOurs } from '../../../connectors/own-faults.ts';
 import type { Dependencies } from '../../../core/cases/dependencies.ts';
@@ -15,7 +14,8 @@ import { releaseHolds } from '../../../core/shop/release-holds.ts';
 import { holdsOfCase } from '../../../core/shop/stock-holds.ts';
 import { idOrNull, step, whileUnderway } from '../../../core/steps/step.ts';
 import { differencePhrase, exchangeOf, exchangeParams, noteOnExchange } from '../record/exchange.ts';
-import { requestOf, updateState } from '../record/state.ts';
+import { requestOf, stateOf, updateState } from '../record/state.ts';
+import { swapsWanted } from '../record/wish.ts';
 import { priceExchange } from './sourcing.ts';
 
 const MOST_SIMILAR = 3;
@@ -35,10 +35,17 @@ const MONEY_OPTIONS = [
 ];
 
 const swapsFor = (scope: CaseScope, sku: string): ReturnItem[] =>
-  swapsOf(requestOf(scope).items).map((item) => (item.exchange_sku ? { ...item, exchange_sku: sku } : item));
+  swapsWanted(scope).map((item) => (item.exchange_sku ? { ...item, exchange_sku: sku } : item));
+
+/** A withdrawal goes back the way it came unless the customer chooses otherwise, and a gift never does. */
+const fixedFallback = (scope: CaseScope) =>
+  requestOf(scope).gift ? 'store_credit' : stateOf(scope).withdrawal ? 'refund' : null;
 
 /** Silence chooses store credit only if the question reached the customer. */
-async function withoutAnswer({ trx, tenant, case: aCase }: CaseScope): Promise<'refund' | 'store_credit'> {
+async function withoutAnswer(scope: CaseScope): Promise<'refund' | 'store_credit'> {
+  const { trx, tenant, case: aCase } = scope;
+  const fixed = fixedFallback(scope);
+  if (fixed) return fixed;
   const { unanswered_offer, resolutions } = tenant.policy.returns;
   const question = (await questionsOfCase(trx, aCase.id)).at(-1);
   const asked = question !== undefined && (await wasAsked(trx, question));
@@ -73,11 +80,12 @@ export function alternativeActivities({ db, stock, log }: Dependencies) {
     async offerAlternatives(case_id: string, round: number, why: 'hold_expired' | 'no_stock'): Promise<string> {
       const similar = await similarInStock(case_id);
       return step(db, case_id, `offer ${round}`, z.string(), async (scope) => {
-        const { offer_window, unanswered_offer, resolutions } = scope.tenant.policy.returns;
+        const { offer_window, resolutions } = scope.tenant.policy.returns;
+        const unanswered_offer = fixedFallback(scope) ?? scope.tenant.policy.returns.unanswered_offer;
         const { remedy_id } = exchangeOf(scope);
         await releaseHolds(scope, 'released');
 
-        const offered: string[] = [...resolutions, unanswered_offer];
+        const offered: string[] = [...(requestOf(scope).gift ? [] : resolutions), unanswered_offer];
         const options = MONEY_OPTIONS.filter(({ value }) => offered.includes(value));
         for (const sku of similar) {
           const { wanted, price_difference_minor } = await priceExchange(scope, remedy_id, swapsFor(scope, sku));
@@ -119,7 +127,9 @@ export function alternativeActivities({ db, stock, log }: Dependencies) {
         const exchange = await getRemedy(trx, remedy_id);
         await releaseRemedy(scope, exchange);
         const ledger = await lockLedger(trx, tenant.id, exchange.order_id);
-        const priced = claimItems(ledger, exchange.claim.lines, tenant.policy);
+        const priced = claimItems(ledger, exchange.claim.lines, tenant.policy, {
+          with_shipping: !requestOf(scope).gift,
+        });
         const was_lowered = exchange.amount_minor < worthOf(exchange.claim);
         const claim = 'problem' in priced || was_lowered ? exchange.claim : priced.claim;
         updateState(scope, { resolution_type: kind });

@@ -10,8 +10,10 @@ import { assignTask } from '../../../core/outbox/tasks.ts';
 import { releaseHolds } from '../../../core/shop/release-holds.ts';
 import { holdsOfCase, isLive, liveHolds } from '../../../core/shop/stock-holds.ts';
 import { checkOnce } from '../../../core/steps/check.ts';
-import { idOrNull, whileUnderway } from '../../../core/steps/step.ts';
-import { exchangeOf, exchangeParams, noteOnExchange } from '../record/exchange.ts';
+import { whileUnderway } from '../../../core/steps/step.ts';
+import { type Collection, collection, exchangeOf, exchangeParams, noteOnExchange } from '../record/exchange.ts';
+import { stateOf } from '../record/state.ts';
+import { askForDifference, sendGoods } from './shipping.ts';
 
 /** The reminder goes out when this share of the hold's time is left: 12 hours of 48. */
 const REMIND_WITH_SHARE_LEFT = 1 / 4;
@@ -27,13 +29,6 @@ function holdAlarm(scope: CaseScope, expires_at: string): Alarm {
   const notice_ms = Math.ceil(durationMs(scope.tenant.policy.returns.hold_ttl) * REMIND_WITH_SHARE_LEFT);
   return { at_ms: Date.parse(expires_at) - notice_ms, summary: 'Remind the customer of the hold', number: 0 };
 }
-
-/** `not found`: the goods must be sourced again. */
-const collection = z.union([
-  z.object({ ended: z.literal('collected'), difference_remedy_id: idOrNull }),
-  z.object({ ended: z.enum(['expired', 'not found']) }),
-]);
-type Collection = z.infer<typeof collection>;
 
 export function collectionActivities(dependencies: Dependencies) {
   const { db } = dependencies;
@@ -73,9 +68,14 @@ export function collectionActivities(dependencies: Dependencies) {
         if (holds.filter(isLive).length < wanted.length)
           return { result: { ended: hold_expires_at === null ? 'not found' : 'expired' } };
 
+        const { ships } = stateOf(scope);
+        const sent = ships && (await sendGoods(scope, holds.filter(isLive)));
+        if (sent) return { result: sent };
+
         const expires_at = hold_expires_at ?? after(scope.now, scope.tenant.policy.returns.hold_ttl).toISOString();
-        if (hold_expires_at === null) {
-          noteOnExchange(scope, { hold_expires_at: expires_at, reminded: false });
+        if (hold_expires_at === null) noteOnExchange(scope, { hold_expires_at: expires_at, reminded: ships });
+        if (hold_expires_at === null && ships) await askForDifference(scope);
+        else if (hold_expires_at === null) {
           const params = await exchangeParams(scope);
           await assignTask(scope, phrase('hold_set_aside', params), {
             role: 'associate',
@@ -93,6 +93,7 @@ export function collectionActivities(dependencies: Dependencies) {
         const { hold_expires_at, collected_at, reminded } = exchangeOf(scope);
         if (collected_at !== null || hold_expires_at === null || holdAlarm(scope, hold_expires_at).at_ms !== due_ms)
           return;
+        if (exchangeOf(scope).difference_paid) return;
         if (reminded) return releaseHolds(scope, 'expired');
         noteOnExchange(scope, { reminded: true });
         await tellCustomer(scope, phrase('hold_reminder', await exchangeParams(scope)), {

@@ -1,17 +1,49 @@
 import { z } from 'zod';
+import type { Reason } from '../../../../policy/approvals/reasons.ts';
 import { returnOutcome } from '../../../../policy/backtest/outcomes.ts';
 import { remedyKind } from '../../../../policy/contracts/cases.ts';
-import { decideReturn } from '../../../../policy/returns/decide.ts';
-import { approvalsOfCase } from '../../../core/cases/approval-rows.ts';
+import { lessFee } from '../../../../policy/ledger/parts.ts';
+import { formatMoney } from '../../../../policy/money.ts';
+import { decideReturn, moneyIn } from '../../../../policy/returns/decide.ts';
+import { type ApprovalRow, approvalsOfCase } from '../../../core/cases/approval-rows.ts';
 import { keepDecisions } from '../../../core/cases/decisions.ts';
 import type { Dependencies } from '../../../core/cases/dependencies.ts';
+import type { RemedyRow } from '../../../core/cases/remedy-row.ts';
+import type { CaseScope } from '../../../core/cases/scope.ts';
 import { lockLedger } from '../../../core/ledger/accounts.ts';
 import { aboutRemedy, decideByLimits, recordDecision } from '../../../core/ledger/authority.ts';
-import { getRemedy } from '../../../core/ledger/remedies.ts';
-import { returnFacts } from '../../../core/ledger/return-facts.ts';
+import { getRemedy, narrowRemedy, updateRemedy } from '../../../core/ledger/remedies.ts';
 import { idOrNull, step } from '../../../core/steps/step.ts';
-import { requestOf, stateOf, updateState } from '../record/state.ts';
+import { stateOf, updateState } from '../record/state.ts';
+import { factsOf, faultyItems, liveItems } from '../record/wish.ts';
 import { escalate } from './escalate.ts';
+
+/** No fee falls on a defect, even one that only the photos showed. */
+async function chargeFee(scope: CaseScope, remedy: RemedyRow): Promise<RemedyRow> {
+  const fee_minor = stateOf(scope).terms?.fee_minor ?? 0;
+  if (fee_minor === 0 || remedy.claim.fee_minor || faultyItems(scope).length === liveItems(scope).length) return remedy;
+  return narrowRemedy(
+    scope,
+    remedy,
+    lessFee(remedy.claim, fee_minor),
+    `A return fee of ${formatMoney(fee_minor, remedy.currency)} is taken off`,
+  );
+}
+
+/** Whoever confirmed the defect or the only likely sale was shown these reasons too, and is not asked again. */
+function covers(
+  { status, subject, reasons, approved_amount_minor, brief }: ApprovalRow,
+  remedy: RemedyRow,
+  needed: Reason[],
+): boolean {
+  const is_about_it = subject === 'defect' || (subject === 'sale' && brief.candidates[0]?.order_id === remedy.order_id);
+  return (
+    status === 'approved' &&
+    is_about_it &&
+    (approved_amount_minor ?? -1) >= remedy.amount_minor &&
+    needed.every(({ code }) => reasons.includes(code))
+  );
+}
 
 // Each returns the approval to wait for, or null if policy authorises the remedy by itself.
 
@@ -24,25 +56,13 @@ export function decisionActivities({ db }: Dependencies) {
         `apply policy ${round}`,
         z.object({ approval_id: idOrNull, kind: remedyKind }),
         async (scope) => {
-          const { trx, tenant, case: aCase } = scope;
-          const [remedy, approvals] = await Promise.all([getRemedy(trx, remedy_id), approvalsOfCase(trx, case_id)]);
-          const { order } = await lockLedger(trx, tenant.id, remedy.order_id);
-          const { condition_verdict: seen, defect_confirmed_by } = stateOf(scope);
-          const facts = await returnFacts(trx, tenant, {
-            order,
-            remedy,
-            began_as_exchange: requestOf(scope).resolution === 'exchange',
-            claim: remedy.claim,
-            resolution: remedy.kind === 'goodwill' ? 'store_credit' : remedy.kind,
-            goods: {
-              condition: requestOf(scope).condition,
-              seen_in_photos: seen && (seen.shows_product ? (seen.is_worn ? 'worn' : 'unworn') : 'other_goods'),
-              defect: defect_confirmed_by !== null,
-              awaited_by_supervisor: approvals.some(({ subject }) => subject === 'remedy'),
-            },
-            returned_at: aCase.opened_at,
-            zone: scope.time_zone,
-            staff_id: aCase.opened_by,
+          const { trx, tenant } = scope;
+          const [reserved, approvals] = await Promise.all([getRemedy(trx, remedy_id), approvalsOfCase(trx, case_id)]);
+          if (stateOf(scope).agreed) return { approval_id: null, kind: reserved.kind };
+          const remedy = await chargeFee(scope, reserved);
+          const facts = await factsOf(scope, remedy, {
+            defect: stateOf(scope).defect_confirmed_by !== null,
+            awaited_by_supervisor: approvals.some(({ subject }) => subject === 'remedy'),
           });
           const by_policy = decideReturn(facts, tenant.policy);
           const decision = await recordDecision(scope, remedy, {
@@ -52,8 +72,16 @@ export function decisionActivities({ db }: Dependencies) {
           });
           // A return that comes back to its supervisor with photos was sent to them by the round before.
           if (!facts.awaited_by_supervisor) {
-            const outcome = returnOutcome(facts.resolution, remedy.amount_minor, decision.reasons);
+            const outcome = returnOutcome(facts.resolution, moneyIn(facts), decision.reasons);
             await keepDecisions(scope, { ...aboutRemedy(remedy), type: 'return', facts, outcome });
+          }
+          const covering =
+            decision.route === 'approval' &&
+            approvals.findLast((approval) => covers(approval, remedy, decision.reasons));
+          if (covering) {
+            await updateRemedy(trx, remedy, { approval_id: covering.id, authorised_at: covering.ended_at });
+            updateState(scope, { cap_authorization: 'supervisor' });
+            return { approval_id: null, kind: remedy.kind };
           }
           updateState(scope, { cap_authorization: decision.route === 'automatic' ? 'policy' : null });
           const approval_id =

@@ -4,7 +4,9 @@ import { alternativeActivities } from './alternatives.ts';
 import { collectionActivities } from './collection.ts';
 import { decisionActivities } from './decision.ts';
 import { defectActivities } from './defects.ts';
+import { instructionActivities } from './instructions.ts';
 import { outcomeActivities } from './outcome.ts';
+import { parcelActivities } from './parcel.ts';
 import { photoActivities } from './photos.ts';
 import { purchaseActivities } from './purchase.ts';
 import { readingActivities } from './readings.ts';
@@ -21,6 +23,8 @@ export const returnActivities = (dependencies: Dependencies) =>
       ...sourcingActivities(dependencies),
       ...collectionActivities(dependencies),
       ...alternativeActivities(dependencies),
+      ...instructionActivities(dependencies),
+      ...parcelActivities(dependencies),
       ...outcomeActivities(dependencies),
     },
     'searchSalesSystem',
@@ -28,5 +32,6 @@ export const returnActivities = (dependencies: Dependencies) =>
     'assessCondition',
     'classifyDefect',
     'lookUpStock',
+    'sendInstructions',
     'offerAlternatives',
   );

@@ -56,7 +56,8 @@ export function photoActivities(dependencies: Dependencies) {
       checkOnce<null>(dependencies, case_id, `photos ${round}`, z.null(), async (scope) => {
         const verdict = await judgeCasePhotos(scope);
         const { photo_request, photo_file_ids } = stateOf(scope);
-        if (verdict.passed || photo_request?.overdue) {
+        // Staff can look at goods that have arrived.
+        if (verdict.passed || photo_request?.overdue || stateOf(scope).counted) {
           updateState(scope, { photo_request: null });
           return { result: null };
         }
@@ -72,7 +73,9 @@ export function photoActivities(dependencies: Dependencies) {
             summary: `Asked for photos: ${missing} more needed`,
             result: { retakes, missing },
           });
-          await tellCustomer(scope, phrase('photos_needed', { needs: needsOf(verdict, request) }));
+          await tellCustomer(scope, phrase('photos_needed', { needs: needsOf(verdict, request) }), {
+            needs_page: true,
+          });
         }
         return {
           waiting_for: 'photos',

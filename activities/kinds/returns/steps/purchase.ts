@@ -1,19 +1,36 @@
 import { z } from 'zod';
+import { referenceOf } from '../../../../policy/case-protocol.ts';
 import type { DecisionInput } from '../../../../policy/contracts/approvals.ts';
+import type { Order } from '../../../../policy/contracts/retail.ts';
 import { lowered } from '../../../../policy/ledger/claims.ts';
+import { everyItem } from '../../../../policy/messages/goods.ts';
 import { phrase } from '../../../../policy/messages/render.ts';
+import { formatMoney } from '../../../../policy/money.ts';
+import type { ReturnTerms } from '../../../../policy/returns/contracts.ts';
 import { claimsDefect } from '../../../../policy/returns/defects.ts';
-import { getApproval } from '../../../core/cases/approval-rows.ts';
+import { isMixed, itemsOf, leadResolution, methodOf } from '../../../../policy/returns/items.ts';
+import { isDefectOnTrust, NO_TERMS } from '../../../../policy/returns/terms.ts';
+import { withdrawalNoticed } from '../../../../policy/returns/withdrawal.ts';
+import { RULE_WORDS } from '../../../../policy/rules/describe.ts';
+import { localDate } from '../../../../policy/time.ts';
+import { type ApprovalRow, getApproval } from '../../../core/cases/approval-rows.ts';
 import type { Dependencies } from '../../../core/cases/dependencies.ts';
 import { audit, type CaseScope } from '../../../core/cases/scope.ts';
 import { lockLedger } from '../../../core/ledger/accounts.ts';
-import { reserveRemedy } from '../../../core/ledger/remedies.ts';
-import { contactOf } from '../../../core/outbox/queue.ts';
+import { getRemedy, remediesOfCase, reserveRemedy, updateRemedy } from '../../../core/ledger/remedies.ts';
+import { contactOf, tellCustomer } from '../../../core/outbox/queue.ts';
+import { assignTask } from '../../../core/outbox/tasks.ts';
 import { fetchSales, queriesFor } from '../../../core/shop/sales.ts';
+import { saveOrder } from '../../../core/shop/save-order.ts';
 import { connected } from '../../../core/shop/systems.ts';
 import { step, whileUnderway } from '../../../core/steps/step.ts';
+import { settleTerms } from '../record/facts.ts';
 import { cluesToSearchBy, findSale, priceReturn } from '../record/find-sale.ts';
+import { namedItems } from '../record/named-items.ts';
+import { saleAtTodaysPrices } from '../record/no-sale.ts';
+import { reasonsOnCandidates } from '../record/quote.ts';
 import { noteTried, requestOf, stateOf, updateState } from '../record/state.ts';
+import { announcedAt, wishOf } from '../record/wish.ts';
 import { escalate } from './escalate.ts';
 import { issueReplacementProof } from './proof.ts';
 
@@ -22,6 +39,13 @@ const reservedGoods = z.object({
   remedy_id: z.string(),
   defect_claimed: z.boolean(),
   has_photos: z.boolean(),
+  /** The goods are still with the customer. */
+  announced: z.boolean().optional(),
+  withdrawal: z.boolean().optional(),
+  /** Its items have different resolutions. */
+  mixed: z.boolean().optional(),
+  /** Something of the return is left if its defect is dismissed. */
+  outlives_defect: z.boolean().optional(),
 });
 export type ReservedGoods = z.infer<typeof reservedGoods>;
 
@@ -88,9 +112,13 @@ export function purchaseActivities({ db }: Dependencies) {
 
           const { reason, candidates } = sale;
           const news = phrase('return_searching', {});
+          const asked = { wish: request, zone: scope.time_zone, announced_at: announcedAt(scope) };
+          const asker = { id: scope.case.opened_by, is_agent: scope.case.opened_by_agent };
+          const ahead =
+            candidates.length === 1 ? await reasonsOnCandidates(scope.trx, scope.tenant, candidates, asked, asker) : [];
           const approval_id = await escalate(
             scope,
-            { subject: 'sale', reasons: [reason], brief: { candidates } },
+            { subject: 'sale', reasons: [reason, ...ahead], brief: { candidates } },
             news,
           );
           return { found: 'nothing certain', approval_id };
@@ -100,39 +128,126 @@ export function purchaseActivities({ db }: Dependencies) {
     /** Takes the sale that the supervisor named. */
     acceptSale: (case_id: string, approval_id: string): Promise<Purchase> =>
       step(db, case_id, 'accept sale', purchase, async (scope) => {
-        const { decision } = await getApproval(scope.trx, approval_id);
-        if (!decision?.order_id) throw new Error(`Approval ${approval_id} names no sale`);
+        const approval = await getApproval(scope.trx, approval_id);
+        const { decision } = approval;
+        if (!decision?.order_id) return creditWithoutSale(scope, approval);
         noteTried(scope, 'A supervisor named the sale');
         return reserveGoods(scope, decision.order_id, { ...decision, needs_proof: true });
       }),
   };
 }
 
+/** The supervisor's approval is all the authority that this has. */
+async function creditWithoutSale(
+  scope: CaseScope,
+  { id: approval_id, approved_amount_minor, ended_at }: ApprovalRow,
+): Promise<Purchase> {
+  const order_id = `no-sale-${referenceOf(scope.case.id)}`;
+  await saveOrder(scope.trx, scope.tenant, order_id, await saleAtTodaysPrices(scope));
+  noteTried(scope, "No sale was found, and a supervisor gave store credit at today's price");
+  updateState(scope, { agreed: true, terms: NO_TERMS });
+  const found = await reserveGoods(scope, order_id, {
+    needs_proof: false,
+    resolution: 'store_credit',
+    amount_minor: approved_amount_minor,
+  });
+  if (found.found === 'sale')
+    await updateRemedy(scope.trx, await getRemedy(scope.trx, found.remedy_id), {
+      approval_id,
+      authorised_at: ended_at,
+    });
+  updateState(scope, { proof_verified: false, cap_authorization: 'supervisor' });
+  return { ...found, ...(found.found === 'sale' && { mixed: false }) };
+}
+
 async function reserveGoods(
   scope: CaseScope,
   order_id: string,
-  terms: { needs_proof: boolean } & Pick<DecisionInput, 'amount_minor' | 'resolution'>,
+  chosen: { needs_proof: boolean } & Pick<DecisionInput, 'amount_minor' | 'resolution'>,
 ): Promise<Purchase> {
-  const request = requestOf(scope);
-  const resolution = terms.resolution ?? request.resolution;
-  const ledger = await lockLedger(scope.trx, scope.tenant.id, order_id);
+  const { trx, tenant } = scope;
+  const { door, agreed, terms: agreed_terms, photo_file_ids } = stateOf(scope);
+  const wish = wishOf(scope, chosen.resolution);
+  const items = itemsOf(wish);
+  const kind = agreed && chosen.resolution ? chosen.resolution : leadResolution(items);
+  const ledger = await lockLedger(trx, tenant.id, order_id);
+  const { order } = ledger;
   scope.case.order_id = order_id;
-  const customer_id = ledger.order.customer_id ?? scope.case.customer_id;
+  const customer_id = wish.gift ? null : (order.customer_id ?? scope.case.customer_id);
   // The sale may be someone else's, and it is still whoever asked who must hear the outcome.
   if (scope.case.customer_id !== null && scope.case.customer_id !== customer_id)
     scope.case.contact = await contactOf(scope);
   scope.case.customer_id = customer_id;
-  updateState(scope, { proof_verified: true, resolution_type: resolution });
+  updateState(scope, { proof_verified: true, resolution_type: kind });
 
-  const priced = await priceReturn(scope.trx, scope.tenant, ledger, { ...request, resolution });
+  // A conversation reserves the goods while it waits for the yes, and hands them on.
+  const [handed] = door === 'chat' ? await remediesOfCase(trx, scope.case.id) : [];
+  const priced = handed ?? (await priceReturn(trx, tenant, ledger, wish));
   if ('problem' in priced) {
     noteTried(scope, `Could not reserve the goods: ${priced.problem.cause}`);
     return { found: 'taken' };
   }
-  const claim = lowered(priced.claim, Math.min(terms.amount_minor ?? Infinity, priced.claim.amount_minor));
-  const remedy = await reserveRemedy(scope, ledger, { kind: resolution, claim });
-  if (terms.needs_proof)
-    updateState(scope, { replacement_proof_ref: await issueReplacementProof(scope, ledger.order, claim) });
-  const has_photos = stateOf(scope).photo_file_ids.length > 0;
-  return { found: 'sale', remedy_id: remedy.id, defect_claimed: claimsDefect(request), has_photos };
+  const returning = { order, claim: priced.claim, wish, announced_at: announcedAt(scope), zone: scope.time_zone };
+  const { claim: full, terms, withdrawal, awaits_goods } = await settleTerms(trx, tenant, returning, agreed_terms);
+  const claim = lowered(full, Math.min(chosen.amount_minor ?? Infinity, full.amount_minor));
+  const remedy = handed
+    ? await updateRemedy(trx, handed, { owed: handed.owed || withdrawal })
+    : await reserveRemedy(scope, ledger, { kind, claim, owed: withdrawal });
+  const on_trust = isDefectOnTrust(wish, tenant.policy);
+  const defect = items.some(claimsDefect);
+  updateState(scope, {
+    terms,
+    // What the customer was promised in a conversation stands.
+    ...(door !== 'chat' && { awaits_goods: awaits_goods || door === 'late_parcel' }),
+    ...(defect && (on_trust || agreed) && { defect_confirmed_by: 'customer', photos_needed: 0 }),
+  });
+  await noteTerms(scope, terms);
+  if (withdrawal) await acknowledgeWithdrawal(scope, order);
+  if (chosen.needs_proof && !wish.gift)
+    updateState(scope, { replacement_proof_ref: await issueReplacementProof(scope, order, claim) });
+  return {
+    found: 'sale',
+    remedy_id: remedy.id,
+    defect_claimed: defect && !on_trust && !agreed,
+    has_photos: photo_file_ids.length > 0 && !on_trust && !agreed,
+    ...(methodOf(wish) !== 'in_hand' && { announced: true }),
+    ...(withdrawal && { withdrawal }),
+    ...(isMixed(items) && { mixed: true }),
+    ...(defect && (withdrawal || !items.every(claimsDefect)) && { outlives_defect: true }),
+  };
+}
+
+async function noteTerms(scope: CaseScope, { fee_minor, bonus_minor, keep_item, review }: ReturnTerms): Promise<void> {
+  const terms = { fee_minor, bonus_minor, keep_item, review };
+  if (!Object.values(terms).some(Boolean)) return;
+  const { title, answer } = RULE_WORDS.return_terms;
+  const summary = `${title} ${answer(terms, (minor) => formatMoney(minor, scope.tenant.policy.currency))}`;
+  await audit(scope, { action: 'rule.return_terms', actor: 'policy', summary, result: terms });
+}
+
+/** The law asks for its content and time, in a form that the customer can keep. */
+async function acknowledgeWithdrawal(scope: CaseScope, order: Order): Promise<void> {
+  const withdrawal = withdrawalNoticed(scope.tenant.policy, announcedAt(scope));
+  updateState(scope, { withdrawal });
+  await audit(scope, {
+    action: 'return.withdrawal',
+    actor: 'policy',
+    summary: 'This is a withdrawal',
+    result: withdrawal,
+  });
+  if (stateOf(scope).door === 'late_parcel') return;
+  const goods = everyItem(await namedItems(scope));
+  const date = { date: localDate(new Date(withdrawal.refund_due_at), scope.time_zone) };
+  const news = phrase('withdrawal_received', { at: { at: withdrawal.noticed_at }, order: order.id, goods, date });
+  const name = requestOf(scope).contact?.name;
+  await tellCustomer(
+    scope,
+    { ...news, more: name ? [phrase('withdrawal_by', { name })] : [] },
+    { topic: 'withdrawal', channel: 'email' },
+  );
+  if (order.status === 'placed' && stateOf(scope).method !== 'in_hand')
+    await assignTask(scope, phrase('withdrawn_before_delivery', { goods, order: order.id }), {
+      role: 'floor',
+      location_id: order.location_id,
+    });
 }

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { referenceOf, UNCONFIRMED, type Unconfirmed } from '../../../../policy/case-protocol.ts';
-import { goodsInWords } from '../../../../policy/messages/goods.ts';
+import { everyItem, goodsInWords } from '../../../../policy/messages/goods.ts';
 import { phrase } from '../../../../policy/messages/render.ts';
 import type { ReturnItem, WantedGoods } from '../../../../policy/returns/contracts.ts';
-import { priceDifference, priceWanted, swapsOf } from '../../../../policy/returns/exchange.ts';
+import { priceDifference, priceWanted } from '../../../../policy/returns/exchange.ts';
 import { rankSources, type StockLevel, transferDays } from '../../../../policy/stock/sources.ts';
 import { after, localDate } from '../../../../policy/time.ts';
 import { getApproval } from '../../../core/cases/approval-rows.ts';
@@ -21,9 +21,11 @@ import { awaitsAnswer } from '../../../core/shop/queue.ts';
 import { releaseHolds } from '../../../core/shop/release-holds.ts';
 import { type HoldRow, holdsOfCase, isLive, lockStock, takeHold } from '../../../core/shop/stock-holds.ts';
 import { step, unconfirmed, whileUnderway } from '../../../core/steps/step.ts';
-import { exchangeOf, exchangeParams, noteOnExchange } from '../record/exchange.ts';
+import { exchangeOf, exchangeParams, noteOnExchange, showTransfers } from '../record/exchange.ts';
 import { noteTried, requestOf, stateOf, updateState } from '../record/state.ts';
+import { swapsWanted } from '../record/wish.ts';
 import { escalate } from './escalate.ts';
+import { holdForShipping } from './shipping.ts';
 
 /** What the goods named in `swaps` would cost, against the value of those brought back. */
 export async function priceExchange({ trx, tenant }: CaseScope, remedy_id: string, swaps: ReturnItem[]) {
@@ -45,11 +47,12 @@ export function sourcingActivities({ db, stock }: Dependencies) {
   return {
     beginExchange: (case_id: string, remedy_id: string): Promise<void> =>
       step(db, case_id, 'begin exchange', async (scope) => {
-        const { items, collect_location_id, location_id } = requestOf(scope);
+        const { collect_location_id, location_id } = requestOf(scope);
+        const brought_to = stateOf(scope).received[0]?.location_id ?? location_id;
         const exchange = {
-          ...(await priceExchange(scope, remedy_id, swapsOf(items))),
+          ...(await priceExchange(scope, remedy_id, swapsWanted(scope))),
           remedy_id,
-          collect_location_id: collect_location_id ?? location_id,
+          collect_location_id: collect_location_id ?? brought_to,
           collection_date: null,
           transfer_due_at: null,
           hold_expires_at: null,
@@ -78,6 +81,11 @@ export function sourcingActivities({ db, stock }: Dependencies) {
     holdGoods: (case_id: string, round: number, levels: StockLevel[] | null) =>
       step(db, case_id, `hold goods ${round}`, held.or(z.object({ approval_id: z.string() })), async (scope) => {
         const { collect_location_id, wanted } = exchangeOf(scope);
+        if (stateOf(scope).ships) {
+          if (await holdForShipping(scope, wanted)) return (await awaitsAnswer(scope)) ? UNCONFIRMED : true;
+          await releaseHolds(scope, 'released');
+          return false;
+        }
         const locations = await allLocations(scope.trx, scope.tenant.id);
         if (levels)
           return holdEach(scope, locations, (goods) => rankSources(goods, levels, locations, collect_location_id));
@@ -182,6 +190,7 @@ async function requestTransfers(scope: CaseScope, locations: LocationRow[], hold
   const others_moving = wanted.length > holds.length && earlier_due_at !== null;
   const due_at = new Date(Math.max(after(now, `${days}d`).getTime(), others_moving ? Date.parse(earlier_due_at) : 0));
   noteOnExchange(scope, { transfer_due_at: due_at.toISOString(), collection_date: localDate(due_at, time_zone) });
+  await showTransfers(scope);
   scope.case.chases = 0;
   unflag(scope, 'overdue');
 
@@ -205,7 +214,7 @@ async function requestTransfers(scope: CaseScope, locations: LocationRow[], hold
       footer: `These goods are held for a customer of ${tenant.policy.name}. On arrival, report them as arrived and do not put them on sale.`,
     });
     if (sender === senders[0]) updateState(scope, { transfer_manifest_ref: manifest_id });
-    const news = phrase('transfer_requested', { ...params, goods: goodsInWords(goods) });
+    const news = phrase('transfer_requested', { ...params, goods: everyItem(goods) });
     await assignTask(scope, news, {
       role: 'associate',
       location_id: sender.id,

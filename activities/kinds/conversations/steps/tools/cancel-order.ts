@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import { id } from '../../../../../policy/contracts/common.ts';
-import { everyItem, namedLines, plannedTenderPhrase } from '../../../../../policy/conversations/wording.ts';
+import { namedLines, plannedTenderPhrase } from '../../../../../policy/conversations/wording.ts';
 import { claimRemainder } from '../../../../../policy/late-orders/stopping.ts';
 import { balanceOf } from '../../../../../policy/ledger/accounts.ts';
 import { plannedTenders } from '../../../../../policy/ledger/tenders.ts';
+import { everyItem } from '../../../../../policy/messages/goods.ts';
 import { phrase } from '../../../../../policy/messages/render.ts';
 import { lockLedger } from '../../../../core/ledger/accounts.ts';
 import { stopOrder, whyNotStop } from '../../../../core/ledger/stop-order.ts';

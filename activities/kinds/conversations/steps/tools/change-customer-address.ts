@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { address } from '../../../../../policy/contracts/common.ts';
-import { addressInWords } from '../../../../../policy/conversations/wording.ts';
+import { addressInWords } from '../../../../../policy/messages/goods.ts';
 import { phrase } from '../../../../../policy/messages/render.ts';
 import { supersedeAddress } from '../../../../core/retail/changed-addresses.ts';
 import { findCustomer, saveCustomer } from '../../../../core/retail/customers.ts';

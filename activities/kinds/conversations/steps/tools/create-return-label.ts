@@ -1,25 +1,27 @@
-import type { Order } from '../../../../../policy/contracts/retail.ts';
-import type { Label } from '../../../../../policy/conversations/contracts.ts';
-import { everyItem, namedLines } from '../../../../../policy/conversations/wording.ts';
+import type { Label } from '../../../../../policy/contracts/goods.ts';
+import { namedLines } from '../../../../../policy/conversations/wording.ts';
 import { drawnFrom, type Ledger } from '../../../../../policy/ledger/accounts.ts';
 import { drawsOf } from '../../../../../policy/ledger/claims.ts';
+import { everyItem } from '../../../../../policy/messages/goods.ts';
 import { phrase } from '../../../../../policy/messages/render.ts';
 import { localDate } from '../../../../../policy/time.ts';
-import { remediesOfCase } from '../../../../core/ledger/remedies.ts';
-import { findCustomer } from '../../../../core/retail/customers.ts';
-import { findLocation } from '../../../../core/retail/locations.ts';
+import type { BoughtLabel } from '../../../../connectors/capabilities/carrier.ts';
+import { remediesOfFamily } from '../../../../core/ledger/remedies.ts';
+import { tellStaff } from '../../../../core/outbox/queue.ts';
+import { fileLabel, lastDayToSend, obtainLabel, type Parcel, parcelFor } from '../../../../core/parcels/labels.ts';
 import { hashOf } from '../../../../files/hashes.ts';
-import { stateOf, type ConversationScope } from '../../record/state.ts';
+import { announce } from '../../record/answers.ts';
+import { handOff } from '../../record/handoff.ts';
+import { type ConversationScope, remember, stateOf, updateState, withSpecialist } from '../../record/state.ts';
 import { writesOf } from '../../record/writes.ts';
-import { itemsOf, obtainLabel, type Parcel } from '../labels.ts';
 import { ownLedger } from '../own-orders.ts';
 import { claimOf, isDefect, returnInput, termsFor } from '../planning.ts';
 import { ToolError, writeTool } from '../tool.ts';
 
 /** Goods that this conversation is refunding or replacing still need their label. */
-async function withoutOwnRemedies({ trx, case: { id } }: ConversationScope, ledger: Ledger): Promise<Ledger> {
+async function withoutOwnRemedies({ trx, case: chat }: ConversationScope, ledger: Ledger): Promise<Ledger> {
   const drawn = new Map(ledger.drawn);
-  for (const { order_id, status, claim } of await remediesOfCase(trx, id)) {
+  for (const { order_id, status, claim } of await remediesOfFamily(trx, chat)) {
     if (order_id !== ledger.order.id || status === 'released') continue;
     for (const [name, amount] of drawsOf(claim))
       drawn.set(name, { reserved: drawnFrom({ ...ledger, drawn }, name) - amount, settled: 0 });
@@ -45,7 +47,8 @@ export const createReturnLabel = writeTool({
       (await isDefect(scope, reason, ledger.order, claim));
 
     const today = localDate(scope.now, scope.time_zone);
-    const covers = (label: Label) => label.order_id === order_id && hashOf(label.items) === hashOf(itemsOf(goods));
+    const covers = (label: Label) =>
+      label.order_id === order_id && hashOf(label.items) === hashOf(goods.map(({ sku, qty }) => ({ sku, qty })));
     if (stateOf(scope).labels.some((label) => covers(label) && label.drop_off_by >= today))
       throw new ToolError('already_issued', 'The customer already has a valid label for exactly these items.');
 
@@ -60,27 +63,40 @@ export const createReturnLabel = writeTool({
       throw new ToolError('already_issued', 'A label for exactly these items follows once a supervisor agrees.');
 
     const paid_by = termsFor(scope, defect).label_paid_by;
-    const weight_g = scope.tenant.policy.conversations.parcel_weight_g;
-    const details: Parcel = { order_id, goods, paid_by, weight_g, ...(await partiesTo(scope, ledger.order)) };
+    const details = await parcelFor(scope, ledger.order, goods, paid_by);
     const question = phrase(`propose_label_${paid_by}`, { goods: everyItem(goods), order: order_id });
     return { order_id, question, claim, returning: { defect, condition }, details };
   },
 
-  callOut: obtainLabel,
+  async callOut(dependencies, tenant, { id: key, case_id, plan: { details: parcel }, progress }) {
+    const obtained = await obtainLabel(dependencies, tenant, {
+      key,
+      case_id,
+      parcel,
+      unvouched: Boolean(progress.unvouched),
+    });
+    return (scope) =>
+      'refused' in obtained ? leaveToStaff(scope, parcel, obtained.refused) : issue(scope, parcel, obtained.bought);
+  },
 });
 
-/** Goods go back to the policy's location, or else to the one that sold them. */
-async function partiesTo(scope: ConversationScope, order: Order): Promise<Pick<Parcel, 'customer' | 'shop'>> {
-  const { trx, tenant } = scope;
-  const { return_location_id, return_phone = null } = tenant.policy.conversations;
-  const location = await findLocation(trx, tenant.id, return_location_id ?? order.location_id);
-  const on_file = order.customer_id ? await findCustomer(trx, tenant.id, order.customer_id) : undefined;
-  return {
-    shop: { name: `${tenant.policy.name} returns`, phone: return_phone, address: location?.address ?? null },
-    customer: {
-      name: on_file?.name || 'Customer',
-      phone: on_file?.phone_key ?? return_phone,
-      address: order.shipping_address ?? on_file?.address ?? null,
-    },
-  };
+async function leaveToStaff(scope: ConversationScope, { order_id }: Parcel, line: string): Promise<void> {
+  announce(scope, phrase('write_label_follows', { order: order_id }));
+  if (withSpecialist(scope)) await tellStaff(scope, phrase('label_needed', { line }), { role: 'specialist' });
+  else await handOff(scope, { reason: 'label_needed', lines: [line] });
+}
+
+async function issue(scope: ConversationScope, parcel: Parcel, bought: BoughtLabel | null): Promise<void> {
+  const { labels } = stateOf(scope);
+  const { label, words } = await fileLabel(
+    scope,
+    `return-label-${labels.length + 1}`,
+    parcel,
+    bought,
+    lastDayToSend(scope),
+  );
+  updateState(scope, { labels: [...labels, label] });
+  scope.memory.unsent.file_ids.push(label.file_id);
+  remember(scope, { actions: ['label'] });
+  for (const line of words) announce(scope, line);
 }

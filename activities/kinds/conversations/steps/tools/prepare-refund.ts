@@ -1,9 +1,11 @@
 import { z } from 'zod';
-import { everyItem, namedLines, plannedTenderPhrase } from '../../../../../policy/conversations/wording.ts';
+import { namedLines, plannedTenderPhrase } from '../../../../../policy/conversations/wording.ts';
+import { lessFee } from '../../../../../policy/ledger/parts.ts';
 import { plannedTenders } from '../../../../../policy/ledger/tenders.ts';
+import { everyItem } from '../../../../../policy/messages/goods.ts';
 import { phrase } from '../../../../../policy/messages/render.ts';
 import { ownLedger } from '../own-orders.ts';
-import { claimOf, isDefect, returnInput, termsFor } from '../planning.ts';
+import { claimOf, isDefect, planTerms, returnInput } from '../planning.ts';
 import { writeTool } from '../tool.ts';
 
 export const prepareRefund = writeTool({
@@ -18,13 +20,17 @@ export const prepareRefund = writeTool({
     const ledger = await ownLedger(scope, order_id);
     const claim = await claimOf(scope, ledger, items, true);
     const defect = await isDefect(scope, reason, ledger.order, claim);
-    const awaits_parcel = termsFor(scope, defect).refund_on === 'arrival';
-    const tenders = plannedTenders(resolution, claim).map(plannedTenderPhrase);
-    const question = phrase(awaits_parcel ? 'propose_refund_on_arrival' : 'propose_refund_now', {
+    const { plan, more } = await planTerms(scope, ledger.order, {
+      claim,
+      reserves: resolution,
+      returning: { defect, condition },
+    });
+    const tenders = plannedTenders(resolution, lessFee(plan.claim, plan.terms.fee_minor)).map(plannedTenderPhrase);
+    const question = phrase(plan.awaits_parcel ? 'propose_refund_on_arrival' : 'propose_refund_now', {
       tenders: tenders.length > 0 ? tenders : { minor: 0 },
       goods: everyItem(namedLines(ledger.order, claim)),
       order: order_id,
     });
-    return { order_id, question, claim, reserves: resolution, returning: { defect, condition }, awaits_parcel };
+    return { ...plan, order_id, question: { ...question, more } };
   },
 });

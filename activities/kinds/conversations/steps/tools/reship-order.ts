@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { id } from '../../../../../policy/contracts/common.ts';
 import { orderItems } from '../../../../../policy/conversations/contracts.ts';
-import { everyItem, namedLines } from '../../../../../policy/conversations/wording.ts';
+import { namedLines } from '../../../../../policy/conversations/wording.ts';
+import { everyItem } from '../../../../../policy/messages/goods.ts';
 import { phrase } from '../../../../../policy/messages/render.ts';
 import { sameGoodsAgain } from '../../../../core/shop/reship.ts';
 import { ownLedger } from '../own-orders.ts';

@@ -1,13 +1,19 @@
 import type { CaseStart } from '../../../../policy/case-protocol.ts';
+import type { WantedItem } from '../../../../policy/ledger/claims.ts';
+import { narrowedTo } from '../../../../policy/ledger/parts.ts';
 import type { RemedyRow } from '../../../core/cases/remedy-row.ts';
 import type { CaseScope } from '../../../core/cases/scope.ts';
 import { openSupplierClaims } from '../../claims/commands.ts';
 import { judgeCasePhotos } from '../record/photos.ts';
 import { requestOf, stateOf, updateState } from '../record/state.ts';
-import { namedItems } from './escalate.ts';
+import { namedItems } from './named-items.ts';
 
 /** For a return whose defect is confirmed. */
-export async function openClaims(scope: CaseScope, remedy: RemedyRow): Promise<CaseStart[]> {
+export async function openClaims(
+  scope: CaseScope,
+  remedy: RemedyRow,
+  faulty: readonly WantedItem[],
+): Promise<CaseStart[]> {
   const names = new Map((await namedItems(scope)).map(({ sku, name }) => [sku, name]));
   const { defect_classification: found, defect_confirmed_by } = stateOf(scope);
   const evidence = {
@@ -16,10 +22,15 @@ export async function openClaims(scope: CaseScope, remedy: RemedyRow): Promise<C
     fault_type: found?.fault_type ?? 'unclassified',
     confidence: found?.confidence ?? null,
     explanation: found?.explanation ?? null,
-    confirmed_by: defect_confirmed_by ?? 'inspection',
-  };
+    confirmed_by: defect_confirmed_by === 'model' ? 'model' : 'inspection',
+  } as const;
 
-  const starts = await openSupplierClaims(scope, remedy, names, evidence);
+  const starts = await openSupplierClaims(
+    scope,
+    { ...remedy, claim: narrowedTo(remedy.claim, faulty) },
+    names,
+    evidence,
+  );
   const supplier_claim_ids = starts.map(({ case_id }) => case_id);
   updateState(scope, {
     supplier_claim_ids,

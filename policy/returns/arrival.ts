@@ -1,0 +1,40 @@
+import type { Condition, Disposition } from '../contracts/goods.ts';
+import { fromThousandths, toThousandths } from '../money.ts';
+
+interface Counted {
+  sku: string;
+  qty: number;
+}
+
+/** Units in thousandths, by SKU. */
+export function unitsBySku(items: readonly Counted[]): Map<string, number> {
+  const units = new Map<string, number>();
+  for (const { sku, qty } of items) units.set(sku, (units.get(sku) ?? 0) + toThousandths(qty));
+  return units;
+}
+
+/** Sorts `goods` into those that are among `wanted` and those that are over. Of one SKU, the first listed go first. */
+export function sortOut<Goods extends Counted>(
+  goods: readonly Goods[],
+  wanted: readonly Counted[],
+): { among: Goods[]; over: Goods[] } {
+  const room = unitsBySku(wanted);
+  const sorted = { among: [] as Goods[], over: [] as Goods[] };
+  for (const each of goods) {
+    const units = toThousandths(each.qty);
+    const fits = Math.min(units, room.get(each.sku) ?? 0);
+    room.set(each.sku, (room.get(each.sku) ?? 0) - fits);
+    if (fits > 0) sorted.among.push({ ...each, qty: fromThousandths(fits) });
+    if (fits < units) sorted.over.push({ ...each, qty: fromThousandths(units - fits) });
+  }
+  return sorted;
+}
+
+export const countInWords = (goods: readonly Counted[]): string =>
+  [...unitsBySku(goods)]
+    .flatMap(([sku, units]) => (units > 0 ? `${fromThousandths(units)} × ${sku}` : []))
+    .join(', ') || 'nothing';
+
+/** Goods that are not as new wait in quarantine, because the customer may yet get them back. */
+export const dispositionFor = (condition: Condition, { defect }: { defect: boolean }): Disposition =>
+  defect ? 'supplier' : condition === 'unworn' ? 'restock' : 'quarantine';
