@@ -8,6 +8,7 @@ import { DEFECT_SCENES } from './defects.ts';
 import { EXCHANGE_SCENES } from './exchanges.ts';
 import { ISSUE_SCENES } from './issues.ts';
 import { LATE_ORDER_SCENES } from './late-orders.ts';
+import { POSTAL_SCENES } from './postal.ts';
 import { REFUND_SCENES } from './refunds.ts';
 import { Stage } from './stage.ts';
 import { SUBSTITUTION_SCENES } from './substitutions.ts';
@@ -15,6 +16,7 @@ import { SWEEP_SCENES } from './sweeps.ts';
 
 const SCENES = [
   ...REFUND_SCENES,
+  ...POSTAL_SCENES,
   ...EXCHANGE_SCENES,
   ...DEFECT_SCENES,
   ...CONVERSATION_SCENES,

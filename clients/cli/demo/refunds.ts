@@ -18,7 +18,7 @@ export const REFUND_SCENES: Scene[] = [
     title: 'A no-receipt refund',
     tenant: 'sallie',
     async play(stage) {
-      const sale = await sellShoes(stage, 'Loafer 39', 6450, 'nl');
+      const sale = await sellShoes(stage, 'Loafer 39', 6450, { language: 'nl' });
       stage.say('Bought in Utrecht, returned in Amsterdam with only an email address.');
       const refunded = await bringBack(stage, sale, { order_id: null, lookup: { email: sale.email.toUpperCase() } });
       stage.say(

@@ -6,8 +6,13 @@ export interface Sale {
   sku: string;
 }
 
-/** A customer bought one pair by card in Utrecht five days ago. */
-export async function sellShoes(stage: Stage, name: string, price_minor: number, language = 'en'): Promise<Sale> {
+/** A customer bought one pair by card, by default in Utrecht five days ago. */
+export async function sellShoes(
+  stage: Stage,
+  name: string,
+  price_minor: number,
+  { language = 'en', online = false, days_ago = 5 } = {},
+): Promise<Sale> {
   const [order_id, customer_id, sku] = [
     stage.id(`order-${price_minor}`),
     stage.id('customer'),
@@ -17,11 +22,11 @@ export async function sellShoes(stage: Stage, name: string, price_minor: number,
   await stage.call('integration', 'PUT', `/v1/customers/${customer_id}`, { email, language });
   await stage.call('integration', 'PUT', `/v1/orders/${order_id}`, {
     customer_id,
-    location_id: 'utrecht',
-    channel: 'store',
+    location_id: online ? 'webshop' : 'utrecht',
+    channel: online ? 'online' : 'store',
     currency: 'EUR',
     status: 'delivered',
-    placed_at: new Date(Date.now() - 5 * 86_400_000).toISOString(),
+    placed_at: new Date(Date.now() - days_ago * 86_400_000).toISOString(),
     lines: [{ line_id: '1', sku, name, qty: 1, unit_price_minor: price_minor }],
     payments: [{ method: 'card', amount_minor: price_minor, card_last_four: '4242' }],
   });

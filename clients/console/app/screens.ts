@@ -5,6 +5,7 @@ import {
   ListTodo,
   MessagesSquare,
   Scale,
+  PackageOpen,
   ScanBarcode,
   Settings,
   Store,
@@ -34,6 +35,7 @@ export interface Screen {
 export const SCREENS: Screen[] = [
   { path: '/queue', label: 'Approvals', icon: ClipboardCheck, roles: ['supervisor', 'specialist', 'purchasing'], page: lazy(() => import('../screens/queue/index.tsx')), counts: ['approvals'] },
   { path: '/till', label: 'Till', icon: ScanBarcode, roles: ['associate', 'supervisor'], page: lazy(() => import('../screens/till/index.tsx')) },
+  { path: '/receiving', label: 'Receiving', icon: PackageOpen, roles: ['associate', 'supervisor'], page: lazy(() => import('../screens/receiving/index.tsx')) },
   { path: '/purchasing', label: 'Purchasing', icon: Truck, roles: ['purchasing'], home: 'purchasing', page: lazy(() => import('../screens/purchasing/index.tsx')) },
   { path: '/inbox', label: 'Inbox', icon: MessagesSquare, roles: ['specialist', 'supervisor'], home: 'specialist', page: lazy(() => import('../screens/inbox/index.tsx')), counts: ['handoffs', 'messages'] },
   { path: '/tasks', label: 'To do', icon: ListTodo, roles: ['associate', 'supervisor', 'specialist', 'purchasing'], page: lazy(() => import('../screens/tasks/index.tsx')), counts: ['tasks'] },

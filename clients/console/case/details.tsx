@@ -45,15 +45,29 @@ export function Details({ of, cols = 2, photos = true }: { of: CaseSummary; cols
   const { defect_classification: defect, condition_verdict: verdict } = state;
   const photo_ids = state.photo_file_ids ?? request.photo_file_ids ?? [];
   const came_to_nothing = ['rejected', 'expired', 'refused', 'cancelled'].includes(of.outcome ?? '');
+  const ofItems = (field: 'reason' | 'condition' | 'resolution') =>
+    [...new Set(request.items?.flatMap((item) => item[field] ?? request[field] ?? []))].map(words).join(', ');
   const sure = (confidence: number) => `${format.percent(confidence)} sure`;
 
+  const opened = (of.state['return_case_ids'] ?? []) as string[];
   const own =
     of.kind === 'return'
       ? {
           Goods: goods.join('\n'),
-          Reason: request.reason && words(request.reason),
-          [came_to_nothing ? 'Asked for' : 'Resolution']: state.resolution_type && words(state.resolution_type),
-          Condition: request.condition && words(request.condition),
+          Reason: ofItems('reason'),
+          'Comes back': state.method && state.method !== 'in_hand' && words(state.method),
+          'Withdrawal, due by': state.withdrawal && format.date(state.withdrawal.refund_due_at),
+          'Opened from': linkTo(state.opened_from_id),
+          Arrived:
+            state.method !== 'in_hand' &&
+            state.received
+              ?.map(({ qty, sku, condition }) => `${qty} × ${sku}${condition ? `, ${condition}` : ''}`)
+              .join('\n'),
+          [came_to_nothing ? 'Asked for' : 'Resolution']:
+            new Set(request.items?.map((item) => item.resolution ?? request.resolution)).size > 1
+              ? ofItems('resolution')
+              : state.resolution_type && words(state.resolution_type),
+          Condition: ofItems('condition'),
           'Proof of purchase': state.proof_verified ? 'Verified' : 'Not verified',
           'Authorised by': !came_to_nothing && state.cap_authorization && words(state.cap_authorization),
           'In exchange': exchangeOf(of)
@@ -75,6 +89,13 @@ export function Details({ of, cols = 2, photos = true }: { of: CaseSummary; cols
           Fault: request.fault_type && [words(request.fault_type), request.explanation].filter(Boolean).join('. '),
           'Confirmed by': request.confirmed_by && words(request.confirmed_by),
           Return: linkTo(request.return_id),
+          Returns: opened.length > 0 && (
+            <Group gap="xs">
+              {opened.map((id) => (
+                <span key={id}>{linkTo(id)}</span>
+              ))}
+            </Group>
+          ),
           ...plainFacts({ ...of.state, rma_status: null }, format),
         };
   return (
@@ -97,12 +118,14 @@ export function Details({ of, cols = 2, photos = true }: { of: CaseSummary; cols
 const DOCUMENTS = {
   replacement_proof_ref: 'Proof of purchase',
   transfer_manifest_ref: 'Transfer manifest',
+  slip_ref: 'Return slip',
   evidence_ref: 'Evidence package',
 };
 
 export function Documents({ of, receipts = [] }: { of: CaseSummary; receipts?: string[] }) {
   const files = [
     ...Object.entries(DOCUMENTS).map(([field, label]) => ({ id: of.state[field], label })),
+    { id: returnState(of).label?.file_id, label: 'Return label' },
     ...receipts.map((id, index) => ({ id, label: `Receipt ${index + 1}` })),
   ].flatMap(({ id, label }) => (typeof id === 'string' ? [{ id, label }] : []));
   if (files.length === 0) return null;

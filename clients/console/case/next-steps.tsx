@@ -1,21 +1,19 @@
 import { Anchor, Button, Group } from '@mantine/core';
-import { useState } from 'react';
 import { Link } from 'wouter';
 import type { CaseView } from '../../../policy/contracts/cases.ts';
-import type { PaymentMethod } from '../../../policy/contracts/retail.ts';
 import { onlyAwaitsPayout } from '../../../policy/ledger/tenders.ts';
 import { path } from '../lib/api.ts';
 import { useDraft } from '../lib/drafts.ts';
-import { useFormat } from '../lib/format.ts';
-import { useLocations } from '../lib/locations.ts';
 import { useStaff } from '../lib/session.ts';
 import { count, words } from '../lib/words.ts';
 import { PhotoPicker, retakeAdvice } from '../ui/photos.tsx';
 import { CustomerSteps } from './customer-steps.tsx';
+import { Collection, Transfers } from './exchange-steps.tsx';
 import { ParcelSteps } from './parcel-steps.tsx';
+import { AnnouncedSteps } from './return-steps.tsx';
 import { ShopOperations } from './shop-operations.tsx';
 import { mayWork, returnState, useCaseEvent } from './state.ts';
-import { ConfirmEvent, EventButton, Step, WayToPay } from './step.tsx';
+import { ConfirmEvent, EventButton, Step } from './step.tsx';
 
 interface Props {
   of: CaseView;
@@ -25,7 +23,7 @@ const unsentToStaff = ({ timeline }: CaseView): string =>
   timeline.flatMap(({ status, summary }) => (status === 'failed' ? summary : [])).join('\n\n');
 
 /** Whatever a person can do now to move the case on, or to mend it. `at_till` means that the customer is there. */
-export function NextSteps({ of, at_till = false }: Props & { at_till?: boolean }) {
+export function NextSteps({ of, at_till = false, location_id }: Props & { at_till?: boolean; location_id?: string }) {
   const staff = useStaff();
   if (!mayWork(staff, of)) return null;
   const { attention, waiting_for, question } = of;
@@ -33,8 +31,9 @@ export function NextSteps({ of, at_till = false }: Props & { at_till?: boolean }
     <>
       <CustomerSteps of={of} at_till={at_till} />
       {attention.includes('shop_failed') && <ShopOperations of={of} />}
-      {waiting_for === 'photos' && <MorePhotos of={of} />}
-      {waiting_for === 'transfer' && <Arrival of={of} />}
+      {waiting_for === 'photos' && of.kind === 'return' && <MorePhotos of={of} />}
+      {waiting_for === 'transfer' && <Transfers of={of} location_id={location_id} />}
+      {of.kind === 'return' && <AnnouncedSteps of={of} />}
       {of.kind === 'conversation' ? <ParcelSteps of={of} /> : waiting_for === 'collection' && <Collection of={of} />}
       {question && question.options.length > 0 && (
         <Step title="The customer has a choice" says="If they tell you their answer, record it here.">
@@ -109,7 +108,9 @@ export function NextSteps({ of, at_till = false }: Props & { at_till?: boolean }
 function MorePhotos({ of }: Props) {
   const { photo_request: request, photo_file_ids: earlier } = returnState(of);
   const [ids, setIds, clear] = useDraft<string[]>(`photos ${of.id}`, []);
+  const [kept_photo_ids, keep] = useDraft<string[]>(`kept photos ${of.id}`, []);
   const send = useCaseEvent(of, 'photos', { clear });
+  const borderline = (request?.retakes ?? []).filter((retake) => retake.borderline).map(({ file_id }) => file_id);
   const asks = [
     request?.note,
     ...(request?.retakes ?? []).map(retakeAdvice),
@@ -120,76 +121,24 @@ function MorePhotos({ of }: Props) {
       title={request?.missing ? `${count(request.missing, 'more photo')} needed` : 'More photos needed'}
       says={asks.filter(Boolean).join('\n')}
     >
-      <PhotoPicker ids={ids} onChange={setIds} earlier={earlier} />
+      <PhotoPicker
+        ids={ids}
+        onChange={setIds}
+        earlier={earlier}
+        kept={{ ids: kept_photo_ids, add: (id) => keep([...kept_photo_ids, id]) }}
+      />
       <Group>
-        <Button disabled={ids.length === 0} {...send.button({ type: 'photos', photo_file_ids: ids })}>
-          Add to the case
+        <Button disabled={ids.length === 0} {...send.button({ type: 'photos', photo_file_ids: ids, kept_photo_ids })}>
+          {' '}
+          Add to the case{' '}
         </Button>
-      </Group>
-    </Step>
-  );
-}
-
-const goodsOf = (of: CaseView) =>
-  returnState(of)
-    .exchange?.wanted.map(({ qty, name }) => `${qty} × ${name}`)
-    .join(', ');
-
-const NotFound = ({ of }: Props) => (
-  <ConfirmEvent
-    of={of}
-    event={{ type: 'not_found' }}
-    label="Report as not found"
-    warning="The goods are taken off stock there, and the next source is tried."
-  />
-);
-
-function Arrival({ of }: Props) {
-  const { date } = useFormat();
-  const { nameOf } = useLocations();
-  const { exchange, stock_source_store_id: source = null } = returnState(of);
-  const due = exchange?.collection_date ? `, for collection from ${date(exchange.collection_date)}` : '';
-  return (
-    <Step
-      color="blue"
-      title={exchange ? `On its way from ${nameOf(source)}` : 'A parcel is on its way'}
-      says={exchange && `${goodsOf(of)} is held, and goes to ${nameOf(exchange.collect_location_id)}${due}.`}
-    >
-      <Group gap="xs">
-        <EventButton of={of} event={{ type: 'arrived' }}>
-          Mark as arrived
-        </EventButton>
-        {exchange && <NotFound of={of} />}
-      </Group>
-    </Step>
-  );
-}
-
-function Collection({ of }: Props) {
-  const { dateTime } = useFormat();
-  const { nameOf } = useLocations();
-  const [method, setMethod] = useState<PaymentMethod>('card');
-  const { exchange } = returnState(of);
-  const to_pay = exchange?.price_difference_minor ?? 0;
-  const until = exchange?.hold_expires_at ? ` until ${dateTime(exchange.hold_expires_at)}` : '';
-  return (
-    <Step
-      color="blue"
-      title="Ready to collect"
-      says={exchange && `${goodsOf(of)} is held at ${nameOf(exchange.collect_location_id)}${until}.`}
-    >
-      <Group gap="xs" align="flex-end">
-        {to_pay > 0 && <WayToPay amount_minor={to_pay} value={method} onChange={setMethod} />}
-        <EventButton of={of} event={{ type: 'collected', ...(to_pay > 0 && { payment: { method } }) }}>
-          Mark as collected
-        </EventButton>
-        {exchange && (
-          <>
-            <EventButton of={of} event={{ type: 'extend_hold' }} variant="default">
-              Hold for longer
-            </EventButton>
-            <NotFound of={of} />
-          </>
+        {borderline.length > 0 && (
+          <Button
+            variant="default"
+            {...send.button({ type: 'photos', photo_file_ids: borderline, kept_photo_ids: borderline })}
+          >
+            The soft photos are sharp enough
+          </Button>
         )}
       </Group>
     </Step>
@@ -199,8 +148,13 @@ function Collection({ of }: Props) {
 export function CancelCase({ of }: Props) {
   const staff = useStaff();
   const unpaid = of.kind === 'return' ? of.remedies.find(({ tenders }) => onlyAwaitsPayout(tenders)) : undefined;
+  const { method = 'in_hand', counted, sent, withdrawal, resolution_type } = returnState(of);
+  // The customer may think better of a withdrawal while they still have the goods.
+  const is_unsent = method === 'in_hand' ? Boolean(withdrawal) && resolution_type === 'exchange' : !counted && !sent;
   const undoable = of.remedies.every(
-    (remedy) => remedy.status === 'released' || (!remedy.owed && (remedy.status === 'reserved' || remedy === unpaid)),
+    (remedy) =>
+      remedy.status === 'released' ||
+      ((!remedy.owed || is_unsent) && (remedy.status === 'reserved' || remedy === unpaid)),
   );
   if (of.status === 'closed' || of.outcome !== null || !undoable || !mayWork(staff, of)) return null;
   const [label, warning] =

@@ -1,16 +1,12 @@
-import { Button, Group } from '@mantine/core';
+import { Group } from '@mantine/core';
 import { useState } from 'react';
 import type { CaseView } from '../../../policy/contracts/cases.ts';
-import type { OrderView, PaymentMethod } from '../../../policy/contracts/retail.ts';
+import type { PaymentMethod } from '../../../policy/contracts/retail.ts';
 import type { WriteView } from '../../../policy/conversations/contracts.ts';
-import { paidLines } from '../../../policy/orders/paid-lines.ts';
-import { path } from '../lib/api.ts';
-import { useForm } from '../lib/form.ts';
-import { useGet } from '../lib/queries.ts';
 import { ConfirmButton } from '../ui/confirm.tsx';
-import { QuantityInput } from '../ui/quantity-input.tsx';
+import { ReceiveParcel } from './receive-parcel.tsx';
+import { useParcels } from './return-steps.tsx';
 import { type Chat, useSpecialistAction } from './specialist-action.ts';
-import { useCaseEvent } from './state.ts';
 import { EventButton, Step, WayToPay } from './step.tsx';
 
 interface Props {
@@ -35,37 +31,20 @@ export function ParcelSteps({ of }: { of: CaseView }) {
 }
 
 function Parcel({ chat, write }: Props) {
-  const announced = chat.remedies.find(({ id }) => id === write.remedy_id)?.lines ?? [];
-  const order = useGet<OrderView>(path`/v1/orders/${write.order_id ?? ''}`).data;
-  const nameOf = (line_id: string) => order && paidLines(order).find((line) => line.line_id === line_id)?.name;
-  const form = useForm<Record<string, number | string>>(`parcel ${write.id}`, {});
-  const send = useCaseEvent(chat, `arrived ${write.id}`, form);
-  const counted = form.values;
-  const items = announced.map(({ line_id, sku, qty }) => ({ sku, qty: Number(counted[line_id] ?? qty) }));
+  const parcels = useParcels(write.order_id).data ?? [];
+  const lines = chat.remedies.find(({ id }) => id === write.remedy_id)?.lines ?? [];
+  const parcel = parcels.find(
+    ({ case_id, is_late, items }) =>
+      !is_late && chat.state.return_case_ids.includes(case_id) && items.some(({ sku }) => sku === lines[0]?.sku),
+  );
   return (
     <Step
       color="blue"
       title={`A parcel is expected for order ${write.order_id}`}
       says="When it comes, count what is in it. Only that is made good."
     >
-      {announced.map(({ line_id, sku, qty }) => (
-        <QuantityInput
-          key={line_id}
-          label={nameOf(line_id) || sku}
-          description={`${qty} announced`}
-          maw={320}
-          max={qty}
-          value={counted[line_id] ?? qty}
-          onChange={(value) => form.set({ [line_id]: value })}
-        />
-      ))}
+      {parcel && <ReceiveParcel key={parcel.case_id} parcel={parcel} />}
       <Group gap="xs">
-        <Button
-          loading={send.pending}
-          onClick={({ detail }) => detail < 2 && send.run({ type: 'arrived', order_id: write.order_id, items })}
-        >
-          Mark as arrived
-        </Button>
         <EndTheWait chat={chat} write={write} decision="go_ahead" />
         <EndTheWait chat={chat} write={write} decision="release" />
       </Group>

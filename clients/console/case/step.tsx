@@ -28,7 +28,14 @@ export const Step = ({
 );
 
 export function EventButton({ of, event, ...props }: ButtonProps & { of: CaseView; event: EventFields }) {
-  const send = useCaseEvent(of, 'entry_id' in event ? `${event.type} ${event.entry_id}` : event.type);
+  const send = useCaseEvent(
+    of,
+    'entry_id' in event
+      ? `${event.type} ${event.entry_id}`
+      : 'sku' in event
+        ? `${event.type} ${event.sku}`
+        : event.type,
+  );
   // The next step's button may take this one's place, so the second half of a double click never counts.
   return <Button {...props} loading={send.pending} onClick={({ detail }) => detail < 2 && send.run(event)} />;
 }

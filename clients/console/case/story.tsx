@@ -56,6 +56,8 @@ function Remedy({ remedy }: { remedy: RemedyView }) {
           {kind === 'exchange' && amount_minor === 0 ? 'In goods' : money(amount_minor, currency)}
         </Text>
       </Group>
+      {remedy.fee_minor ? <Quiet>After a return fee of {money(remedy.fee_minor, currency)}</Quiet> : null}
+      {remedy.bonus_minor ? <Quiet>With a bonus of {money(remedy.bonus_minor, currency)}</Quiet> : null}
       {tenders.map((tender, index) => (
         <Group key={index} justify="space-between" wrap="nowrap">
           <Quiet>{[tenderName(tender), tender.credit_account_id].filter(Boolean).join(' · ')}</Quiet>

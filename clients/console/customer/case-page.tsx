@@ -1,12 +1,15 @@
 import type { CaseKind } from '../../../policy/case-kinds.ts';
 import type { CustomerCase } from '../../../policy/contracts/customer-page.ts';
+import { everyItem } from '../../../policy/messages/goods.ts';
 import { useAction } from '../lib/action.ts';
 import { Composer, Messages } from './chat.tsx';
 import { Documents } from './documents.tsx';
 import { Frame, Trouble, useReader, Waiting } from './frame.tsx';
 import { isExpired, sendEvent, useCase } from './link.ts';
+import { CancelReturn, Parcel } from './parcel.tsx';
 import { Photos } from './photos.tsx';
 import { CancelOrder, Rating } from './quick-answers.tsx';
+import { ReturnLinks } from './return-links.tsx';
 
 export function CasePage({ token }: { token: string }) {
   const { data, error } = useCase(token);
@@ -34,9 +37,16 @@ function Case({ token, aCase }: { token: string; aCase: CustomerCase }) {
         <Documents token={token} aCase={aCase} />
       </Status>
       {question && <Choices key={question.id} token={token} question={question} />}
+      <ReturnLinks returns={aCase.returns} />
       {aCase.can_cancel && <CancelOrder token={token} reference={reference} />}
       {aCase.asks_rating && <Rating token={token} reference={reference} />}
       {photos && <Photos token={token} reference={reference} request={photos} />}
+      {aCase.parcel && aCase.documents.some(({ kind }) => kind === 'slip') && (
+        <Parcel token={token} reference={reference} parcel={aCase.parcel} />
+      )}
+      {aCase.parcel && !aCase.documents.some(({ kind }) => kind === 'slip') && (
+        <CancelReturn token={token} reference={reference} />
+      )}
       <section className="card" aria-labelledby="messages">
         <h2 id="messages">{words.messages}</h2>
         <Messages messages={aCase.messages} busy={aCase.busy && is_chat} token={is_chat ? token : undefined} />
@@ -48,9 +58,11 @@ function Case({ token, aCase }: { token: string; aCase: CustomerCase }) {
 
 function Status({ aCase, children }: { aCase: CustomerCase; children: React.ReactNode }) {
   const { words, format } = useReader();
-  const { kind, reference, stage, collection, paid } = aCase;
+  const { kind, reference, stage, collection, paid, goods, refund_due_at } = aCase;
   const [title, next_step] = words.stages[stage];
   const facts = [
+    [words.portal.goods, everyItem(goods)],
+    [words.portal.refund_due, refund_due_at && format.date(refund_due_at)],
     ...paid.map((payment) => [words.paid[payment.kind], format.money(payment.amount_minor)]),
     [words.store, collection?.store],
     [words.collect_from, collection?.from && format.date(collection.from)],

@@ -6,6 +6,7 @@ import { Composer, Messages } from './chat.tsx';
 import { Documents } from './documents.tsx';
 import { Frame, Trouble, useReader, Waiting } from './frame.tsx';
 import { isExpired, sendEvent, useCase } from './link.ts';
+import { ReturnLinks } from './return-links.tsx';
 
 const visitor = createClient(() => ({}));
 
@@ -38,6 +39,7 @@ function Chat({ shop_url }: { shop_url: string }) {
       <Messages token={token} intro={words.welcome} messages={aCase?.messages ?? []} busy={aCase?.busy ?? false} />
       {aCase?.stage === 'specialist' && <p className="quiet">{words.stages.specialist[0]}</p>}
       {aCase && <Documents token={token} aCase={aCase} />}
+      {aCase && <ReturnLinks returns={aCase.returns} />}
       <Trouble error={error} />
       {(aCase?.closed || isExpired(error)) && (
         <button className="secondary" onClick={forget}>

@@ -39,9 +39,15 @@ export function Frame({ shop, prefer = [], embedded, children }: Props) {
 
   return (
     <ReaderContext value={{ language, words, format }}>
-      <div className={embedded ? 'frame embedded' : 'frame'}>
+      <div
+        className={['frame', embedded && 'embedded', shop?.colour && 'branded'].filter(Boolean).join(' ')}
+        style={{ '--shop': shop?.colour } as React.CSSProperties}
+      >
         <header>
-          <strong>{shop?.name}</strong>
+          <strong>
+            {shop?.logo && <img src={shop.logo} alt="" />}
+            {shop?.name}
+          </strong>
           <select aria-label={words.language} value={language} onChange={({ target }) => choose(target.value)}>
             {Object.entries(WORDS).map(([tag, { name }]) => (
               <option key={tag} value={tag} lang={tag}>
@@ -64,7 +70,7 @@ export function Frame({ shop, prefer = [], embedded, children }: Props) {
 }
 
 /** The server's own wording is English and meant for staff, so only its status is used. */
-export function Trouble({ error, refused }: { error: Error | null; refused?: string }) {
+export function Trouble({ error, refused, too_many }: { error: Error | null; refused?: string; too_many?: string }) {
   const { words } = useReader();
   if (!error) return null;
   const by_status: Record<number, string | undefined> = {
@@ -72,7 +78,7 @@ export function Trouble({ error, refused }: { error: Error | null; refused?: str
     409: words.changed,
     413: refused,
     422: refused,
-    429: words.too_fast,
+    429: too_many ?? words.too_fast,
   };
   return (
     <p className="trouble" role="alert">

@@ -5,7 +5,7 @@ import { shrinkPhoto } from '../lib/shrink.ts';
 
 const CASE = '/v1/customer/case';
 const bearer = (token: string) => ({ authorization: `Bearer ${encodeURIComponent(token)}` });
-const clientFor = (token: string) => createClient(() => bearer(token));
+export const clientFor = (token: string) => createClient(() => bearer(token));
 
 export const isExpired = (error: Error | null): boolean => error instanceof ApiError && error.status === 401;
 
@@ -27,8 +27,8 @@ export const sendEvent = (token: string, event: CustomerEvent) =>
 
 export const sendShown = (token: string, until: string) => clientFor(token).post(`${CASE}/shown`, { until });
 
-export const uploadPhoto = async (token: string, photo: File): Promise<string> =>
-  (await clientFor(token).post<{ id: string }>(`${CASE}/photos`, await shrinkPhoto(photo))).id;
+export const uploadPhoto = async (token: string, photo: File, to = CASE): Promise<string> =>
+  (await clientFor(token).post<{ id: string }>(`${to}/photos`, await shrinkPhoto(photo))).id;
 
 /** By script, because a plain link would need the token in its address. */
 export async function saveDocument(token: string, id: string, name: string): Promise<void> {

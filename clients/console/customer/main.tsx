@@ -6,15 +6,19 @@ import { createRoot } from 'react-dom/client';
 import { queryClient } from '../lib/queries.ts';
 import { CasePage } from './case-page.tsx';
 import { EmbeddedChat } from './embedded-chat.tsx';
+import { Portal } from './portal/index.tsx';
 
-const shop_id = /^\/chat\/([^/]+)/.exec(location.pathname)?.[1];
+const [, page, shop = ''] = /^\/(chat|returns)\/([^/]+)/.exec(location.pathname) ?? [];
+const shop_id = decodeURIComponent(shop);
 // Another link differs only in its fragment, which would not load the page anew.
 addEventListener('hashchange', () => location.reload());
 
 createRoot(document.querySelector('#root') ?? document.body).render(
   <StrictMode>
     <QueryClientProvider client={queryClient}>
-      {shop_id ? <EmbeddedChat shop_id={decodeURIComponent(shop_id)} /> : <CasePage token={location.hash.slice(1)} />}
+      {page === 'chat' && <EmbeddedChat shop_id={shop_id} />}
+      {page === 'returns' && <Portal shop_id={shop_id} />}
+      {!page && <CasePage token={location.hash.slice(1)} />}
     </QueryClientProvider>
   </StrictMode>,
 );

@@ -74,24 +74,31 @@ export function Photos({ token, reference, request: { needs, retakes, deadline }
         ))}
       </ul>
       <Trouble error={add.error ?? send.error} refused={words.not_a_photo} />
-      <label className="button secondary">
-        {add.isPending ? words.sending : words.add_photos}
-        <input
-          type="file"
-          accept="image/*"
-          multiple
-          disabled={busy || room === 0}
-          onChange={({ target }) => {
-            add.mutate([...(target.files ?? [])].slice(0, room));
-            target.value = '';
-          }}
-        />
-      </label>
+      <AddPhotos busy={busy} room={room} onAdd={add.mutate} />
       {unsent.length > 0 && (
         <button disabled={busy} onClick={() => send.run(unsent)}>
           {send.pending ? words.sending : words.send_photos}
         </button>
       )}
     </section>
+  );
+}
+
+export function AddPhotos({ busy, room, onAdd }: { busy: boolean; room: number; onAdd: (photos: File[]) => void }) {
+  const { words } = useReader();
+  return (
+    <label className="button secondary">
+      {busy ? words.sending : words.add_photos}
+      <input
+        type="file"
+        accept="image/*"
+        multiple
+        disabled={busy || room === 0}
+        onChange={({ target }) => {
+          onAdd([...(target.files ?? [])].slice(0, room));
+          target.value = '';
+        }}
+      />
+    </label>
   );
 }

@@ -64,10 +64,14 @@ interface PickerProps {
   for_defect?: boolean;
   /** White paper would fail the checks that are meant for goods. */
   of_receipt?: boolean;
+  /** They are for the record, and nothing depends on their quality. */
+  unchecked?: boolean;
+  /** Borderline photos that staff have found sharp enough. */
+  kept?: { ids: string[]; add: (id: string) => void };
 }
 
 /** Opens the device's camera, uploads at once, and says which photos to take again. */
-export function PhotoPicker({ ids, onChange, earlier = [], for_defect, of_receipt }: PickerProps) {
+export function PhotoPicker({ ids, onChange, earlier = [], for_defect, of_receipt, unchecked, kept }: PickerProps) {
   const reset = useRef<() => void>(null);
   const upload = useAction(
     'photos',
@@ -82,9 +86,9 @@ export function PhotoPicker({ ids, onChange, earlier = [], for_defect, of_receip
   );
   const photo_file_ids = [...earlier, ...ids].slice(-LIMITS.files_per_request);
   const check = useQuery({
-    queryKey: ['photo check', photo_file_ids],
-    queryFn: () => api.post<PhotoCheck>('/v1/photo-checks', { photo_file_ids }),
-    enabled: !of_receipt,
+    queryKey: ['photo check', photo_file_ids, kept?.ids],
+    queryFn: () => api.post<PhotoCheck>('/v1/photo-checks', { photo_file_ids, kept_photo_ids: kept?.ids }),
+    enabled: !of_receipt && !unchecked,
   });
   const retakes = (check.data?.retakes ?? []).flatMap((retake) =>
     ids.includes(retake.file_id) ? [{ ...retake, position: ids.indexOf(retake.file_id) + 1 }] : [],
@@ -140,6 +144,11 @@ export function PhotoPicker({ ids, onChange, earlier = [], for_defect, of_receip
         <Alert key={retake.file_id} color="yellow" py="xs">
           <Group justify="space-between" gap="xs">
             {retakeAdvice(retake)}
+            {retake.borderline && kept && (
+              <Button size="compact-sm" variant="subtle" onClick={() => kept.add(retake.file_id)}>
+                It is sharp enough
+              </Button>
+            )}
             <FileButton
               accept="image/*"
               capture="environment"

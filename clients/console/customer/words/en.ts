@@ -1,4 +1,5 @@
 import type { CustomerStage } from '../../../../policy/contracts/customer-page.ts';
+import { portalEn } from './portal-en.ts';
 
 /** Where the case stands, and what happens next. */
 const stages: Record<CustomerStage, [string, string]> = {
@@ -45,7 +46,12 @@ export const en = {
   collect_from: 'Collect from',
   collect_until: 'Held until',
   to_pay: 'To pay on collection',
-  documents: { label: 'Download your return label', proof: 'Download your proof of purchase' },
+  portal: portalEn,
+  documents: {
+    slip: 'Download your return slip',
+    label: 'Download your return label',
+    proof: 'Download your proof of purchase',
+  },
   drop_off_by: (date: string) => `Drop off by ${date}`,
   choose_by: (time: string) => `Choose by ${time}`,
   confirm: 'Confirm my choice',

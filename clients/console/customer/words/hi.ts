@@ -1,4 +1,5 @@
 import type { Words } from './en.ts';
+import { portalHi } from './portal-hi.ts';
 
 export const hi: Words = {
   name: 'हिन्दी',
@@ -34,7 +35,12 @@ export const hi: Words = {
   collect_from: 'कब से ले सकते हैं',
   collect_until: 'कब तक रखा रहेगा',
   to_pay: 'लेते समय देना है',
-  documents: { label: 'वापसी का लेबल डाउनलोड करें', proof: 'खरीद का प्रमाण डाउनलोड करें' },
+  portal: portalHi,
+  documents: {
+    slip: 'अपनी वापसी पर्ची डाउनलोड करें',
+    label: 'वापसी का लेबल डाउनलोड करें',
+    proof: 'खरीद का प्रमाण डाउनलोड करें',
+  },
   drop_off_by: (date) => `${date} तक पार्सल जमा करें`,
   choose_by: (time) => `${time} तक चुनें`,
   confirm: 'मेरी पसंद पक्की करें',

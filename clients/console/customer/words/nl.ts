@@ -1,4 +1,5 @@
 import type { Words } from './en.ts';
+import { portalNl } from './portal-nl.ts';
 
 export const nl: Words = {
   name: 'Nederlands',
@@ -43,7 +44,8 @@ export const nl: Words = {
   collect_from: 'Ophalen vanaf',
   collect_until: 'Apart gehouden tot',
   to_pay: 'Te betalen bij ophalen',
-  documents: { label: 'Download uw retourlabel', proof: 'Download uw aankoopbewijs' },
+  portal: portalNl,
+  documents: { slip: 'Download uw retourbon', label: 'Download uw retourlabel', proof: 'Download uw aankoopbewijs' },
   drop_off_by: (date) => `Uiterlijk ${date} afgeven`,
   choose_by: (time) => `Kies vóór ${time}`,
   confirm: 'Bevestig mijn keuze',

@@ -100,7 +100,7 @@ export function Decision({ approval, kind }: { approval: ApprovalView; kind: Cas
     draft.amount_minor === UNREADABLE ||
     (is_bulk && chosen.length === 0) ||
     (subject === 'stock_source' && !draft.source_location_id) ||
-    (subject === 'sale' && candidates.length !== 1 && !draft.order_id.trim());
+    (subject === 'sale' && candidates.length !== 1 && !draft.order_id.trim() && draft.resolution !== 'store_credit');
   return (
     <Stack gap="sm">
       {declines && (
@@ -147,7 +147,13 @@ export function Decision({ approval, kind }: { approval: ApprovalView; kind: Cas
         </Radio.Group>
       )}
       <SimpleGrid cols={{ base: 1, xs: 2 }} verticalSpacing="sm">
-        {subject === 'sale' && <TextInput label="Order id" {...field('order_id')} />}
+        {subject === 'sale' && (
+          <TextInput
+            label="Order id"
+            description={candidates.length === 0 && "Without one, store credit is given at today's price"}
+            {...field('order_id')}
+          />
+        )}
         {subject === 'stock_source' && (
           <NativeSelect
             label="The location that has the goods"
@@ -168,10 +174,14 @@ export function Decision({ approval, kind }: { approval: ApprovalView; kind: Cas
           <NativeSelect label="Resolution" data={choices(resolutions, 'As asked')} {...field('resolution')} />
         )}
       </SimpleGrid>
-      {owed && (
+      {owed && subject !== 'parcel' && (
         <TextInput
           label="How it was otherwise made good"
-          description="This money is owed. Without this it cannot be lowered, and a rejection only asks again."
+          description={
+            approval.lowerable
+              ? 'This money is owed, so a rejection only asks again. To lower it for wear, give the customer the reason below.'
+              : 'This money is owed. Without this it cannot be lowered, and a rejection only asks again.'
+          }
           {...field('made_good')}
         />
       )}

@@ -1,6 +1,7 @@
-import type { QuoteRequest, Resolution } from '../../../../policy/returns/contracts.ts';
 import type { SaleSearch, SaleView } from '../../../../policy/contracts/till.ts';
 import { fromThousandths, shareOf, toThousandths } from '../../../../policy/money.ts';
+import type { QuoteRequest, Resolution } from '../../../../policy/returns/contracts.ts';
+import type { Item } from '../../../../policy/returns/items.ts';
 
 /** Something that the customer may be bringing back. */
 export interface Goods {
@@ -18,6 +19,9 @@ export const EMPTY_BASKET = {
   /** By the key of the goods. Null until someone has scanned or chosen. */
   picked: null as Record<string, number | undefined> | null,
   swaps: {} as Record<string, string>,
+  /** What was chosen beside an item. */
+  own: {} as Record<string, Partial<Pick<Item, 'reason' | 'condition' | 'resolution'>>> | undefined,
+  kept_photo_ids: [] as string[] | undefined,
   extra: [] as Goods[],
   reason: 'changed_mind',
   resolution: 'refund' as Resolution,
@@ -59,6 +63,26 @@ export function pickedOf({ picked }: Basket, goods: Goods[]): Record<string, num
   return picked ?? (only?.returnable_qty === 1 && !another ? { [only.key]: 1 } : {});
 }
 
+export const choicesFor = (
+  { reason, resolution, worn, own }: Basket,
+  key: string,
+): Pick<Item, 'reason' | 'condition' | 'resolution'> => ({
+  reason,
+  resolution,
+  condition: worn ? 'worn' : 'unworn',
+  ...own?.[key],
+});
+
+/** A return is of one sale. Picked goods that the sale with the most of them does not hold follow in another. */
+export function fromOtherSales(sales: SaleView[], goods: Goods[], basket: Basket): Goods[] {
+  const picked = goods.filter(({ key, returnable_qty }) => pickedOf(basket, goods)[key] && returnable_qty !== null);
+  const lacking = sales.map(({ lines }) =>
+    picked.filter(({ sku }) => !lines.some((line) => line.sku === sku && line.returnable_qty > 0)),
+  );
+  const [fewest = []] = lacking.toSorted((a, b) => a.length - b.length);
+  return fewest.length === picked.length ? [] : fewest;
+}
+
 export function quoteRequestOf(
   location_id: string,
   search: SaleSearch,
@@ -69,7 +93,8 @@ export function quoteRequestOf(
   const { number, ...lookup } = search;
   const sale = namedSale(search, sales);
   const picked = pickedOf(basket, goods);
-  const { reason, resolution, worn, swaps } = basket;
+  const { reason, resolution, worn, swaps, own } = basket;
+  const later = fromOtherSales(sales, goods, basket);
   return {
     location_id,
     ...(sale
@@ -79,7 +104,16 @@ export function quoteRequestOf(
         : Object.keys(lookup).length > 0 && { lookup }),
     items: goods.flatMap(({ key, sku, line_id }) => {
       const qty = picked[key];
-      return qty ? [{ sku, line_id, qty, exchange_sku: resolution === 'exchange' ? swaps[key] : undefined }] : [];
+      if (!qty || later.some((other) => other.key === key)) return [];
+      return [
+        {
+          sku,
+          line_id,
+          qty,
+          ...own?.[key],
+          exchange_sku: choicesFor(basket, key).resolution === 'exchange' ? swaps[key] : undefined,
+        },
+      ];
     }),
     reason,
     resolution,

@@ -3,15 +3,16 @@ import { useInputState } from '@mantine/hooks';
 import { Camera, ScanBarcode } from 'lucide-react';
 import type { CaseSummary } from '../../../../policy/contracts/cases.ts';
 import type { Page } from '../../../../policy/contracts/common.ts';
+import type { ParcelView } from '../../../../policy/contracts/goods.ts';
 import type { SaleSearch, SaleView } from '../../../../policy/contracts/till.ts';
 import { useAction } from '../../lib/action.ts';
 import { api, ApiError } from '../../lib/api.ts';
 import { useForm } from '../../lib/form.ts';
+import { useScanField } from '../../lib/scanner.ts';
 import { Form } from '../../ui/form.tsx';
 import { Section } from '../../ui/page.tsx';
 import { Problem } from '../../ui/states.tsx';
 import type { EarlyScans } from './early-scans.ts';
-import { useScanField } from './scanner.ts';
 
 export function ScanReceipt({
   label,
@@ -39,6 +40,10 @@ export function ScanReceipt({
         if (!found) early.take();
       }
       if (found) return onSale({ number });
+      const parcel = (await api.get<Page<ParcelView>>('/v1/parcels', { code: number })).items.find(
+        ({ is_late }) => !is_late,
+      );
+      if (parcel) return onSale({ number: parcel.order_id });
       const [ticket] = (await api.get<Page<CaseSummary>>('/v1/cases', { kind: 'return', reference: number })).items;
       if (!ticket) throw new ApiError(404, `No sale or ticket has the number ${number}.`);
       onCase(ticket.id);

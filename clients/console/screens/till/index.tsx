@@ -4,6 +4,7 @@ import { CloudOff, MapPin } from 'lucide-react';
 import { useState } from 'react';
 import { useLocation, useRoute } from 'wouter';
 import type { SaleSearch } from '../../../../policy/contracts/till.ts';
+import { Step } from '../../case/step.tsx';
 import { path } from '../../lib/api.ts';
 import { useDraft } from '../../lib/drafts.ts';
 import { useForm } from '../../lib/form.ts';
@@ -14,7 +15,7 @@ import { Empty, Loaded } from '../../ui/states.tsx';
 import { EMPTY_BASKET } from './basket.ts';
 import { useEarlyScans } from './early-scans.ts';
 import { FindByCustomer, ScanReceipt } from './find.tsx';
-import { NewReturn } from './new-return.tsx';
+import { NewReturn, type NextReturn } from './new-return.tsx';
 import { useOpenReturn } from './open-return.ts';
 import { OpenReturns, ToDoHere } from './open-returns.tsx';
 import { Outcome } from './outcome.tsx';
@@ -32,10 +33,12 @@ export default function Till() {
   const form = useForm('till basket', EMPTY_BASKET);
   /** The return that has only just been confirmed at this till. */
   const [fresh_id, setFreshId] = useState<string | null>(null);
+  const [next, setNext] = useDraft<NextReturn | null>('till next', null);
   const early = useEarlyScans();
-  const begin = (next: SaleSearch | null, address = '/till') => {
+  const begin = (to: SaleSearch | null, address = '/till') => {
+    if (address === '/till') setNext(null);
     form.clear();
-    setSearch(next);
+    setSearch(to);
     navigate(address);
   };
   const show = (id: string) => begin(null, path`/till/${id}`);
@@ -77,6 +80,8 @@ export default function Till() {
           form={form}
           open={open}
           early={early}
+          onNext={setNext}
+          onReceived={show}
           onLeave={() => {
             early.take();
             open.reset();
@@ -94,6 +99,19 @@ export default function Till() {
           onSale={begin}
           onCase={show}
         />
+        {case_id && next && (
+          <Step title="There is more, from another sale" says={next.names.join(', ')}>
+            <Button
+              mr="auto"
+              onClick={() => {
+                begin(next.search);
+                form.set({ picked: next.picked });
+              }}
+            >
+              Go on with it
+            </Button>
+          </Step>
+        )}
         {case_id ? (
           <Outcome
             key={`outcome ${case_id}`}

@@ -1,18 +1,19 @@
 import { Checkbox, Group, Stack, Text, TextInput } from '@mantine/core';
 import { useInputState } from '@mantine/hooks';
 import { ScanBarcode } from 'lucide-react';
-import { useEffect, useRef, useState } from 'react';
+import { Fragment, useEffect, useRef, useState } from 'react';
 import type { Page } from '../../../../policy/contracts/common.ts';
 import type { StockedProduct } from '../../../../policy/contracts/till.ts';
 import { fromThousandths, toThousandths } from '../../../../policy/money.ts';
 import { api } from '../../lib/api.ts';
 import { UNREADABLE } from '../../lib/decimals.ts';
 import { useFormat } from '../../lib/format.ts';
+import { useScanField } from '../../lib/scanner.ts';
 import { DecimalInput } from '../../ui/decimal-input.tsx';
 import { Form } from '../../ui/form.tsx';
 import { type Basket, type Goods, pickedOf } from './basket.ts';
 import type { EarlyScans } from './early-scans.ts';
-import { useScanField } from './scanner.ts';
+import { ItemChoices } from './item-choices.tsx';
 
 interface Props {
   goods: Goods[];
@@ -30,6 +31,7 @@ export function Items({ goods, basket, setBasket, any_product, onFinished, early
   const [typed, setTyped] = useInputState('');
   const [trouble, setTrouble] = useState<string | null>(null);
   const picked = pickedOf(basket, goods);
+  const several = Object.values(picked).filter(Boolean).length > 1;
   const scans_underway = useRef(0);
   const pick = (key: string, qty: number | undefined) =>
     setBasket((now) => ({ ...now, picked: { ...picked, [key]: qty } }));
@@ -50,7 +52,10 @@ export function Items({ goods, basket, setBasket, any_product, onFinished, early
     const free = matches.find(({ key, returnable_qty }) => (scanned[key] ?? 0) < (returnable_qty ?? Infinity));
     if (free) return addOne(free);
     if (matches.length > 0) throw new Error(`No more of ${code} can be returned`);
-    if (!any_product) throw new Error(`${code} is not on this receipt`);
+    if (!any_product)
+      throw new Error(
+        `${code} is not on this receipt. If it is from another sale, finish this return and then scan that receipt`,
+      );
 
     const product = (await api.get<Page<StockedProduct>>('/v1/products', { search: code })).items.find(isIt);
     if (!product) throw new Error(`${code} is not in the catalogue`);
@@ -93,25 +98,30 @@ export function Items({ goods, basket, setBasket, any_product, onFinished, early
           error={trouble}
         />
       </Form>
-      {goods.map(({ key, name, sku, each_minor, returnable_qty: left }) => (
-        <Group key={key} wrap="nowrap" mih={52}>
-          <Checkbox
-            flex={1}
-            size="md"
-            className="typed"
-            label={name}
-            description={`${sku} · ${left === null ? 'no sale found' : left === 0 ? 'already returned' : `${left} can be returned`}`}
-            disabled={left === 0 && !picked[key]}
-            checked={Boolean(picked[key])}
-            onChange={({ target }) => pick(key, target.checked ? Math.min(1, left ?? 1) : undefined)}
-          />
-          {left !== 0 && left !== 1 && (
-            <Quantity name={name} most={left} value={picked[key]} onChange={(qty) => pick(key, qty)} />
-          )}
-          <Text fw={500} miw={72} ta="right">
-            {money(each_minor)}
-          </Text>
-        </Group>
+      {goods.map(({ key, name, sku, each_minor, returnable_qty: left }, index) => (
+        <Fragment key={key}>
+          <Group wrap="nowrap" mih={52}>
+            <Checkbox
+              flex={1}
+              size="md"
+              className="typed"
+              label={name}
+              description={`${sku} · ${left === null ? 'no sale found' : left === 0 ? 'already returned' : `${left} can be returned`}`}
+              disabled={left === 0 && !picked[key]}
+              checked={Boolean(picked[key])}
+              onChange={({ target }) => pick(key, target.checked ? Math.min(1, left ?? 1) : undefined)}
+            />
+            {left !== 0 && left !== 1 && (
+              <Quantity name={name} most={left} value={picked[key]} onChange={(qty) => pick(key, qty)} />
+            )}
+            <Text fw={500} miw={72} ta="right">
+              {money(each_minor)}{' '}
+            </Text>{' '}
+          </Group>
+          {picked[key] && goods[index] && (several || basket.own?.[key]) ? (
+            <ItemChoices goods={goods[index]} basket={basket} set={setBasket} />
+          ) : null}
+        </Fragment>
       ))}
     </Stack>
   );

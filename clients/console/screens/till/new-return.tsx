@@ -13,26 +13,35 @@ import { useQuery } from '@tanstack/react-query';
 import { useRef } from 'react';
 import type { SaleSearch, SaleView } from '../../../../policy/contracts/till.ts';
 import type { QuoteView, Resolution } from '../../../../policy/returns/contracts.ts';
+import { claimsDefect } from '../../../../policy/returns/defects.ts';
+import { isMixed, itemsOf, leadResolution } from '../../../../policy/returns/items.ts';
 import { contactFrom } from '../../case/customer-steps.tsx';
+import { ReceiveParcel } from '../../case/receive-parcel.tsx';
+import { useParcels } from '../../case/return-steps.tsx';
 import { api } from '../../lib/api.ts';
 import type { FormOf } from '../../lib/form.ts';
 import { useFormat } from '../../lib/format.ts';
 import { useLocations } from '../../lib/locations.ts';
 import { useAll } from '../../lib/queries.ts';
-import { choices, count } from '../../lib/words.ts';
+import { count } from '../../lib/words.ts';
 import { Section } from '../../ui/page.tsx';
 import { PhotoPicker } from '../../ui/photos.tsx';
 import { Loaded, Problem } from '../../ui/states.tsx';
 import { Quiet } from '../../ui/text.tsx';
-import { type Basket, goodsOf, namedSale, pickedOf, quoteRequestOf } from './basket.ts';
+import { type Basket, choicesFor, fromOtherSales, goodsOf, namedSale, pickedOf, quoteRequestOf } from './basket.ts';
 import type { EarlyScans } from './early-scans.ts';
+import { REASONS, RESOLUTIONS } from './item-choices.tsx';
 import { Items } from './items.tsx';
 import type { OpenReturn } from './open-return.ts';
 import { Quote } from './quote.tsx';
 import { SwapPicker } from './stock.tsx';
 
-const REASONS = choices(['changed_mind', 'wrong_size', 'defect', 'other']);
-const RESOLUTIONS = choices(['refund', 'exchange', 'store_credit']);
+/** Goods of another sale, which wait for this return to be done. */
+export interface NextReturn {
+  search: SaleSearch;
+  picked: Basket['picked'];
+  names: string[];
+}
 
 interface Props {
   search: SaleSearch;
@@ -40,6 +49,9 @@ interface Props {
   form: FormOf<Basket>;
   open: OpenReturn;
   onLeave: () => void;
+  onNext: (next: NextReturn | null) => void;
+  /** An announced return has been completed. */
+  onReceived: (case_id: string) => void;
   early: EarlyScans;
 }
 
@@ -61,7 +73,17 @@ export function NewReturn(props: Props) {
   );
 }
 
-function Counter({ search, sales, location_id, form, open, onLeave, early }: Props & { sales: SaleView[] }) {
+function Counter({
+  search,
+  sales,
+  location_id,
+  form,
+  open,
+  onLeave,
+  onNext,
+  onReceived,
+  early,
+}: Props & { sales: SaleView[] }) {
   const { date, money } = useFormat();
   const locations = useLocations();
   const { values: basket, set, field } = form;
@@ -70,7 +92,13 @@ function Counter({ search, sales, location_id, form, open, onLeave, early }: Pro
   const goods = [...goodsOf(search, sales), ...basket.extra];
   const picked = pickedOf(basket, goods);
   const request = quoteRequestOf(location_id, search, sales, goods, basket);
-  const [is_defect, is_exchange] = [basket.reason === 'defect', basket.resolution === 'exchange'];
+  const items = itemsOf(request);
+  const [is_defect, is_exchange] = [
+    items.some(claimsDefect) || basket.reason === 'defect',
+    items.some(({ resolution }) => resolution === 'exchange'),
+  ];
+  const later = fromOtherSales(sales, goods, basket);
+  const announced = useParcels(sale?.order_id).data?.filter(({ is_late }) => !is_late) ?? [];
   const has_items = request.items.length > 0;
   const has_clues = Object.keys(search).length > 0;
   // Only the return itself reads a receipt, so there is no quote before it.
@@ -82,7 +110,16 @@ function Counter({ search, sales, location_id, form, open, onLeave, early }: Pro
     gcTime: 0,
   });
 
-  const send = () =>
+  function send() {
+    onNext(
+      later.length > 0
+        ? {
+            search,
+            picked: Object.fromEntries(later.map(({ key }) => [key, picked[key]])),
+            names: later.map(({ name }) => name),
+          }
+        : null,
+    );
     open.run({
       ...request,
       told_in_person: true,
@@ -91,21 +128,33 @@ function Counter({ search, sales, location_id, form, open, onLeave, early }: Pro
       fault_description: (is_defect && basket.fault_description.trim()) || null,
       collect_location_id: (is_exchange && basket.collect_location_id) || null,
       contact: basket.contact.trim() ? contactFrom(basket.contact) : null,
+      kept_photo_ids: basket.kept_photo_ids,
     });
+  }
   const confirm = useRef<HTMLButtonElement>(null);
   const ready = has_items && (by_receipt ? basket.receipt_file_ids.length > 0 : quote.isSuccess);
 
   function verb({ route, amount_minor }: QuoteView): string {
     if (is_defect) return 'Report the defect';
     if (route === 'approval') return 'Ask a supervisor';
+    if (isMixed(items)) return 'Confirm these choices';
     if (is_exchange) return 'Hold and exchange';
-    return `${basket.resolution === 'refund' ? 'Refund' : 'Give store credit of'} ${money(amount_minor ?? 0)}`;
+    return `${leadResolution(items) === 'refund' ? 'Refund' : 'Give store credit of'} ${money(amount_minor ?? 0)}`;
   }
 
   return (
     <Grid gap="lg">
       <Grid.Col span={{ base: 12, sm: 7.5 }}>
         <Stack gap="lg" inert={open.pending}>
+          {announced.map((parcel) => (
+            <Section
+              key={parcel.case_id}
+              title={`Return ${parcel.reference} was announced`}
+              description="Count what the customer has brought, and it is completed here."
+            >
+              <ReceiveParcel parcel={parcel} location_id={location_id} scans onDone={({ id }) => onReceived(id)} />
+            </Section>
+          ))}
           <Section
             title={
               sale
@@ -133,6 +182,11 @@ function Counter({ search, sales, location_id, form, open, onLeave, early }: Pro
               early={early}
               onFinished={() => confirm.current?.focus()}
             />
+            {later.length > 0 && (
+              <Quiet>
+                {later.map(({ name }) => name).join(', ')} is from another sale, and follows as a return of its own.
+              </Quiet>
+            )}
             {!search.number && (
               <PhotoPicker
                 of_receipt
@@ -157,7 +211,7 @@ function Counter({ search, sales, location_id, form, open, onLeave, early }: Pro
             {is_exchange && (
               <>
                 {goods
-                  .filter(({ key }) => picked[key])
+                  .filter(({ key }) => picked[key] && choicesFor(basket, key).resolution === 'exchange')
                   .map((item) => (
                     <SwapPicker
                       key={item.key}
@@ -186,6 +240,10 @@ function Counter({ search, sales, location_id, form, open, onLeave, early }: Pro
             )}
             <PhotoPicker
               for_defect={is_defect}
+              kept={{
+                ids: basket.kept_photo_ids ?? [],
+                add: (id) => set({ kept_photo_ids: [...(basket.kept_photo_ids ?? []), id] }),
+              }}
               ids={basket.photo_file_ids}
               onChange={(update) => set((now) => ({ photo_file_ids: update(now.photo_file_ids) }))}
             />
@@ -202,7 +260,7 @@ function Counter({ search, sales, location_id, form, open, onLeave, early }: Pro
                 </Quiet>
               ) : has_items ? (
                 <Loaded query={quote} quiet>
-                  {(data) => <Quote quote={data} is_exchange={is_exchange} />}
+                  {(data) => <Quote quote={data} is_exchange={leadResolution(items) === 'exchange'} />}
                 </Loaded>
               ) : (
                 <Quiet>Pick an item to see what comes back.</Quiet>

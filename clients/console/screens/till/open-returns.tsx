@@ -15,13 +15,18 @@ import { Caption, Quiet, Strong } from '../../ui/text.tsx';
 const TASKS: Partial<Record<string, string>> = {
   return_goods_to_hand_back: 'Give the goods back',
   return_approval_to_pass_on: 'Approved',
+  return_part_to_hand_back: 'Give some goods back',
+  transfer_requested: 'Send the goods',
   payout_needed: 'Pay out',
 };
 
 function isAt(location_id: string, item: CaseSummary): boolean {
   const { exchange, stock_source_store_id } = returnState(item);
-  const sender = item.waiting_for === 'transfer' && stock_source_store_id;
-  return [item.location_id, exchange?.collect_location_id, sender].includes(location_id);
+  const senders =
+    item.waiting_for === 'transfer' ? (exchange?.transfers?.map(({ from }) => from) ?? [stock_source_store_id]) : [];
+  // A parcel in the post is nothing for a till to do.
+  if (item.waiting_for === 'delivery') return false;
+  return [item.location_id, exchange?.collect_location_id, ...senders].includes(location_id);
 }
 
 /** What decided returns ask of this till, whether or not their case has closed. */

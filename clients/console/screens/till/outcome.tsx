@@ -55,7 +55,7 @@ function Progress({ of, location_id, is_fresh, onShown }: Props & { of: CaseView
             ) : (
               approval && <Verdict approval={approval} />
             )}
-            <NextSteps of={of} at_till />
+            <NextSteps of={of} at_till location_id={location_id} />
             <Group gap="xs">
               <Button variant="default" leftSection={<Printer size={16} />} onClick={() => print()}>
                 {exchangeOf(of) ? 'Print the exchange ticket' : 'Print the slip'}

@@ -1,4 +1,5 @@
 import { Alert, Group, Stack, Text } from '@mantine/core';
+import { sum } from '../../../../policy/money.ts';
 import type { QuoteView } from '../../../../policy/returns/contracts.ts';
 import { tenderName } from '../../case/story.tsx';
 import { useFormat } from '../../lib/format.ts';
@@ -7,13 +8,20 @@ import { Quiet } from '../../ui/text.tsx';
 
 export function Quote({ quote, is_exchange }: { quote: QuoteView; is_exchange: boolean }) {
   const { money } = useFormat();
-  const { amount_minor, price_difference_minor: difference, shipping_minor, tenders, reasons } = quote;
+  const { amount_minor, price_difference_minor, shipping_minor, tenders, reasons } = quote;
+  const difference = is_exchange ? price_difference_minor : null;
+  const on_collection = is_exchange ? 0 : (price_difference_minor ?? 0);
   const rows: [string, number][] = is_exchange
     ? [['Value of the goods', amount_minor ?? 0]]
     : [
         ...tenders.map((tender): [string, number] => [tenderName(tender), tender.amount_minor]),
         ['Of which shipping', shipping_minor],
       ];
+  rows.push(
+    ['Return fee, taken off', quote.fee_minor],
+    ['Of which bonus', quote.bonus_minor],
+    [on_collection > 0 ? 'To pay on the exchange' : 'Refunded on the exchange', Math.abs(on_collection)],
+  );
   const heading =
     difference === null
       ? 'Back to the customer'
@@ -28,7 +36,7 @@ export function Quote({ quote, is_exchange }: { quote: QuoteView; is_exchange: b
         <div>
           <Quiet>{heading}</Quiet>
           <Text fz={36} fw={700} lts={-1} lh={1.2}>
-            {money(Math.abs(difference ?? amount_minor))}
+            {money(Math.abs(difference ?? sum(tenders.map((tender) => tender.amount_minor))))}
           </Text>
         </div>
       )}
@@ -53,7 +61,8 @@ export function Quote({ quote, is_exchange }: { quote: QuoteView; is_exchange: b
               : 'A supervisor decides'
         }
       >
-        {reasons.map(words).join(', ') || undefined}
+        {[...reasons.map(words), ...(quote.withdrawal ? ['A withdrawal, which nobody may refuse'] : [])].join(', ') ||
+          undefined}
       </Alert>
     </Stack>
   );
