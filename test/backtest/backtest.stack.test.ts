@@ -42,7 +42,7 @@ test('the policy that was in force shows no difference, in any of the six kinds'
     expect({ examples, unknowns, not_replayed }).toEqual({ examples: [], unknowns: [], not_replayed: [] });
     expect(total).toMatchObject({ changed: 0, difference_minor: 0, approvals_saved: 0, approvals_added: 0 });
     expect(by_kind).toHaveLength(6);
-    expect(by_kind.slice(0, 4).map(({ decisions }) => decisions)).toEqual([6, 2, 3, 2]);
+    expect(by_kind.slice(0, 4).map(({ decisions }) => decisions)).toEqual([7, 1, 3, 2]);
     expect(JSON.stringify(await stack.db('decisions').where({ tenant_id: shop.id }))).not.toMatch(
       /regular-|customer-|example\.com|\+9198|leaking/,
     );
@@ -169,7 +169,7 @@ describe.concurrent('a draft', () => {
     const wider = await backtest(shop, { returns: { window_days: 60 } });
     expect(wider.examples).toMatchObject([{ before: { verdict: 'refused' }, difference_minor: 8000 }]);
     expect(codesOf(wider)).toEqual(['consent']);
-    expect(await byRule(shop, { returns: { window_days: 10 } })).toEqual({ 'returns.window_days': [1, -3000, 0, 0] });
+    expect(await byRule(shop, { returns: { window_days: 10 } })).toEqual({ 'returns.window_days': [1, 0, 0, 1] });
     expect(await byRule(shop, { returns: { cap_minor: 2000 } })).toEqual({ 'returns.cap_minor': [1, 0, 0, 1] });
   });
 

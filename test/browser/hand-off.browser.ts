@@ -92,9 +92,9 @@ test('a parcel is counted in, and only what came is refunded', async () => {
   const order = await desk.order({ lines: [{ sku: 'MUG', name: 'Mug', qty: 4, unit_price_minor: 2500 }] });
   const chat = await desk.say(await desk.chat(order, 'I changed my mind and want to return all 4 mugs'), 'yes');
   const page = await visitAs(desk, 'specialist', `/cases/${chat.id}`);
-  await page.getByLabel('Mug').fill('3');
+  await page.getByLabel('Counted').fill('3');
   await inspect(page, 'case-parcel');
-  await click(page, 'Mark as arrived');
+  await click(page, 'Receive the goods');
   await page.getByText('Settled', { exact: true }).waitFor();
   expect((await desk.balance(order)).refunded_minor).toBe(7500);
 });

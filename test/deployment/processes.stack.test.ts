@@ -2,6 +2,7 @@ import { mkdtemp, readdir, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, inject, onTestFinished, test } from 'vitest';
+import { parse } from 'yaml';
 import { openDatabase } from '../../activities/db/database.ts';
 import { migrate, requireCurrentSchema } from '../../activities/db/migrate.ts';
 import { packagePath } from '../../activities/files/package-root.ts';
@@ -46,7 +47,7 @@ afterAll(async () => {
   await rm(cwd, { recursive: true });
 });
 
-const BASICS = ['--currency', 'EUR', '--time-zone', 'Europe/Amsterdam', '--locale', 'en-GB'];
+const BASICS = ['--currency', 'EUR', '--time-zone', 'Europe/Amsterdam', '--locale', 'en-IE'];
 let admin_key, apis, workers, shop;
 
 /** Sends each request to the next API in turn, as a load balancer would. */
@@ -72,7 +73,11 @@ test('init creates one real tenant with its files and its admin, and only once',
   const { stdout } = await site.run(['init', '--tenant', 'acme', '--name', "Acme's: #1", ...BASICS]);
   admin_key = /mg_\S+/.exec(stdout)[0];
   expect(stdout).toContain('https://returns.example/invitation#');
-  expect(await readFile(join(cwd, 'tenants/acme/policy.yaml'), 'utf8')).toContain('Europe/Amsterdam');
+  expect(parse(await readFile(join(cwd, 'tenants/acme/policy.yaml'), 'utf8'))).toMatchObject({
+    time_zone: 'Europe/Amsterdam',
+    returns: { warranty_days: 730, withdrawal: { days: 14 } },
+    messages: { default_language: 'en' },
+  });
   expect((await site.run(['init', '--tenant', 'acme'])).stderr).toMatch(/^acme already exists/);
 });
 

@@ -30,7 +30,8 @@ export async function seeThrough(shop, start: Json, paysBy: (order_id: string) =
     const waiting = (what: string) => aCase.state.writes.find(({ waiting_for }) => waiting_for === what);
     if (pendingApproval(aCase)) {
       needed.add('approval');
-      aCase = await shop.decide(aCase);
+      await shop.decide(aCase);
+      aCase = await shop.read(aCase);
     } else if (label && waiting('delivery')) {
       arrived.add(label.file_id);
       aCase = await shop.event(aCase, 'arrived', { items: label.items });

@@ -107,14 +107,14 @@ export const EPISODES = {
 
   async 'a return label'({ shop }) {
     await shop.sell({ ...hers, id: 'kettle-1', channel: 'online', lines: [{ name: 'Electric kettle' }] });
-    const broken = await chat(shop, 'The kettle of order kettle-1 is broken, I want a refund. Regards, Zyxia');
+    const broken = await chat(shop, 'I want to return the kettle of order kettle-1. Regards, Zyxia');
     let agreed = await shop.event(broken, 'reply', { text: 'yes' });
     while (pendingApproval(agreed)) agreed = await shop.decide(agreed, 'approve', { note });
     await shop.event(broken, 'arrived', { note });
     // No text can carry her label, and this shop has neither email nor links.
     await shop.until(broken, ({ attention }) => attention.includes('customer_untold'));
-    await shop.event(broken, 'told_in_person');
-    return [await endChat(shop, broken)];
+    const { state } = await shop.event(broken, 'told_in_person');
+    return [await endChat(shop, broken), await shop.read({ id: state.return_case_ids[0] })];
   },
 
   async 'a hand-off, and a chat in which she is never verified'({ shop }) {

@@ -63,8 +63,8 @@ describe.concurrent('a link', () => {
       expect(replies.map(({ status }) => status)).toEqual([401, 401, 401, 401]);
     }
     expect((await shop.call('purchasing', 'GET', `/v1/cases/${aCase.id}`)).customer_url).toBeNull();
-    for (const type of ['paid_out', 'cancel', 'collected'])
-      expect((await act(tokenOf(aCase), { type })).status).toBe(422);
+    for (const type of ['paid_out', 'collected']) expect((await act(tokenOf(aCase), { type })).status).toBe(422);
+    expect((await act(tokenOf(aCase), { type: 'cancel' })).status).toBe(409);
   });
 
   test.each(['sweep', 'issue_batch', 'supplier_claim'])('never opens a %s', async (kind) => {

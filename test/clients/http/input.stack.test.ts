@@ -27,7 +27,7 @@ describe('bad input gets a 422 that names the field, and stores nothing', () => 
     ['more than was sold', 'items.0.qty', anItem({ qty: 2 })],
     ['a SKU that is not on the order', 'items.0.sku', anItem({ sku: 'OTHER' })],
     ['a line that is not on the order', 'items.0.line_id', anItem({ line_id: '9' })],
-    ['a condition on an item', 'items.0.condition', anItem({ condition: 'worn' })],
+    ['a grade on an item', 'items.0.grade', anItem({ grade: 'worn' })],
     ['a fee that we do not know', 'fee_minor', aReturn({ fee_minor: 500 })],
     ['a mistyped filter', 'state', ['GET', '/v1/cases?state=waiting']],
     ['no items', 'items', aReturn({ items: [] })],
@@ -198,7 +198,7 @@ test('a record that was read can be put back, and stays as it was', async () => 
   const person = (await at.get('/v1/staff')).items.find(({ id }) => id === 'own');
   expect(await at.put('/v1/staff/own', person)).toEqual(person);
   const stock = await at.get('/v1/stock/own');
-  expect(await at.put('/v1/stock/own/own', stock.locations[0])).toEqual(stock);
+  expect(await at.put('/v1/stock/own/own', stock.locations.at(-1))).toEqual(stock);
 });
 
 test('a list that comes in one page takes a limit like any other', async () => {

@@ -61,6 +61,8 @@ export async function furnish(shop) {
   await shop.call('admin', 'POST', '/v1/issues', { issue_id: 'own', order_id: 'own', customer_text: PRIVATE });
   const credited = await shop.bringBack(order, { resolution: 'store_credit' });
   const waiting = await shop.bringBack(order, { condition: 'worn', photo_file_ids: [await shop.upload(photo)] });
+  const posted = await shop.bringBack(order, { method: 'post' });
+  await shop.event(posted, 'arrived', { items: [{ sku: 'own', qty: 1 }] });
   const store = await openStore(shop, { name: PRIVATE }, 'own');
   const sweep = await shop.decide(await store.sweep([line({ name: PRIVATE })]));
   // No worker has this endpoint in its settings, so nothing is sent to it.
@@ -77,6 +79,7 @@ export async function furnish(shop) {
   return {
     shop,
     task: (await shop.get(`/v1/tasks?case_id=${credited.id}`)).items[0].id,
+    goods: (await shop.get('/v1/quarantine')).items[0].id,
     erasure: (await shop.call('admin', 'DELETE', '/v1/customers/left')).id,
     difference: (await shop.get('/v1/payment-differences')).items[0].id,
     delivery: (await shop.call('admin', 'POST', '/v1/webhook-endpoints/own/test')).id,
@@ -129,7 +132,10 @@ export const SAMPLES = {
   'GET /v1/reports/support': [EVERYONE, ITS_OWN, () => ({ query: { from: '2020-01-01', to: '2120-01-01' } })],
   'GET /v1/cases': [EVERYONE, ITS_OWN, () => ({ query: { order_id: 'own', limit: 5, cursor: 999_999 } })],
   'GET /v1/cases/{id}': [EVERYONE, HIDDEN, (it) => ({ ids: [it.case], query: { wait: 0 } })],
-  'POST /v1/cases/{id}/events': [TILL, HIDDEN, (it) => ({ ids: [it.case], body: { event_id: unique('event'), type: 'contact', contact } })],
+  'GET /v1/parcels': [[...TILL, 'specialist'], ITS_OWN, () => ({ query: { code: 'own' } })],
+  'GET /v1/quarantine': [EVERYONE, ITS_OWN, () => ({ query: { location_id: 'own' } })],
+  'POST /v1/quarantine/{id}/release': [[...TILL, 'specialist'], HIDDEN, (it) => ({ ids: [it.goods], body: { disposition: 'restock' } })],
+  'POST /v1/cases/{id}/events': [[...TILL, 'specialist'], HIDDEN, (it) => ({ ids: [it.case], body: { event_id: unique('event'), type: 'contact', contact } })],
   'GET /v1/counts': [EVERYONE, ITS_OWN, () => ({})],
   'GET /v1/changes': [EVERYONE, ITS_OWN, () => ({})],
   'GET /v1/approvals': [EVERYONE, ITS_OWN, (it) => ({ query: { case_id: it.case } })],

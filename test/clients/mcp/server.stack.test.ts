@@ -81,7 +81,9 @@ describe.concurrent('what an agent may do', () => {
     expect(await agent.call('get_order', { order_id: order.id })).toEqual(await shop.get(`/v1/orders/${order.id}`));
     expect(await agent.call('get_customer', { customer_id: order.customer_id })).not.toHaveProperty('tenant_id');
     expect(await agent.call('get_product', { sku: 'SKU-1' })).toMatchObject({ size: '42' });
-    expect((await agent.call('get_stock', { sku: 'SKU-1' })).locations).toMatchObject([{ available: 3 }]);
+    expect((await agent.call('get_stock', { sku: 'SKU-1' })).locations).toContainEqual(
+      expect.objectContaining({ available: 3 }),
+    );
     expect((await agent.call('list_locations')).items).toContainEqual(expect.objectContaining({ id: 'utrecht' }));
     expect((await agent.call('get_returns_policy')).text).toContain('30 days');
     expect((await agent.call('list_approvals', { status: 'pending' })).items).toMatchObject([{ case_id: second.id }]);
@@ -124,8 +126,8 @@ describe.concurrent('what an agent may do', () => {
     const shop = await stack.shop();
     const [agent, order] = await Promise.all([agentOf(shop, 'admin'), shop.sell()]);
     for (const name of agent.names) await expect(agent.call(name, { surprise: 1 })).rejects.toThrow(/surprise/);
-    const items = [{ sku: 'SKU-1', qty: 1, condition: 'worn' }];
-    await expect(agent.call('open_return', shop.returnBody(order, { items }))).rejects.toThrow(/items\.0.*condition/);
+    const items = [{ sku: 'SKU-1', qty: 1, grade: 'worn' }];
+    await expect(agent.call('open_return', shop.returnBody(order, { items }))).rejects.toThrow(/items\.0.*grade/);
   });
 
   test("the API's keys and limits hold", async () => {

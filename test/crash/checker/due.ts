@@ -9,13 +9,14 @@ export function* shortOfDue(theirs, ours, remedies) {
   const [decisionsOn, approvalsOf] = [indexed(theirs.decisions, 'approval_id'), indexed(ours.approvals, 'case_id')];
   const casesOn = indexed(ours.cases, 'order_id');
 
-  for (const { id, order_id, status, outcome, substitute_sku } of ours.cases) {
+  for (const { id, order_id, status, outcome, substitute_sku, child_ids = [] } of ours.cases) {
     if (status !== 'closed') continue;
-    const refunds = refundsOf(id);
+    const family = [id, ...child_ids];
+    const refunds = family.flatMap(refundsOf);
     const paid = sum(refunds, 'paid_minor');
     const [order] = orderOf(refunds[0]?.order_id ?? order_id);
 
-    const refused = approvalsOf(id).some((approval) => ['rejected', 'expired'].includes(approval.status));
+    const refused = family.flatMap(approvalsOf).some((approval) => ['rejected', 'expired'].includes(approval.status));
     if (['refunded', 'store_credit', 'skipped'].includes(outcome) || (theirs.agreed.includes(id) && !refused)) {
       const price = order?.lines.find(({ sku }) => sku === refunds[0]?.lines[0]?.sku)?.unit_price_minor;
       const lowered = refunds.flatMap(({ approval_id }) => decisionsOn(approval_id));

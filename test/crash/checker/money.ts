@@ -68,8 +68,9 @@ export function* unauthorised(theirs, ours) {
   const paid = asPaid(theirs, ours).filter(({ paid_minor }) => paid_minor > 0);
 
   for (const { id, case_id, approval_id } of paid) {
-    const [{ kind }] = caseOf(case_id);
-    if (kind === 'conversation' && !theirs.agreed.includes(case_id)) yield `${id} was paid without the customer's yes`;
+    const [{ kind, chat_id }] = caseOf(case_id);
+    if ((kind === 'conversation' || chat_id) && !theirs.agreed.includes(chat_id ?? case_id))
+      yield `${id} was paid without the customer's yes`;
     if (approval_id === null && kind !== 'return' && kind !== 'conversation') yield `${id} was paid without a person`;
   }
 

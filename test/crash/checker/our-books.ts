@@ -4,7 +4,8 @@ import pg from 'pg';
 // The checker imports nothing of the product. It reads the tables as an auditor would, and never the ledger's totals.
 
 const TABLES = {
-  cases: `id, tenant_id, kind, order_id, status, waiting_for, outcome, attention, last_seq, handled_seq,
+  cases: `id, tenant_id, kind, order_id, status, waiting_for, outcome, attention, last_seq, handled_seq, child_ids,
+          case state ->> 'door' when 'chat' then state ->> 'opened_from_id' end as chat_id,
           state -> 'substitute' ->> 'sku' as substitute_sku from cases`,
   events: `case_id, body ->> 'event_id' as event_id from case_events where body ? 'event_id'`,
   approvals: `id, case_id, remedy_id, status, roles, decided_by,

@@ -63,7 +63,7 @@ export function* untold(theirs, ours) {
   const [orderOf, visitsAbout] = [indexed(theirs.orders, 'id'), indexed(theirs.told_in_person, 'case_id')];
   const [remediesOf, issuesOf] = [indexed(asPaid(theirs, ours), 'case_id'), indexed(ours.issues, 'case_id')];
 
-  for (const { id, kind, order_id, outcome } of ours.cases.filter(({ status }) => status === 'closed')) {
+  for (const { id, kind, order_id, outcome, chat_id } of ours.cases.filter(({ status }) => status === 'closed')) {
     if (kind === 'sweep') continue;
     const punctual = kind === 'late_order' && orderOf(order_id)[0].fate === 'on time';
     if (punctual !== (outcome === 'on_time')) yield `${id} ended as ${outcome}, and its order did not`;
@@ -82,6 +82,7 @@ export function* untold(theirs, ours) {
       const visited = visitsAbout(id).some((visit) => !batch || visit.order_id === about);
       const arrived = ({ channel, phone, text, passed_on }) =>
         (kind === 'conversation' && channel === 'api') ||
+        (channel === 'api' && chat_id && messagesOf(chat_id).some((line) => line.text.includes(text))) ||
         ((visited || at_the_counter) && passed_on) ||
         receivedBy(phone).some((sms) => sms.text.startsWith(text));
       // Without a topic a message is a courtesy, except that every line of a conversation is meant to be read.

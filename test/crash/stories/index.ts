@@ -1,5 +1,6 @@
 import { dice } from '../dice.ts';
 import { darkStoreDay, punctualOrder } from './dark-store.ts';
+import { postalReturn } from './post.ts';
 import { supportChat } from './support.ts';
 import { oneReturn, rivalReturns, scarceExchange } from './till.ts';
 
@@ -9,7 +10,8 @@ const STORIES = {
   chat: { play: supportChat, cases: 1, weight: 7 },
   exchange: { play: scarceExchange, cases: 3, weight: 2 },
   rivals: { play: rivalReturns, cases: 2, weight: 18 },
-  return: { play: oneReturn, cases: 1, weight: 29 },
+  return: { play: oneReturn, cases: 1, weight: 21 },
+  post: { play: postalReturn, cases: 1, weight: 8 },
   punctual: { play: punctualOrder, cases: 1, weight: 40 },
 };
 export const SORTS = Object.keys(STORIES).length;

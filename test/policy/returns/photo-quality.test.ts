@@ -26,6 +26,19 @@ describe('judgePhotos', () => {
     });
   });
 
+  it('asks to retake a borderline photo, which staff may keep, but not one that is plainly blurred', () => {
+    const photos = [photo('a', '0', { sharpness: 1.42 }), photo('b', '1', { sharpness: 1.2 })];
+    const blurred = { file_id: 'b', position: 2, problem: 'blurred' };
+    expect(judge(...photos).retakes).toEqual([
+      { file_id: 'a', position: 1, problem: 'blurred', borderline: true },
+      blurred,
+    ]);
+    expect(judgePhotos(photos, { min_photos: 1, kept_photo_ids: ['a', 'b'] })).toMatchObject({
+      usable_file_ids: ['a'],
+      retakes: [blurred],
+    });
+  });
+
   it('passes once enough are usable, and does not take a retake for a copy', () => {
     expect(judge(photo('a', '0', { sharpness: 1.1 }), photo('b', '0'), photo('c', '1'), photo('d', '2'))).toEqual({
       passed: true,

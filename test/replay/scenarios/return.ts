@@ -1,4 +1,5 @@
 import { exchangeOf, stockProduct, uploadPhotos } from '../../support/shoes.ts';
+import { allOf, openWebshop } from '../../support/webshop.ts';
 
 const OVER_CAP = { lines: [{ unit_price_minor: 18_000 }] };
 
@@ -8,6 +9,14 @@ async function confirmedDefect(shop) {
 }
 
 export const scenarios = {
+  async 'by-post-worn-and-mixed'({ stack }) {
+    const shop = await openWebshop(stack);
+    const order = await shop.order({ days: 2, lines: [{ unit_price_minor: 6000 }, { unit_price_minor: 4000 }] });
+    const [refunded, credited] = allOf(order);
+    const waiting = await shop.announce(order, { items: [refunded, { ...credited, resolution: 'store_credit' }] });
+    return (await shop.decide(await shop.receive(waiting, [{ ...refunded, condition: 'worn' }, credited]))).id;
+  },
+
   async automatic({ stack }) {
     const shop = await stack.shop();
     return (await shop.bringBack(await shop.sell())).id;

@@ -11,27 +11,30 @@ import { HOME, lastAnswer, openDesk, toStaff } from './desk.ts';
 
 const easypost = await useEasyPost();
 const envOf = (tenant) => Object.entries(easypost.env).map(([name, value]) => [`${tenant}_${name}`, value]);
-const env = Object.fromEntries(['SHIPS', 'OTHER', 'LOCKED'].flatMap(envOf));
+const env = Object.fromEntries(['SHIPS', 'OTHER', 'LOCKED', 'THRIFTY'].flatMap(envOf));
 const stack = await useStack({ env: { ...env, LOCKED_EASYPOST_API_KEY: 'EZAKrevoked' } });
 
 const DEPOT = { line1: '1 Dock Street', city: 'Boston', region: 'MA', postal_code: '02110', country: 'US' };
-const BROKEN = 'The kettle is broken, I want a refund';
 const UNWANTED = 'I changed my mind, I want to return the kettle';
 
-async function deskWithDepot(id) {
-  const conversations = { return_location_id: 'depot', defective: { refund_on: 'arrival' } };
+async function deskWithDepot(id, label_paid_by = 'shop') {
+  const conversations = { return_location_id: 'depot', changed_mind: { label_paid_by } };
   const opened = await openDesk(stack, { id, demo: false, policy: { conversations } });
   await opened.put('/v1/locations/depot', { kind: 'warehouse', address: DEPOT });
   return opened;
 }
-const [desk, unconnected] = await Promise.all(['ships', 'unconnected', 'other'].map(deskWithDepot));
+const [desk, unconnected] = await Promise.all(['ships', 'unconnected', 'other'].map((id) => deskWithDepot(id)));
+const thrifty = await deskWithDepot('thrifty', 'customer');
 const webhook = (tenant) => `${stack.url}/webhooks/easypost/${tenant}`;
 
 /** A customer at this postal code asks for a return, and agrees to it. */
-async function sendBack(zip, { at = desk, text = BROKEN } = {}) {
+async function sendBack(zip, { at = desk, text = UNWANTED } = {}) {
   const order = await at.order({ shipping_address: { ...HOME, postal_code: zip } });
   return at.say(await at.chat(order, text), 'yes');
 }
+
+const returnOf = (chat, at = desk) => at.read({ id: chat.state.return_case_ids[0] });
+const tasksOf = async (chat, at = desk) => (await at.get(`/v1/tasks?case_id=${chat.id}`)).items.map(({ text }) => text);
 
 describe.concurrent('return labels', () => {
   test("a lost reply buys one label, which reaches the customer as the carrier's PDF and as a link", async () => {
@@ -48,7 +51,7 @@ describe.concurrent('return labels', () => {
     const [label] = chat.state.labels;
     expect(label).toMatchObject({ carrier: 'USPS', tracking_number: tracking_code, sandbox: false });
     expect(lastAnswer(chat)).toContain(postage_label.label_url);
-    expect(chat.state.reply.file_ids).toEqual([label.file_id]);
+    expect(chat.state.reply.file_ids).toEqual([label.file_id, (await returnOf(chat)).state.slip_ref]);
     const headers = { authorization: `Bearer ${chat.customer_url.split('#')[1]}` };
     const download = await fetch(`${stack.url}/v1/customer/case/documents/${label.file_id}`, { headers });
     expect(await download.text()).toBe(`%PDF-1.4 ${tracking_code}`);
@@ -69,7 +72,7 @@ describe.concurrent('return labels', () => {
 
     await Promise.all([scan('delivered', { id: 'evt_1' }), scan('delivered', { id: 'evt_1' }), scan('delivered')]);
     await scan('out_for_delivery');
-    const delivered = await desk.until(chat, (now) => toStaff(now).length > 0);
+    const delivered = await desk.until(await returnOf(chat), (now) => toStaff(now).length > 0);
     expect(await told()).toEqual([expect.stringContaining('has delivered')]);
     expect(delivered.remedies).toMatchObject([{ status: 'reserved' }]);
     expect((await desk.event(chat, 'arrived')).remedies).toMatchObject([{ status: 'submitted' }]);
@@ -79,8 +82,8 @@ describe.concurrent('return labels', () => {
   test('staff hear of a return that cannot be delivered', async () => {
     const chat = await sendBack('10002');
     await easypost.scan(webhook('ships'), chat.state.labels[0].tracking_number, 'return_to_sender');
-    const heard = await desk.until(chat, (now) => toStaff(now).length > 0);
-    expect(toStaff(heard)).toEqual([expect.stringContaining('could not deliver')]);
+    const heard = await desk.until(await returnOf(chat), (now) => toStaff(now).length > 0);
+    expect(toStaff(heard)[0]).toMatch(/^To specialist.*could not deliver/);
   });
 
   test.each([
@@ -89,27 +92,25 @@ describe.concurrent('return labels', () => {
   ])('after %s a specialist takes over, and the customer is told', async (_what, zip, faults, cause) => {
     easypost.fail('buy', zip, ...faults);
     const chat = await sendBack(zip);
-    expect(chat).toMatchObject({
-      waiting_for: 'specialist',
-      state: { labels: [], handoff: { reason: 'label_needed' } },
-    });
-    expect(chat.state.handoff.facts).toContainEqual(expect.stringContaining(cause));
+    expect([chat.state.labels, await tasksOf(chat)]).toEqual([[], [expect.stringContaining(cause)]]);
     expect(lastAnswer(chat)).toContain('A colleague will send you the return label');
     expect(easypost.shipmentsFrom(zip)).toHaveLength(1);
   });
 
   test('outside the demo, with no carrier, a specialist sends the label', async () => {
     const chat = await sendBack('10005', { at: unconnected });
-    expect(chat).toMatchObject({ waiting_for: 'specialist', state: { labels: [] } });
-    expect(chat.state.handoff.facts).toContainEqual(expect.stringContaining('no carrier is connected'));
+    expect([chat.state.labels, await tasksOf(chat, unconnected)]).toEqual([
+      [],
+      [expect.stringContaining('no carrier is connected')],
+    ]);
     expect(settledMinor(chat)).toBe(0);
   });
 
   test('a customer who pays the postage gets the address, and the shop buys nothing', async () => {
-    const chat = await sendBack('10006', { text: UNWANTED });
+    const chat = await sendBack('10006', { at: thrifty });
     expect(chat.state.labels).toMatchObject([{ paid_by: 'customer', tracking_number: null, sandbox: false }]);
     expect(lastAnswer(chat)).toContain(DEPOT.line1);
-    expect(await pdfText(desk, chat.state.labels[0].file_id)).toContain('This is not postage');
+    expect(await pdfText(thrifty, chat.state.labels[0].file_id)).toContain('This is not postage');
     expect(easypost.calls('10006')).toEqual([]);
   });
 
@@ -117,7 +118,7 @@ describe.concurrent('return labels', () => {
     ['approve', '10007', 1],
     ['reject', '10008', 0],
   ])("in an agent's case nothing is bought until a person decides to %s", async (decision, zip, labels) => {
-    const staged = await desk.chat(await desk.order({ shipping_address: { ...HOME, postal_code: zip } }), BROKEN);
+    const staged = await desk.chat(await desk.order({ shipping_address: { ...HOME, postal_code: zip } }), UNWANTED);
     await stack.db('cases').where({ id: staged.id }).update({ opened_by_agent: true });
     const waiting = await desk.say(staged, 'yes');
     expect(easypost.calls(zip)).toEqual([]);
@@ -126,7 +127,7 @@ describe.concurrent('return labels', () => {
   });
 
   test("in an agent's case a label with no remedy beside it is left to a specialist", async () => {
-    const staged = await desk.chat(await desk.order({ shipping_address: { ...HOME, postal_code: '10009' } }), BROKEN);
+    const staged = await desk.chat(await desk.order({ shipping_address: { ...HOME, postal_code: '10009' } }), UNWANTED);
     await stack.db('cases').where({ id: staged.id }).update({ opened_by_agent: true });
     // The offline model never proposes a label alone, and another may.
     await withCase(stack.db, staged.id, (scope) => withdrawProposal(scope, ({ tool }) => tool === 'prepare_refund'));

@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import { unique } from '../../support/database.ts';
 import { eventually } from '../../support/eventually.ts';
+import { exchangeOf, stockProduct } from '../../support/shoes.ts';
 import { settledMinor } from '../../support/shop.ts';
 import { useSmtp } from '../../support/smtp-server.ts';
 import { useStack } from '../../support/stack.ts';
-import { exchangeOf, stockProduct } from '../../support/shoes.ts';
 import { KETTLE, lastAnswer, openDesk } from './desk.ts';
 
 const smtp = await useSmtp();
@@ -68,7 +68,10 @@ describe.concurrent('a shopper who leaves the chat', () => {
       () => smtp.to(email),
       (sent) => sent.some(({ text }) => text.includes(code)),
     );
-    expect(mails.flatMap(({ attachments }) => attachments)).toMatchObject([{ contentType: 'application/pdf' }]);
+    expect(mails.flatMap(({ attachments }) => attachments)).toMatchObject([
+      { filename: 'return-label.pdf' },
+      { filename: 'return-slip.pdf' },
+    ]);
     const told = await desk.until(chat, ({ state }) => state.customer_notified);
     expect(told.state.notification_channel).toBe('email');
   });

@@ -70,11 +70,11 @@ describe.concurrent('verification', () => {
     await text(BROKEN, 2);
     const code = codeIn(twilio.to(phone).find((sent) => sent.text.includes('code is')));
     expect((await text(code, 3)).text).toContain('Reply yes or no');
-    expect((await text('Yes', 4)).text).toContain('We have refunded $89.50');
+    expect((await text('Yes', 4)).text).toContain('You have received $89.50');
     await text('thanks', 5);
     await text('5', 6);
     const { items } = await desk.get(`/v1/cases?customer_id=${order.customer_id}`);
-    expect(items).toMatchObject([{ kind: 'conversation', state: { rating: 5 } }]);
+    expect(items).toMatchObject([{ kind: 'return' }, { kind: 'conversation', state: { rating: 5 } }]);
   });
 });
 
@@ -161,7 +161,7 @@ describe.concurrent('specialists', () => {
     expect(lastAnswer(sent)).toMatch(/^Sorry about that!\nPlease confirm:.*\$89\.50/s);
     const paid = await desk.say(sent, 'yes');
     expect([settledMinor(paid), lastAnswer(paid)]).toEqual([8950, lastAnswer(sent)]);
-    expect(lastAnswer(await desk.act(paid, 'reply'))).toContain('We have refunded');
+    expect(lastAnswer(await desk.act(paid, 'reply'))).toContain('You have received');
   });
 });
 
@@ -178,7 +178,7 @@ describe.concurrent('time', () => {
     const [shop, email] = [await openDesk(stack, { policy }), newEmail()];
     const chat = await shop.chat(await shop.order({ customer: { email } }), 'I want to return my kettle');
     await shop.say(chat, 'yes');
-    // A short idle time could run out before the yes, so the silence is backdated. The parcel's timer then sees it.
+    // A short idle time could run out before the yes, so the silence is backdated.
     await withCase(stack.db, chat.id, async ({ trx }) => {
       const silent_since = { last_activity_at: daysAgo(1) };
       await trx('messages')
@@ -189,6 +189,7 @@ describe.concurrent('time', () => {
         .update({ memory: trx.raw('memory || ?', [silent_since]) });
     });
     await shop.until(chat, ({ attention }) => attention.includes('overdue'));
+    await shop.event(chat, 'resume');
     const { memory } = await eventually(
       () => stack.db('conversations').where({ case_id: chat.id }).first(),
       (row) => row.memory.over,
@@ -196,7 +197,7 @@ describe.concurrent('time', () => {
     expect([memory.over, (await shop.read(chat)).waiting_for]).toEqual([true, 'delivery']);
 
     await shop.event(chat, 'arrived');
-    expect((await nth(2, () => smtp.to(email))).text).toContain('We have refunded $89.50');
+    expect((await nth(2, () => smtp.to(email))).text).toContain('You have received $89.50');
     expect((await shop.until(chat, ({ status }) => status === 'closed')).outcome).toBe('resolved');
   });
 });

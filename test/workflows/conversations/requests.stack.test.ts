@@ -58,15 +58,16 @@ describe.concurrent('consent', () => {
   });
 
   test.each([
-    ['approve', 'settled', 'We have refunded $650.00'],
-    ['reject', 'released', 'will not go ahead'],
+    ['approve', 'settled', 'You have received $650.00'],
+    ['reject', 'released', 'could not accept your return'],
   ])('above the cap a person must %s too, and the customer can talk meanwhile', async (decision, status, told) => {
     const waiting = await agree(await desk.order({ lines: [{ ...KETTLE, unit_price_minor: 65_000 }] }), BROKEN);
     expect(pendingApproval(waiting)).toMatchObject({ reason: 'over_cap', amount_minor: 65_000 });
     const asking = await desk.say(waiting, 'Where is my refund?');
     expect([asking.waiting_for, lastAnswer(asking)]).toEqual(['approval', expect.stringContaining('not paid yet')]);
 
-    const decided = await desk.decide(asking, decision);
+    await desk.decide(asking, decision);
+    const decided = await desk.read(asking);
     expect([decided.remedies[0].status, lastAnswer(decided)]).toEqual([status, expect.stringContaining(told)]);
   });
 });
@@ -120,7 +121,7 @@ describe.concurrent('a change of mind', () => {
   test('a parcel that beats its approval makes the money owed', async () => {
     const waiting = await agree(await desk.order({ lines: [{ ...MUGS, unit_price_minor: 20_000 }] }), RETURN);
     const arrived = await desk.event(waiting, 'arrived', { items: [{ sku: 'MUG', qty: 3 }] });
-    expect(pendingApproval(arrived)).toMatchObject({ amount_minor: 60_000, owed: true });
+    expect(pendingApproval(arrived)).toMatchObject({ reason: 'over_cap', owed: true });
     const rejected = await desk.decide(arrived, 'reject');
     expect(settledMinor(await desk.decide(rejected))).toBe(60_000);
   });
@@ -215,7 +216,7 @@ describe.concurrent('other goods', () => {
   });
 
   test.for([
-    { style: 'D', decision: 'approve', fields: {}, sent: 1, held: 1 },
+    { style: 'D', decision: 'approve', fields: {}, sent: 1, held: 0 },
     { style: 'E', decision: 'reject', fields: { made_good: 'Refunded in the dashboard' }, sent: 0, held: 0 },
   ])('an exchange whose order was refunded elsewhere meanwhile waits for a supervisor: $decision', async (row) => {
     const { style, decision, fields, sent, held } = row;
@@ -226,8 +227,10 @@ describe.concurrent('other goods', () => {
     expect(pendingApproval(asked)).toMatchObject({ reasons: ['outside_refund'], owed: true });
     expect((await desk.get(`/v1/orders/${order.id}`)).amendments).toEqual([]);
 
-    const decided = await desk.decide(asked, decision, fields);
-    expect(decided.state.writes[0].status).toBe(sent ? 'underway' : 'done');
+    await desk.decide(asked, decision, fields);
+    const decided = await desk.read(asked);
+    // The red one is cheaper, and that money is in doubt too.
+    expect(pendingApproval(decided)?.amount_minor).toBe(sent ? 1000 : undefined);
     expect((await desk.get(`/v1/orders/${order.id}`)).amendments).toHaveLength(sent);
     expect([settledMinor(decided), (await desk.online(`${style}3`)).held]).toEqual([0, held]);
     expect((await verifyLedger(stack.db, desk.id)).findings).toEqual([]);

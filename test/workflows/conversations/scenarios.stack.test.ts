@@ -37,11 +37,11 @@ test('a defective item: policy first, the refund staged, and paid with a label o
 
   const paid = await desk.say(staged, 'Yes please');
   expect(paid.remedies).toMatchObject([{ status: 'settled', amount_minor: 8950 }]);
-  expect(lastAnswer(paid)).toContain('We have refunded $89.50 to your card');
+  expect(lastAnswer(paid)).toContain('You have received $89.50 to your card');
   expect(paid.state.labels).toMatchObject([{ paid_by: 'shop', sandbox: true, items: [{ sku: 'KET-1', qty: 1 }] }]);
   const [{ file_id, drop_off_by }] = paid.state.labels;
   expect(Math.abs((Date.parse(drop_off_by) - Date.now()) / 86_400_000 - 6.5)).toBeLessThan(1);
-  expect(paid.state.reply.file_ids).toEqual([file_id]);
+  expect(paid.state.reply.file_ids).toEqual([file_id, expect.stringMatching(/-slip$/)]);
   expect((await desk.get(`/v1/files/${file_id}`)).subarray(0, 5).toString()).toBe('%PDF-');
 
   expect(settledMinor(await desk.say(paid, 'yes'))).toBe(8950);

@@ -52,7 +52,8 @@ describe.concurrent('shoppers in their own words', () => {
     const waiting = await desk.say(await desk.chat(order, BROKEN), 'yes');
     expect(waiting).toMatchObject({ waiting_for: 'approval', state: { labels: [] } });
 
-    const { state } = await desk.decide(waiting, decision);
+    await desk.decide(waiting, decision);
+    const { state } = await desk.read(waiting);
     expect(state.labels).toHaveLength(labels);
     expect(state.writes).toMatchObject([{ status }, { status }]);
   });

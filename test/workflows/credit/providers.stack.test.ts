@@ -6,7 +6,7 @@ import { prorate, sum } from '../../../policy/money.ts';
 import { unique } from '../../support/database.ts';
 import { eventually } from '../../support/eventually.ts';
 import { useProvider } from '../../support/payment-provider.ts';
-import { pendingApproval, settledMinor } from '../../support/shop.ts';
+import { daysAgo, pendingApproval, settledMinor } from '../../support/shop.ts';
 import { useStack } from '../../support/stack.ts';
 
 const provider = await useProvider();
@@ -175,6 +175,8 @@ test('random returns, decisions, cancellations and retries never pay more than w
     const gift_card = { method: 'gift_card', amount_minor: by_gift_card, provider_ref: unique('gift') };
     const order = await at.sell({
       channel: 'online',
+      // Past the right of withdrawal, which nobody may reject or lower.
+      placed_at: daysAgo(20),
       lines: prices.map((unit_price_minor) => ({ qty: 3, unit_price_minor })),
       discount_minor,
       shipping_minor,

@@ -146,7 +146,10 @@ describe.concurrent('receipts', () => {
     const aCase = await refund(shop, customer);
     for (const status of ['undelivered', 'sent', 'undelivered'])
       await twilio.receipt(twilio.to(customer.phone)[0], status);
-    expect(await shop.read(aCase)).toMatchObject({ status: 'closed', state: { notification_channel: 'email' } });
+    await shop.read(aCase);
+    // A case does not wait long for a slow mail server, so it may rest before it closes.
+    const closed = await shop.until(aCase, ({ status }) => status === 'closed');
+    expect(closed.state.notification_channel).toBe('email');
     expect(smtp.to(customer.email)).toHaveLength(1);
   });
 

@@ -291,14 +291,10 @@ describe.concurrent('offline', () => {
     });
   });
 
-  test('a confirmed defect outside the warranty still needs a supervisor', async () => {
-    const confirmed = await offline.decide(
-      await claimDefect(offline, undefined, { placed_at: daysAgo(800) }),
-      'approve',
-      {},
-      'purchasing',
-    );
-    expect(pendingApproval(confirmed).reasons).toEqual(['outside_warranty']);
+  test('a defect outside the warranty is for a supervisor alone', async () => {
+    const asked = await claimDefect(offline, undefined, { placed_at: daysAgo(800) });
+    expect(pendingApproval(asked).reasons).toEqual(['defect_inspection', 'outside_warranty']);
+    expect((await offline.tryDecide(asked, 'approve', {}, 'purchasing')).status).toBe(403);
   });
 
   test('a defective pair is replaced by the same again at no charge, whatever it costs now', async () => {
@@ -373,7 +369,10 @@ describe.concurrent('the supplier claim', () => {
   async function claimAheadOfRefund() {
     await offline.put('/v1/suppliers/soles', { name: 'Soles', email: 'claims@example.com' });
     const lines = [{ sku: await stockProduct(offline, {}, { supplier_id: 'soles' }), unit_price_minor: 20_000 }];
-    const waiting = await offline.decide(await claimDefect(offline, undefined, { lines }));
+    const asked = await claimDefect(offline, undefined, { lines });
+    // A reason that the inspector was not shown needs an approval of its own.
+    await offline.refundElsewhere({ id: asked.order_id }, 1);
+    const waiting = await offline.decide(await offline.read(asked));
     return { waiting, claim: await offline.read({ id: waiting.state.supplier_claim_id }) };
   }
 

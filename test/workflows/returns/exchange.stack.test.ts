@@ -68,7 +68,7 @@ describe.concurrent('sourcing', () => {
     expect(await pdfText(shop, aCase.state.transfer_manifest_ref)).toMatch(
       new RegExp(`Rotterdam.*Utrecht.*${sku}`, 's'),
     );
-    expect(staffNotes(aCase)).toMatch(/associate at rotterdam.*send Runner 43 to Utrecht/);
+    expect(staffNotes(aCase)).toMatch(/associate at rotterdam.*Send 1 × Runner 43 to Utrecht/);
     expect(lastText(aCase)).toMatch(/on its way to Utrecht, and we expect it on \w+day/);
     expect((await shop.tryEvent(aCase, 'collected')).status).toBe(409);
 
@@ -124,7 +124,7 @@ describe.concurrent('sourcing', () => {
   test('a resync leaves holds alone', async () => {
     const { sku } = await exchange(shop, { amsterdam: 2 });
     const { locations } = await shop.put(`/v1/stock/amsterdam/${sku}`, { on_hand: 5 });
-    expect(locations).toEqual([{ location_id: 'amsterdam', on_hand: 5, held: 1, available: 4 }]);
+    expect(locations).toEqual([{ location_id: 'amsterdam', on_hand: 5, held: 1, available: 4, quarantined: 0 }]);
   });
 
   test('a cancelled case never holds again, however its steps are retried', async () => {

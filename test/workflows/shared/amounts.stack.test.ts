@@ -77,7 +77,7 @@ describe.concurrent('a return that pays nothing', () => {
   test('may be exchanged by policy, but goes to a supervisor if that ends in money', async () => {
     const sku = await stockProduct(till, {});
     const order = await till.sell({ lines: secondOff({ sku, unit_price_minor: 6000 }, 6000) });
-    const offered = await till.bringBack(order, exchangeOf(order, sku));
+    const offered = await till.bringBack(order, { ...exchangeOf(order, sku), reason: 'other' });
     expect(offered).toMatchObject({ waiting_for: 'customer', approvals: [] });
     const asked = await till.event(offered, 'reply', { text: 'refund' });
     expect(pendingApproval(asked).reasons).toEqual(['nothing_to_refund']);

@@ -3,6 +3,7 @@ import { registerEndpoints } from '../../../activities/core/webhooks/endpoints.t
 import { orderInput } from '../../../policy/contracts/retail.ts';
 import { PACKED, placeOrder, remediesOf, textsTo } from '../../support/dark-store.ts';
 import { unique } from '../../support/database.ts';
+import { eventually } from '../../support/eventually.ts';
 import { historyText } from '../../support/history-text.ts';
 import { useMcpRetailers } from '../../support/mcp-retailer.ts';
 import { exchangeOf, lastText, staffNotes, stockProduct } from '../../support/shoes.ts';
@@ -12,7 +13,7 @@ import { useReceivers } from '../../support/webhook-receiver.ts';
 import { openDesk } from '../conversations/desk.ts';
 import { GHEE, openStore as openIssueStore } from '../issues/store.ts';
 import { openDarkStore, toldFloor } from '../substitutions/shelves.ts';
-import { DAY, dated, entriesOf, line, openStore } from '../sweeps/exports.ts';
+import { dated, DAY, entriesOf, line, openStore } from '../sweeps/exports.ts';
 
 const retailers = await useMcpRetailers();
 const BUILTIN = { PLAIN_SALES_SYSTEM: 'builtin', PLAIN_STOCK_SYSTEM: 'builtin', PLAIN_STORE_SYSTEM: 'builtin' };
@@ -355,6 +356,7 @@ describe.concurrent('cancellations and changes', () => {
     await desk.event(sent, 'arrived');
     expect(desk.applied()).toMatchObject([{ tool: 'restock', order_id: sent.order_id }]);
     await desk.event(waived, 'arrived');
+    await eventually(() => desk.applied().length === 2);
     expect(desk.applied().slice(1)).toMatchObject([{ tool: 'restock', order_id: waived.order_id }]);
   });
 

@@ -43,7 +43,10 @@ describe.concurrent('returns', () => {
     const { shop, store, large, exchange } = await wrongSize({ Amsterdam: 1, Warehouse: 1 });
     store.misbehave('inventoryMoveQuantities', () => void (large.inventoryItem.levels[0].available = 0));
     const moving = await exchange();
-    expect([moving.state.stock_source_store_id, textsTo(moving).length]).toEqual(['warehouse', 1]);
+    expect([
+      moving.state.stock_source_store_id,
+      textsTo(moving).filter((text) => !text.includes('withdrawal')).length,
+    ]).toEqual(['warehouse', 1]);
     await closed(shop, await shop.event(moving, 'cancel'));
     expect([store.stock(large, 'Amsterdam'), store.stock(large, 'Warehouse')]).toEqual(
       [0, 1].map((available) => ({ available, reserved: 0 })),
