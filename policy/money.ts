@@ -4,8 +4,9 @@ export const fromThousandths = (thousandths: number): number => thousandths / 10
 
 export const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
 
-/** `amount × part ÷ whole`, rounded half up. BigInt keeps the product exact at any size. */
+/** `amount × part ÷ whole`, with a half rounded away from zero. BigInt keeps the product exact at any size. */
 export function shareOf(amount: number, part: number, whole: number): number {
+  if (amount < 0) return 0 - shareOf(-amount, part, whole);
   return Number((2n * BigInt(amount) * BigInt(part) + BigInt(whole)) / (2n * BigInt(whole)));
 }
 
@@ -44,4 +45,10 @@ export function formatMoney(amount_minor: number, currency: string, locale = 'en
   // A customer's language tag can be anything.
   if (formats.size < 200) formats.set(currency + locale, format);
   return format.format(amount_minor / 10 ** digits);
+}
+
+/** As files and other systems write an amount: `12.50`. */
+export function toDecimal(amount_minor: number, currency: string): string {
+  const digits = currencyExponent(currency);
+  return (amount_minor / 10 ** digits).toFixed(digits);
 }

@@ -1,4 +1,3 @@
-import { setFlagsFromString } from 'node:v8';
 import { defaultPayloadConverter } from '@temporalio/common';
 import {
   type ActivityInterceptorsFactory,
@@ -46,9 +45,6 @@ export const WORKER_OPTIONS = {
   stickyQueueScheduleToStartTimeout: '2s',
   shutdownGraceTime: '5s',
 } satisfies Partial<WorkerOptions>;
-
-/** On a large machine V8 lets a heap grow fourfold between collections, and evicted workflows are most of that. */
-export const keepHeapSmall = (): void => setFlagsFromString('--heap-growing-percent=50');
 
 /** Once per process, before any worker. The application, not the SDK, decides the order of a shutdown. */
 export function installRuntime(log: Logger, metrics_address?: string): void {

@@ -170,6 +170,16 @@ export interface Columns {
     account_id: string;
     amount_minor: number;
     at: Date;
+    position: number;
+    spend_id: string | null;
+    staff_id: string | null;
+    /** The key of the spend that it takes back. */
+    reverses: string | null;
+  };
+  credit_note_counters: {
+    tenant_id: string;
+    year: number;
+    last_serial: number;
   };
   credit_note_lines: {
     tenant_id: string;
@@ -181,6 +191,22 @@ export interface Columns {
     qty: number;
     amount_minor: number;
     issued_at: Date;
+  };
+  credit_notes: {
+    remedy_id: string;
+    position: number;
+    tenant_id: string;
+    order_id: string;
+    case_id: string;
+    issued_at: Date;
+    policy_version: number;
+    year: number | null;
+    prefix: string | null;
+    serial: number | null;
+    total_minor: number;
+    has_unknown_rate: boolean;
+    content: object;
+    number: string | null;
   };
   customers: {
     tenant_id: string;
@@ -548,6 +574,11 @@ export interface Columns {
     covered_by: object | null;
     /** Until then the first call is the case's own workflow's to make, and nobody else calls. */
     case_calls_until: Date | null;
+    settled_at: Date | null;
+    /** When it failed, if it had settled before. */
+    reversed_at: Date | null;
+    handed_over_by: string | null;
+    location_id: string | null;
   };
   payment_differences: {
     id: string;
@@ -620,6 +651,8 @@ export interface Columns {
     diet: string[];
     options: object;
     sold_by: string | null;
+    cost_minor: number | null;
+    tax_rate_pct: number | null;
   };
   provider_events: {
     tenant_id: string;
@@ -699,8 +732,12 @@ export interface Columns {
     condition: string | null;
     disposition: string;
     received_at: Date;
+    /** No return covers it, so it is still its sender's. */
+    unpaid: boolean;
     released_as: string | null;
     released_by: string | null;
+    released_at: Date | null;
+    cost_minor: number | null;
   };
   sandbox_refunds: {
     key: string;
@@ -838,6 +875,7 @@ export interface Columns {
     applied_at: Date;
     /** The units on hand at a markdown. */
     marked_qty: number | null;
+    cost_minor: number | null;
   };
   tasks: {
     /** That of its alert, which holds its words. */

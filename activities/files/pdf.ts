@@ -2,7 +2,7 @@ import { buffer } from 'node:stream/consumers';
 import { DateTime } from 'luxon';
 import PDFDocument from 'pdfkit';
 import { drawBarcode, drawQrCode, QR_SIDE } from './pdf/barcode.ts';
-import { contentWidth, makeRoom, MARGIN, type Pdf, printable, REGULAR, rule, SHADE, styled } from './pdf/style.ts';
+import { contentWidth, makeRoom, MARGIN, type Pdf, printable, rule, SHADE, shareFonts, styled } from './pdf/style.ts';
 import { drawFields, drawTable, type Table } from './pdf/tables.ts';
 
 interface Photo {
@@ -44,7 +44,6 @@ export async function renderDocument(doc: BusinessDocument): Promise<Buffer> {
     size: 'A4',
     margins: { top: MARGIN, left: MARGIN, right: MARGIN, bottom: FOOTER_HEIGHT },
     bufferPages: true,
-    font: REGULAR,
     info: {
       Title: `${doc.title} ${doc.reference}`,
       Author: doc.issuer,
@@ -52,6 +51,7 @@ export async function renderDocument(doc: BusinessDocument): Promise<Buffer> {
       CreationDate: doc.issued_at,
     },
   });
+  shareFonts(pdf);
   drawLetterhead(pdf, doc);
   for (const section of doc.sections) drawSection(pdf, section);
   if (doc.footer) styled(pdf, 'small').text(printable(doc.footer), MARGIN, pdf.y + GAP, { width: contentWidth(pdf) });

@@ -16,7 +16,7 @@ export interface Ended {
   approved_amount_minor: number | null;
   decision: { customer_note?: string | null; amount_minor?: number | null; made_good?: string | null } | null;
   /** Of the policy's decision that led to it, if it judged a return. */
-  facts: Sold & { window_starts_on?: string; returned_on?: string };
+  facts: Sold & { window_starts_on?: string; returned_on?: string; gift?: boolean };
 }
 
 /** Whether the customer asked for something and does not get it. Nobody asks for goodwill, and owed money stays owed. */
@@ -63,7 +63,10 @@ function groundsOf(ended: Ended, policy: Policy): Phrase[] {
   const { status, subject, reasons } = ended;
   if (subject === 'sale') return status === 'approved' ? [] : [phrase('because_no_sale', {})];
   if (subject === 'defect') return status === 'rejected' ? [phrase('because_no_defect', {})] : [];
-  const all = reasons.flatMap((code) => groundOf(code, ended, policy));
+  // A withdrawal may be worn. It only loses the value that the goods have lost.
+  const all = reasons
+    .filter((code) => code !== 'worn' || !reasons.includes('withdrawal'))
+    .flatMap((code) => groundOf(code, ended, policy));
   const grounds = [...new Map(all.map((ground) => [ground.template, ground])).values()];
   if (grounds.length > 0 || !reasons.includes('over_cap')) return grounds;
   const minor = strictest('cap_minor', ended.facts, policy);
@@ -72,7 +75,7 @@ function groundsOf(ended: Ended, policy: Policy): Phrase[] {
 
 function loweringOf(ended: Ended, policy: Policy): Phrase[] {
   const { subject, kind, owed, amount_minor: asked, approved_amount_minor: minor, decision } = ended;
-  if (minor === null || kind === 'goodwill') return [];
+  if (minor === null || kind === 'goodwill' || ended.facts.gift) return [];
   if (subject === 'sale')
     return decision?.amount_minor == null ? [] : [phrase('decision_amount_set', { amount: { minor } })];
   if (kind === null || asked === null || minor >= asked) return [];

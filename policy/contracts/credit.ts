@@ -10,6 +10,14 @@ export const creditAccountView = z.object({
 });
 export type CreditAccount = z.infer<typeof creditAccountView>;
 
+export const spendView = z.object({
+  spend_id: z.string(),
+  amount_minor: z.int(),
+  at: z.string(),
+  reversed: z.boolean(),
+});
+export type SpendView = z.infer<typeof spendView>;
+
 export const creditAccountFilter = pageQuery.extend({
   customer_id: id.optional(),
   gift_card: id.optional().describe("The gift card's `provider_ref` on the order"),

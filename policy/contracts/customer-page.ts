@@ -74,7 +74,11 @@ export const customerCase = z.object({
     .object({ store: z.string(), from: z.string().nullable(), until: z.string().nullable(), to_pay_minor: z.int() })
     .nullable(),
   documents: z.array(
-    z.object({ id: z.string(), kind: z.enum(['label', 'slip', 'proof']), drop_off_by: z.string().nullable() }),
+    z.object({
+      id: z.string(),
+      kind: z.enum(['label', 'slip', 'proof', 'credit_note']),
+      drop_off_by: z.string().nullable(),
+    }),
   ),
   question: z
     .object({
@@ -110,7 +114,7 @@ const words = text().trim().min(1);
 export const customerEvent = z.discriminatedUnion('type', [
   z.strictObject({ event_id: id, type: z.literal('reply'), text: words }),
   z.strictObject({ event_id: id, type: z.literal('cancel') }),
-  z.strictObject({ event_id: id, type: z.literal('method'), method: z.enum(['post', 'drop_off']) }),
+  z.strictObject({ event_id: id, type: z.literal('method'), method: z.literal('drop_off') }),
   z.strictObject({ event_id: id, type: z.literal('sent'), tracking_number: id }),
   z.strictObject({ event_id: id, type: z.literal('choice'), question_id: text(300), value: text(300) }),
   z.strictObject({

@@ -19,6 +19,9 @@ export const caseEvent = z.discriminatedUnion('type', [
   event('paid_out', 'A person has handed over what no provider pays', {
     amount_minor: minor.nullish().describe('What was handed over; a 409 unless it is all that is due by now'),
     told_in_person: z.boolean().default(false),
+    location_id: id
+      .nullish()
+      .describe("Whose drawer it came from; the sender's only location or the case's, if absent"),
     entry_id,
   }),
   event('pay_another_way', "A supervisor's choice for money that has failed or is held", {

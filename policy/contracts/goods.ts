@@ -69,6 +69,7 @@ export const quarantinedGoods = z.object({
   qty: z.number(),
   location_id: z.string(),
   condition: goodsCondition.nullable(),
+  unpaid: z.boolean().describe("No return covers them, so they are still their sender's"),
   received_at: z.string(),
 });
 export type QuarantinedGoods = z.infer<typeof quarantinedGoods>;

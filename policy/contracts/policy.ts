@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { booksPolicy } from '../books/settings.ts';
 import { conversationsPolicy } from '../conversations/contracts.ts';
 import { issuesOverrides, issuesPolicy } from '../issues/contracts.ts';
 import { lateOrderOverrides, lateOrdersPolicy, stageNorms } from '../late-orders/contracts.ts';
@@ -21,6 +22,7 @@ const rollingLimit = z.strictObject({ amount_minor: minor, per: duration });
 
 const payments = z.strictObject({
   refund_first: z.array(paymentMethod).default(['gift_card', 'store_credit']),
+  cash_step_minor: z.int().min(1).max(100_000).default(1).describe('Cash refunds are rounded to this, such as 5 cents'),
   goodwill_limit_minor: minor.default(0).describe('Per order'),
   staff_limit: rollingLimit.optional().describe('On automatic authority, for the cases that one person opens'),
   customer_limit: rollingLimit.optional().describe('On automatic authority, for one customer'),
@@ -78,6 +80,7 @@ export const policyDocument = z.strictObject({
   substitution: substitutionPolicy.prefault({}),
   conversations: conversationsPolicy.prefault({}),
   payments: payments.prefault({}),
+  books: booksPolicy.prefault({}),
   approvals: approvals.prefault({}),
   overdue: overdue.prefault({}),
   messages: messagesPolicy.prefault({}),

@@ -42,6 +42,7 @@ export const erasureView = z.object({
   requested_by: z.string(),
   requested_at: z.string(),
   erased_at: z.string().nullable(),
+  kept: z.string().describe('What an erasure leaves, and why'),
 });
 export type ErasureView = z.infer<typeof erasureView>;
 
@@ -74,7 +75,8 @@ export const personalData = z.object({
   customers: records,
   orders: records,
   credit_accounts: records,
-  credit_notes: records,
+  credit_notes: records.describe('Those that were imported'),
+  issued_credit_notes: records,
   cases: records.describe('Each with its remedies, decisions, events, messages and transcript'),
   issues: records,
   texts_received: records.describe('SMS and WhatsApp messages as they arrived'),

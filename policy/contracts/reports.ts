@@ -19,6 +19,13 @@ export const reportName = z.enum([
   'substitutions',
   'waste',
   'models',
+  'revenue_kept',
+  'returns_by_product',
+  'returns_by_size',
+  'returns_by_supplier',
+  'returns_by_reason',
+  'returns_by_channel',
+  'returns_by_store',
 ]);
 export type ReportName = z.infer<typeof reportName>;
 
@@ -30,16 +37,22 @@ export const reportQuery = z.object({
 export type ReportQuery = z.infer<typeof reportQuery>;
 
 const unit = z
-  .enum(['text', 'date', 'count', 'money', 'share', 'seconds', 'usd'])
-  .describe('`money` is in minor units');
+  .enum(['text', 'name', 'date', 'count', 'money', 'share', 'seconds', 'usd'])
+  .describe('`money` is in minor units. `text` is a code, and a `name` is shown as it is');
 export type Unit = z.infer<typeof unit>;
 
+const row = z.record(z.string(), z.union([z.string(), z.number(), z.null()]));
+
+export const fileFormat = z.enum(['csv', 'xlsx']);
+export type FileFormat = z.infer<typeof fileFormat>;
+
 export const report = z.object({
-  name: reportName,
+  name: z.string(),
   title: z.string(),
   description: z.string(),
   columns: z.array(z.object({ key: z.string(), label: z.string(), unit })),
-  rows: z.array(z.record(z.string(), z.union([z.string(), z.number(), z.null()]))),
+  rows: z.array(row),
+  total: row.describe('Null in a column that has no total'),
 });
 export type Report = z.infer<typeof report>;
 

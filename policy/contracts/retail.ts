@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { LIMITS } from '../limits.ts';
+import { fromThousandths, toThousandths } from '../money.ts';
 import * as common from './common.ts';
 import { address, id, instant, minor, name, qty, text } from './common.ts';
 import { role } from './staff.ts';
@@ -16,9 +17,17 @@ export type CustomerInput = z.infer<typeof customerInput>;
 
 const tags = z.array(text(100)).max(50);
 
+const taxRate = z
+  .number()
+  .min(0)
+  .max(100)
+  .refine((rate) => fromThousandths(toThousandths(rate)) === rate, 'may have at most three decimals');
+
 export const productInput = z.object({
   name,
   price_minor: minor,
+  cost_minor: minor.nullish().describe('What one unit cost the shop, without tax; kept if absent'),
+  tax_rate_pct: taxRate.nullish().describe('For lines that give no rate; kept if absent'),
   category: text(200).nullish(),
   pack_size: text(100).nullish(),
   sold_by: z
@@ -84,21 +93,49 @@ export const supplierInput = z.object({
   claim_terms: z
     .object({
       respond_within: common.duration.optional().describe("The policy's chase interval if absent"),
-      credit_pct: z.number().min(0).max(100).default(100).describe("The share of the customer's price that we claim"),
+      credit_pct: z.number().min(0).max(100).default(100).describe("The share of the goods' cost that we claim"),
     })
     .prefault({}),
 });
 export type SupplierInput = z.infer<typeof supplierInput>;
 
-export const paymentMethod = z.enum(['card', 'upi', 'cash', 'cash_on_delivery', 'gift_card', 'store_credit', 'other']);
+export const paymentMethod = z.enum([
+  'card',
+  'upi',
+  'ideal',
+  'paypal',
+  'bank_transfer',
+  'pay_later',
+  'cash',
+  'cash_on_delivery',
+  'gift_card',
+  'store_credit',
+  'other',
+]);
 export type PaymentMethod = z.infer<typeof paymentMethod>;
+
+export const lineKind = z.enum(['goods', 'fee', 'deposit', 'tip', 'gift_card']);
+export type LineKind = z.infer<typeof lineKind>;
+
+const signedMinor = z.int().min(-LIMITS.amount_minor).max(LIMITS.amount_minor);
 
 export const orderLine = z.object({
   line_id: id,
   sku: id,
   name: text(500).default(''),
+  kind: lineKind.nullish().describe('`goods` if absent'),
   qty,
-  unit_price_minor: minor,
+  unit_price_minor: signedMinor.describe(
+    'Below zero only for a `fee`, which is then a discount, or a `deposit` that is given back',
+  ),
+  offer_id: id.nullish().describe('Lines that were sold together share their price by list value'),
+  list_price_minor: minor
+    .nullish()
+    .describe("Of a unit in an offer. If absent, its price, or its product's where that is 0"),
+  batch_id: id.nullish().describe('The lot that was supplied'),
+  tax_rate_pct: taxRate
+    .nullish()
+    .describe("With `tax_minor` 0, the price includes tax at this rate. The product's if absent"),
   discount_minor: minor.default(0),
   tax_minor: minor.default(0).describe('Tax added on top after all discounts; 0 where prices include it'),
   refunded_qty: common.stockLevel.nullish().describe('Units that were paid back outside Makegood; kept if absent'),
@@ -131,7 +168,10 @@ export const orderInput = z.object({
   receipt_number: id.nullish(),
   lines: z.array(orderLine).min(1).max(LIMITS.lines_per_order),
   discount_minor: minor.default(0),
-  shipping_minor: minor.default(0),
+  shipping_minor: minor.default(0).describe('With its tax'),
+  shipping_discount_minor: minor.nullish(),
+  shipping_tax_rate_pct: taxRate.nullish(),
+  rounding_minor: signedMinor.nullish().describe('Cash rounding. The payments add up to the total plus this'),
   payments: z.array(payment).max(LIMITS.payments_per_order),
   refunded_minor: minor
     .nullish()
@@ -152,14 +192,25 @@ export const suppliedLine = z.object({
   unit_price_minor: z.int(),
   paid_minor: z.int(),
   tax_minor: z.int().describe('The part of `paid_minor` that is added tax'),
+  tax_rate_pct: z.number().nullish(),
 });
 export type SuppliedLine = z.infer<typeof suppliedLine>;
+
+/** What was given back of one line's price, in money or in other goods. */
+export const creditedPart = z.object({
+  line_id: z.string().nullable(),
+  gross_minor: z.int(),
+  tax_minor: z.int(),
+  rate_pct: z.number().nullable().describe('Null if it is unknown'),
+});
+export type CreditedPart = z.infer<typeof creditedPart>;
 
 /** Goods that replaced others after the sale. They carry the paid value forward, so they can be returned in turn. */
 export const amendment = z.object({
   case_id: z.string(),
   at: z.string(),
   lines: z.array(suppliedLine),
+  replaces: z.array(creditedPart).optional().describe('The value that went towards `lines`'),
   payment: payment.nullable().describe('What the customer paid on top, or is to pay at the door'),
   repriced: z.array(suppliedLine).optional().describe('Lines of an earlier amendment, with that payment added'),
   absorbed_minor: z.int().optional().describe('A price difference that the store bore'),

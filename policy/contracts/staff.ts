@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { id, minor, name } from './common.ts';
 
-export const role = z.enum(['admin', 'integration', 'associate', 'supervisor', 'specialist', 'purchasing']);
+export const role = z.enum(['admin', 'integration', 'associate', 'supervisor', 'specialist', 'purchasing', 'finance']);
 export type Role = z.infer<typeof role>;
 
 export const staffInput = z.object({

@@ -1,6 +1,7 @@
 import type { TenderView } from '../contracts/cases.ts';
-import type { Order } from '../contracts/retail.ts';
+import type { Order, PaymentMethod } from '../contracts/retail.ts';
 import type { ClaimedLine } from '../ledger/claims.ts';
+import { PAID_BY } from '../ledger/tenders.ts';
 import { type Phrase, phrase } from '../messages/render.ts';
 import { paidLines } from '../orders/paid-lines.ts';
 
@@ -13,5 +14,6 @@ export function namedLines(order: Order, { lines }: { lines: Omit<ClaimedLine, '
 export function plannedTenderPhrase({ method, amount_minor }: TenderView): Phrase {
   const params = { amount: { minor: amount_minor } };
   if (method === 'card' || method === 'upi') return phrase(`tender_${method}`, params);
+  if (PAID_BY[method as PaymentMethod] === 'provider') return phrase('tender_as_paid', params);
   return phrase(method === 'gift_card' || method === 'store_credit' ? `planned_${method}` : 'tender_person', params);
 }

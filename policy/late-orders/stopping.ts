@@ -1,9 +1,9 @@
 import type { Policy } from '../contracts/policy.ts';
 import type { Order } from '../contracts/retail.ts';
-import { account, balanceOf, drawnFrom, type Ledger } from '../ledger/accounts.ts';
+import { account, balanceOf, drawnFrom, type Ledger, shippingLeft } from '../ledger/accounts.ts';
 import { type Claim, claimMoney } from '../ledger/claims.ts';
 import { fromThousandths, toThousandths } from '../money.ts';
-import { paidLines } from '../orders/paid-lines.ts';
+import { ledgerLines } from '../orders/paid-lines.ts';
 
 export type Unstoppable = 'shipped' | 'delivered' | 'cancelled';
 
@@ -16,7 +16,7 @@ export function whyUnstoppable({ status }: Pick<Order, 'status'>, { recall = fal
 export function claimRemainder(ledger: Ledger, policy: Policy): Claim | null {
   const priced = claimMoney(ledger, balanceOf(ledger).refundable_minor, policy);
   if (!('claim' in priced) || priced.claim.amount_minor === 0) return null;
-  const lines = paidLines(ledger.order).map(({ line_id, sku, qty, paid_minor }) => ({
+  const lines = ledgerLines(ledger.order).map(({ line_id, sku, qty, paid_minor }) => ({
     line_id,
     sku,
     qty: fromThousandths(toThousandths(qty) - drawnFrom(ledger, account.units(line_id))),
@@ -25,6 +25,6 @@ export function claimRemainder(ledger: Ledger, policy: Policy): Claim | null {
   return {
     ...priced.claim,
     lines: lines.filter(({ qty }) => qty > 0),
-    shipping_minor: ledger.order.shipping_minor - drawnFrom(ledger, account.shipping),
+    shipping_minor: shippingLeft(ledger),
   };
 }

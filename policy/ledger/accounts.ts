@@ -1,6 +1,6 @@
 import type { Balance, Order } from '../contracts/retail.ts';
 import { sum, toThousandths } from '../money.ts';
-import { paidLines, paymentsOf, waivedAtDoor } from '../orders/paid-lines.ts';
+import { ledgerLines, paymentsOf, shippingPaid, waivedAtDoor } from '../orders/paid-lines.ts';
 
 /**
  * An order's ledger is a set of accounts, each with a capacity that remedies draw on: a line's units (in thousandths)
@@ -28,14 +28,14 @@ export interface Ledger {
 
 export function capacities(order: Order, goodwill_limit_minor = 0): Map<string, number> {
   return new Map([
-    ...paidLines(order).flatMap((line): [string, number][] => [
+    ...ledgerLines(order).flatMap((line): [string, number][] => [
       [account.units(line.line_id), toThousandths(line.qty)],
       [account.value(line.line_id), line.paid_minor],
     ]),
     ...paymentsOf(order).map((payment, index): [string, number] => [account.payment(index), payment.amount_minor]),
-    [account.shipping, order.shipping_minor],
+    [account.shipping, shippingPaid(order)],
     [account.goodwill, goodwill_limit_minor],
-    [account.bonus, sum(paidLines(order).map((line) => line.paid_minor))],
+    [account.bonus, sum(ledgerLines(order).map((line) => line.paid_minor))],
   ]);
 }
 
@@ -43,6 +43,9 @@ export function drawnFrom({ drawn }: Ledger, name: string): number {
   const { reserved = 0, settled = 0 } = drawn.get(name) ?? {};
   return reserved + settled;
 }
+
+export const shippingLeft = (ledger: Ledger): number =>
+  shippingPaid(ledger.order) - drawnFrom(ledger, account.shipping);
 
 /** Of collected money only. What was taken off at the door was neither paid nor refunded. */
 export function balanceOf({ order, drawn }: Ledger): Balance {

@@ -3,9 +3,10 @@ import type { RemedyKind } from '../contracts/cases.ts';
 import type { Policy } from '../contracts/policy.ts';
 import type { PaymentMethod } from '../contracts/retail.ts';
 import { fromThousandths, shareOf, sum, toThousandths } from '../money.ts';
-import { paidLines, paymentsOf } from '../orders/paid-lines.ts';
+import { isGoods, paidLines, paymentsOf } from '../orders/paid-lines.ts';
 import type { FieldProblem } from '../refusal.ts';
-import { account, drawnFrom, type Ledger } from './accounts.ts';
+import { account, drawnFrom, type Ledger, shippingLeft } from './accounts.ts';
+import { roundingToSettle } from './rounding.ts';
 
 export interface ClaimedLine {
   line_id: string;
@@ -29,6 +30,10 @@ export interface Claim {
   amount_minor: number;
   /** What was kept back of the goods' value. */
   fee_minor?: number;
+  /** What cash rounding, at the sale or now, has added to the amount or taken off it. */
+  rounding_minor?: number;
+  /** Of a price difference: the lines whose price it lowers. */
+  for_line_ids?: string[];
 }
 
 export type Priced = { claim: Claim } | { problem: FieldProblem };
@@ -76,7 +81,13 @@ export function claimItems(
   for (const [index, item] of namedFirst) {
     const wrong = (field: string, cause: string) => ({ problem: { field: `items.${index}.${field}`, cause } });
     const ofSku = lines.filter((line) => line.sku === item.sku);
-    if (ofSku.length === 0) return wrong('sku', `${item.sku} is not on this order`);
+    if (ofSku.length === 0) {
+      const kind = ledger.order.lines.find(({ sku }) => sku === item.sku)?.kind;
+      return wrong(
+        'sku',
+        `${item.sku} is ${kind ? `a ${kind}, which a return does not pay back` : 'not on this order'}`,
+      );
+    }
     const eligible = ofSku.filter((line) => !item.line_id || line.line_id === item.line_id);
     if (eligible.length === 0) return wrong('line_id', `this order has no line ${item.line_id} with ${item.sku}`);
 
@@ -98,17 +109,20 @@ export function claimItems(
       qty: fromThousandths(units_taken),
       amount_minor: shareOf(value_left, units_taken, units_left),
     }));
-  const takesLastUnit = linesThatKeepShipping(lines, (line) => line.paid_minor).every(
+  const goods = lines.some(isGoods) ? lines.filter(isGoods) : lines;
+  const is_last = linesThatKeepShipping(goods, (line) => line.paid_minor).every(
     (line) => line.units_taken === line.units_left,
   );
-  const shipping_minor =
-    with_shipping && takesLastUnit && ledger.order.channel === 'online'
-      ? ledger.order.shipping_minor - drawnFrom(ledger, account.shipping)
-      : 0;
-  const priced = claimMoney(ledger, worthOf({ lines: claimed, shipping_minor }), policy, {
-    with_uncollected,
-  });
-  return 'claim' in priced ? { claim: { ...priced.claim, lines: claimed, shipping_minor } } : priced;
+  const shipping_minor = with_shipping && is_last && ledger.order.channel === 'online' ? shippingLeft(ledger) : 0;
+
+  const worth_minor = worthOf({ lines: claimed, shipping_minor });
+  const left_minor = sum(paymentsLeft(ledger, policy, with_uncollected).map((source) => source.amount_minor));
+  const rounding_minor = roundingToSettle(ledger, policy, { worth_minor, left_minor, is_last });
+  const priced = claimMoney(ledger, worth_minor + rounding_minor, policy, { with_uncollected });
+  if ('problem' in priced) return priced;
+  return {
+    claim: { ...priced.claim, lines: claimed, shipping_minor, ...(rounding_minor !== 0 && { rounding_minor }) },
+  };
 }
 
 /**
@@ -131,6 +145,18 @@ export function claimMoney(
   return {
     claim: { lines: [], shipping_minor: 0, amount_minor, sources: takeInOrder(left, amount_minor) },
   };
+}
+
+/** What is owed where `claim`'s goods were replaced by cheaper ones. */
+export function claimDifference(
+  ledger: Ledger,
+  amount_minor: number,
+  { lines }: Claim,
+  policy: Policy,
+  options?: ClaimOptions,
+): Priced {
+  const priced = claimMoney(ledger, amount_minor, policy, options);
+  return 'claim' in priced ? { claim: { ...priced.claim, for_line_ids: lines.map(({ line_id }) => line_id) } } : priced;
 }
 
 export function claimGoodwill(ledger: Ledger, amount_minor: number, policy: Policy): Priced {

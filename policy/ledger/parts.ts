@@ -75,7 +75,8 @@ export function narrowedTo(claim: Claim, items: readonly WantedItem[]): Claim {
   const worth_minor = worthOf({ lines, shipping_minor });
   const fee_minor = Math.min(claim.fee_minor ?? 0, worth_minor);
   const money = withoutBonus(claim);
-  const kept = { ...money, lines, shipping_minor, ...(claim.fee_minor && { fee_minor }) };
+  const { rounding_minor: _, ...unrounded } = money;
+  const kept = { ...unrounded, lines, shipping_minor, ...(claim.fee_minor && { fee_minor }) };
   const bonus_minor = bonusIn(claim) && shareOf(bonusIn(claim), valueOf(lines), valueOf(claim.lines));
   return withBonus(lowered(kept, Math.min(worth_minor - fee_minor, money.amount_minor)), bonus_minor);
 }

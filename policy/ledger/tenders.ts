@@ -28,6 +28,10 @@ export const payoutMethod = (kind: RemedyKind, source: Source): PaymentMethod =>
 export const PAID_BY: Record<PaymentMethod, 'provider' | 'person' | 'books'> = {
   card: 'provider',
   upi: 'provider',
+  ideal: 'provider',
+  paypal: 'provider',
+  bank_transfer: 'provider',
+  pay_later: 'provider',
   cash: 'person',
   cash_on_delivery: 'person',
   other: 'person',

@@ -6,9 +6,8 @@ export function tenderPhrase({ method, amount_minor, paid_by, credit_account_id:
   if (paid_by === 'door') return phrase('tender_door', { amount });
   if (paid_by === 'person') return phrase('tender_person', { amount });
   if (paid_by === 'outside') return phrase('tender_outside', { amount });
-  if (method === 'other') return phrase('tender_as_paid', { amount });
   // A balance that the retailer's own system keeps has no code of ours.
   if (method === 'gift_card' || method === 'store_credit')
     return code ? phrase(`tender_${method}`, { amount, code }) : phrase(`tender_${method}_in_shop`, { amount });
-  return phrase(method === 'upi' ? 'tender_upi' : 'tender_card', { amount });
+  return phrase(method === 'card' || method === 'upi' ? `tender_${method}` : 'tender_as_paid', { amount });
 }

@@ -2,7 +2,7 @@ import type { Order, OrderInput } from '../contracts/retail.ts';
 import { account, type Ledger } from '../ledger/accounts.ts';
 import type { ProviderRefund } from '../ledger/provider-refunds.ts';
 import { fromThousandths, shareOf, sum, toThousandths } from '../money.ts';
-import { orderTotal, paidLines } from './paid-lines.ts';
+import { ledgerLines, orderTotal, shippingPaid } from './paid-lines.ts';
 
 // A stated refund is what the shop's own record says has been paid back: `refunded_minor` and each `refunded_qty`.
 
@@ -48,7 +48,7 @@ type Part = Pick<ProviderRefund, 'amount_minor' | 'lines' | 'shipping_minor'>;
 /** The lines that were paid back, less the units that `settled` has already. */
 function refundedLines(order: Order, in_full: boolean, settled: (name: string) => number) {
   const units = refundedUnits(order);
-  return paidLines({ ...order, amendments: [] }).flatMap(({ line_id, qty, paid_minor }) => {
+  return ledgerLines({ ...order, amendments: [] }).flatMap(({ line_id, qty, paid_minor }) => {
     const more = toThousandths(in_full ? qty : (units.get(line_id) ?? 0)) - settled(account.units(line_id));
     if (more <= 0) return [];
     return { line_id, qty: fromThousandths(more), amount_minor: shareOf(paid_minor, more, toThousandths(qty)) };
@@ -64,9 +64,9 @@ const worthOf = (lines: { amount_minor: number }[]): number => sum(lines.map(({ 
 export function newlyStated({ order, drawn }: Ledger, known_minor: number): Part[] {
   const settled = (name: string) => drawn.get(name)?.settled ?? 0;
   const stated_minor = order.refunded_minor || worthOf(refundedLines(order, false, () => 0));
-  const in_full = stated_minor > 0 && stated_minor >= orderTotal(order);
+  const in_full = stated_minor > 0 && stated_minor >= orderTotal(order) - Math.max(0, order.rounding_minor ?? 0);
   const lines = refundedLines(order, in_full, settled);
-  const shipping_minor = in_full ? order.shipping_minor - settled(account.shipping) : 0;
+  const shipping_minor = in_full ? shippingPaid(order) - settled(account.shipping) : 0;
 
   const new_minor = Math.max(0, stated_minor - known_minor);
   const explained_minor = Math.min(new_minor, worthOf(lines) + shipping_minor);

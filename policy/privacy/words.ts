@@ -22,3 +22,6 @@ export function describeSubject({ customer_id, email, phone, order_id, case_id }
   if (order_id) return `The buyer of order ${order_id}`;
   return case_id ? `The customer of case ${referenceOf(case_id)}` : (customer_id ?? email ?? phone ?? '');
 }
+
+export const KEPT_BY_LAW =
+  'Credit notes are kept as they were issued, with any name and address on them, because tax law requires it.';

@@ -30,6 +30,29 @@ export function sortOut<Goods extends Counted>(
   return sorted;
 }
 
+type Graded = Counted & { condition?: Condition | null | undefined; disposition?: Disposition | null | undefined };
+type Declared = Counted & { condition: Condition; faulty: boolean };
+
+const GRADES = ['unworn', null, 'worn', 'damaged'];
+
+/** Which announced item each unit is. Of one SKU, the worst that came is the worst that was declared. */
+export function pairUp<Goods extends Graded, Item extends Declared>(
+  goods: readonly Goods[],
+  items: readonly Item[],
+): { goods: Goods; item: Item | undefined }[] {
+  const rank = ({ condition = null }: Graded, is_faulty: boolean) =>
+    is_faulty ? GRADES.length : GRADES.indexOf(condition);
+  let left = goods.toSorted((a, b) => rank(b, b.disposition === 'supplier') - rank(a, a.disposition === 'supplier'));
+  const pairs = items
+    .toSorted((a, b) => rank(b, b.faulty) - rank(a, a.faulty))
+    .flatMap((item) => {
+      const { among, over } = sortOut(left, [item]);
+      left = over;
+      return among.map((each) => ({ goods: each, item }));
+    });
+  return [...pairs, ...left.map((each) => ({ goods: each, item: undefined }))];
+}
+
 export const countInWords = (goods: readonly Counted[]): string =>
   [...unitsBySku(goods)]
     .flatMap(([sku, units]) => (units > 0 ? `${fromThousandths(units)} × ${sku}` : []))

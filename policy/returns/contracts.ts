@@ -186,6 +186,10 @@ export const returnState = z.object({
   received: z.array(received).default([]),
   /** What comes from now on is a late parcel. */
   counted: z.boolean().default(false),
+  /** Announced goods that the return goes on without, because they did not come or were refused. */
+  left_out: z.array(z.object({ sku: z.string(), qty: z.number() })).default([]),
+  /** What has come in place of goods that we sent by mistake, until a person has looked at it. */
+  came_instead: z.string().nullable().default(null),
   defect_dismissed: z.boolean().default(false),
   kept_photo_ids: z.array(z.string()).default([]),
   proof_verified: z.boolean(),

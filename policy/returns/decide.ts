@@ -37,6 +37,7 @@ export interface ReturnFacts extends MoneyFacts, GoodsFacts, Partial<Announcemen
   credit_note_ids: string[];
   terms?: ReturnTerms;
   awaits_goods?: boolean;
+  wear_judged_on_arrival?: boolean;
 }
 
 export interface Decision {
@@ -94,7 +95,7 @@ export function decideReturn(facts: ReturnFacts, policy: Policy): Decision {
     because('condition_disputed', `The ${who} says ${condition}, but the photos show ${shown}.`);
   }
   for (const part of parts) {
-    const wear = part.defect ? null : whyNotAsNew(part.condition, part.rules);
+    const wear = part.defect || facts.wear_judged_on_arrival ? null : whyNotAsNew(part.condition, part.rules);
     if (wear) because(wear.code, wear.policy_line);
   }
 
@@ -103,6 +104,8 @@ export function decideReturn(facts: ReturnFacts, policy: Policy): Decision {
     parts.flatMap(({ category, by_law }) => (category !== null && !by_law && is_ineligible(category) ? category : [])),
   );
   if (ineligible.size > 0) because('ineligible_category', `Goods in ${[...ineligible].join(', ')} cannot be returned.`);
+  if (parts.some(({ gift_card }) => gift_card))
+    because('gift_card', 'A gift card may have been spent. Check its balance, and block it.');
   for (const { resolution, by_law, rules } of parts) {
     if (!rules.resolutions.includes(resolution) && !(by_law && resolution === 'refund'))
       because('resolution_not_offered', `Policy offers only: ${rules.resolutions.join(', ')}.`);

@@ -1,8 +1,8 @@
 import type { Order, ProductInput } from '../contracts/retail.ts';
-import type { ReturnItem, WantedGoods } from './contracts.ts';
 import type { Claim } from '../ledger/claims.ts';
 import { extendedPrice, fromThousandths, prorate, shareOf, sum, toThousandths } from '../money.ts';
 import { paidLines } from '../orders/paid-lines.ts';
+import type { ReturnItem, WantedGoods } from './contracts.ts';
 
 type Product = Pick<ProductInput, 'name' | 'price_minor' | 'style_id'>;
 
@@ -65,4 +65,4 @@ export function priceWanted(
 
 /** Above zero the customer pays it at the till; below zero we refund it. */
 export const priceDifference = (wanted: readonly WantedGoods[], claim: Claim): number =>
-  sum(wanted.map((goods) => goods.paid_minor)) - claim.amount_minor;
+  sum(wanted.map((goods) => goods.paid_minor)) - claim.amount_minor + (claim.rounding_minor ?? 0);

@@ -106,6 +106,16 @@ export const parcelTemplates = {
     nl: 'Uw pakket bevatte minder dan aangemeld, dus de terugbetaling geldt voor wat is aangekomen: {{goods}}.',
     hi: 'आपके पार्सल में बताए गए से कम सामान था, इसलिए रिफ़ंड उसी का है जो पहुँचा: {{goods}}।',
   },
+  parcel_incomplete: {
+    en: '{{shop}}: a parcel has arrived for your return {{reference}}, but {{goods}} was not in it. You can still post it to us, or contact us.',
+    nl: '{{shop}}: er is een pakket aangekomen voor uw retour {{reference}}, maar {{goods}} zat er niet in. Stuur dit alsnog op, of neem contact op.',
+    hi: '{{shop}}: आपकी वापसी {{reference}} का पार्सल पहुँचा है, पर उसमें {{goods}} नहीं था। कृपया उसे भी भेजें, या हमसे संपर्क करें।',
+  },
+  exchange_awaits_delivery: {
+    en: 'We will make your exchange when the goods have reached us.',
+    nl: 'We regelen uw ruil zodra de artikelen bij ons zijn.',
+    hi: 'सामान हम तक पहुँचते ही हम आपका एक्सचेंज कर देंगे।',
+  },
   collect_difference: {
     en: 'Case {{reference}}: take {{amount}} from the customer for order {{order}}, then confirm it as collected.',
   },

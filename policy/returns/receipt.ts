@@ -12,7 +12,13 @@ export function receiptFitsSale({ date, total, card_last_four }: ReceiptReading,
   const checks = [
     date ? date === localDate(new Date(order.placed_at), zone) : null,
     // A whole amount may be printed without its decimals.
-    digits ? [total_minor, total_minor / 10 ** currencyExponent(order.currency)].includes(Number(digits)) : null,
+    digits
+      ? [
+          total_minor,
+          total_minor - (order.rounding_minor ?? 0),
+          total_minor / 10 ** currencyExponent(order.currency),
+        ].includes(Number(digits))
+      : null,
     card_last_four && cards.length > 0 ? cards.includes(card_last_four) : null,
   ];
   return checks.includes(true) && !checks.includes(false);

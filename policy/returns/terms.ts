@@ -17,6 +17,7 @@ export interface ReturnPart {
   value_minor: number;
   /** True once a defect is confirmed. */
   defect: boolean;
+  gift_card?: boolean;
 }
 
 /** What is known of a return before anyone has looked at its goods. */
@@ -51,7 +52,9 @@ export function returnTermsOf({ parts, withdrawal, gift, ...facts }: Announcemen
     terms.keep_item &&= answer.result.keep_item && resolution !== 'exchange';
     terms.review ||= answer.result.review;
   }
-  const postage_minor = method === 'post' && !terms.keep_item ? (withdrawalTerms(policy)?.postage_minor ?? 0) : 0;
+  // Whoever buys their own postage does not pay for ours.
+  const uses_our_label = method === 'post' && !terms.keep_item && postalTerms(parts, policy).label_paid_by === 'shop';
+  const postage_minor = uses_our_label ? (withdrawalTerms(policy)?.postage_minor ?? 0) : 0;
   return {
     ...terms,
     fee_minor: Math.min(Math.round(terms.fee_minor), value_minor, withdrawal ? postage_minor : Infinity),
@@ -60,7 +63,10 @@ export function returnTermsOf({ parts, withdrawal, gift, ...facts }: Announcemen
 }
 
 /** Who pays for the label, and whether the money waits for the parcel. */
-export function postalTerms(items: readonly Item[], { conversations: { defective, changed_mind } }: Policy) {
+export function postalTerms(
+  items: readonly Pick<Item, 'reason'>[],
+  { conversations: { defective, changed_mind } }: Policy,
+) {
   return {
     label_paid_by: (items.some(isOurFault) ? defective : changed_mind).label_paid_by,
     refund_on: (items.every(claimsDefect) ? defective : changed_mind).refund_on,

@@ -5,6 +5,7 @@ const OWN_WORK: Partial<Record<Role, StaffAudience[]>> = {
   associate: ['associate', 'floor'],
   specialist: ['specialist'],
   purchasing: ['purchasing'],
+  finance: ['finance'],
 };
 
 /** Whose tasks this person sees. Undefined for those who see everyone's. */

@@ -4,8 +4,9 @@ import { forbidden } from '../refusal.ts';
 
 /** An admin may do everything, so is not listed. */
 const ROLES_THAT_MAY = {
-  read: ['integration', 'associate', 'supervisor', 'specialist', 'purchasing'],
-  read_reports: ['integration', 'supervisor'],
+  read: ['integration', 'associate', 'supervisor', 'specialist', 'purchasing', 'finance'],
+  read_reports: ['integration', 'supervisor', 'finance'],
+  read_books: ['finance'],
   read_staff: ['integration', 'supervisor'],
   write_retail_data: ['integration'],
   handle_personal_data: ['integration'],
@@ -22,6 +23,7 @@ const ROLES_THAT_MAY = {
   send_events: ['integration', 'associate', 'supervisor', 'specialist', 'purchasing'],
   answer_messages: ['integration', 'supervisor', 'specialist'],
   spend_credit: ['integration', 'associate', 'supervisor'],
+  reverse_spends: ['integration', 'supervisor'],
   mend_payments: ['supervisor'],
   decide: ['supervisor', 'specialist', 'purchasing'],
   administer: [],

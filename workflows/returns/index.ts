@@ -13,6 +13,11 @@ import { awaitGoods, inspectGoods } from './parcel.ts';
 
 const { database, lookup, model, outside } = activitiesOf<'return'>();
 
+interface Accepted {
+  remedy_id: string;
+  kind?: RemedyKind;
+}
+
 /** Goods come back: in hand, by post or dropped off, and whichever door the customer came by. */
 export function returnCase(start: CaseStart): Promise<CaseResult> {
   return runCase(start, async (aCase) => {
@@ -29,20 +34,22 @@ export function returnCase(start: CaseStart): Promise<CaseResult> {
     const { status, kind } = await judgeGoods(aCase, purchase);
     if (status !== 'approved') return decline(status);
 
+    let accepted: Accepted | null = { remedy_id, kind };
     if (purchase.announced) {
       if (!(await awaitGoods(aCase, remedy_id))) return database.declineReturn(aCase.id, 'never sent');
       const inspected = await inspectGoods(aCase, remedy_id);
       if (inspected !== 'approved') {
-        const sound_goods = await authorised(aCase, await database.oweSoundGoods(aCase.id, remedy_id));
-        return sound_goods === null ? decline(inspected) : makeGood(aCase, [{ remedy_id: sound_goods }]);
+        accepted = await database.oweSoundGoods(aCase.id, remedy_id);
+        if (accepted === null) return decline(inspected);
+        await authorised(aCase, accepted.remedy_id);
       }
     }
-    await makeGood(aCase, purchase.mixed ? await database.divideReturn(aCase.id, remedy_id) : [{ remedy_id, kind }]);
+    await makeGood(aCase, purchase.mixed ? await database.divideReturn(aCase.id, accepted.remedy_id) : [accepted]);
   });
 }
 
 /** The money goes first, because an exchange may wait for days. */
-async function makeGood(aCase: RunningCase, remedies: { remedy_id: string; kind?: RemedyKind }[]): Promise<void> {
+async function makeGood(aCase: RunningCase, remedies: Accepted[]): Promise<void> {
   const exchange = remedies.find(({ kind }) => kind === 'exchange');
   const money = remedies.filter((remedy) => remedy !== exchange).map(({ remedy_id }) => remedy_id);
   for (const remedy_id of money) await pay(aCase, remedy_id);

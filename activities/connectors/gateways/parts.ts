@@ -8,7 +8,7 @@ import type { ProviderEvent } from '../capabilities/webhooks.ts';
 /** The name in a refund's or a link's metadata under which it carries our id. */
 export const TAG = 'makegood_key';
 
-/** A gateway knows its own payments by the shape of their ids. `other` is for such methods as iDEAL and net banking. */
+/** A gateway knows its own payments by the shape of their ids. `other` is for such methods as net banking. */
 export const isPaymentOf = (shape: RegExp, { method, payment }: Tender): boolean =>
   (PAID_BY[method] === 'provider' || method === 'other') && shape.test(payment?.provider_ref ?? '');
 

@@ -41,7 +41,7 @@ export function goodsTable(
   goods: { sku: string; name: string; qty: number; amount_minor?: number }[],
 ): Section {
   const priced = goods.some(({ amount_minor }) => amount_minor !== undefined);
-  const figures = ['Quantity', ...(priced ? ['Paid'] : [])].map((label) => ({ label, align: 'right' as const }));
+  const figures = ['Quantity', ...(priced ? ['Amount'] : [])].map((label) => ({ label, align: 'right' as const }));
   const rows = goods.map(({ sku, name, qty, amount_minor }) => [
     sku,
     name,

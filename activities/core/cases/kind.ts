@@ -54,6 +54,11 @@ export interface KindModule<Request = object, State = object> {
   /** For `makegood audit verify`, by the fault that each query finds. */
   audit_checks?: Record<string, string>;
 
+  /** Reservations on nothing but someone's word. They give way to a customer who is known to have the goods. */
+  unconfirmed?: {
+    remedies(db: Db, tenant_id: string, order_id: string): Promise<RemedyRow[]>;
+    giveWay(scope: CaseScope): Promise<unknown>;
+  };
   /** In place of answering the case's open question. Returns what to note about it. */
   onReply?(scope: CaseScope, text: string): Promise<string>;
   /** Once all that the case held has been given back. */
@@ -71,6 +76,8 @@ export interface KindModule<Request = object, State = object> {
   onNews?(scope: CaseScope, detail: EventNotice['detail']): Promise<void>;
   /** Where a case has many customers, and so must choose. */
   tellPayee?(scope: CaseScope, remedy_id: string, news: Phrase): Promise<unknown>;
+  /** Where a case has many customers: the remedy that a message to one of them is about. */
+  remedyToldBy?(scope: CaseScope, message: { topic: string | null }): Promise<string | null | undefined>;
   /** Its part of the customer's page. */
   viewForCustomer?(db: Db, aCase: CaseRow): Promise<CustomerPart>;
 }

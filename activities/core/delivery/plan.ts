@@ -2,6 +2,7 @@ import { backOffMs } from '../../../policy/back-off.ts';
 import type { MessageAttemptRow, MessageRow } from '../../connectors/capabilities/message.ts';
 import type { Sending, SendResult, Transports } from '../../connectors/capabilities/messaging.ts';
 import { hashOf } from '../../files/hashes.ts';
+import { notesToAttach } from '../books/for-customer.ts';
 import { readFiles } from '../cases/files.ts';
 import { announceApproval } from '../outbox/approval-cards.ts';
 import { bindAddress } from '../outbox/bound-addresses.ts';
@@ -64,6 +65,7 @@ export async function plan(
 
     const attaching = route.transport.attaches_files && message.file_ids.length > 0;
     const files = attaching ? await readFiles(trx, message.tenant_id, message.file_ids) : [];
+    if (route.channel === 'email' && 'case' in scope) files.push(...(await notesToAttach(scope, message)));
     const thread = await threadOf(trx, message, attempt);
     const reply_to = message.audience === 'supplier' ? await purchasingEmail(scope) : undefined;
     return { route, routes, sending: { ...cleared, ...worded, attempt: attempt.number, files, thread, reply_to } };

@@ -1,6 +1,8 @@
 import type { Page } from '../../../policy/contracts/common.ts';
 import type { CreditAccount, CreditAccountFilter, SpendInput } from '../../../policy/contracts/credit.ts';
-import { conflict, notFound, refuseField } from '../../../policy/refusal.ts';
+import type { Staff } from '../../../policy/contracts/staff.ts';
+import { formatMoney } from '../../../policy/money.ts';
+import { conflict, ID_ALREADY_USED, notFound, refuseField } from '../../../policy/refusal.ts';
 import { type Db, readPage } from '../../db/database.ts';
 import type { Row } from '../../db/rows.ts';
 import { derivedId } from '../../files/hashes.ts';
@@ -21,8 +23,7 @@ interface Holder extends Pick<CreditAccountRow, 'tenant_id' | 'kind' | 'customer
 export async function addCredit(
   trx: Db,
   { remedy_id, ...holder }: Holder,
-  key: string,
-  amount_minor: number,
+  { key, amount_minor, at }: { key: string; amount_minor: number; at: Date },
 ): Promise<string> {
   const { tenant_id, kind, gift_card, customer_id } = holder;
   const owner = gift_card ? ['card', gift_card] : customer_id ? ['customer', customer_id] : ['bearer', remedy_id];
@@ -35,7 +36,7 @@ export async function addCredit(
     .insert({ ...holder, id, balance_minor: amount_minor })
     .onConflict(['tenant_id', 'id'])
     .merge({ balance_minor: trx.raw('credit_accounts.balance_minor + excluded.balance_minor') });
-  await trx('credit_entries').insert({ tenant_id, key, account_id: id, amount_minor });
+  await trx('credit_entries').insert({ tenant_id, key, account_id: id, amount_minor, at });
   return id;
 }
 
@@ -54,24 +55,60 @@ export function listCreditAccounts(
   return readPage(db('credit_accounts').where({ tenant_id, ...columns }), { limit, cursor }, 'asc');
 }
 
-/** Returns false for a repeat of an earlier spend. */
-export async function spendCredit(
-  trx: Db,
-  tenant_id: string,
-  id: string,
-  { spend_id, amount_minor }: SpendInput,
-): Promise<boolean> {
+async function lockSpend(trx: Db, tenant_id: string, id: string, spend_id: string) {
   const key = `spend-${derivedId(id, spend_id)}`;
   const account = await trx('credit_accounts').where({ tenant_id, id }).forNoKeyUpdate().first();
   if (!account) throw notFound('credit account');
+  return { key, account, earlier: await trx('credit_entries').where({ tenant_id, key }).first() };
+}
 
-  const earlier = await trx('credit_entries').where({ tenant_id, key }).first();
+/** Returns the amount that went back on the balance: 0 for a repeat. */
+export async function reverseSpend(
+  trx: Db,
+  { tenant_id, id: staff_id }: Staff,
+  id: string,
+  spend_id: string,
+): Promise<number> {
+  const { key, earlier } = await lockSpend(trx, tenant_id, id, spend_id);
+  if (!earlier) throw notFound('spend');
+  const amount_minor = -earlier.amount_minor;
+  const entry = {
+    tenant_id,
+    key: `${key} reversed`,
+    account_id: id,
+    amount_minor,
+    reverses: key,
+    spend_id,
+    staff_id,
+    at: new Date(),
+  };
+  if ((await trx('credit_entries').insert(entry).onConflict().ignore().returning('key')).length === 0) return 0;
+  await trx('credit_accounts').where({ tenant_id, id }).increment('balance_minor', amount_minor);
+  return amount_minor;
+}
+
+/** Returns false for a repeat of an earlier spend, even one that was reversed. */
+export async function spendCredit(
+  trx: Db,
+  { tenant_id, id: staff_id }: Staff,
+  id: string,
+  { spend_id, amount_minor }: SpendInput,
+): Promise<boolean> {
+  const { key, account, earlier } = await lockSpend(trx, tenant_id, id, spend_id);
   if (earlier?.amount_minor === -amount_minor) return false;
-  if (earlier) throw conflict('This spend_id was already used with a different amount');
+  if (earlier) throw conflict(ID_ALREADY_USED);
   if (amount_minor > account.balance_minor)
-    throw refuseField('amount_minor', `exceeds the balance of ${account.balance_minor}`);
+    throw refuseField('amount_minor', `exceeds the balance of ${formatMoney(account.balance_minor, account.currency)}`);
 
-  await trx('credit_entries').insert({ tenant_id, key, account_id: id, amount_minor: -amount_minor });
+  await trx('credit_entries').insert({
+    tenant_id,
+    key,
+    account_id: id,
+    amount_minor: -amount_minor,
+    spend_id,
+    staff_id,
+    at: new Date(),
+  });
   await trx('credit_accounts').where({ tenant_id, id }).decrement('balance_minor', amount_minor);
   return true;
 }

@@ -1,6 +1,7 @@
 import type { RemedyKind, RemedyStatus } from '../../../policy/contracts/cases.ts';
 import { capacities, type Ledger } from '../../../policy/ledger/accounts.ts';
 import { type Claim, drawsOf, lowered, type OtherRemedy } from '../../../policy/ledger/claims.ts';
+import { roundCash } from '../../../policy/ledger/rounding.ts';
 import { formatMoney } from '../../../policy/money.ts';
 import { type Db, rowsOf, writeBehind } from '../../db/database.ts';
 import { publish } from '../cases/publish.ts';
@@ -35,10 +36,14 @@ export async function updateRemedy(trx: Db, remedy: RemedyRow, changes: Partial<
 /** `ledger` must come from `lockLedger` in this transaction, and `claim` must have been priced on it. */
 export async function reserveRemedy(
   scope: CaseScope,
-  { order }: Ledger,
-  { kind, claim, owed = false }: { kind: RemedyKind; claim: Claim; owed?: boolean },
+  ledger: Ledger,
+  { owed = false, ...proposed }: { kind: RemedyKind; claim: Claim; owed?: boolean },
+  { exact = false } = {},
 ): Promise<RemedyRow> {
   const { trx, tenant } = scope;
+  const { order } = ledger;
+  const { kind } = proposed;
+  const claim = exact ? proposed.claim : roundCash(ledger, proposed, tenant.policy);
   const id = await nextId(scope, 'remedies', 'remedy');
   const [remedy] = await trx('remedies')
     .insert({
@@ -76,7 +81,8 @@ export async function lowerRemedy(
 ): Promise<RemedyRow> {
   if (amount_minor >= remedy.amount_minor) return remedy;
   const what = `${describeRemedy(remedy)} lowered to ${formatMoney(amount_minor, remedy.currency)}`;
-  return narrowRemedy(scope, remedy, lowered(remedy.claim, amount_minor), summary ?? what);
+  const { rounding_minor: _, ...claim } = lowered(remedy.claim, amount_minor);
+  return narrowRemedy(scope, remedy, claim, summary ?? what);
 }
 
 /** Keeps `claim`, which must be a part of the remedy's own, and gives the rest back. */
@@ -112,7 +118,7 @@ export async function splitRemedy(
   await postEntries(trx, remedy, 'release', drawsOf(part));
   const kept = await updateRemedy(trx, remedy, { claim: rest });
   await auditRemedy(scope, kept, 'lowered', `${describeRemedy(remedy)} is divided by what the customer chose`);
-  const reserved = await reserveRemedy(scope, ledger, { kind, claim: part, owed });
+  const reserved = await reserveRemedy(scope, ledger, { kind, claim: part, owed }, { exact: true });
   return {
     rest: kept,
     part: await updateRemedy(trx, reserved, { split_from: id, decision_position, approval_id, authorised_at }),

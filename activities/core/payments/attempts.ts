@@ -1,15 +1,19 @@
 import type { EventNotice } from '../../../policy/case-protocol.ts';
 import type { TenderView } from '../../../policy/contracts/cases.ts';
+import type { CaseEventOf } from '../../../policy/contracts/events.ts';
 import type { PaymentMethod } from '../../../policy/contracts/retail.ts';
+import type { Staff } from '../../../policy/contracts/staff.ts';
 import { drawsOf } from '../../../policy/ledger/claims.ts';
 import { type AttemptStatus, joinStoreCredit, plannedTenders, remedyStatusOf } from '../../../policy/ledger/tenders.ts';
 import { phrase, type Phrase } from '../../../policy/messages/render.ts';
 import { tenderPhrase } from '../../../policy/messages/tenders.ts';
 import { formatMoney, sum } from '../../../policy/money.ts';
-import { conflict } from '../../../policy/refusal.ts';
+import { conflict, forbidden } from '../../../policy/refusal.ts';
+import { worksAt } from '../../../policy/staff/permissions.ts';
 import type { RefundRequest } from '../../connectors/capabilities/payments.ts';
 import { type Db, writeBehind } from '../../db/database.ts';
 import type { Row } from '../../db/rows.ts';
+import { issueCreditNote } from '../books/notes.ts';
 import { recordEvent } from '../cases/events.ts';
 import { kindOf } from '../cases/kind.ts';
 import type { RemedyRow } from '../cases/remedy-row.ts';
@@ -19,6 +23,7 @@ import { auditRemedy, getRemedy, updateRemedy } from '../ledger/remedies.ts';
 import { announceRemedy } from '../outbox/approval-cards.ts';
 import { unflag } from '../outbox/attention.ts';
 import { tellCustomer } from '../outbox/queue.ts';
+import { requireLocation } from '../retail/locations.ts';
 import { queueForOrderLock } from '../retail/orders.ts';
 
 declare module '../../db/rows.ts' {
@@ -88,14 +93,28 @@ export function tendersOf(remedy: RemedyRow, attempts: AttemptRow[]): TenderView
   );
 }
 
+/** A chat has no location, so its money counts where the sale did. */
+const placeOf = ({ trx, case: { location_id } }: CaseScope, { tenant_id, order_id }: RemedyRow) =>
+  location_id ??
+  trx.raw("(select document ->> 'location_id' from orders where tenant_id = ? and id = ?)", [tenant_id, order_id]);
+
 /** Moves an attempt on, and the ledger with it. The caller then calls `refreshRemedy`. */
 export async function updateAttempt(
-  { trx }: CaseScope,
+  scope: CaseScope,
   remedy: RemedyRow,
   attempt: AttemptRow,
   changes: Partial<AttemptRow>,
 ): Promise<void> {
-  await writeBehind(trx('payment_attempts').where({ id: attempt.id }).update(changes));
+  const { trx, now } = scope;
+  const dated =
+    changes.status === 'settled'
+      ? { settled_at: now, location_id: placeOf(scope, remedy) }
+      : attempt.status === 'settled' && { reversed_at: now };
+  await writeBehind(
+    trx('payment_attempts')
+      .where({ id: attempt.id })
+      .update({ ...dated, ...changes }),
+  );
   if (changes.status !== 'settled' && attempt.status !== 'settled') return;
   await queueForOrderLock(trx, remedy.tenant_id, remedy.order_id);
   const movement = changes.status === 'settled' ? 'settle' : 'reverse';
@@ -116,6 +135,7 @@ export async function refreshRemedy(scope: CaseScope, remedy: RemedyRow): Promis
   const refreshed = await updateRemedy(scope.trx, remedy, { status });
   await announceRemedy(scope, remedy.id);
   if (status !== 'settled') return refreshed;
+  await issueCreditNote(scope, refreshed);
   const kind = kindOf(scope.case);
   await (kind.onRemedySettled?.(scope, refreshed, tendersOf(refreshed, attempts)) ??
     tellIfMadeGood(scope, refreshed, attempts));
@@ -136,9 +156,14 @@ const BY_PERSON = { method: 'other', paid_by: 'person' } as const;
 /** A person has paid what was theirs to pay, and what a provider refused. Never what a provider may yet pay. */
 export async function confirmPaidOut(
   scope: CaseScope,
-  handed_minor: number | null | undefined,
+  { amount_minor: handed_minor, location_id: given_id }: CaseEventOf<'paid_out'>,
+  staff: Staff | undefined,
   only?: { remedy_id: string },
 ): Promise<number> {
+  if (given_id) await requireLocation(scope.trx, scope.tenant.id, given_id);
+  if (given_id && staff && !worksAt(staff, given_id)) throw forbidden(`You do not work at ${given_id}`);
+  const location_id = given_id ?? (staff?.location_ids?.length === 1 ? staff.location_ids[0] : undefined);
+
   const attempts = await currentAttempts(scope.trx, only ?? { case_id: scope.case.id });
   const due = attempts.filter(({ status }) => status === 'awaiting_person' || status === 'failed');
   if (due.length === 0) throw conflict('Nothing on this case is waiting to be paid out by a person');
@@ -152,7 +177,11 @@ export async function confirmPaidOut(
   for (const attempt of due) {
     const remedy = await getRemedy(scope.trx, attempt.remedy_id);
     const byPerson = attempt.status === 'failed' ? await replaceAttempt(scope, attempt, BY_PERSON) : attempt;
-    await updateAttempt(scope, remedy, byPerson, { status: 'settled' });
+    await updateAttempt(scope, remedy, byPerson, {
+      status: 'settled',
+      handed_over_by: staff?.id ?? null,
+      ...(location_id && { location_id }),
+    });
     await refreshRemedy(scope, remedy);
   }
   await unflagPayments(scope);

@@ -1,13 +1,12 @@
 import { phrase } from '../../../policy/messages/render.ts';
 import { sum } from '../../../policy/money.ts';
-import { commonStateOf } from '../cases/record.ts';
+import { speaksToBuyer } from '../books/notes.ts';
 import type { RemedyRow } from '../cases/remedy-row.ts';
 import type { CaseScope } from '../cases/scope.ts';
 import { lockLedger } from '../ledger/accounts.ts';
 import { addCredit } from '../ledger/credit-accounts.ts';
 import { customerIsPresent, tellStaff } from '../outbox/queue.ts';
 import { assignTask } from '../outbox/tasks.ts';
-import { customerIdsByContact } from '../retail/customers.ts';
 import { amendOrder } from './amendments.ts';
 import { type AttemptRow, refreshRemedy, tellPayee, updateAttempt } from './attempts.ts';
 
@@ -25,7 +24,11 @@ export async function payWithoutProvider(scope: CaseScope, remedy: RemedyRow, at
       customer_id: await creditOwner(scope, remedy.order_id),
       gift_card: kind === 'gift_card' ? attempt.payment_ref : null,
     };
-    const credit_account_id = await addCredit(scope.trx, holder, attempt.id, attempt.amount_minor);
+    const credit_account_id = await addCredit(scope.trx, holder, {
+      key: attempt.id,
+      amount_minor: attempt.amount_minor,
+      at: scope.now,
+    });
     await updateAttempt(scope, remedy, attempt, { status: 'settled', credit_account_id });
   }
   // Cash that has not been collected is not paid back: less is asked for at the door.
@@ -48,13 +51,6 @@ export async function payWithoutProvider(scope: CaseScope, remedy: RemedyRow, at
 
 /** An account's code spends all of its balance, so anyone but the buyer who is to be told it gets a voucher instead. */
 async function creditOwner(scope: CaseScope, order_id: string): Promise<string | null> {
-  const {
-    trx,
-    tenant,
-    case: { contact },
-  } = scope;
-  if (commonStateOf(scope).gift) return null;
-  const buyer_id = (await lockLedger(trx, tenant.id, order_id)).order.customer_id;
-  if (!buyer_id || !(contact?.email || contact?.phone)) return buyer_id ?? null;
-  return (await customerIdsByContact(trx, tenant, contact)).includes(buyer_id) ? buyer_id : null;
+  const { order } = await lockLedger(scope.trx, scope.tenant.id, order_id);
+  return order.customer_id && (await speaksToBuyer(scope, order)) ? order.customer_id : null;
 }

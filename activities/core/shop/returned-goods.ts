@@ -1,8 +1,11 @@
 import type { Condition, Disposition, GoodsRelease } from '../../../policy/contracts/goods.ts';
+import { fromThousandths } from '../../../policy/money.ts';
 import { conflict } from '../../../policy/refusal.ts';
+import { sortOut, unitsBySku } from '../../../policy/returns/arrival.ts';
 import type { Operation } from '../../connectors/shop.ts';
 import { writeBehind } from '../../db/database.ts';
 import type { Row } from '../../db/rows.ts';
+import { approvalsOfCase } from '../cases/approval-rows.ts';
 import { audit, type CaseScope } from '../cases/scope.ts';
 import { tellShop } from './queue.ts';
 import { takerOf } from './systems.ts';
@@ -20,7 +23,7 @@ export type ReturnedGoodsRow = Row<'returned_goods'>;
 export type Returned = Pick<
   ReturnedGoodsRow,
   'order_id' | 'line_id' | 'sku' | 'qty' | 'location_id' | 'condition' | 'disposition'
->;
+> & { unpaid?: boolean };
 
 /** In one statement and in the order in which cases lock stock. */
 const moveStock = (
@@ -59,11 +62,59 @@ const WORDS = {
   customer: 'sent back',
 };
 
+/** Goods that waited here for a return of their own are the same goods, so they leave quarantine as it books them. */
+async function takeOverUnpaid(
+  { trx, case: { id: case_id, tenant_id, order_id } }: CaseScope,
+  goods: Returned[],
+): Promise<void> {
+  if (goods.length === 0 || order_id === null) return;
+  const waiting = await trx('returned_goods')
+    .where({ tenant_id, order_id, released_as: null })
+    .whereRaw('unpaid')
+    .whereNot({ case_id })
+    .orderBy('position')
+    .forUpdate();
+  let wanted = goods;
+  for (const row of waiting) {
+    const { id, sku, location_id } = row;
+    const { among, over } = sortOut(
+      wanted.filter((each) => each.location_id === location_id),
+      [row],
+    );
+    wanted = [...over, ...wanted.filter((each) => each.location_id !== location_id)];
+    const qty = fromThousandths(unitsBySku(among).get(sku) ?? 0);
+    if (qty === 0) continue;
+    await (qty === row.qty
+      ? trx('returned_goods').where({ id }).delete()
+      : trx('returned_goods').where({ id }).decrement('qty', qty));
+    await trx('stock').where({ tenant_id, sku, location_id }).decrement('quarantined', qty);
+  }
+}
+
+/** Refused goods that are in quarantine are their sender's again. */
+export async function markUnpaid(
+  { trx, case: { id: case_id } }: CaseScope,
+  only?: readonly { sku: string }[],
+): Promise<void> {
+  const goods = trx('returned_goods').where({ case_id, disposition: 'quarantine', released_as: null });
+  if (only)
+    void goods.whereIn(
+      'sku',
+      only.map(({ sku }) => sku),
+    );
+  await writeBehind(goods.update({ unpaid: true }));
+}
+
 /** `batch` tells this booking from the case's others, so the database refuses the same one twice. */
 export async function bookGoods(scope: CaseScope, batch: string, goods: Returned[]): Promise<void> {
   if (goods.length === 0) return;
   const { id: case_id, tenant_id } = scope.case;
+  await takeOverUnpaid(
+    scope,
+    goods.filter(({ unpaid }) => !unpaid),
+  );
   const rows = goods.map((each, index) => ({
+    unpaid: false,
     ...each,
     id: `${case_id}-goods-${batch}-${index + 1}`,
     tenant_id,
@@ -95,10 +146,15 @@ export async function releaseGoods(
   const [goods] = await scope
     .trx('returned_goods')
     .where({ id, disposition: 'quarantine', released_as: null })
-    .update({ released_as: to, released_by: staff_id })
+    .update({ released_as: to, released_by: staff_id, released_at: scope.now })
     .returning('*');
   if (!goods) throw conflict('These goods are no longer in quarantine');
   const { sku, qty, location_id } = goods;
+  const is_undecided = (await approvalsOfCase(scope.trx, scope.case.id)).some(
+    ({ status, owed }) => status === 'pending' && !owed,
+  );
+  if (is_undecided && !goods.unpaid)
+    throw conflict("Their return waits for a decision, so these goods may yet be the customer's");
   if (to === 'restock' && goods.line_id === null && takerOf(scope, 'restock'))
     throw conflict(
       'These goods are on no order, so your stock system cannot be told. Add them there, and write them off here',

@@ -2,6 +2,7 @@ import { stringify } from 'safe-stable-stringify';
 import type { Order, OrderInput } from '../../../policy/contracts/retail.ts';
 import { orderProblems } from '../../../policy/orders/check-order.ts';
 import { paymentsOf } from '../../../policy/orders/paid-lines.ts';
+import { withProductFacts } from '../../../policy/orders/product-facts.ts';
 import { statesMoreThan, statesRefunds, withStoredRefunds } from '../../../policy/orders/stated-refunds.ts';
 import { redactOrder } from '../../../policy/privacy/redact.ts';
 import { refuseField, refuseFields } from '../../../policy/refusal.ts';
@@ -12,9 +13,18 @@ import { enterStatedRefunds, withdrawStatedRefunds } from '../ledger/stated-refu
 import { keepsChangedAddress } from '../retail/changed-addresses.ts';
 import { requireLocation } from '../retail/locations.ts';
 import { lockOrder, wasStopped } from '../retail/orders.ts';
+import { productsBySku } from '../retail/products.ts';
 import { erasedOf } from '../retail/tombstones.ts';
 
-const PRICED = ['lines', 'payments', 'currency', 'discount_minor', 'shipping_minor'] as const;
+const PRICED = [
+  'lines',
+  'payments',
+  'currency',
+  'discount_minor',
+  'shipping_minor',
+  'shipping_discount_minor',
+  'rounding_minor',
+] as const;
 const FIXED_BY_REMEDIES = [...PRICED, 'customer_id'] as const;
 
 /** Checks and stores an order, or throws a Refusal. `trx` must be a transaction. */
@@ -24,8 +34,15 @@ export async function saveOrder(trx: Db, tenant: Tenant, id: string, sent: Order
   await requireLocation(trx, tenant.id, sent.location_id);
   const { order: redacted, erased_at } = await withoutErased(trx, tenant.id, id, sent);
 
-  const stored = await lockOrder(trx, tenant.id, id);
-  const order = withStoredRefunds(redacted, stored);
+  const [stored, products] = await Promise.all([
+    lockOrder(trx, tenant.id, id),
+    productsBySku(
+      trx,
+      tenant.id,
+      sent.lines.map(({ sku }) => sku),
+    ),
+  ]);
+  const order = withProductFacts(withStoredRefunds(redacted, stored), stored, products);
   if (stored && (await trx('remedies').where({ tenant_id: tenant.id, order_id: id }).first('id'))) {
     refuseChangeUnderRemedies(stored, order);
   }
@@ -69,18 +86,33 @@ async function withoutErased(trx: Db, tenant_id: string, id: string, sent: Order
   return { order, erased_at: stored ? null : new Date() };
 }
 
-/** One system sends an empty field as null and another leaves it out, which is no change. Nor is news of a refund. */
+const NEWS = ['refunded_qty', 'tax_rate_pct', 'batch_id'];
+/** An order of format 1 gives these as `other`. */
+const ONCE_OTHER = ['ideal', 'paypal', 'bank_transfer', 'pay_later'];
+
+/** One system sends an empty field as null and another leaves it out, which is no change. Nor is news of a line. */
 const asSold = (value: unknown) =>
-  stringify(value, (key, inner: unknown) => (key === 'refunded_qty' ? undefined : (inner ?? undefined)));
+  stringify(value || undefined, (key, inner: unknown) => {
+    if (NEWS.includes(key) || (key === 'kind' && inner === 'goods')) return undefined;
+    return key === 'method' && ONCE_OTHER.includes(String(inner)) ? 'other' : (inner ?? undefined);
+  });
 
 const changedIn = (fields: readonly (keyof OrderInput)[], stored: Order, order: OrderInput) =>
   fields.find((field) => asSold(stored[field]) !== asSold(order[field]));
 
 function refuseChangeUnderRemedies(stored: Order, order: OrderInput): void {
-  const changed = changedIn(FIXED_BY_REMEDIES, stored, order);
+  const changed = changedIn(FIXED_BY_REMEDIES, stored, order) ?? changedRate(stored, order);
   if (changed) throw refuseField(changed, 'cannot change, because this order has remedies', 'conflict');
   const paidAtDoor = paymentsOf(stored).some((payment) => payment.method === 'cash_on_delivery');
   if (paidAtDoor && stored.status === 'delivered' && order.status !== 'delivered') {
     throw refuseField('status', 'must stay delivered, because remedies rest on the cash collected', 'conflict');
   }
+}
+
+/** A rate may become known, but credit notes rest on one that is. */
+function changedRate(stored: Order, order: OrderInput): string | undefined {
+  const differs = (was?: number | null, is?: number | null) => was != null && was !== is;
+  const index = stored.lines.findIndex((line, at) => differs(line.tax_rate_pct, order.lines[at]?.tax_rate_pct));
+  if (index >= 0) return `lines.${index}.tax_rate_pct`;
+  return differs(stored.shipping_tax_rate_pct, order.shipping_tax_rate_pct) ? 'shipping_tax_rate_pct' : undefined;
 }

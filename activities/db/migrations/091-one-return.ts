@@ -24,10 +24,13 @@ create table returned_goods (
   condition text,
   disposition text not null,
   received_at timestamptz not null,
+  unpaid boolean not null default false,
   released_as text check (released_as is null or disposition = 'quarantine'),
   released_by text
 );
+comment on column returned_goods.unpaid is 'No return covers it, so it is still its sender''s.';
 create index on returned_goods (case_id);
+create index on returned_goods (tenant_id, order_id) where unpaid;
 create index on returned_goods (tenant_id, position) where disposition = 'quarantine' and released_as is null;
 
 create index on cases (tenant_id, (state -> 'label' ->> 'tracking_number')) where state -> 'label' ->> 'tracking_number' is not null;

@@ -1,11 +1,12 @@
 import { createRequire } from 'node:module';
+import { openSync } from 'fontkit';
 
 export type Pdf = PDFKit.PDFDocument;
 
 const require = createRequire(import.meta.url);
 
 // This build of Noto Sans holds Latin, Greek, Cyrillic and Devanagari in one file, so a line can mix them.
-export const REGULAR = require.resolve('@expo-google-fonts/noto-sans/400Regular/NotoSans_400Regular.ttf');
+const REGULAR = require.resolve('@expo-google-fonts/noto-sans/400Regular/NotoSans_400Regular.ttf');
 const BOLD = require.resolve('@expo-google-fonts/noto-sans/600SemiBold/NotoSans_600SemiBold.ttf');
 
 const INK = '#16202a';
@@ -22,6 +23,15 @@ const STYLES = {
   small: { font: REGULAR, size: 8, colour: MUTED },
 };
 export type Style = keyof typeof STYLES;
+
+let parsed: [string, object][] | undefined;
+
+/** Parsing a font costs more than all else in a short document. This is for one that is drawn without a pause. */
+export function shareFonts(pdf: Pdf): void {
+  parsed ??= [REGULAR, BOLD].map((path) => [path, openSync(path)]);
+  // A glyph remembers the letters that it first stood for, and the next document's text must not inherit those.
+  for (const [path, font] of parsed) pdf.registerFont(path, Object.assign(font, { _glyphs: {} }) as unknown as Buffer);
+}
 
 export function styled(pdf: Pdf, style: Style): Pdf {
   const { font, size, colour } = STYLES[style];

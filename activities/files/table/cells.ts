@@ -1,7 +1,7 @@
 import type { ColumnType, TableOptions, Value } from './columns.ts';
 import { type DateOrder, DateReader } from './dates.ts';
 import { type Cell, textOf, Unusable } from './grid.ts';
-import { currencySigns, type DecimalMark, readMoney, readNumber } from './numbers.ts';
+import { currencySigns, type DecimalMark, readMoney, readNumber, readPercent } from './numbers.ts';
 import { UNCALCULATED } from './xlsx.ts';
 
 export interface Notation {
@@ -55,6 +55,8 @@ function valueReader(
       return readBoolean;
     case 'number':
       return (cell) => readNumber(cell, decimal_mark);
+    case 'percent':
+      return (cell) => readPercent(cell, decimal_mark);
     case 'money': {
       const style = { mark: decimal_mark, units: currencySigns(currency, locale) };
       return (cell) => readMoney(cell, style, currency, inMinorUnits);

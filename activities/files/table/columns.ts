@@ -7,6 +7,8 @@ interface ValueOfType {
   /** Text that a spreadsheet may have taken for a number: `14620.0` is `14620`. */
   id: string;
   number: number;
+  /** `21`, `21%`, or a workbook's 0.21 that is shown as a percentage. */
+  percent: number;
   /** In minor units. */
   money: number;
   /** A calendar date, `2024-01-31`. */

@@ -98,6 +98,13 @@ function shifted(cell: Cell, style: NumberStyle, shift: number, what: string): n
 export const readNumber = (cell: Cell, mark: DecimalMark): number | Unusable =>
   shifted(cell, { mark, units: [] }, 0, 'a number');
 
+export function readPercent(cell: Cell, mark: DecimalMark): number | Unusable {
+  const is_shown_so = typeof cell !== 'string' && cell.format.is_percent === true;
+  const rate = shifted(cell, { mark, units: ['%'] }, is_shown_so ? 2 : 0, 'a percentage');
+  const may_be_share = typeof rate === 'number' && rate > 0 && rate < 1 && !is_shown_so && !textOf(cell).includes('%');
+  return may_be_share ? new Unusable('may be a share or a percentage; write it with a % sign') : rate;
+}
+
 export function readMoney(cell: Cell, style: NumberStyle, currency: string, inMinorUnits: boolean): number | Unusable {
   const exponent = currencyExponent(currency);
   // A currency sign says that the amount is in major units, so it cannot stand in a column of minor ones.

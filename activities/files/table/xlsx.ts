@@ -1,8 +1,16 @@
 import { posix } from 'node:path';
-import { isDateFormat } from 'numfmt';
+import { isDateFormat, isPercentFormat } from 'numfmt';
 import { Refusal } from '../../../policy/refusal.ts';
-import type { Cell, Grid, GridRow, NumberCell, Source } from './grid.ts';
-import { cellTooLong, hasContent, TABLE_LIMITS } from './grid.ts';
+import {
+  type Cell,
+  cellTooLong,
+  type Grid,
+  type GridRow,
+  hasContent,
+  type NumberCell,
+  type Source,
+  TABLE_LIMITS,
+} from './grid.ts';
 import { WorkbookArchive, type XmlVisitor } from './workbook-archive.ts';
 
 /** Stands in for a formula that was saved without its result. It reads as a spreadsheet error. */
@@ -108,6 +116,7 @@ function collectFormats(formats: NumberCell['format'][]): XmlVisitor {
       const pattern = patterns.get(numFmtId);
       formats.push({
         is_date: pattern ? isDateFormat(pattern) : isBuiltInDate(Number(numFmtId)),
+        is_percent: pattern ? isPercentFormat(pattern) : ['9', '10'].includes(numFmtId),
         zero_padded_to: pattern && /^0+$/.test(pattern) ? pattern.length : 0,
       });
     },

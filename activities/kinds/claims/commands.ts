@@ -1,10 +1,14 @@
+import { taxCharged } from '../../../policy/books/tax.ts';
 import type { CaseStart } from '../../../policy/case-protocol.ts';
 import type { SupplierClaimRequest, SupplierClaimState } from '../../../policy/claims/contracts.ts';
-import { shareOf, sum } from '../../../policy/money.ts';
+import type { ClaimedLine } from '../../../policy/ledger/claims.ts';
+import { extendedPrice, shareOf, sum } from '../../../policy/money.ts';
+import { paidLines } from '../../../policy/orders/paid-lines.ts';
 import { defer } from '../../core/cases/deferred.ts';
 import { caseStartOf, openCase } from '../../core/cases/open.ts';
 import type { RemedyRow } from '../../core/cases/remedy-row.ts';
 import type { CaseScope } from '../../core/cases/scope.ts';
+import { findOrder } from '../../core/retail/orders.ts';
 import { productsBySku } from '../../core/retail/products.ts';
 import { findSupplier } from '../../core/retail/suppliers.ts';
 import { loadTenant } from '../../core/tenants/policies.ts';
@@ -24,12 +28,26 @@ export async function openSupplierClaims(
     tenant.id,
     claim.lines.map(({ sku }) => sku),
   );
+  const order = await findOrder(trx, tenant.id, order_id);
+  /** Without a cost, it is what the customer paid, less the tax that we get back anyway. */
+  function costOf({ line_id, sku, qty, amount_minor }: ClaimedLine): number {
+    const { cost_minor, tax_rate_pct } = products.get(sku) ?? {};
+    if (cost_minor != null) return extendedPrice(cost_minor, qty);
+    const sold = order && paidLines(order).find((line) => line.line_id === line_id);
+    if (!sold?.paid_minor) return amount_minor;
+    return amount_minor - shareOf(taxCharged({ tax_rate_pct, ...sold }), amount_minor, sold.paid_minor);
+  }
   const supplierOf = (sku: string) => products.get(sku)?.supplier_id ?? null;
   const starts: CaseStart[] = [];
   for (const supplier_id of new Set(claim.lines.map(({ sku }) => supplierOf(sku)))) {
     const lines = claim.lines
       .filter(({ sku }) => supplierOf(sku) === supplier_id)
-      .map(({ sku, qty, amount_minor }) => ({ sku, qty, amount_minor, name: names.get(sku) ?? sku }));
+      .map((line) => ({
+        sku: line.sku,
+        qty: line.qty,
+        amount_minor: costOf(line),
+        name: names.get(line.sku) ?? line.sku,
+      }));
     const supplier = supplier_id === null ? undefined : await findSupplier(trx, tenant.id, supplier_id);
     const basis_points = Math.round((supplier?.claim_terms.credit_pct ?? 100) * 100);
     const request: SupplierClaimRequest = { return_id, supplier_id, order_id, lines, ...evidence };

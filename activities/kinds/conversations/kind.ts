@@ -8,6 +8,7 @@ import { hasCountedParcel, receiveDifference, shareOutParcel } from './record/pa
 import { cancelReturns } from './record/returns.ts';
 import { markShown } from './record/shown.ts';
 import { record, stateOf } from './record/state.ts';
+import { withdrawProposal } from './record/writes.ts';
 import { conversationActivities } from './steps/index.ts';
 
 export const conversations = {
@@ -33,6 +34,15 @@ export const conversations = {
   deferred: {
     // Its workflow opens them as soon as it looks.
     open_returns: (trx, { subject_id }) => passOn(trx, subject_id, { key: 'open_returns', type: 'resume' }),
+  },
+  unconfirmed: {
+    remedies: async (db, tenant_id, order_id) =>
+      db('remedies')
+        .where({ tenant_id, order_id, status: 'reserved' })
+        .whereRaw(
+          "exists (select from writes w where w.case_id = remedies.case_id and w.remedy_id = remedies.id and w.status = 'proposed')",
+        ),
+    giveWay: (scope) => withdrawProposal(scope),
   },
   onCancel: cancelReturns,
   onParcelScan: hasCountedParcel,

@@ -1,5 +1,5 @@
 import type { KindModule } from '../../core/cases/kind.ts';
-import { resolveIssueOf, tellPayeeOfIssue } from './record/answers.ts';
+import { remedyOfTopic, resolveIssueOf, tellPayeeOfIssue } from './record/answers.ts';
 import { applyToIssue } from './record/events.ts';
 import { record } from './record/state.ts';
 import { issueActivities } from './steps/index.ts';
@@ -19,5 +19,6 @@ export const issueBatches = {
   daily: { name: 'issue_batch', workflow: 'scheduledIssueBatch', at: (policy) => policy.issues.at },
   dueWork: dueReplacement,
   onRemedySettled: resolveIssueOf,
+  remedyToldBy: remedyOfTopic,
   tellPayee: tellPayeeOfIssue,
 } satisfies KindModule;

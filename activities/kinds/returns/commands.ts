@@ -10,7 +10,7 @@ import { releaseGoods, type ReturnedGoodsRow } from '../../core/shop/returned-go
 import { catchUpOnOrder } from '../../core/shop/sales.ts';
 import { staffActor } from '../../core/tenants/audit.ts';
 import { loadTenant } from '../../core/tenants/policies.ts';
-import { admitRequest, openReturnCase } from './record/open.ts';
+import { openRequested } from './record/open.ts';
 import { quoteFor } from './record/quote.ts';
 
 export async function openReturn(context: CommandContext, staff: Staff, request: ReturnRequest): Promise<string> {
@@ -18,11 +18,7 @@ export async function openReturn(context: CommandContext, staff: Staff, request:
   const tenant = await loadTenant(context.db, staff.tenant_id);
   await catchUpOnOrder(context.db, tenant, request.order_id ?? request.receipt_number);
   const opening = { request, opened_by: staff.id, opened_by_agent: staff.is_agent };
-  return context.signal(
-    await context.db.transaction((trx) =>
-      openReturnCase(trx, tenant, opening, (scope) => admitRequest(scope, request)),
-    ),
-  );
+  return (await openRequested(context, tenant, opening)).case.id;
 }
 
 /** What `openReturn` would decide now. */
@@ -51,7 +47,8 @@ export async function releaseFromQuarantine(
 // For the other doors: the portal, and a conversation.
 export { returnFacts, settleTerms } from './record/facts.ts';
 export { quarantineStrays } from './record/goods.ts';
-export { admitRequest, openReturnCase } from './record/open.ts';
+export { openRequested, openReturnCase } from './record/open.ts';
 export { quoteFor } from './record/quote.ts';
-export { callOff, cancelReturn, outstanding, receiveParcel, receivingLocation, waiveParcel } from './record/parcel.ts';
+export { receiveParcel, receivingLocation } from './record/arrival.ts';
+export { callOff, cancelReturn, outstanding, waiveParcel } from './record/parcel.ts';
 export { stateOf as returnStateOf, updateState as updateReturnState } from './record/state.ts';

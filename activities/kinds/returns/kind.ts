@@ -4,8 +4,9 @@ import { requireFiles } from '../../core/cases/files.ts';
 import type { KindModule } from '../../core/cases/kind.ts';
 import { toldInPerson } from '../../core/outbox/telling.ts';
 import { viewReturnForCustomer } from './queries.ts';
+import { receiveParcel } from './record/arrival.ts';
 import { extendHold, markArrived, markCollected, markNotFound } from './record/exchange.ts';
-import { attachLabel, cancelReturn, changeMethod, expectsParcel, noteSent, receiveParcel } from './record/parcel.ts';
+import { attachLabel, cancelReturn, changeMethod, expectsParcel, noteSent } from './record/parcel.ts';
 import { receivePhotos } from './record/photos.ts';
 import { noteDecisions, noteSupplierClaim, record, stateOf } from './record/state.ts';
 import { handGoodsBack, notePassedOn } from './record/store-tasks.ts';
@@ -69,6 +70,14 @@ export const returns = {
   // The customer can leave with their goods instead. Any other kind's payout makes good something that has happened.
   cancels_payouts: true,
   onCancel: (scope) => handGoodsBack(scope, 'cancelled'),
+  // Anyone who knows an order's number and postcode can call it a gift.
+  unconfirmed: {
+    remedies: async (db, tenant_id, order_id) =>
+      db('remedies').where({ tenant_id, order_id, status: 'reserved' })
+        .whereRaw(`exists (select from cases c where c.id = remedies.case_id and c.kind = 'return' and c.outcome is null
+                              and c.state @> '{"door": "portal", "gift": true, "sent": null}' and c.state -> 'received' = '[]')`),
+    giveWay: (scope) => cancelReturn(scope, 'system'),
+  },
   onApprovalApplied: noteDecisions,
   async onParcelScan(scope, tracking_number) {
     if (expectsParcel(scope)) await noteSent(scope, tracking_number);

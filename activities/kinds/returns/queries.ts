@@ -21,6 +21,7 @@ import { describeFiles, requireFiles } from '../../core/cases/files.ts';
 import type { CustomerPart } from '../../core/cases/kind.ts';
 import type { CaseRow, CaseScope } from '../../core/cases/scope.ts';
 import { readLedger } from '../../core/ledger/accounts.ts';
+import { readOpenLedger } from '../../core/ledger/unconfirmed.ts';
 import { messagesOfCase } from '../../core/outbox/rows.ts';
 import { customerIdsByContact } from '../../core/retail/customers.ts';
 import { findLocation } from '../../core/retail/locations.ts';
@@ -48,7 +49,7 @@ export async function findSales(db: Db, tenant_id: string, search: SaleSearch): 
   const products = await productsBySku(db, tenant_id, [...new Set(skus)]);
   return Promise.all(
     orders.map(async (order) => {
-      const ledger = await readLedger(db, tenant_id, order);
+      const ledger = await readOpenLedger(db, tenant_id, order);
       const lines = paidLines(order).map((line) => ({
         ...line,
         name: line.name || (products.get(line.sku)?.name ?? line.sku),

@@ -17,7 +17,7 @@ export const putStaff = (db: Db, tenant_id: string, id: string, edit: StaffEdit,
     if (deputy_id === id) throw refuseField('deputy_id', 'must be someone else');
     const stored = read_version === undefined ? undefined : await findStaff(trx, tenant_id, { id });
     if (stored && ![read_version, versionOf(staff)].includes(versionOf(stored)))
-      throw conflict(`Someone else has saved ${id} meanwhile. PollResult at the record as it is now, and save again.`);
+      throw conflict(`Someone else has saved ${id} meanwhile. Look at the record as it is now, and save again.`);
     const holder = slack_user_id ? await findStaff(trx, tenant_id, { slack_user_id }) : undefined;
     if (holder && holder.id !== id) throw refuseField('slack_user_id', `already belongs to ${holder.id}`, 'conflict');
 

@@ -1,12 +1,8 @@
 import { allKinds } from '../../core/cases/kind.ts';
 import { HAS_AUTHORITY } from '../../core/ledger/authority.ts';
+import { loadTenant } from '../../core/tenants/policies.ts';
 import { type Db, rowsOf } from '../../db/database.ts';
-
-export interface Breach {
-  check: string;
-  /** The remedy, order or account at fault. */
-  id: string;
-}
+import { BOOK_CHECKS, bookBreaches, type Breach } from './verify-books.ts';
 
 const PAID = "p.tenant_id = :tenant_id and p.status not in ('failed', 'created', 'withdrawn')";
 
@@ -17,6 +13,11 @@ const paymentsWhere = (condition: string) => `
            union all
            select a.document -> 'payment' from order_amendments a where (a.tenant_id, a.order_id) = (o.tenant_id, o.id)) payments
     where ${condition})`;
+
+/** What the order `o` was paid in empties. */
+const EMPTIES = `(select coalesce(sum(round(-unit_price_minor * qty) + tax_minor), 0)
+  from jsonb_to_recordset(o.document -> 'lines') as l (kind text, unit_price_minor bigint, qty numeric, tax_minor bigint)
+ where kind = 'deposit' and unit_price_minor < 0)`;
 
 // Each query returns what breaks its rule. They start from the payments and the orders as stored, and not from the
 // running totals that the ledger's own constraints guard.
@@ -37,8 +38,8 @@ const CHECKS: Record<string, string> = {
       join remedies r on (r.tenant_id, r.order_id) = (o.tenant_id, o.id) and r.kind <> 'goodwill'
       join payment_attempts p on p.remedy_id = r.id and ${PAID} and p.account <> 'bonus'
      group by o.tenant_id, o.id
-    having sum(p.amount_minor) > ${paymentsWhere('true')}
-        or sum(p.amount_minor) filter (where p.paid_by <> 'door') >
+    having sum(p.amount_minor) - ${EMPTIES} > ${paymentsWhere('true')}
+        or sum(p.amount_minor) filter (where p.paid_by <> 'door') - ${EMPTIES} >
            ${paymentsWhere("paid ->> 'method' <> 'cash_on_delivery' or o.document ->> 'status' = 'delivered'")}`,
 
   'the amount due was not lowered by exactly what was approved': `
@@ -100,11 +101,17 @@ const CHECKS: Record<string, string> = {
 
 export async function verifyLedger(db: Db, tenant_id: string): Promise<{ payments: number; findings: Breach[] }> {
   const findings: Breach[] = [];
-  for (const [check, sql] of [CHECKS, ...allKinds().map((kind) => kind.audit_checks ?? {})].flatMap((checks) =>
-    Object.entries(checks),
+  for (const [check, sql] of [CHECKS, BOOK_CHECKS, ...allKinds().map((kind) => kind.audit_checks ?? {})].flatMap(
+    (checks) => Object.entries(checks),
   )) {
     for (const { id } of await rowsOf<{ id: string }>(db, sql, { tenant_id })) findings.push({ check, id });
   }
+  await db.transaction(
+    async (trx) => {
+      for await (const breach of bookBreaches(trx, await loadTenant(trx, tenant_id))) findings.push(breach);
+    },
+    { isolationLevel: 'repeatable read', readOnly: true },
+  );
   const [all] = await rowsOf<{ count: number }>(db, `select count(*) from payment_attempts p where ${PAID}`, {
     tenant_id,
   });

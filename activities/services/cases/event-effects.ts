@@ -12,9 +12,9 @@ import { settleByHand } from '../../core/shop/outcomes.ts';
 import { cancelCase } from '../../core/steps/cancel.ts';
 
 const ON_ANY_CASE: EventHandlers = {
-  async paid_out(scope, { told_in_person, amount_minor: handed_minor }) {
-    const amount_minor = await confirmPaidOut(scope, handed_minor);
-    if (told_in_person) markCustomerPresent(scope);
+  async paid_out(scope, event, _actor, staff) {
+    const amount_minor = await confirmPaidOut(scope, event, staff);
+    if (event.told_in_person) markCustomerPresent(scope);
     return `Paid out ${formatMoney(amount_minor, scope.tenant.policy.currency)}`;
   },
   pay_another_way: (scope, choice) => payAnotherWay(scope, choice),

@@ -6,7 +6,7 @@ import { STAFF_CHANNELS, staffAddresses, type StaffSenders } from '../../core/ou
 import { allLocations } from '../../core/retail/locations.ts';
 import type { Db } from '../../db/database.ts';
 
-const AUDIENCES = staffAudience.options.filter((role) => role !== 'integration');
+const AUDIENCES = staffAudience.options.filter((role) => role !== 'integration' && role !== 'finance');
 
 /** Asks what delivery would ask, for each role at each location and for work that has none. */
 export async function checkStaff(db: Db, { id, demo }: Tenant, senders: StaffSenders): Promise<Finding[]> {

@@ -33,6 +33,9 @@ const ORDER_FIELDS = [
   'order_discount',
   'order_tax',
   'shipping',
+  'shipping_discount',
+  'shipping_tax_rate_pct',
+  'rounding',
   'order_total',
   'customer_id',
   'customer_name',
@@ -89,19 +92,49 @@ function priceOf({ qty, unit_price, line_total, line_discount, added_tax = 0 }: 
   return { unit_price_minor: unit_price, discount_minor };
 }
 
-export const lineOf = ({ values }: OrderRow, base: Partial<OrderLine>): OrderLine =>
-  parseOrRefuse(orderLine, {
+/** A till writes empties and a reduction with a minus before either the quantity or the price. */
+export function isGivenBack({ values }: OrderRow): boolean {
+  const kind = WORDS.line_kind(values.line_kind);
+  return (
+    (kind === 'deposit' || kind === 'fee') &&
+    [values.qty, values.unit_price, values.line_total].some((figure = 0) => figure < 0)
+  );
+}
+
+export function unsigned(row: OrderRow): OrderRow {
+  const values = { ...row.values };
+  for (const name of ['qty', 'unit_price', 'line_total', 'added_tax'] as const) {
+    const value = values[name];
+    if (value !== undefined) values[name] = Math.abs(value);
+  }
+  return { ...row, values };
+}
+
+export function lineOf(row: OrderRow, base: Partial<OrderLine>): OrderLine {
+  const is_given_back = isGivenBack(row);
+  const { values } = is_given_back ? unsigned(row) : row;
+  const { line_id, sku, name, qty, tax_rate_pct, offer_id, batch_id } = values;
+  const price = priceOf(values);
+  if (price.unit_price_minor < 0)
+    throw refuseField('unit_price', 'may be below zero only where line_kind is fee or deposit');
+  const line = parseOrRefuse(orderLine, {
     ...base,
     ...stated({
-      line_id: values.line_id,
-      sku: values.sku,
-      name: values.name,
-      qty: values.qty,
-      ...priceOf(values),
+      line_id,
+      sku,
+      name,
+      qty,
+      tax_rate_pct,
+      offer_id,
+      batch_id,
+      kind: WORDS.line_kind(values.line_kind),
+      ...price,
       tax_minor: values.added_tax,
       refunded_qty: values.refunded_qty && Math.abs(values.refunded_qty),
     }),
   });
+  return is_given_back ? { ...line, unit_price_minor: -line.unit_price_minor } : line;
+}
 
 /** Pairs rows with stored lines, so that a line keeps its id, its place and the fields that the file lacks. */
 function linesOf(rows: OrderRow[], stored: OrderLine[]): OrderLine[] {
@@ -153,7 +186,13 @@ function withOrderTax<Priced extends Parameters<typeof orderTotal>[0]>(priced: P
     priced.lines.map((line) => Math.max(0, netOfLineDiscount(line))),
   );
   const taxed = { ...priced, lines: priced.lines.map((line, index) => ({ ...line, tax_minor: shares[index] ?? 0 })) };
-  return [priced, taxed].find((one) => orderTotal(one) - sale.credited_minor === order_total) ?? priced;
+  return [priced, taxed].find((one) => totalsOf(one, sale).includes(order_total)) ?? priced;
+}
+
+/** A file may give its total before or after the rounding. */
+function totalsOf(priced: Parameters<typeof orderTotal>[0], { credited_minor }: Sale): number[] {
+  const paid = orderTotal(priced) - credited_minor;
+  return [paid, paid - (priced.rounding_minor ?? 0)];
 }
 
 /** The file's order, laid over the stored one. */
@@ -164,15 +203,21 @@ export function buildOrder(sale: Sale, stored: Order | undefined): OrderInput {
       lines: linesOf(rows, stored?.lines ?? []),
       discount_minor: Math.abs(fields.order_discount ?? stored?.discount_minor ?? 0),
       shipping_minor: fields.shipping ?? stored?.shipping_minor ?? 0,
+      ...stated({
+        shipping_discount_minor:
+          (fields.shipping_discount && Math.abs(fields.shipping_discount)) ?? stored?.shipping_discount_minor,
+        shipping_tax_rate_pct: fields.shipping_tax_rate_pct,
+        rounding_minor: fields.rounding ?? stored?.rounding_minor,
+      }),
     },
     sale,
   );
   const total = orderTotal(priced);
-  if (fields.order_total !== undefined && fields.order_total !== total - credited_minor) {
+  if (fields.order_total !== undefined && !totalsOf(priced, sale).includes(fields.order_total)) {
     const [said, found] = [fields.order_total, total - credited_minor].map((amount) => formatMoney(amount, currency));
     throw refuseField(
       'order_total',
-      `is ${said}, but the lines add up to ${found}. Is a tax, discount or shipping column unread?`,
+      `is ${said}, but the lines add up to ${found}. Is a tax, discount, shipping or rounding column unread?`,
     );
   }
   if (total < 0) throw new Refusal('invalid', 'its total is negative');

@@ -2,22 +2,14 @@ import type { OrderInput } from '../../../policy/contracts/retail.ts';
 import { fromThousandths, sum, toThousandths } from '../../../policy/money.ts';
 import { netOfLineDiscount } from '../../../policy/orders/paid-lines.ts';
 import { withHigherRefunds } from '../../../policy/orders/stated-refunds.ts';
-import { lineOf } from './build-order.ts';
+import { isGivenBack, lineOf, unsigned } from './build-order.ts';
 import { type OrderRow, WORDS } from './order-columns.ts';
 
 /** Longer than anyone stands at a till. */
 const VISIT_MS = 3_600_000;
 
-export const isCredit = ({ values }: OrderRow): boolean => values.qty < 0 || WORDS.type(values.type) === 'credit_note';
-
-export function unsigned(row: OrderRow): OrderRow {
-  const values = { ...row.values };
-  for (const name of ['qty', 'unit_price', 'line_total', 'added_tax'] as const) {
-    const value = values[name];
-    if (value !== undefined) values[name] = Math.abs(value);
-  }
-  return { ...row, values };
-}
+export const isCredit = (row: OrderRow): boolean =>
+  (row.values.qty < 0 && !isGivenBack(row)) || WORDS.type(row.values.type) === 'credit_note';
 
 /** Some tills list a refund under its sale's own number. Any other credit row is goods that were traded in on that visit. */
 export function isLaterRefund({ values: credit }: OrderRow, all: OrderRow[]): boolean {

@@ -1,11 +1,11 @@
-import type { OrderInput, PaymentMethod } from '../../../policy/contracts/retail.ts';
+import type { LineKind, OrderInput, PaymentMethod } from '../../../policy/contracts/retail.ts';
 import { spellingOf } from '../../../policy/names.ts';
 import { refuseField } from '../../../policy/refusal.ts';
 import { type Columns, quoted } from '../../files/table/index.ts';
 import { CUSTOMER_ALIASES, EMAIL, PHONE } from './customers.ts';
 import type { ImportOptions, UsableRow } from './importer.ts';
 import { LOCATION_ALIASES } from './locations.ts';
-import { NAME_ALIASES, SKU_ALIASES } from './skus.ts';
+import { NAME_ALIASES, SKU_ALIASES, TAX_RATE } from './skus.ts';
 
 const numbered = (...things: string[]): string[] =>
   things.flatMap((thing) => [`${thing} id`, `${thing} number`, `${thing} no`, thing]);
@@ -24,6 +24,10 @@ export const orderColumns = ({ column_map }: ImportOptions) =>
     line_total: { type: 'money' },
     line_discount: { type: 'money', aliases: ['item discount', 'discount minor'] },
     added_tax: { type: 'money', aliases: ['tax minor'] },
+    tax_rate_pct: TAX_RATE,
+    line_kind: { type: 'text', aliases: ['kind'] },
+    offer_id: { type: 'id', aliases: ['offer', 'bundle id', 'promotion id'] },
+    batch_id: { type: 'id', aliases: ['batch', 'lot'] },
     refunded_qty: { type: 'number', aliases: ['refunded quantity', 'quantity refunded', 'qty refunded'] },
     type: { type: 'text', aliases: ['document type', 'transaction type'] },
 
@@ -45,6 +49,9 @@ export const orderColumns = ({ column_map }: ImportOptions) =>
     order_discount: { type: 'money' },
     order_tax: { type: 'money' },
     shipping: { type: 'money', aliases: ['shipping cost', 'shipping amount', 'delivery fee'] },
+    shipping_discount: { type: 'money' },
+    shipping_tax_rate_pct: { type: 'percent', aliases: ['shipping tax rate', 'shipping vat rate'] },
+    rounding: { type: 'money', aliases: ['cash rounding', 'round off', 'afronding'] },
     order_total: { type: 'money', aliases: ['invoice total', 'grand total'] },
     original_order_id: { type: 'id', aliases: numbered('original order', 'original invoice') },
     customer_id: { type: 'id', aliases: CUSTOMER_ALIASES },
@@ -77,7 +84,18 @@ export const WORDS = {
     cash_on_delivery: ['cod', 'cash on delivery (cod)'],
     gift_card: ['gift voucher'],
     store_credit: [],
-    other: ['bank transfer', 'invoice', 'cheque', 'check', 'paypal', 'ideal', 'klarna'],
+    ideal: [],
+    paypal: ['paypal express checkout'],
+    bank_transfer: ['bank deposit', 'sepa', 'wire transfer', 'overboeking'],
+    pay_later: ['klarna', 'riverty', 'afterpay', 'in3', 'achteraf betalen'],
+    other: ['invoice', 'cheque', 'check'],
+  }),
+  line_kind: vocabulary<LineKind>('line_kind', {
+    goods: ['item', 'product'],
+    fee: ['surcharge', 'service charge'],
+    deposit: ['empties', 'statiegeld'],
+    tip: ['gratuity', 'fooi'],
+    gift_card: ['gift voucher', 'cadeaukaart'],
   }),
   channel: vocabulary<OrderInput['channel']>('channel', {
     store: ['in store', 'pos'],

@@ -48,9 +48,16 @@ const SUBJECTS: Subject[] = [
   },
   { what: 'whether a row is a refund', heading: /^(?:event|line|row|record|entry|sale) ?type$/, columns: ['type'] },
   {
+    what: 'cash rounding',
+    heading: /round|afrond/,
+    except: /ground|around/,
+    columns: ['rounding'],
+    settled_by: 'order_total',
+  },
+  {
     what: 'a discount',
     heading: /discount|korting|(?:coupon|promo\w*) (?:amount|value)/,
-    columns: ['line_discount', 'order_discount'],
+    columns: ['line_discount', 'order_discount', 'shipping_discount'],
     settled_by: 'order_total',
   },
   {

@@ -13,7 +13,7 @@ import {
   stated,
   without,
 } from './importer.ts';
-import { identityColumns, packSizeOf, skuOf } from './skus.ts';
+import { identityColumns, packSizeOf, skuOf, TAX_RATE } from './skus.ts';
 
 const columnsFor = (derive_skus?: boolean) =>
   ({
@@ -24,6 +24,8 @@ const columnsFor = (derive_skus?: boolean) =>
       // A file that defines its products is a catalogue. One with SKUs may update just a field or two.
       required: derive_skus ? 'header' : undefined,
     },
+    cost: { type: 'money', aliases: ['cost price', 'unit cost', 'cost per item', 'purchase price'] },
+    tax_rate_pct: TAX_RATE,
     category: { type: 'text', aliases: ['product category'] },
     sold_by: { type: 'text' },
     barcode: { type: 'id', aliases: ['ean', 'gtin', 'upc'] },
@@ -59,6 +61,7 @@ export function productImporter({ tenant, options }: ImportContext): Importer<Re
           ...values,
           sku,
           price_minor: values.price,
+          cost_minor: values.cost,
           pack_size: packSizeOf(values),
           sold_by: values.sold_by?.toLowerCase(),
           allergens: listOf(values.allergens),

@@ -4,6 +4,16 @@ import type { Columns, Values } from '../../files/table/index.ts';
 export const SKU_ALIASES = ['stock code', 'product code', 'item code', 'article number', 'item number', 'product id'];
 export const NAME_ALIASES = ['product name', 'item name', 'product', 'title', 'description'];
 
+export const TAX_RATE = {
+  type: 'percent',
+  aliases: ['tax', 'vat', 'gst', 'btw'].flatMap((tax) => [
+    `${tax} rate`,
+    `${tax} %`,
+    `${tax} rate %`,
+    `${tax} percentage`,
+  ]),
+} as const;
+
 const IDENTITY = {
   sku: { type: 'id', aliases: SKU_ALIASES },
   name: { type: 'text', aliases: NAME_ALIASES },

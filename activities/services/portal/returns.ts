@@ -22,13 +22,15 @@ import type { Recorded } from '../../core/cases/events.ts';
 import { caseIdFor } from '../../core/cases/open.ts';
 import { findCase } from '../../core/cases/queries.ts';
 import { readLedger } from '../../core/ledger/accounts.ts';
+import { readOpenLedger } from '../../core/ledger/unconfirmed.ts';
 import { returnLocationOf } from '../../core/parcels/labels.ts';
 import { findOrder } from '../../core/retail/orders.ts';
 import { productsBySku } from '../../core/retail/products.ts';
 import { prepareForOrder } from '../../core/shop/prepare.ts';
 import { type Db, rowsOf } from '../../db/database.ts';
 import { hashOf } from '../../files/hashes.ts';
-import { admitRequest, openReturnCase, quoteFor } from '../../kinds/returns/commands.ts';
+import { quoteFor } from '../../kinds/returns/commands.ts';
+import { openRequested } from '../../kinds/returns/record/open.ts';
 import { giftHash, type Visit } from './visits.ts';
 
 async function orderOf(db: Db, { tenant, order_id }: Visit): Promise<Order> {
@@ -63,7 +65,7 @@ export async function viewPortalOrder(db: Db, visit: Visit): Promise<PortalOrder
   const sold = paidLines(order);
   const skus = sold.map(({ sku }) => sku);
   const [ledger, products, sizes, cases] = await Promise.all([
-    readLedger(db, tenant_id, order),
+    (gift ? readLedger : readOpenLedger)(db, tenant_id, order),
     productsBySku(db, tenant_id, skus),
     sizesInStock(db, tenant_id, order, skus),
     db('cases').where({ tenant_id, order_id: order.id, kind: 'return', erased_at: null }).orderBy('position'),
@@ -97,7 +99,7 @@ export async function viewPortalOrder(db: Db, visit: Visit): Promise<PortalOrder
   return {
     number: order.receipt_number ?? order.id,
     gift,
-    may_withdraw: lines.some((line) => line.may_withdraw && line.returnable_qty > 0),
+    may_withdraw: lines.some((line) => line.may_withdraw),
     methods: methodsFor(order),
     photos_needed:
       policy.conversations.defective.refund_on === 'confirmation' && !gift ? 0 : policy.returns.defect_photos,
@@ -195,10 +197,5 @@ export async function openInPortal(
     photo_file_ids,
     contact: { name, email, language },
   });
-  const opening = { request, opened_by: null, state: { door: 'portal' as const } };
-  const recorded = await db.transaction((trx) =>
-    openReturnCase(trx, visit.tenant, opening, (scope) => admitRequest(scope, request)),
-  );
-  context.signal(recorded);
-  return recorded;
+  return openRequested(context, visit.tenant, { request, opened_by: null, state: { door: 'portal' } });
 }

@@ -7,6 +7,7 @@ import type {
   Subject,
 } from '../../../policy/contracts/privacy.ts';
 import { sum } from '../../../policy/money.ts';
+import { KEPT_BY_LAW } from '../../../policy/privacy/words.ts';
 import { conflict, notFound, refuseField } from '../../../policy/refusal.ts';
 import type { Tenant } from '../../../policy/tenant.ts';
 import type { CommandContext } from '../../core/cases/commands.ts';
@@ -27,6 +28,7 @@ export const viewErasure = (row: requests.ErasureRow): ErasureView => ({
   requested_by: row.requested_by,
   requested_at: row.requested_at.toISOString(),
   erased_at: row.erased_at?.toISOString() ?? null,
+  kept: KEPT_BY_LAW,
 });
 
 export const readErasure = async (db: Db, tenant_id: string, id: string): Promise<ErasureView> =>

@@ -42,6 +42,8 @@ const OF_THE_PERSON = {
                      where tenant_id = :tenant_id and customer_id = any(:customer_ids) order by position`,
   credit_notes: `select credit_note_id, order_id, sku, qty, amount_minor, issued_at from credit_note_lines
                   where tenant_id = :tenant_id and customer_id = any(:customer_ids) order by issued_at`,
+  issued_credit_notes: `select number, order_id, issued_at, total_minor, content from credit_notes
+    where tenant_id = :tenant_id and order_id = any(:order_ids) and number is not null order by position`,
   issues: `select id, order_id, customer_text, english, photo_file_ids, contact, channel, status, type, resolution, received_at,
                   (select fields ->> 'reason' from case_entries e where (e.case_id, e.entry_id) = (i.case_id, i.entry_id)) as read_as
              from issues i where entry_id = any(:issue_entry_ids) order by position`,

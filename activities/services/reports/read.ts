@@ -1,5 +1,6 @@
-import { stringify } from 'csv-stringify/sync';
+import type { Readable } from 'node:stream';
 import {
+  type FileFormat,
   type Report,
   type ReportName,
   reportName,
@@ -7,15 +8,17 @@ import {
   type ReportsView,
 } from '../../../policy/contracts/reports.ts';
 import type { Staff } from '../../../policy/contracts/staff.ts';
-import { currencyExponent } from '../../../policy/money.ts';
-import { forbidden, refuseField } from '../../../policy/refusal.ts';
+import { forbidden, notFound, refuseField } from '../../../policy/refusal.ts';
 import { worksAt } from '../../../policy/staff/permissions.ts';
 import type { Tenant } from '../../../policy/tenant.ts';
 import { before, boundOf, durationMs, localDate } from '../../../policy/time.ts';
 import { loadTenant } from '../../core/tenants/policies.ts';
 import type { Db } from '../../db/database.ts';
+import { spreadsheet } from '../../files/spreadsheet.ts';
 import { measureSupport } from '../../kinds/conversations/queries.ts';
-import { queryReport } from './queries.ts';
+import { isQueried, queryReport } from './queries.ts';
+import { returnRates } from './return-rates.ts';
+import { sheetOf } from './tables.ts';
 
 type Days = Required<Pick<ReportQuery, 'from' | 'to'>>;
 
@@ -64,37 +67,57 @@ async function supportReport(db: Db, tenant: Tenant, days: Days, location_ids: s
       { key: 'aim', label: 'Aim', unit: 'count' },
     ],
     rows: measured.conversations === 0 ? [] : rows,
+    total: { measure: 'Conversations', unit: 'count', value: measured.conversations, aim: null },
   };
 }
 
-function readReport(db: Db, tenant: Tenant, staff: Staff, name: ReportName, query: ReportQuery): Promise<Report> {
+const MOST_RATES = 200;
+
+/** All of them, or `only` one with all of its rows. */
+async function reportsOf(
+  db: Db,
+  tenant: Tenant,
+  staff: Staff,
+  query: ReportQuery,
+  only?: ReportName,
+): Promise<Report[]> {
   const days = daysOf(tenant, query);
   const location_ids = locationsOf(staff, query);
-  if (name === 'support') return supportReport(db, tenant, days, location_ids);
   const zone = tenant.policy.time_zone;
-  const period = { from: boundOf(days.from, zone, 'start'), to: boundOf(days.to, zone, 'end'), zone };
-  return queryReport(db, name, { ...period, tenant_id: tenant.id, location_ids });
+  const period = {
+    from: boundOf(days.from, zone, 'start'),
+    to: boundOf(days.to, zone, 'end'),
+    zone,
+    tenant_id: tenant.id,
+    location_ids,
+  };
+
+  const reports: Report[] = [];
+  let rates: Report[] | undefined;
+  for (const name of only ? [only] : reportName.options) {
+    if (name === 'support') reports.push(await supportReport(db, tenant, days, location_ids));
+    else if (isQueried(name)) reports.push(await queryReport(db, name, period));
+    else {
+      rates ??= await returnRates(db, period, only ? Infinity : MOST_RATES);
+      reports.push(...rates.filter((report) => report.name === name));
+    }
+  }
+  return reports;
 }
 
 export async function readReports(db: Db, staff: Staff, query: ReportQuery): Promise<ReportsView> {
   const tenant = await loadTenant(db, staff.tenant_id);
-  const reports: Report[] = [];
-  for (const name of reportName.options) reports.push(await readReport(db, tenant, staff, name, query));
-  return { ...daysOf(tenant, query), reports };
+  return { ...daysOf(tenant, query), reports: await reportsOf(db, tenant, staff, query) };
 }
 
-/** For a spreadsheet: money is in major units, and text that looks like a formula stays text. */
-export async function reportAsCsv(db: Db, staff: Staff, name: ReportName, query: ReportQuery): Promise<string> {
+export async function reportAsFile(
+  db: Db,
+  staff: Staff,
+  { name, format }: { name: ReportName; format: FileFormat },
+  query: ReportQuery,
+): Promise<Readable> {
   const tenant = await loadTenant(db, staff.tenant_id);
-  const { columns, rows } = await readReport(db, tenant, staff, name, query);
-  const { currency } = tenant.policy;
-  const exponent = currencyExponent(currency);
-  const suffixes: Partial<Record<string, string>> = { money: ` (${currency})`, usd: ' (USD)', seconds: ' (seconds)' };
-  const header = columns.map(({ label, unit }) => label + (suffixes[unit] ?? ''));
-  const cells = rows.map((row) =>
-    columns.map(({ key, unit }) =>
-      unit === 'money' ? (Number(row[key]) / 10 ** exponent).toFixed(exponent) : row[key],
-    ),
-  );
-  return stringify([header, ...cells], { bom: true, escape_formulas: true });
+  const [report] = await reportsOf(db, tenant, staff, query, name);
+  if (!report) throw notFound('report');
+  return spreadsheet(sheetOf(report), format, tenant.policy.currency);
 }

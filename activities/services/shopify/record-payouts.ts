@@ -19,7 +19,9 @@ async function planRecord({ db }: Store, order: ShopifyOrder, remedy_id: string)
   const by_hand = tendersOf(order).filter(({ method }) => kind === 'refund' && !SHOPIFY_PAYS.has(method));
   const transactions = attempts.flatMap(({ paid_by, payment_ref, amount_minor }) => {
     const tender = by_hand.find(({ ref }) => ref === payment_ref);
-    return (paid_by === 'person' && tender && moneyInput(order, tender, amount_minor)) || [];
+    // Shopify counts cash before its rounding.
+    const unrounded_minor = amount_minor - (tender?.method === 'cash' ? (claim.rounding_minor ?? 0) : 0);
+    return (paid_by === 'person' && tender && moneyInput(order, tender, unrounded_minor)) || [];
   });
   const has_goods_already = order.refunds.some(({ note }) => keyIn(note)?.startsWith(`${remedy_id}-`));
   const goods = goodsInput(order, has_goods_already ? { lines: [], shipping_minor: 0 } : claim);

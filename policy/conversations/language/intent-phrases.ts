@@ -89,10 +89,10 @@ export const REQUESTS: [Intent, RegExp][] = [
   [
     'return_or_refund',
     phrases(
-      'return(?:s|ed|ing)?|refund(?:s|ed|ing|able)?|reimburs\\S+|compensation|restitution|rebate|replace(?:d|ment)?|rma',
+      'return(?:s|ed|ing)?|refund(?:s|ed|ing|able)?|reimburs\\S+|compensation|restitution|rebate|replace(?:d|ment)?|rma|withdraw(?:al|ing)?',
       '(?:money|amount|cash|payment) (?:\\S+ )?back|(?:send|sending|take|give|ship|bring) ... back|(?:back|get|want|give|is) my (?:money|amount)',
       `(?:received|got|sent|delivered) ... (?:wrong|incorrect|different) (?:${GOODS}|${VARIANT}|one)`,
-      'retour\\S*|terugsturen|terugbetal\\S+|geld terug|wapas|vapas|wapis|वापस|रिफंड|रिटर्न',
+      'retour\\S*|herroep\\S*|terugsturen|terugbetal\\S+|geld terug|wapas|vapas|wapis|वापस|रिफंड|रिटर्न',
     ),
   ],
   [

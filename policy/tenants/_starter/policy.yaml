@@ -16,6 +16,13 @@ payments:
   # The most goodwill that one order may get, in minor units.
   goodwill_limit_minor: 0
 
+# As credit notes name the shop.
+# books:
+#   seller:
+#     legal_name: Acme B.V.
+#     tax_id: NL000099998B57
+#     address: { line1: Kade 1, postal_code: 1011 AA, city: Amsterdam, country: NL }
+
 # Where staff are alerted, by role. The admin's address serves every role that has none.
 # messages:
 #   staff_channels: { admin: { email: you@shop.example } }

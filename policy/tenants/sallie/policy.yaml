@@ -16,6 +16,15 @@ returns:
 
 payments:
   goodwill_limit_minor: 2500
+  cash_step_minor: 5
+
+# The company is made up.
+books:
+  seller:
+    legal_name: Sallie Schoenen B.V.
+    tax_id: NL000099998B57
+    registration_id: '99999998'
+    address: { line1: Voorbeeldkade 1, postal_code: 1011 AA, city: Amsterdam, country: NL }
 
 messages:
   channels: [sms, email]

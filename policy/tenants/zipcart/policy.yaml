@@ -42,6 +42,13 @@ approvals:
   deadline: 24h
   repeat_every: 4h
 
+# The company is made up.
+books:
+  seller:
+    legal_name: Zipcart Retail Private Limited
+    tax_id: 29AAAAA0000A1Z5
+    address: { line1: 1 Example Road, postal_code: '560001', city: Bengaluru, region: Karnataka, country: IN }
+
 messages:
   channels: [whatsapp, sms, email]
   unprompted: issue

@@ -1,6 +1,17 @@
 import { z } from 'zod';
-import { ADDRESS, connection, decimal, laterPages, listing, mailingAddress, numericId } from './operation.ts';
-import { operation, PAGE, reference, single } from './operation.ts';
+import {
+  ADDRESS,
+  connection,
+  decimal,
+  laterPages,
+  listing,
+  mailingAddress,
+  numericId,
+  operation,
+  PAGE,
+  reference,
+  single,
+} from './operation.ts';
 
 export const CUSTOMER = `id firstName lastName locale
   defaultEmailAddress { emailAddress } defaultPhoneNumber { phoneNumber } defaultAddress { ${ADDRESS} phone }`;
@@ -30,7 +41,7 @@ const level = z
 
 const VARIANT = `id sku title barcode price selectedOptions { name value }
   product { id title productType isGiftCard hasOnlyDefaultVariant status }
-  inventoryItem { id tracked duplicateSkuCount inventoryLevels(first: 10) { nodes { ${LEVEL} } ${PAGE} } }`;
+  inventoryItem { id tracked duplicateSkuCount unitCost { amount } inventoryLevels(first: 10) { nodes { ${LEVEL} } ${PAGE} } }`;
 
 const variant = z.object({
   id: numericId,
@@ -51,6 +62,7 @@ const variant = z.object({
     id: numericId,
     tracked: z.boolean(),
     duplicateSkuCount: z.int(),
+    unitCost: z.object({ amount: decimal }).nullable(),
     inventoryLevels: connection(level),
   }),
 });

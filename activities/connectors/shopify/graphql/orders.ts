@@ -1,7 +1,17 @@
 import { z } from 'zod';
 import { CUSTOMER, customer } from './catalogue.ts';
-import { ADDRESS, connection, decimal, laterPages, listing, mailingAddress, numericId } from './operation.ts';
-import { PAGE, reference, single } from './operation.ts';
+import {
+  ADDRESS,
+  connection,
+  decimal,
+  laterPages,
+  listing,
+  mailingAddress,
+  numericId,
+  PAGE,
+  reference,
+  single,
+} from './operation.ts';
 
 // Amounts are read in the currency that the customer paid in, because a refund must be made in that.
 const MONEY = '{ presentmentMoney { amount } }';
@@ -9,11 +19,12 @@ const money = z
   .object({ presentmentMoney: z.object({ amount: decimal }) })
   .transform((bag) => bag.presentmentMoney.amount);
 
-const TAX = `taxLines { priceSet ${MONEY} }`;
-const taxLines = z.array(z.object({ priceSet: money }).transform(({ priceSet }) => priceSet));
+const TAX = `taxLines { ratePercentage priceSet ${MONEY} }`;
+const taxLines = z.array(z.object({ ratePercentage: z.number().nullable(), priceSet: money }));
+export type TaxLines = z.infer<typeof taxLines>;
 
-const LINE = `id sku name quantity refundableQuantity variant { id }
-  originalUnitPriceSet ${MONEY} discountAllocations { allocatedAmountSet ${MONEY} } ${TAX}`;
+const LINE = `id sku name quantity refundableQuantity isGiftCard requiresShipping variant { id } lineItemGroup { id }
+  originalUnitPriceSet ${MONEY} discountAllocations { allocatedAmountSet ${MONEY} discountApplication { index targetSelection } } ${TAX}`;
 
 const line = z.object({
   id: numericId,
@@ -22,9 +33,18 @@ const line = z.object({
   /** With the units that were later refunded or removed. So are the discounts and the tax. */
   quantity: z.int(),
   refundableQuantity: z.int(),
+  isGiftCard: z.boolean(),
+  requiresShipping: z.boolean(),
   variant: reference.nullable(),
+  /** The bundle that it is a part of. */
+  lineItemGroup: reference.nullable(),
   originalUnitPriceSet: money,
-  discountAllocations: z.array(z.object({ allocatedAmountSet: money }).transform((one) => one.allocatedAmountSet)),
+  discountAllocations: z.array(
+    z.object({
+      allocatedAmountSet: money,
+      discountApplication: z.object({ index: z.int(), targetSelection: z.string() }),
+    }),
+  ),
   taxLines,
 });
 export type ShopifyLine = z.infer<typeof line>;
@@ -32,8 +52,9 @@ export type ShopifyLine = z.infer<typeof line>;
 const SHIPPING = `discountedPriceSet ${MONEY} currentDiscountedPriceSet ${MONEY} ${TAX}`;
 const shippingLine = z.object({ discountedPriceSet: money, currentDiscountedPriceSet: money, taxLines });
 
-const TRANSACTION = `id kind status gateway manualPaymentGateway errorCode amountSet ${MONEY}
-  parentTransaction { id } paymentDetails { __typename ... on CardPaymentDetails { number } }`;
+const TRANSACTION = `id kind status gateway manualPaymentGateway errorCode amountSet ${MONEY} amountRoundingSet ${MONEY}
+  parentTransaction { id } paymentDetails { __typename ... on CardPaymentDetails { number }
+  ... on LocalPaymentMethodsPaymentDetails { paymentMethodName } }`;
 
 const transaction = z.object({
   id: numericId,
@@ -43,8 +64,10 @@ const transaction = z.object({
   manualPaymentGateway: z.boolean(),
   errorCode: z.string().nullable(),
   amountSet: money,
+  /** What cash rounding added to `amountSet` in the drawer. */
+  amountRoundingSet: money.nullable(),
   parentTransaction: reference.nullable(),
-  paymentDetails: z.object({ number: z.string().nullish() }).nullable(),
+  paymentDetails: z.object({ number: z.string().nullish(), paymentMethodName: z.string().nullish() }).nullable(),
 });
 export type ShopifyTransaction = z.infer<typeof transaction>;
 

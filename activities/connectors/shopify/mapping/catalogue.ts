@@ -37,10 +37,13 @@ export const toCustomer = (given: ShopifyCustomer): Omit<CustomerInput, 'never_s
 
 const SIZE = /^(shoe )?(size|maat|größe|taille|talla|taglia)$/i;
 
-type Described = Pick<ProductInput, 'name' | 'price_minor' | 'category' | 'barcode' | 'style_id' | 'size' | 'options'>;
+type Described = Pick<
+  ProductInput,
+  'name' | 'price_minor' | 'cost_minor' | 'category' | 'barcode' | 'style_id' | 'size' | 'options'
+>;
 
 export function toProduct(
-  { product, title, price, barcode, selectedOptions }: ShopifyVariant,
+  { product, title, price, barcode, selectedOptions, inventoryItem: { unitCost } }: ShopifyVariant,
   currency: string,
 ): Described {
   const options = product.hasOnlyDefaultVariant ? [] : selectedOptions;
@@ -48,6 +51,7 @@ export function toProduct(
   return {
     name: product.hasOnlyDefaultVariant ? product.title : `${product.title} - ${title}`,
     price_minor: minorUnitsOf(currency)(price),
+    ...(unitCost && { cost_minor: minorUnitsOf(currency)(unitCost.amount) }),
     category: product.isGiftCard ? 'gift-cards' : product.productType || null,
     barcode: barcode || null,
     style_id: product.id,

@@ -7,8 +7,3 @@ export const minorUnitsOf =
   (currency: string): ToMinor =>
   (...amounts) =>
     sum(amounts.map((amount) => Math.round(Number(`${amount ?? 0}e${currencyExponent(currency)}`))));
-
-export function toDecimal(amount_minor: number, currency: string): string {
-  const digits = currencyExponent(currency);
-  return (amount_minor / 10 ** digits).toFixed(digits);
-}

@@ -1,8 +1,8 @@
-import type { OrderInput, OrderLine } from '../../../../policy/contracts/retail.ts';
-import { sum } from '../../../../policy/money.ts';
+import type { LineKind, OrderInput, OrderLine } from '../../../../policy/contracts/retail.ts';
+import { fromThousandths, sum, toThousandths } from '../../../../policy/money.ts';
 import { orderTotal } from '../../../../policy/orders/paid-lines.ts';
 import { after } from '../../../../policy/time.ts';
-import type { ShopifyFulfillment, ShopifyLine, ShopifyOrder } from '../graphql/orders.ts';
+import type { ShopifyFulfillment, ShopifyLine, ShopifyOrder, TaxLines } from '../graphql/orders.ts';
 import { skuOf, toAddress } from './catalogue.ts';
 import { minorUnitsOf } from './money.ts';
 import { isRemoval } from './refunds.ts';
@@ -14,6 +14,39 @@ export const skuOfLine = ({ id, sku, variant }: ShopifyLine): string =>
   variant || sku?.trim() ? skuOf(sku, variant?.id ?? '') : `custom-${id}`;
 
 export const isCustom = (sku: string): boolean => /^custom-\d+$/.test(sku);
+
+const amountsOf = (taxes: TaxLines) => taxes.map(({ priceSet }) => priceSet);
+
+/** A state's and a county's rate add up. A shop that has set up no tax may still have it in its prices. */
+function rateOf({ taxesIncluded }: ShopifyOrder, taxes: TaxLines): number | undefined {
+  if ((taxesIncluded && taxes.length === 0) || taxes.some(({ ratePercentage }) => ratePercentage === null))
+    return undefined;
+  return fromThousandths(toThousandths(sum(taxes.map(({ ratePercentage }) => ratePercentage ?? 0))));
+}
+
+/** Shopify has tips and payment fees as lines that have no product, and that nobody sends. */
+function kindOf({ isGiftCard, variant, sku, name, requiresShipping }: ShopifyLine): LineKind | undefined {
+  if (isGiftCard) return 'gift_card';
+  if (variant || sku || requiresShipping) return undefined;
+  if (/^(tip|gratuity|fooi|trinkgeld|pourboire)$/i.test(name.trim())) return 'tip';
+  if (/\b(deposit|statiegeld|pfand)\b/i.test(name)) return 'deposit';
+  return /\b(fee|surcharge)\b|toeslag|gebühr/i.test(name) ? 'fee' : undefined;
+}
+
+/** "Buy X, get Y" also names the lines that earned it, with nothing off. */
+function offerOf({ lineItems }: ShopifyOrder, line: ShopifyLine): string | undefined {
+  if (line.lineItemGroup) return `bundle-${line.lineItemGroup.id}`;
+  const offer = line.discountAllocations.find(
+    ({ discountApplication: { index, targetSelection } }) =>
+      targetSelection === 'ENTITLED' &&
+      lineItems.nodes.some((other) =>
+        other.discountAllocations.some(
+          (one) => one.discountApplication.index === index && Number(one.allocatedAmountSet) === 0,
+        ),
+      ),
+  );
+  return offer && `discount-${offer.discountApplication.index}`;
+}
 
 /**
  * Shopify has already spread the order's discounts over its lines, and keeps on a line the units that an edit took off.
@@ -31,8 +64,11 @@ function toLines(order: ShopifyOrder): OrderLine[] {
 
     const unit_price_minor = minor(line.originalUnitPriceSet);
     const removed_minor = minor(...removed.map(({ subtotalSet }) => subtotalSet));
-    const net_minor = unit_price_minor * line.quantity - minor(...line.discountAllocations) - removed_minor;
-    const tax_minor = minor(...line.taxLines) - minor(...removed.map(({ totalTaxSet }) => totalTaxSet));
+    const net_minor =
+      unit_price_minor * line.quantity -
+      minor(...line.discountAllocations.map((one) => one.allocatedAmountSet)) -
+      removed_minor;
+    const tax_minor = minor(...amountsOf(line.taxLines)) - minor(...removed.map(({ totalTaxSet }) => totalTaxSet));
     return {
       line_id: line.id,
       sku: skuOfLine(line),
@@ -41,6 +77,9 @@ function toLines(order: ShopifyOrder): OrderLine[] {
       unit_price_minor,
       discount_minor: Math.max(0, unit_price_minor * qty - net_minor),
       tax_minor: order.taxesIncluded ? 0 : Math.max(0, tax_minor),
+      tax_rate_pct: rateOf(order, line.taxLines),
+      kind: kindOf(line),
+      offer_id: offerOf(order, line),
     };
   });
 }
@@ -49,7 +88,10 @@ function toLines(order: ShopifyOrder): OrderLine[] {
 function shippingOf(order: ShopifyOrder): number {
   const { shippingLines, taxesIncluded, dutiesIncluded } = order;
   return minorUnitsOf(order.presentmentCurrencyCode)(
-    ...shippingLines.nodes.flatMap((line) => [line.discountedPriceSet, ...(taxesIncluded ? [] : line.taxLines)]),
+    ...shippingLines.nodes.flatMap((line) => [
+      line.discountedPriceSet,
+      ...(taxesIncluded ? [] : amountsOf(line.taxLines)),
+    ]),
     dutiesIncluded ? null : order.originalTotalDutiesSet,
     order.originalTotalAdditionalFeesSet,
   );
@@ -111,6 +153,10 @@ export function toOrder(order: ShopifyOrder, location_id: string): OrderInput {
       ? { ...tender, method: 'cash' as const }
       : tender,
   );
+  const rounding_minor = sum(tenders.map((tender) => tender.rounding_minor));
+  // Duties and fees count as shipping here, and have no rate.
+  const has_more = Number(order.originalTotalDutiesSet) > 0 || Number(order.originalTotalAdditionalFeesSet) > 0;
+  const rates = new Set(has_more ? [] : order.shippingLines.nodes.map(({ taxLines }) => rateOf(order, taxLines)));
   return {
     customer_id: order.customer?.id ?? null,
     location_id,
@@ -119,7 +165,9 @@ export function toOrder(order: ShopifyOrder, location_id: string): OrderInput {
     placed_at: order.processedAt,
     receipt_number: order.name,
     ...priced,
-    payments: toPayments(tenders, orderTotal(priced)),
+    ...(rates.size === 1 && { shipping_tax_rate_pct: [...rates][0] }),
+    ...(rounding_minor !== 0 && { rounding_minor }),
+    payments: toPayments(tenders, orderTotal(priced) + rounding_minor),
     ...progress,
   };
 }

@@ -1,7 +1,8 @@
 import type { Claim } from '../../../../policy/ledger/claims.ts';
+import { toDecimal } from '../../../../policy/money.ts';
 import { gid } from '../graphql/operation.ts';
 import type { ShopifyOrder } from '../graphql/orders.ts';
-import { minorUnitsOf, toDecimal } from './money.ts';
+import { minorUnitsOf } from './money.ts';
 import { hasFailed, type Tender } from './tenders.ts';
 
 const LONGEST_LIST = 250;

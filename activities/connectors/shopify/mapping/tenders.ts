@@ -10,6 +10,8 @@ export interface Tender {
   amount_minor: number;
   /** Less than the amount while some of it is only promised. */
   collected_minor: number;
+  /** The part of both that is cash rounding. */
+  rounding_minor: number;
   card_last_four: string | null;
   /** The sales and captures that took the money, each of which can be refunded. */
   charges: ShopifyTransaction[];
@@ -24,14 +26,26 @@ export const orderIdIn = (payment_ref: string | null | undefined): string | unde
   /^shopify:(\d+):\d+$/.exec(payment_ref ?? '')?.[1];
 
 /** For cash and manual methods, a refund in Shopify is only a record: a person hands the money over. */
-export const SHOPIFY_PAYS: ReadonlySet<PaymentMethod> = new Set(['card', 'gift_card', 'store_credit']);
+export const SHOPIFY_PAYS: ReadonlySet<PaymentMethod> = new Set([
+  'card',
+  'ideal',
+  'paypal',
+  'pay_later',
+  'gift_card',
+  'store_credit',
+]);
 
-function methodOf({ gateway, manualPaymentGateway }: ShopifyTransaction): PaymentMethod {
+function methodOf({ gateway, manualPaymentGateway, paymentDetails }: ShopifyTransaction): PaymentMethod {
   if (gateway === 'gift_card') return 'gift_card';
   if (gateway === 'shopify_store_credit') return 'store_credit';
   if (gateway === 'cash') return 'cash';
   if (/cash.on.delivery|\bcod\b/i.test(gateway ?? '')) return 'cash_on_delivery';
-  return manualPaymentGateway || gateway === 'manual' ? 'other' : 'card';
+  if (manualPaymentGateway || gateway === 'manual')
+    return /bank|overboeking/i.test(gateway ?? '') ? 'bank_transfer' : 'other';
+  const names = `${gateway} ${paymentDetails?.paymentMethodName}`;
+  if (/paypal/i.test(names)) return 'paypal';
+  if (/ideal/i.test(names)) return 'ideal';
+  return /klarna|afterpay|riverty|affirm/i.test(names) ? 'pay_later' : 'card';
 }
 
 export const hasFailed = ({ status }: { status: string }): boolean => status === 'FAILURE' || status === 'ERROR';
@@ -64,11 +78,13 @@ export function tendersOf(order: ShopifyOrder): Tender[] {
     const given_minor = is_promised && !voided_by ? Math.max(total([first]), total(charges)) : total(charges);
     const back_minor = method === 'cash' ? Math.min(change_minor, given_minor) : 0;
     change_minor -= back_minor;
+    const rounding_minor = minor(...charges.map(({ amountRoundingSet }) => amountRoundingSet));
     return {
       ref: paymentRef(order.id, first.id),
       method,
-      amount_minor: given_minor - back_minor,
-      collected_minor: total(charges) - back_minor,
+      amount_minor: given_minor - back_minor + rounding_minor,
+      collected_minor: total(charges) - back_minor + rounding_minor,
+      rounding_minor,
       card_last_four: (method === 'card' && /\d{4}$/.exec(first.paymentDetails?.number ?? '')?.[0]) || null,
       charges,
       refunds: family.filter(({ kind }) => kind === 'REFUND'),

@@ -1,6 +1,6 @@
 import type { Waiting } from '../../../../policy/case-protocol.ts';
 import { namedLines } from '../../../../policy/conversations/wording.ts';
-import { claimMoney } from '../../../../policy/ledger/claims.ts';
+import { claimDifference } from '../../../../policy/ledger/claims.ts';
 import { everyItem } from '../../../../policy/messages/goods.ts';
 import { type Phrase, phrase } from '../../../../policy/messages/render.ts';
 import { tenderPhrase } from '../../../../policy/messages/tenders.ts';
@@ -266,7 +266,7 @@ async function supply(
   if (difference_minor >= 0) return false;
 
   const ledger = await lockLedger(trx, tenant.id, order.id);
-  const priced = claimMoney(ledger, -difference_minor, tenant.policy);
+  const priced = claimDifference(ledger, -difference_minor, remedy.claim, tenant.policy);
   if ('problem' in priced) {
     // An approver lowered the exchange, and another case has since taken the money that this freed.
     await flag(scope, 'payment_failed');

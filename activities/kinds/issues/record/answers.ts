@@ -74,3 +74,7 @@ export async function tellPayeeOfIssue(scope: CaseScope, remedy_id: string, news
   const issue = await findIssue(scope.trx, { remedy_id });
   return issue ? answerIssue(scope, issue, news) : tellCustomer(scope, news);
 }
+
+export async function remedyOfTopic({ trx, case: { id: case_id } }: CaseScope, { topic }: { topic: string | null }) {
+  return (await findIssue(trx, { case_id, entry_id: topic?.replace('issue ', '') ?? '' }))?.remedy_id;
+}

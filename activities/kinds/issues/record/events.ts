@@ -1,4 +1,5 @@
 import type { CaseEventOf } from '../../../../policy/contracts/events.ts';
+import type { Staff } from '../../../../policy/contracts/staff.ts';
 import { formatMoney } from '../../../../policy/money.ts';
 import { conflict, refuseField } from '../../../../policy/refusal.ts';
 import type { CaseScope } from '../../../core/cases/scope.ts';
@@ -13,7 +14,12 @@ import { findIssue, type IssueRow, updateIssue } from './rows.ts';
 type AboutOneCustomer = CaseEventOf<'paid_out' | 'pay_another_way' | 'told_in_person' | 'contact'>;
 
 /** On a batch, paying or telling one customer must never count for the others. Returns what to note about it. */
-export async function applyToIssue(scope: CaseScope, event: AboutOneCustomer): Promise<string> {
+export async function applyToIssue(
+  scope: CaseScope,
+  event: AboutOneCustomer,
+  _actor: string,
+  staff?: Staff,
+): Promise<string> {
   const issue = await issueMeant(scope, event);
   const [topic, customer] = [topicOf(issue), `the customer of entry ${issue.entry_id}`];
   if (event.type === 'contact') {
@@ -27,7 +33,7 @@ export async function applyToIssue(scope: CaseScope, event: AboutOneCustomer): P
   }
   const only = { remedy_id: issue.remedy_id ?? '' };
   if (event.type === 'pay_another_way') return `${await payAnotherWay(scope, event, only)}, for ${customer}`;
-  const amount_minor = await confirmPaidOut(scope, event.amount_minor, only);
+  const amount_minor = await confirmPaidOut(scope, event, staff, only);
   if (event.told_in_person) await markToldInPerson(scope, topic);
   return `Paid out ${formatMoney(amount_minor, scope.tenant.policy.currency)} to ${customer}`;
 }

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { CaseEventOf } from '../../../../policy/contracts/events.ts';
 import type { Payment } from '../../../../policy/contracts/retail.ts';
 import type { Staff } from '../../../../policy/contracts/staff.ts';
-import { claimMoney } from '../../../../policy/ledger/claims.ts';
+import { claimDifference } from '../../../../policy/ledger/claims.ts';
 import { goodsInWords } from '../../../../policy/messages/goods.ts';
 import { type Phrase, phrase } from '../../../../policy/messages/render.ts';
 import { formatMoney } from '../../../../policy/money.ts';
@@ -170,7 +170,7 @@ export async function handOverGoods(
   );
   if (price_difference_minor < 0) {
     const ledger = await lockLedger(trx, tenant.id, remedy.order_id);
-    const priced = claimMoney(ledger, -price_difference_minor, tenant.policy);
+    const priced = claimDifference(ledger, -price_difference_minor, remedy.claim, tenant.policy);
     if ('problem' in priced) throw refuseFields([priced.problem]);
     noteOnExchange(scope, {
       difference_remedy_id: (

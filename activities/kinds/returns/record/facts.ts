@@ -3,6 +3,7 @@ import { withOutsideRefunds } from '../../../../policy/approvals/outside-refunds
 import type { Order } from '../../../../policy/contracts/retail.ts';
 import type { Claim } from '../../../../policy/ledger/claims.ts';
 import { lessFee, takeUnits, valueOf, withBonus } from '../../../../policy/ledger/parts.ts';
+import { roundedAsPaid } from '../../../../policy/ledger/rounding.ts';
 import type { ReturnTerms } from '../../../../policy/returns/contracts.ts';
 import { decideReturn, type GoodsFacts, type ReturnFacts, windowStartsOn } from '../../../../policy/returns/decide.ts';
 import { claimsDefect } from '../../../../policy/returns/defects.ts';
@@ -20,6 +21,7 @@ import { isWithinWithdrawal, mayBeWithdrawn } from '../../../../policy/returns/w
 import type { Tenant } from '../../../../policy/tenant.ts';
 import { before, localDate } from '../../../../policy/time.ts';
 import type { RemedyRow } from '../../../core/cases/remedy-row.ts';
+import { readLedger } from '../../../core/ledger/accounts.ts';
 import { moneyFacts } from '../../../core/ledger/authority.ts';
 import { unexplainedRefunds } from '../../../core/ledger/doubts.ts';
 import { creditNotesThatMayCover } from '../../../core/retail/credit-notes.ts';
@@ -78,7 +80,9 @@ export async function announcementOf(
   ]);
   const { taken } = takeUnits(claim.lines, items);
   const faulty = new Set(defect ? faultyAmong(items) : []);
+  const gift_cards = new Set(order.lines.flatMap(({ kind, line_id }) => (kind === 'gift_card' ? line_id : [])));
   const parts = items.map((item, index) => ({
+    ...(taken[index]?.some(({ line_id }) => gift_cards.has(line_id)) && { gift_card: true }),
     category: products.get(item.sku)?.category ?? null,
     reason: codeOf(item),
     condition: item.condition,
@@ -89,7 +93,7 @@ export async function announcementOf(
   const withdrawal =
     !wish.gift &&
     isWithinWithdrawal(order, tenant.policy, announced_at, zone) &&
-    parts.some(({ category }) => mayBeWithdrawn(tenant.policy, category));
+    parts.some(({ category, gift_card }) => !gift_card && mayBeWithdrawn(tenant.policy, category));
   return {
     channel: order.channel,
     method: methodOf(wish),
@@ -108,7 +112,7 @@ export interface ProposedReturn extends Returning {
   /** False for a return label, which moves no money. */
   pays?: boolean;
   /** What was settled when the goods were reserved. */
-  settled?: Pick<ReturnFacts, 'terms' | 'withdrawal' | 'awaits_goods'>;
+  settled?: Pick<ReturnFacts, 'terms' | 'withdrawal' | 'awaits_goods' | 'wear_judged_on_arrival'>;
 }
 
 /** The quote, the chat and the workflow all decide on what this gathers, so they cannot disagree. */
@@ -170,9 +174,20 @@ export async function foresee(
   asker: { id: string | null; is_agent?: boolean },
 ) {
   const { claim: gross, ...settled } = await settleTerms(db, tenant, returning);
-  const claim = lessFee(gross, settled.terms.fee_minor);
+  const proposed = { kind: leadResolution(itemsOf(returning.wish)), claim: gross };
+  const lessItsFee = (reserved: Claim) => lessFee(reserved, settled.terms.fee_minor);
+  const claim = gross.sources.some(({ method }) => method === 'cash')
+    ? roundedAsPaid(await readLedger(db, tenant.id, returning.order), proposed, tenant.policy, lessItsFee)
+    : lessItsFee(gross);
   const goods = { defect: itemsOf(returning.wish).some(claimsDefect) };
-  const facts = await returnFacts(db, tenant, { ...returning, claim, goods, settled, staff_id: asker.id });
+  // A fee for goods that are awaited comes off when they are here.
+  const facts = await returnFacts(db, tenant, {
+    ...returning,
+    claim: settled.awaits_goods ? gross : claim,
+    goods,
+    settled,
+    staff_id: asker.id,
+  });
   const by_policy = decideReturn(facts, tenant.policy);
   const { reasons } = asker.is_agent ? inAgentsCase(by_policy, claim.amount_minor) : by_policy;
   const refunded_minor = await unexplainedRefunds(db, { tenant_id: tenant.id, order_id: returning.order.id });

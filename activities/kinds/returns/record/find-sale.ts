@@ -7,7 +7,7 @@ import type { Priced } from '../../../../policy/ledger/claims.ts';
 import { paidLines } from '../../../../policy/orders/paid-lines.ts';
 import { refuseField, refuseFields } from '../../../../policy/refusal.ts';
 import type { Candidate, Lookup, QuoteRequest } from '../../../../policy/returns/contracts.ts';
-import { itemsOf, type Wish, wishProblem } from '../../../../policy/returns/items.ts';
+import { itemsOf, methodOf, type Wish, wishProblem } from '../../../../policy/returns/items.ts';
 import { matchSale, type SaleMatch, type SearchFacts } from '../../../../policy/returns/match-sale.ts';
 import { receiptFitsSale } from '../../../../policy/returns/receipt.ts';
 import type { Tenant } from '../../../../policy/tenant.ts';
@@ -31,6 +31,9 @@ export const priceReturn = (db: Db, tenant: Tenant, ledger: Ledger, wish: Wish):
     with_shipping: !wish.gift && itemsOf(wish).every(({ resolution }) => resolution !== 'exchange'),
   });
 
+/** A gift that is only announced has no better claim than another. */
+export const displaces = (wish: Wish): boolean => !wish.gift || methodOf(wish) === 'in_hand';
+
 const hasClues = (lookup: Lookup | null | undefined): lookup is Lookup => Object.values(lookup ?? {}).some(Boolean);
 
 /** The sales that the request names outright. A scanner cannot tell an order id from a receipt number, so both count. */
@@ -47,6 +50,7 @@ export async function requireReturnable(
   tenant: Tenant,
   request: QuoteRequest & { receipt_file_ids?: string[] },
   named: Order[],
+  read: typeof readLedger,
 ): Promise<void> {
   const problem = wishProblem(request);
   if (problem) throw refuseFields([problem]);
@@ -57,7 +61,7 @@ export async function requireReturnable(
 
   const [order, another] = named;
   if (order && !another) {
-    const priced = await priceReturn(db, tenant, await readLedger(db, tenant.id, order), request);
+    const priced = await priceReturn(db, tenant, await read(db, tenant.id, order), request);
     if ('problem' in priced)
       throw refuseField(priced.problem.field, priced.problem.cause + (await announcedHint(db, tenant.id, order.id)));
   }

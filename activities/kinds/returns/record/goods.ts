@@ -1,54 +1,68 @@
-import type { Condition, CountedGoods } from '../../../../policy/contracts/goods.ts';
+import type { CountedGoods } from '../../../../policy/contracts/goods.ts';
 import { takeUnits } from '../../../../policy/ledger/parts.ts';
 import { paidLines } from '../../../../policy/orders/paid-lines.ts';
-import { dispositionFor, sortOut } from '../../../../policy/returns/arrival.ts';
+import { dispositionFor, pairUp, sortOut } from '../../../../policy/returns/arrival.ts';
+import type { Received } from '../../../../policy/returns/contracts.ts';
 import { claimsDefect } from '../../../../policy/returns/defects.ts';
-import { type Item, itemsOf, worstCondition } from '../../../../policy/returns/items.ts';
+import type { Item } from '../../../../policy/returns/items.ts';
 import type { CaseScope } from '../../../core/cases/scope.ts';
 import { remediesOfCase } from '../../../core/ledger/remedies.ts';
 import { findOrder } from '../../../core/retail/orders.ts';
 import { bookGoods, type Returned } from '../../../core/shop/returned-goods.ts';
 import { requestOf, stateOf, updateState } from './state.ts';
 import { openClaims } from './supplier-claims.ts';
-import { faultyItems } from './wish.ts';
+import { declaredItems, faultyItems } from './wish.ts';
 
-/** What was declared of this SKU, which stands unless staff grade it otherwise. */
-export const declaredCondition = (scope: CaseScope, sku: string): Condition =>
-  worstCondition(itemsOf(requestOf(scope)).filter((item) => item.sku === sku));
-
-/** Moves the stock of what has come and is not yet booked. Goods that were `refused` are still the customer's. */
-export async function bookReceived(scope: CaseScope, { refused = false } = {}): Promise<void> {
+/**
+ * Moves the stock of what has come and is not yet booked. Goods that were `refused` are still the customer's, and those
+ * `in_doubt` may be, so they go nowhere but into quarantine until that is decided.
+ */
+export async function bookReceived(
+  scope: CaseScope,
+  { refused = false, in_doubt = [] as Received[] } = {},
+): Promise<void> {
   const { received, defect_confirmed_by, supplier_claim_ids, method, condition_verdict: seen } = stateOf(scope);
-  if (received.every(({ booked }) => booked)) return;
+  const mustWait = ({ sku, condition, disposition }: Received) =>
+    (disposition ?? 'quarantine') !== 'quarantine' &&
+    in_doubt.some((other) => other.sku === sku && other.condition === condition);
+  const isDue = (each: Received) => !each.booked && !mustWait(each);
+  if (!received.some(isDue)) return;
   const remedies = await remediesOfCase(scope.trx, scope.case.id);
   const live = remedies.filter(({ status }) => status !== 'released');
-  const lines = (live.length > 0 ? live : remedies).flatMap(({ claim }) => claim.lines);
-  const { taken } = takeUnits(lines, received);
-  const faulty = faultyItems(scope);
-  const looks_used = method === 'in_hand' && Boolean(seen?.is_worn || seen?.defect_suspected);
+  const lines = (live.length > 0 && !refused ? live : remedies).flatMap(({ claim }) => claim.lines);
+  const pairs = pairUp(received, declaredItems(scope));
+  const { taken } = takeUnits(
+    lines,
+    pairs.map((pair) => pair.goods),
+  );
 
-  const goods = received.flatMap(({ sku, qty, location_id, booked, ...graded }, index): Returned[] => {
-    if (booked) return [];
-    const condition = graded.condition ?? declaredCondition(scope, sku);
-    const defect = graded.disposition == null && faulty.some((item) => item.sku === sku);
-    const claimed = itemsOf(requestOf(scope)).some((item) => item.sku === sku && claimsDefect(item));
-    const usual = dispositionFor(looks_used || claimed ? 'worn' : condition, { defect });
+  const looks_used = method === 'in_hand' && Boolean(seen?.is_worn || seen?.defect_suspected);
+  const goods = pairs.flatMap(({ goods: graded, item }, index): Returned[] => {
+    if (!isDue(graded)) return [];
+    const { sku, qty, location_id } = graded;
+    const condition = graded.condition ?? item?.condition ?? 'unworn';
+    const usual = dispositionFor(looks_used || (item && claimsDefect(item)) ? 'worn' : condition, {
+      defect: item?.faulty ?? false,
+    });
+    const disposition = refused ? 'quarantine' : (graded.disposition ?? usual);
     const each = {
       order_id: scope.case.order_id,
       sku,
       location_id,
       condition,
-      disposition: refused ? 'quarantine' : (graded.disposition ?? usual),
-    } as const;
+      disposition,
+      ...(refused && { unpaid: true }),
+    };
     const on_lines = taken[index] ?? [];
-    const unpaid = sortOut([{ ...each, qty, line_id: null }], on_lines).over.map((rest) => ({
-      ...rest,
-      disposition: 'quarantine' as const,
-    }));
-    return [...on_lines.map((line) => ({ ...each, qty: line.qty, line_id: line.line_id })), ...unpaid];
+    const over = sortOut([{ ...each, qty, line_id: null }], on_lines).over;
+    return [
+      ...on_lines.map((line) => ({ ...each, qty: line.qty, line_id: line.line_id })),
+      ...over.map((rest) => ({ ...rest, disposition: 'quarantine' as const, unpaid: true })),
+    ];
   });
-  await bookGoods(scope, `${received.length}`, goods);
-  updateState(scope, { received: received.map((each) => ({ ...each, booked: true })) });
+  const now = received.map((each) => ({ ...each, booked: !mustWait(each) || each.booked }));
+  await bookGoods(scope, `${now.filter(({ booked }) => booked).length}`, goods);
+  updateState(scope, { received: now });
 
   // A defect that was taken on the customer's word has its evidence only now.
   const [remedy] = live;
@@ -60,7 +74,7 @@ export async function bookReceived(scope: CaseScope, { refused = false } = {}): 
 /** Goods on the counter are ours once they are paid for or exchanged. */
 export async function takeInHand(scope: CaseScope, items: readonly Item[]): Promise<void> {
   const { method, received } = stateOf(scope);
-  if (method !== 'in_hand') return;
+  if (method !== 'in_hand') return bookReceived(scope);
   const { location_id } = requestOf(scope);
   const faulty = faultyItems(scope);
   const money_first = items.toSorted(
@@ -75,7 +89,7 @@ export async function takeInHand(scope: CaseScope, items: readonly Item[]): Prom
       condition,
       location_id,
       booked: false,
-      disposition: is_sound ? dispositionFor(condition, { defect: false }) : null,
+      disposition: faulty.length > 0 ? dispositionFor(condition, { defect: !is_sound }) : null,
     };
   });
   updateState(scope, { received: [...received, ...taken] });
@@ -106,6 +120,7 @@ export async function quarantineStrays(
       location_id,
       condition,
       disposition: 'quarantine',
+      unpaid: true,
     })),
   );
 }

@@ -1,18 +1,21 @@
-import { refuseField } from '../../../../policy/refusal.ts';
+import { Refusal, refuseField } from '../../../../policy/refusal.ts';
 import type { ReturnRequest, ReturnState } from '../../../../policy/returns/contracts.ts';
 import { methodOf, type Wish } from '../../../../policy/returns/items.ts';
 import { openingState } from '../../../../policy/returns/opening-state.ts';
 import type { Tenant } from '../../../../policy/tenant.ts';
+import type { CommandContext } from '../../../core/cases/commands.ts';
 import type { Recorded } from '../../../core/cases/events.ts';
 import { requireFiles } from '../../../core/cases/files.ts';
 import { type NewCase, openCase } from '../../../core/cases/open.ts';
 import type { CaseScope } from '../../../core/cases/scope.ts';
+import { readLedger } from '../../../core/ledger/accounts.ts';
+import { makeWay } from '../../../core/ledger/unconfirmed.ts';
 import { markCustomerPresent } from '../../../core/outbox/queue.ts';
 import { customerIdsByContact } from '../../../core/retail/customers.ts';
 import { requireLocation } from '../../../core/retail/locations.ts';
 import { type ProductRow, productsBySku } from '../../../core/retail/products.ts';
 import type { Db } from '../../../db/database.ts';
-import { namedSales, requireReturnable } from './find-sale.ts';
+import { displaces, namedSales, requireReturnable } from './find-sale.ts';
 
 export interface Opening extends Pick<NewCase, 'opened_by' | 'opened_by_agent'> {
   request: ReturnRequest;
@@ -45,8 +48,7 @@ export function openReturnCase(
   );
 }
 
-/** For a request that someone has typed. */
-export async function admitRequest(scope: CaseScope, request: ReturnRequest): Promise<void> {
+async function admitRequest(scope: CaseScope, request: ReturnRequest): Promise<void> {
   const { trx, tenant, case: aCase } = scope;
   await requireLocation(trx, tenant.id, request.location_id);
   if (request.collect_location_id)
@@ -55,7 +57,7 @@ export async function admitRequest(scope: CaseScope, request: ReturnRequest): Pr
   await requireFiles(trx, tenant.id, 'receipt_file_ids', request.receipt_file_ids, ['image', 'pdf']);
   await requireFiles(trx, tenant.id, 'photo_file_ids', request.photo_file_ids, ['image']);
   const named = await namedSales(trx, tenant, request);
-  await requireReturnable(trx, tenant, request, named);
+  await requireReturnable(trx, tenant, request, named, readLedger);
 
   const sale = named.length === 1 ? named[0] : undefined;
   aCase.order_id = sale?.id ?? null;
@@ -90,4 +92,20 @@ export async function exchangeProducts(
   );
   if (unknown >= 0) throw refuseField(`items.${unknown}.exchange_sku`, 'is not in the catalogue, so it has no price');
   return products;
+}
+
+/** Opens and signals a request that someone has typed. */
+export async function openRequested(context: CommandContext, tenant: Tenant, opening: Opening): Promise<Recorded> {
+  const { request } = opening;
+  const open = () =>
+    context.db.transaction((trx) => openReturnCase(trx, tenant, opening, (scope) => admitRequest(scope, request)));
+  const recorded = await open().catch(async (error: unknown) => {
+    if (!(error instanceof Refusal && error.kind === 'invalid') || opening.opened_by_agent || !displaces(request))
+      throw error;
+    const [order, another] = await namedSales(context.db, tenant, request);
+    if (!order || another || !(await makeWay(context, tenant, order, request.items))) throw error;
+    return open();
+  });
+  context.signal(recorded);
+  return recorded;
 }

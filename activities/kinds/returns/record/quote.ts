@@ -10,12 +10,13 @@ import { itemsOf, methodOf } from '../../../../policy/returns/items.ts';
 import { isDefectOnTrust } from '../../../../policy/returns/terms.ts';
 import type { Tenant } from '../../../../policy/tenant.ts';
 import { readLedger } from '../../../core/ledger/accounts.ts';
+import { readOpenLedger } from '../../../core/ledger/unconfirmed.ts';
 import { requireLocation } from '../../../core/retail/locations.ts';
 import { findOrder } from '../../../core/retail/orders.ts';
 import { catchUpOnOrder, fetchSales, queriesFor } from '../../../core/shop/sales.ts';
 import type { Db } from '../../../db/database.ts';
 import { foresee, type Returning } from './facts.ts';
-import { findSale, namedSales, priceReturn, requireReturnable } from './find-sale.ts';
+import { displaces, findSale, namedSales, priceReturn, requireReturnable } from './find-sale.ts';
 import { exchangeProducts } from './open.ts';
 
 /** What a return would come to now. It reserves nothing and opens no case. */
@@ -27,7 +28,8 @@ export async function quoteFor(
 ): Promise<QuoteView> {
   const zone = (await requireLocation(db, tenant.id, request.location_id)).time_zone ?? tenant.policy.time_zone;
   await catchUpOnOrder(db, tenant, request.order_id ?? request.receipt_number);
-  await requireReturnable(db, tenant, request, await namedSales(db, tenant, request));
+  const read = displaces(request) && !asker.is_agent ? readOpenLedger : readLedger;
+  await requireReturnable(db, tenant, request, await namedSales(db, tenant, request), read);
   const skus = request.items.map(({ sku }) => sku);
   const incomplete = !(await fetchSales(db, tenant, queriesFor(tenant, request.lookup ?? {}, zone, skus)));
   const products = await exchangeProducts(db, tenant.id, request);
@@ -61,7 +63,7 @@ export async function quoteFor(
   }
 
   const { order } = sale;
-  const priced = await priceReturn(db, tenant, await readLedger(db, tenant.id, order), request);
+  const priced = await priceReturn(db, tenant, await read(db, tenant.id, order), request);
   if ('problem' in priced) throw refuseFields([priced.problem]);
   const { claim, terms, withdrawal, awaits_goods, ...foreseen } = await foresee(
     db,

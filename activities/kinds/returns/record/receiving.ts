@@ -2,6 +2,7 @@ import { referenceOf } from '../../../../policy/case-protocol.ts';
 import type { Page } from '../../../../policy/contracts/common.ts';
 import type { ParcelView, QuarantinedGoods, QuarantineFilter } from '../../../../policy/contracts/goods.ts';
 import type { Staff } from '../../../../policy/contracts/staff.ts';
+import { sortOut } from '../../../../policy/returns/arrival.ts';
 import type { CaseRow } from '../../../core/cases/scope.ts';
 import { rowsSeenBy } from '../../../core/cases/visibility.ts';
 import { productsBySku } from '../../../core/retail/products.ts';
@@ -26,14 +27,18 @@ export async function findParcels(db: Db, tenant_id: string, code: string): Prom
                      where tenant_id = :tenant_id and state -> 'label' ->> 'tracking_number' = :code
               union select order_id from cases
                      where tenant_id = :tenant_id and state -> 'sent' ->> 'tracking_number' = :code))
-      order by upper(right(id, 8)) = upper(:code) desc, outcome is null desc, position desc limit ${MOST_FOUND}`,
+      order by outcome is null desc, upper(right(id, 8)) = upper(:code) desc, position desc limit ${MOST_FOUND}`,
     { tenant_id, code },
   );
   const parcels: ParcelView[] = [];
   for (const row of rows) {
     const { id: case_id, order_id } = row;
     const { method, counted, awaits_goods } = stateOf({ case: row });
-    const items = outstanding({ case: row });
+    // What an open return expects does not come under one that has ended.
+    const items = sortOut(
+      outstanding({ case: row }),
+      row.outcome === null ? [] : parcels.flatMap((open) => open.items),
+    ).over;
     if (order_id === null || items.length === 0) continue;
     const names = await namedItems({ trx: db, case: row }, items);
     const products = await productsBySku(

@@ -7,6 +7,7 @@ import { approvalsOfCase } from '../../../core/cases/approval-rows.ts';
 import type { CaseScope } from '../../../core/cases/scope.ts';
 import { customerIsPresent, tellCustomer } from '../../../core/outbox/queue.ts';
 import { assignTask, endTasks } from '../../../core/outbox/tasks.ts';
+import { markUnpaid } from '../../../core/shop/returned-goods.ts';
 import { withdrawSupplierClaim } from '../../claims/commands.ts';
 import { bookReceived } from './goods.ts';
 import { namedItems } from './named-items.ts';
@@ -18,6 +19,7 @@ import { requestOf, stateOf } from './state.ts';
 export async function handGoodsBack(scope: CaseScope, outcome: CaseOutcome): Promise<void> {
   const { method, received } = stateOf(scope);
   await bookReceived(scope, { refused: true });
+  if (received.length > 0) await markUnpaid(scope);
   if (method === 'in_hand' || received.length > 0)
     await assignTask(scope, phrase('return_goods_to_hand_back', { outcome }), {
       role: 'associate',

@@ -1,4 +1,5 @@
 import type { RemedyKind } from '../../../../policy/contracts/cases.ts';
+import { sortOut } from '../../../../policy/returns/arrival.ts';
 import type { ReturnItem } from '../../../../policy/returns/contracts.ts';
 import type { ReturnFacts } from '../../../../policy/returns/decide.ts';
 import { claimsDefect } from '../../../../policy/returns/defects.ts';
@@ -12,12 +13,15 @@ import { requestOf, stateOf } from './state.ts';
 
 export const announcedAt = (scope: CaseScope): Date => new Date(stateOf(scope).announced_at ?? scope.case.opened_at);
 
-/** The request as it stands now: without goods whose defect was dismissed, and as `kind` if an approver has chosen that. */
+/** The request as it stands now: without goods that did not come or were refused, and as `kind` if an approver has chosen that. */
 export function wishOf(scope: CaseScope, kind?: RemedyKind | null): Wish {
   const request = requestOf(scope);
-  const { defect_dismissed, withdrawal } = stateOf(scope);
+  const { defect_dismissed, withdrawal, left_out } = stateOf(scope);
   const asked = itemsOf(request);
-  const left = defect_dismissed && !withdrawal ? asked.filter((item) => !claimsDefect(item)) : asked;
+  const left = sortOut(
+    defect_dismissed && !withdrawal ? asked.filter((item) => !claimsDefect(item)) : asked,
+    left_out,
+  ).over;
   const chosen = kind && kind !== 'goodwill' && !isMixed(asked) ? { resolution: kind } : {};
   // An item's own `exchange` would read as "the same again", which the request may not have meant.
   const items = left.map(({ resolution, ...item }) => ({ ...item, ...(isMixed(asked) && { resolution }) }));
@@ -54,9 +58,27 @@ export async function factsOf(
       ...goods,
       seen_in_photos: seen && (seen.shows_product ? (seen.is_worn ? 'worn' : 'unworn') : 'other_goods'),
     },
-    settled: { terms: terms ?? undefined, withdrawal: withdrawal !== null, awaits_goods },
+    settled: {
+      terms: terms ?? undefined,
+      withdrawal: withdrawal !== null,
+      awaits_goods,
+      ...(wearIsJudgedOnArrival(scope) && { wear_judged_on_arrival: true }),
+    },
     announced_at: announcedAt(scope),
     zone: scope.time_zone,
     staff_id: door === 'staff' ? aCase.opened_by : null,
   });
+}
+
+/** A withdrawal loses only the value that its goods have lost, and nobody knows that before they have come. */
+export function wearIsJudgedOnArrival(scope: CaseScope): boolean {
+  const { withdrawal, awaits_goods } = stateOf(scope);
+  return withdrawal !== null && awaits_goods;
+}
+
+/** The items, each with whether its defect is confirmed. */
+export function declaredItems(scope: CaseScope): (Item & { faulty: boolean })[] {
+  const items = liveItems(scope);
+  const faulty = new Set(stateOf(scope).defect_confirmed_by ? faultyAmong(items) : []);
+  return items.map((item) => ({ ...item, faulty: faulty.has(item) }));
 }

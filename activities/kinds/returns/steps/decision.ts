@@ -2,33 +2,19 @@ import { z } from 'zod';
 import type { Reason } from '../../../../policy/approvals/reasons.ts';
 import { returnOutcome } from '../../../../policy/backtest/outcomes.ts';
 import { remedyKind } from '../../../../policy/contracts/cases.ts';
-import { lessFee } from '../../../../policy/ledger/parts.ts';
-import { formatMoney } from '../../../../policy/money.ts';
 import { decideReturn, moneyIn } from '../../../../policy/returns/decide.ts';
 import { type ApprovalRow, approvalsOfCase } from '../../../core/cases/approval-rows.ts';
 import { keepDecisions } from '../../../core/cases/decisions.ts';
 import type { Dependencies } from '../../../core/cases/dependencies.ts';
 import type { RemedyRow } from '../../../core/cases/remedy-row.ts';
-import type { CaseScope } from '../../../core/cases/scope.ts';
 import { lockLedger } from '../../../core/ledger/accounts.ts';
 import { aboutRemedy, decideByLimits, recordDecision } from '../../../core/ledger/authority.ts';
-import { getRemedy, narrowRemedy, updateRemedy } from '../../../core/ledger/remedies.ts';
+import { getRemedy, updateRemedy } from '../../../core/ledger/remedies.ts';
 import { idOrNull, step } from '../../../core/steps/step.ts';
+import { chargeFee } from '../record/fee.ts';
 import { stateOf, updateState } from '../record/state.ts';
-import { factsOf, faultyItems, liveItems } from '../record/wish.ts';
+import { factsOf } from '../record/wish.ts';
 import { escalate } from './escalate.ts';
-
-/** No fee falls on a defect, even one that only the photos showed. */
-async function chargeFee(scope: CaseScope, remedy: RemedyRow): Promise<RemedyRow> {
-  const fee_minor = stateOf(scope).terms?.fee_minor ?? 0;
-  if (fee_minor === 0 || remedy.claim.fee_minor || faultyItems(scope).length === liveItems(scope).length) return remedy;
-  return narrowRemedy(
-    scope,
-    remedy,
-    lessFee(remedy.claim, fee_minor),
-    `A return fee of ${formatMoney(fee_minor, remedy.currency)} is taken off`,
-  );
-}
 
 /** Whoever confirmed the defect or the only likely sale was shown these reasons too, and is not asked again. */
 function covers(
@@ -59,7 +45,8 @@ export function decisionActivities({ db }: Dependencies) {
           const { trx, tenant } = scope;
           const [reserved, approvals] = await Promise.all([getRemedy(trx, remedy_id), approvalsOfCase(trx, case_id)]);
           if (stateOf(scope).agreed) return { approval_id: null, kind: reserved.kind };
-          const remedy = await chargeFee(scope, reserved);
+          // How awaited goods come back may still change, and the fee with it.
+          const remedy = stateOf(scope).awaits_goods ? reserved : await chargeFee(scope, reserved);
           const facts = await factsOf(scope, remedy, {
             defect: stateOf(scope).defect_confirmed_by !== null,
             awaited_by_supervisor: approvals.some(({ subject }) => subject === 'remedy'),

@@ -1,5 +1,8 @@
 import { referenceOf } from '../../../../policy/case-protocol.ts';
 import { phrase, type Phrase } from '../../../../policy/messages/render.ts';
+import { sum } from '../../../../policy/money.ts';
+import { sharesOf } from '../../../../policy/returns/division.ts';
+import { itemsOf } from '../../../../policy/returns/items.ts';
 import { postalTerms } from '../../../../policy/returns/terms.ts';
 import { withdrawalTerms } from '../../../../policy/returns/withdrawal.ts';
 import type { Dependencies } from '../../../core/cases/dependencies.ts';
@@ -18,10 +21,11 @@ import {
   partyInWords,
 } from '../../../core/parcels/labels.ts';
 import { whileUnderway } from '../../../core/steps/step.ts';
+import { lessFeeDue } from '../record/fee.ts';
 import { namedItems } from '../record/named-items.ts';
 import { expectsParcel, tellHowToReturn } from '../record/parcel.ts';
 import { requestOf, stateOf, updateState } from '../record/state.ts';
-import { liveItems } from '../record/wish.ts';
+import { liveItems, wishOf } from '../record/wish.ts';
 
 /** Null once the customer has been told how the goods come back, or if none need to. */
 async function labelWanted(scope: CaseScope) {
@@ -88,8 +92,11 @@ async function instruct(scope: CaseScope, obtained: Obtained | null): Promise<vo
     });
     words.push(phrase('write_label_follows', { order: parcel.order_id }));
   }
-  if (remedy?.authorised_at && !requestOf(scope).gift)
-    words.push(phrase('write_awaits_delivery', { order: parcel.order_id, amount: { minor: remedy.amount_minor } }));
+  const shares = remedy?.authorised_at ? sharesOf(lessFeeDue(scope, remedy), itemsOf(wishOf(scope, remedy.kind))) : [];
+  const minor = sum(shares.flatMap(({ kind, claim }) => (kind === 'exchange' ? [] : claim.amount_minor)));
+  if (minor > 0 && !requestOf(scope).gift)
+    words.push(phrase('write_awaits_delivery', { order: parcel.order_id, amount: { minor } }));
+  if (shares.some(({ kind }) => kind === 'exchange')) words.push(phrase('exchange_awaits_delivery', {}));
   updateState(scope, { instructed_for: method, slip_ref: slip_ref ?? (await fileSlip(scope, parcel)) });
   await tellHowToReturn(scope, words);
 }

@@ -2,16 +2,10 @@ import { z } from 'zod';
 import type { Reason } from '../../../../policy/approvals/reasons.ts';
 import { type Alarm, type PollResult, soonest } from '../../../../policy/case-protocol.ts';
 import { remedyKind } from '../../../../policy/contracts/cases.ts';
-import { claimItems, lowered } from '../../../../policy/ledger/claims.ts';
-import { lessFee, narrowedTo } from '../../../../policy/ledger/parts.ts';
-import { everyItem } from '../../../../policy/messages/goods.ts';
-import { phrase } from '../../../../policy/messages/render.ts';
-import { countInWords, sortOut } from '../../../../policy/returns/arrival.ts';
-import type { Received } from '../../../../policy/returns/contracts.ts';
-import { whyNotAsNew } from '../../../../policy/returns/decide.ts';
+import { phrase, type Phrase } from '../../../../policy/messages/render.ts';
+import { sortOut } from '../../../../policy/returns/arrival.ts';
 import { splitOff, splitsOf } from '../../../../policy/returns/division.ts';
-import { isWorse, itemsOf, leadResolution } from '../../../../policy/returns/items.ts';
-import { returnsPolicyFor } from '../../../../policy/returns/overrides.ts';
+import { itemsOf, leadResolution } from '../../../../policy/returns/items.ts';
 import { after, before, durationMs } from '../../../../policy/time.ts';
 import { waitForApproval } from '../../../core/approvals/chase.ts';
 import { explainDecision, explanationOf } from '../../../core/approvals/explain.ts';
@@ -19,27 +13,17 @@ import { getApproval } from '../../../core/cases/approval-rows.ts';
 import type { Dependencies } from '../../../core/cases/dependencies.ts';
 import type { RemedyRow } from '../../../core/cases/remedy-row.ts';
 import type { CaseScope } from '../../../core/cases/scope.ts';
-import { lockLedger } from '../../../core/ledger/accounts.ts';
-import {
-  getRemedy,
-  lowerRemedy,
-  narrowRemedy,
-  reserveRemedy,
-  splitRemedy,
-  updateRemedy,
-} from '../../../core/ledger/remedies.ts';
+import { getRemedy, lowerRemedy, splitRemedy, updateRemedy } from '../../../core/ledger/remedies.ts';
 import { flag } from '../../../core/outbox/attention.ts';
 import { tellCustomer } from '../../../core/outbox/queue.ts';
-import { productsBySku } from '../../../core/retail/products.ts';
 import { releaseHolds } from '../../../core/shop/release-holds.ts';
 import { check } from '../../../core/steps/check.ts';
-import { idOrNull, step } from '../../../core/steps/step.ts';
-import { bookReceived, declaredCondition } from '../record/goods.ts';
-import { namedItems } from '../record/named-items.ts';
-import { noteTried, requestOf, stateOf, updateState } from '../record/state.ts';
-import { refuseSomeGoods } from '../record/store-tasks.ts';
-import { announcedAt, faultyItems, liveItems, swapsWanted, wishOf } from '../record/wish.ts';
+import { step } from '../../../core/steps/step.ts';
+import { endTheWait } from '../record/arrival.ts';
+import { noteTried, stateOf, updateState } from '../record/state.ts';
+import { announcedAt, liveItems, swapsWanted, wishOf } from '../record/wish.ts';
 import { escalate } from './escalate.ts';
+import { inspectionActivities } from './inspection.ts';
 import { holdForShipping } from './shipping.ts';
 
 /** `instructions`: the customer has changed how the goods come back. */
@@ -60,13 +44,23 @@ async function hearApprover(scope: CaseScope, remedy: RemedyRow): Promise<PollRe
     updateState(scope, { awaits_goods: false });
     return { result: 'ready' };
   }
-  if (approval.status !== 'rejected') return undefined;
+  if (approval.status !== 'rejected' || approval.reasons.includes('other_goods')) return undefined;
   updateState(scope, { sent: null });
   await tellCustomer(scope, {
     ...phrase('return_sending_unproven', {}),
     more: await explanationOf(scope, approval.id),
   });
   return undefined;
+}
+
+async function askApprover(scope: CaseScope, remedy: RemedyRow, reason: Reason, news: Phrase | null) {
+  const parcel_approval_id = await escalate(
+    scope,
+    { subject: 'parcel', remedy, reasons: [reason], brief: { resolutions: [] } },
+    news,
+  );
+  updateState(scope, { parcel_approval_id });
+  return waitForApproval(scope, await getApproval(scope.trx, parcel_approval_id));
 }
 
 async function awaitParcel(scope: CaseScope, remedy_id: string): Promise<PollResult<ParcelNews>> {
@@ -81,27 +75,38 @@ async function awaitParcel(scope: CaseScope, remedy_id: string): Promise<PollRes
   const heard = await hearApprover(scope, remedy);
   if (heard) return heard;
 
-  const { sent, received } = stateOf(scope);
+  const { sent, received, came_instead } = stateOf(scope);
+  if (came_instead) {
+    updateState(scope, { came_instead: null });
+    const policy_line = `The customer says that we sent the wrong item, and ${came_instead} has come back. Approve to take it for what was announced.`;
+    return askApprover(scope, remedy, { code: 'other_goods', policy_line }, phrase('return_escalated', {}));
+  }
   const overdue_at = after(announcedAt(scope), policy.conversations.parcel_overdue_after);
+  // An approval takes up to its deadline, and a withdrawal must be paid by its own.
+  const act_at = withdrawal ? before(new Date(withdrawal.refund_due_at), policy.approvals.deadline) : overdue_at;
+  const only_exchanges = liveItems(scope).every(({ resolution }) => resolution === 'exchange');
   let next: Alarm | undefined;
-  if (sent) {
-    // An approval takes up to its deadline, and a withdrawal must be paid by its own.
-    const ask_at = withdrawal ? before(new Date(withdrawal.refund_due_at), policy.approvals.deadline) : overdue_at;
-    if (ask_at <= now) {
+  if (
+    received.length > 0 &&
+    (!only_exchanges ||
+      sortOut(
+        swapsWanted(scope).filter(({ exchange_sku }) => exchange_sku),
+        received,
+      ).among.length > 0)
+  ) {
+    if (act_at <= now || !only_exchanges) {
+      await endTheWait(scope);
+      return { result: 'ready' };
+    }
+    next = alarmAt(act_at, 'Exchange what has come');
+  } else if (sent) {
+    if (act_at <= now) {
       if (sent.tracking_number) noteTried(scope, `Its tracking number is ${sent.tracking_number}`);
       const policy_line =
         'The parcel was reported as sent and has not come. Approve to go ahead without it, or reject if it was not sent.';
-      const request = {
-        subject: 'parcel' as const,
-        remedy,
-        reasons: [{ code: 'parcel_missing' as const, policy_line }],
-        brief: { resolutions: [] },
-      };
-      const parcel_approval_id = await escalate(scope, request, null);
-      updateState(scope, { parcel_approval_id });
-      return waitForApproval(scope, await getApproval(scope.trx, parcel_approval_id));
+      return askApprover(scope, remedy, { code: 'parcel_missing', policy_line }, null);
     }
-    next = alarmAt(ask_at, 'Ask whether to pay without the parcel');
+    next = alarmAt(act_at, 'Ask whether to pay without the parcel');
   } else if (withdrawal && received.length === 0) {
     const lapses_at = after(new Date(withdrawal.refund_due_at), policy.conversations.parcel_overdue_after);
     if (lapses_at <= now) return { result: 'never sent' };
@@ -120,68 +125,6 @@ async function awaitParcel(scope: CaseScope, remedy_id: string): Promise<PollRes
     waiting_for: 'delivery',
     alarm: soonest(next, { at_ms: chase_ms, number, summary: 'Tell staff that the parcel is overdue' }),
   };
-}
-
-/** What has come in a worse state than was accepted, with why that needs a person. */
-async function foundWorse(scope: CaseScope, { order_id }: RemedyRow): Promise<{ goods: Received; reason: Reason }[]> {
-  const { trx, tenant } = scope;
-  const faulty = faultyItems(scope);
-  const worse = stateOf(scope).received.filter(
-    ({ sku, condition }) =>
-      condition && isWorse(condition, declaredCondition(scope, sku)) && !faulty.some((item) => item.sku === sku),
-  );
-  const { order } = await lockLedger(trx, tenant.id, order_id);
-  const products = await productsBySku(
-    trx,
-    tenant.id,
-    worse.map(({ sku }) => sku),
-  );
-  return worse.flatMap((goods) => {
-    const rules = returnsPolicyFor(tenant.policy, order.channel, products.get(goods.sku)?.category ?? null);
-    const why = whyNotAsNew(goods.condition ?? 'unworn', rules);
-    return why
-      ? [
-          {
-            goods,
-            reason: { ...why, policy_line: `${countInWords([goods])} arrived ${goods.condition}. ${why.policy_line}` },
-          },
-        ]
-      : [];
-  });
-}
-
-async function inspect(scope: CaseScope, remedy_id: string): Promise<string | null> {
-  const { counted, received, awaits_goods } = stateOf(scope);
-  let remedy = await getRemedy(scope.trx, remedy_id);
-  await bookReceived(scope);
-  if (!counted || !awaits_goods) return null;
-
-  const claim = narrowedTo(remedy.claim, received);
-  if (claim !== remedy.claim) {
-    remedy = await narrowRemedy(scope, remedy, claim);
-    await tellCustomer(scope, phrase('parcel_short', { goods: everyItem(await namedItems(scope, claim.lines)) }), {
-      topic: 'short parcel',
-    });
-  }
-  const worse = await foundWorse(scope, remedy);
-  if (worse.length === 0) {
-    // We have the goods now, so nothing may release their price.
-    await updateRemedy(scope.trx, remedy, { owed: true });
-    return null;
-  }
-  remedy = await updateRemedy(scope.trx, remedy, {
-    decision_position: null,
-    approval_id: null,
-    authorised_at: null,
-    owed: stateOf(scope).withdrawal !== null,
-  });
-  updateState(scope, { cap_authorization: null });
-  const brief = { inspected: true, items: await namedItems(scope, claim.lines) };
-  return escalate(
-    scope,
-    { subject: 'remedy', remedy, reasons: worse.map(({ reason }) => reason), brief },
-    phrase('return_inspected', {}),
-  );
 }
 
 export function parcelActivities(dependencies: Dependencies) {
@@ -206,27 +149,7 @@ export function parcelActivities(dependencies: Dependencies) {
     checkParcel: (case_id: string, remedy_id: string) =>
       check(dependencies, case_id, (scope) => awaitParcel(scope, remedy_id)),
 
-    /** Returns the approval to wait for, if the goods are worn or damaged. */
-    inspectParcel: (case_id: string, remedy_id: string): Promise<string | null> =>
-      step(db, case_id, 'inspect parcel', idOrNull, (scope) => inspect(scope, remedy_id)),
-
-    /** After worn goods were refused, the others in their parcel are still owed. Returns their remedy, if there are any. */
-    oweSoundGoods: (case_id: string, remedy_id: string) =>
-      step(db, case_id, 'owe sound goods', idOrNull, async (scope) => {
-        const refused = await getRemedy(scope.trx, remedy_id);
-        const worse = (await foundWorse(scope, refused)).map(({ goods }) => goods);
-        const ledger = await lockLedger(scope.trx, scope.tenant.id, refused.order_id);
-        const sound = sortOut(refused.claim.lines, worse).over;
-        const priced = claimItems(ledger, sound, scope.tenant.policy);
-        if (sound.length === 0 || 'problem' in priced) return null;
-        await releaseHolds(scope, 'released');
-        await refuseSomeGoods(scope, worse);
-        const kind = refused.kind === 'store_credit' || requestOf(scope).gift ? 'store_credit' : 'refund';
-        const claim = lowered(priced.claim, Math.min(priced.claim.amount_minor, refused.amount_minor));
-        return (
-          await reserveRemedy(scope, ledger, { kind, claim: lessFee(claim, refused.claim.fee_minor ?? 0), owed: true })
-        ).id;
-      }),
+    ...inspectionActivities(dependencies),
 
     /** Makes a remedy of each resolution that the customer chose. */
     divideReturn: (case_id: string, remedy_id: string) =>

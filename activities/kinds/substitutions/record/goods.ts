@@ -1,7 +1,7 @@
 import type { Reason } from '../../../../policy/approvals/reasons.ts';
 import type { SuppliedLine } from '../../../../policy/contracts/retail.ts';
 import type { Ledger } from '../../../../policy/ledger/accounts.ts';
-import { type Claim, claimItems, claimMoney, lowered } from '../../../../policy/ledger/claims.ts';
+import { type Claim, claimDifference, claimItems, lowered } from '../../../../policy/ledger/claims.ts';
 import { type Phrase, phrase } from '../../../../policy/messages/render.ts';
 import { formatMoney, sum } from '../../../../policy/money.ts';
 import { amountDue, paidLines } from '../../../../policy/orders/paid-lines.ts';
@@ -103,7 +103,7 @@ export async function swapGoods(scope: CaseScope, ledger: Ledger, claim: Claim, 
   const back_minor = Math.min(Math.max(0, -difference_minor), claim.amount_minor);
   let money = phrase('money_unchanged', {});
   if (back_minor > 0) {
-    const priced = claimMoney(ledger, back_minor, scope.tenant.policy, { with_uncollected: true });
+    const priced = claimDifference(ledger, back_minor, claim, scope.tenant.policy, { with_uncollected: true });
     if ('problem' in priced) throw refuseFields([priced.problem]);
     const policy_line = `The substitute, ${name}, is cheaper, so the difference is owed.`;
     money = await proposeRefund(scope, ledger, priced.claim, [{ code: 'cheaper_substitute', policy_line }]);

@@ -14,6 +14,7 @@ declare module '../../../db/rows.ts' {
 }
 
 export type ActionRow = Row<'sweep_actions'>;
+export type NewAction = Omit<ActionRow, 'position' | 'cost_minor'>;
 
 /** What a sweep has done, whichever of its exports proposed it. */
 export async function appliedTotals(db: Db, case_id: string) {
@@ -54,7 +55,7 @@ export async function batchRecords(
 }
 
 /** One event for a page's markdowns and one for its removals, so that a large sweep does not send thousands. */
-export async function publishPrices(scope: CaseScope, actions: Omit<ActionRow, 'position'>[]): Promise<void> {
+export async function publishPrices(scope: CaseScope, actions: NewAction[]): Promise<void> {
   const { currency } = scope.tenant.policy;
   const marked = actions.filter(({ action }) => action === 'MARKDOWN');
   const removed = actions.filter(({ action }) => action !== 'MARKDOWN');

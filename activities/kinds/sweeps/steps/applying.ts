@@ -24,7 +24,7 @@ import { takerOf } from '../../../core/shop/systems.ts';
 import { askingPageStep } from '../../../core/steps/pages.ts';
 import { whileUnderway } from '../../../core/steps/step.ts';
 import { lockName } from '../../../db/database.ts';
-import { type ActionRow, batchRecords, publishPrices } from '../record/actions.ts';
+import { batchRecords, type NewAction, publishPrices } from '../record/actions.ts';
 import { stateOf, sweepEntries, sweepToday, takeUpExport, updateState } from '../record/state.ts';
 
 export function applyingActivities(dependencies: Dependencies) {
@@ -71,7 +71,7 @@ async function apply(
     scope,
     entries.map(({ entry_id }) => markdownRequest(page, entry_id)),
   );
-  const actions: Omit<ActionRow, 'position'>[] = [];
+  const actions: NewAction[] = [];
   const changes = entries.map(({ entry_id, status, fields: entry }): EntryChange<SweepEntry> => {
     const removal = isRemoval(entry.proposed_action);
     const answer = answers.get(markdownRequest(page, entry_id));

@@ -32,7 +32,7 @@ export const explainClusters: ModelTask<Analysis, z.infer<typeof Explanations>> 
 You get cross-tabs of the day's complaints, and the clusters in them that a statistical test found to be more than \
 chance. Name each of those clusters, and no other cell however bad it looks: a single occurrence is never a cause.
 For each, give one hypothesis and one action, each a short sentence in English. Use the mix of types and stages, and \
-the other tables. Where clusters overlap, say that one may explain the other. PollResult for causes in tools, layout, stock \
+the other tables. Where clusters overlap, say that one may explain the other. Look for causes in tools, layout, stock \
 and staffing, and accuse nobody.
 The counts are printed beside your words, so put no numbers in your sentences, in figures or in words.`,
   content: ({ tables, clusters }) => [

@@ -1,0 +1,53 @@
+import { z } from 'zod';
+import { address, name, text } from '../contracts/common.ts';
+import { paymentMethod } from '../contracts/retail.ts';
+
+/** Each tender is an account too. docs/books.md says what each one holds. */
+export const accountName = z.enum([
+  'returns',
+  'shipping',
+  'tax',
+  'fees',
+  'tips',
+  'deposits',
+  'gift_cards_sold',
+  'rounding',
+  'goodwill',
+  'credit_bonus',
+  'refunds_payable',
+  'exchange_sales',
+  'absorbed_differences',
+  'credit_spent',
+  'credit_in_shop',
+  'write_offs',
+  'inventory',
+  'cost_of_goods',
+  'suppliers',
+  'supplier_credit',
+  ...paymentMethod.options,
+]);
+export type AccountName = z.infer<typeof accountName>;
+
+export const booksPolicy = z.strictObject({
+  credit_notes: z.boolean().default(true).describe('Off if your own system issues them'),
+  number_prefix: z
+    .string()
+    .regex(/^[A-Za-z][A-Za-z\d]{0,3}$/, 'must be up to four letters and digits, and begin with a letter')
+    .default('CN'),
+  year_starts_in: z
+    .int()
+    .min(1)
+    .max(12)
+    .optional()
+    .describe('The first month of the financial year: 4 in India, else 1'),
+  seller: z
+    .strictObject({
+      legal_name: name,
+      tax_id: text(40).min(1).describe('The VAT number with its country, or the GSTIN'),
+      registration_id: text(40).optional().describe('Such as the number at the chamber of commerce'),
+      address: address.extend({ country: z.string().regex(/^[A-Z]{2}$/, 'must be a code such as NL') }).strict(),
+    })
+    .optional()
+    .describe('As credit notes name the shop'),
+  accounts: z.partialRecord(accountName, text(40).min(1)).default({}).describe('Your own code for each account'),
+});
