@@ -35,7 +35,7 @@ export function auditCommand(): Command {
 
   audit
     .command('verify')
-    .description('prove that every payment has its authority and no order is overpaid')
+    .description('prove that every payment has its authority, no order is overpaid, and the books agree')
     .option('--tenant <id>', 'every tenant if left out')
     .action((options: { tenant?: string }) =>
       withDatabase(async (db) => {

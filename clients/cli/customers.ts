@@ -100,6 +100,7 @@ export function customersCommand(): Command {
         }
         const erasure = await requestErasure(db, tenant, person.subject, 'cli');
         printErasure(tenant, erasure);
+        console.log(erasure.kept);
         if (erasure.status === 'waiting') console.log('A running Makegood completes it by itself.');
       }),
     );

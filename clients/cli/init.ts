@@ -105,6 +105,7 @@ async function filesToWrite(dir: string, { tenant, name, currency, timeZone, loc
     policy.setIn(['returns', 'withdrawal'], policy.createNode(withdrawalPolicy.parse({})));
     policy.setIn(['messages', 'default_language'], primaryLanguage(locale));
   }
+  if (locale?.endsWith('-NL') && currency === 'EUR') policy.setIn(['payments', 'cash_step_minor'], 5);
   files.set(policy_path, policy.toString());
   if (!existsSync(prose_path)) {
     const law = locale && isInEea(locale) ? `\n${await starter('withdrawal.md')}` : '';

@@ -77,6 +77,7 @@ const WITH_OWN_OPTIONS: Record<string, [description: string, load: () => Promise
     'print a link with which a staff member sets their password',
     async () => (await import('./invite.ts')).inviteCommand(),
   ],
+  books: ["export a month's books", async () => (await import('./books.ts')).booksCommand()],
   audit: ['export and verify the audit trail', async () => (await import('./audit.ts')).auditCommand()],
 };
 for (const [name, [description, load]] of Object.entries(WITH_OWN_OPTIONS)) {

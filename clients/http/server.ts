@@ -16,6 +16,7 @@ import { type MonitoringSettings, serveMonitoring } from './monitoring.ts';
 import { handleError, refuseUnreadable, sendProblem } from './problems.ts';
 import { adminRoutes } from './routes/admin.ts';
 import { backtestRoutes } from './routes/backtest.ts';
+import { bookRoutes } from './routes/books.ts';
 import { caseRoutes } from './routes/cases.ts';
 import { changeRoutes } from './routes/changes.ts';
 import { conversationRoutes } from './routes/conversations.ts';
@@ -61,6 +62,7 @@ const ROUTES = [
   retailRoutes,
   privacyRoutes,
   creditRoutes,
+  bookRoutes,
   reconciliationRoutes,
   fileRoutes,
   adminRoutes,

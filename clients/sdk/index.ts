@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import type * as approvals from '../../policy/contracts/approvals.ts';
+import type * as books from '../../policy/contracts/books.ts';
 import type * as cases from '../../policy/contracts/cases.ts';
 import type { Page } from '../../policy/contracts/common.ts';
 import type * as credit from '../../policy/contracts/credit.ts';
@@ -102,6 +103,14 @@ export function createMakegood({ url, key }: { url: string; key: string }) {
       list: lists<typeof credit.creditAccountFilter, Out<typeof credit.creditAccountView>>('/v1/credit-accounts'),
       spend: (id: string, body: In<typeof credit.spendInput>) =>
         http.post<Out<typeof credit.creditAccountView>>(path`/v1/credit-accounts/${id}/spend`, body),
+      reverseSpend: (id: string, spend_id: string) =>
+        http.post<credit.CreditAccount>(path`/v1/credit-accounts/${id}/spend-reversal`, { spend_id }),
+    },
+    books: {
+      refunds: lists<typeof books.bookQuery, books.RefundPaid>('/v1/refunds'),
+      creditNotes: lists<typeof books.noteFilter, books.CreditNoteView>('/v1/credit-notes'),
+      journal: lists<typeof books.bookQuery, books.JournalLine>('/v1/journal'),
+      creditLiability: (as_of?: string) => http.get<{ total_minor: number }>('/v1/credit-liability', { as_of }),
     },
     files: { upload: (file: Blob, name?: string) => http.post<{ id: string }>('/v1/files', file, { name }) },
     staff: {

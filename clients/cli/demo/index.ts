@@ -3,6 +3,7 @@ import { Refusal } from '../../../policy/refusal.ts';
 import { readSettings } from '../../../workers/settings.ts';
 import { readDemoFile } from '../demo-file.ts';
 import { BACKTEST_SCENES } from './backtest.ts';
+import { BOOK_SCENES } from './books.ts';
 import { CONVERSATION_SCENES } from './conversations.ts';
 import { DEFECT_SCENES } from './defects.ts';
 import { EXCHANGE_SCENES } from './exchanges.ts';
@@ -24,6 +25,7 @@ const SCENES = [
   ...SUBSTITUTION_SCENES,
   ...SWEEP_SCENES,
   ...ISSUE_SCENES,
+  ...BOOK_SCENES,
   ...BACKTEST_SCENES,
 ];
 

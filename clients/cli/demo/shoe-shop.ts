@@ -27,7 +27,7 @@ export async function sellShoes(
     currency: 'EUR',
     status: 'delivered',
     placed_at: new Date(Date.now() - days_ago * 86_400_000).toISOString(),
-    lines: [{ line_id: '1', sku, name, qty: 1, unit_price_minor: price_minor }],
+    lines: [{ line_id: '1', sku, name, qty: 1, unit_price_minor: price_minor, tax_rate_pct: 21 }],
     payments: [{ method: 'card', amount_minor: price_minor, card_last_four: '4242' }],
   });
   return { order_id, email, sku };

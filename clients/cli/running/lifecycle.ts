@@ -1,5 +1,6 @@
 import type { Logger } from 'pino';
 import { collectDefaultMetrics } from 'prom-client';
+import { keepHeapSmall } from '../../../workers/heap.ts';
 import { createLog } from '../../../workers/log.ts';
 import { readSettings, type Settings } from '../../../workers/settings.ts';
 import { startTracing } from '../../../workers/tracing.ts';
@@ -31,6 +32,7 @@ export async function runUntilStopped(bringUp: (lifecycle: Lifecycle) => Promise
 
   const stops: Stop[] = [];
   try {
+    keepHeapSmall();
     collectDefaultMetrics();
     if (settings.OTEL_EXPORTER_OTLP_ENDPOINT) stops.push(await startTracing());
     await bringUp({ settings, log, onStop: (stop) => stops.unshift(stop), fail });

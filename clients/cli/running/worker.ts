@@ -1,7 +1,7 @@
 import { constants, getPriority, setPriority } from 'node:os';
 import fastify from 'fastify';
 import { workerMetrics } from '../../../workers/worker-metrics.ts';
-import { installRuntime, keepHeapSmall, type RunningWorker, startWorker } from '../../../workers/worker.ts';
+import { installRuntime, type RunningWorker, startWorker } from '../../../workers/worker.ts';
 import type { TaskQueues } from '../../../workflows/signals.ts';
 import { serveWorkerMonitoring } from '../../http/monitoring.ts';
 import { connect, type Connections, openSharedDatabase } from './connections.ts';
@@ -16,7 +16,6 @@ export async function runWorkers(
   queues: Queue[],
 ): Promise<void> {
   const metrics = await workerMetrics();
-  keepHeapSmall();
   installRuntime(log, metrics.address);
   services.workerMetrics = metrics.read;
 

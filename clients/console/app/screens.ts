@@ -1,4 +1,5 @@
 import {
+  BookOpenText,
   ChartColumn,
   ClipboardCheck,
   FolderSearch,
@@ -42,7 +43,8 @@ export const SCREENS: Screen[] = [
   { path: '/cases', label: 'Cases', icon: FolderSearch, roles: ['associate', 'supervisor', 'specialist', 'purchasing'], page: lazy(() => import('../screens/cases/index.tsx')), counts: ['needs_attention'] },
   { path: '/store', label: 'Store', icon: Store, roles: ['supervisor'], page: lazy(() => import('../screens/store/index.tsx')) },
   { path: '/payments', label: 'Payments', icon: Scale, roles: ['supervisor'], page: lazy(() => import('../screens/payments/index.tsx')), counts: ['payment_differences'] },
-  { path: '/reports', label: 'Reports', icon: ChartColumn, roles: ['supervisor'], page: lazy(() => import('../screens/reports/index.tsx')) },
+  { path: '/finance', label: 'Finance', icon: BookOpenText, roles: ['finance'], home: 'finance', page: lazy(() => import('../screens/finance/index.tsx')) },
+  { path: '/reports', label: 'Reports', icon: ChartColumn, roles: ['supervisor', 'finance'], page: lazy(() => import('../screens/reports/index.tsx')) },
   { path: '/customers', label: 'Customers', icon: UserSearch, roles: [], page: lazy(() => import('../screens/customers/index.tsx')) },
   { path: '/settings', label: 'Settings', icon: Settings, roles: [], page: lazy(() => import('../screens/settings/index.tsx')) },
 ];

@@ -13,6 +13,7 @@ import { EventButton, Step } from './step.tsx';
 interface Props {
   of: CaseView;
   at_till?: boolean;
+  location_id?: string;
   /** In a batch, whose customer this is. */
   entry?: { entry_id: string; order_id: string };
 }
@@ -24,7 +25,7 @@ const isUntold = ({ attention, waiting_for }: CaseView) =>
   attention.includes('customer_untold') || waiting_for === 'notification';
 
 /** Paying and telling a customer by hand, where no provider could. */
-export function CustomerSteps({ of, at_till }: Props) {
+export function CustomerSteps({ of, at_till, location_id }: Props) {
   if (of.kind === 'issue_batch') return <EachCustomer of={of} />;
   const said = of.messages.filter(({ direction }) => direction === 'out');
   const failed = said.findLast(({ status }) => status === 'failed');
@@ -32,7 +33,7 @@ export function CustomerSteps({ of, at_till }: Props) {
   const missed = failed !== undefined && of.state.customer_notified === false && of.kind === 'conversation';
   return (
     <>
-      <PaymentSteps of={of} remedies={of.remedies} at_till={at_till} />
+      <PaymentSteps of={of} remedies={of.remedies} at_till={at_till} location_id={location_id} />
       {(isUntold(of) || missed) && <Tell of={of} text={(missed ? failed : said.at(-1))?.text} />}
     </>
   );

@@ -29,7 +29,7 @@ export function NextSteps({ of, at_till = false, location_id }: Props & { at_til
   const { attention, waiting_for, question } = of;
   return (
     <>
-      <CustomerSteps of={of} at_till={at_till} />
+      <CustomerSteps of={of} at_till={at_till} location_id={location_id} />
       {attention.includes('shop_failed') && <ShopOperations of={of} />}
       {waiting_for === 'photos' && of.kind === 'return' && <MorePhotos of={of} />}
       {waiting_for === 'transfer' && <Transfers of={of} location_id={location_id} />}

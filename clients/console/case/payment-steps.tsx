@@ -14,6 +14,8 @@ interface Props {
   of: CaseView;
   remedies: RemedyView[];
   at_till?: boolean;
+  /** Whose drawer it comes from. */
+  location_id?: string;
   /** In a batch, whose customer this is. */
   entry?: { entry_id: string; order_id: string };
 }
@@ -25,7 +27,7 @@ export const waitsForPerson = (remedy: RemedyView): boolean =>
   tendersThatAre([remedy], 'awaiting_person', 'failed', 'held').length > 0;
 
 /** Money that no provider will pay until a person has acted. */
-export function PaymentSteps({ of, remedies, entry, at_till = false }: Props) {
+export function PaymentSteps({ of, remedies, entry, at_till = false, location_id }: Props) {
   const { money } = useFormat();
   const [due, held] = [tendersThatAre(remedies, 'awaiting_person', 'failed'), tendersThatAre(remedies, 'held')];
   const failed = due.some(({ status }) => status === 'failed');
@@ -68,6 +70,7 @@ export function PaymentSteps({ of, remedies, entry, at_till = false }: Props) {
                 type: 'paid_out',
                 amount_minor: sum(due.map(({ amount_minor }) => amount_minor)),
                 told_in_person: at_till,
+                location_id,
                 entry_id,
               }}
               data-hands-over-cash={!failed || undefined}

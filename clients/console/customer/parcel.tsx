@@ -16,7 +16,7 @@ export function Parcel({
   parcel: NonNullable<CustomerCase['parcel']>;
 }) {
   const { portal: words } = useReader().words;
-  type Change = { type: 'method'; method: typeof method } | { type: 'sent'; tracking_number: string };
+  type Change = { type: 'method'; method: 'drop_off' } | { type: 'sent'; tracking_number: string };
   const change = useAction(
     `parcel ${reference}`,
     (event: Change, event_id) => sendEvent(token, { ...event, event_id }),

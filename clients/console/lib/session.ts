@@ -6,7 +6,7 @@ import { api, ApiError, staffAccess } from './api.ts';
 import { queryClient } from './queries.ts';
 
 /** The roles of people, as opposed to systems. */
-export const STAFF_ROLES: Role[] = ['associate', 'supervisor', 'specialist', 'purchasing', 'admin'];
+export const STAFF_ROLES: Role[] = ['associate', 'supervisor', 'specialist', 'purchasing', 'finance', 'admin'];
 
 export const SessionContext = createContext<SessionView | null>(null);
 

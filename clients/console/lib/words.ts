@@ -1,6 +1,8 @@
 const SPELLINGS: Record<string, string> = {
   api: 'API',
   eta: 'ETA',
+  ideal: 'iDEAL',
+  paypal: 'PayPal',
   sku: 'SKU',
   sms: 'SMS',
   upi: 'UPI',

@@ -9,6 +9,8 @@ interface Column<Row> {
   right?: boolean;
   /** It holds what someone typed. */
   typed?: boolean;
+  /** Below the last row. */
+  foot?: ReactNode;
 }
 
 interface Props<Row> extends TableProps {
@@ -47,6 +49,17 @@ export function DataTable<Row extends object>({ rows, columns, min_width, ...pro
           </Table.Tr>
         ))}
       </Table.Tbody>
+      {all.some(({ foot }) => foot !== undefined) && (
+        <Table.Tfoot>
+          <Table.Tr>
+            {all.map(({ heading, foot, right }) => (
+              <Table.Td key={heading} ta={right ? 'right' : undefined} fw={650}>
+                {foot}
+              </Table.Td>
+            ))}
+          </Table.Tr>
+        </Table.Tfoot>
+      )}
     </Table>
   );
   if (min_width === undefined) return table;

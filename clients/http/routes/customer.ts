@@ -2,7 +2,6 @@ import { readFile } from 'node:fs/promises';
 import rateLimit from '@fastify/rate-limit';
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
-import { readFiles } from '../../../activities/core/cases/files.ts';
 import { caseOfLink, type LinkedCase } from '../../../activities/core/outbox/customer-links.ts';
 import { inLane } from '../../../activities/db/lanes.ts';
 import { packagePath } from '../../../activities/files/package-root.ts';
@@ -12,7 +11,7 @@ import {
   requireEmbeddingTenant,
 } from '../../../activities/kinds/conversations/commands.ts';
 import {
-  kindsPartOf,
+  documentForCustomer,
   requireWantsPhotos,
   viewForCustomer,
   viewShop,
@@ -26,9 +25,10 @@ import {
   messagesShown,
   shopFront,
 } from '../../../policy/contracts/customer-page.ts';
-import { notFound, Refusal } from '../../../policy/refusal.ts';
+import { Refusal } from '../../../policy/refusal.ts';
 import { type Api, type HttpServices, idParams } from '../api.ts';
 import { sendConsolePage } from '../console.ts';
+import { sendDownload } from '../downloads.ts';
 import { bearerToken, CUSTOMER_PAGE, perMinute, takePhotos } from '../visitors.ts';
 import { portalRoutes } from './portal.ts';
 
@@ -148,14 +148,13 @@ async function linkRoutes(api: Api, services: HttpServices): Promise<void> {
   );
   api.get(
     '/v1/customer/case/documents/:id',
-    { config: perMinute(30), schema: { tags, description, summary: "The case's label or proof", params: idParams } },
+    {
+      config: perMinute(30),
+      schema: { tags, description, summary: "The case's label, proof or credit note", params: idParams },
+    },
     async (request, reply) => {
-      const link = requireLink(request);
-      const document = (await kindsPartOf(db, link.case)).documents.find(({ id }) => id === request.params.id);
-      const [file] = document ? await readFiles(db, link.tenant.id, [document.id]) : [];
-      if (!file) throw notFound('document');
-      const headers = { 'content-disposition': 'attachment', 'x-content-type-options': 'nosniff' };
-      return reply.type(file.content_type).headers(headers).send(file.bytes);
+      const file = await documentForCustomer(db, requireLink(request).case, request.params.id);
+      return sendDownload(reply, { ...file, content: file.bytes });
     },
   );
 

@@ -6,6 +6,7 @@ import { maySeeFile, noteUploader } from '../../../activities/services/access/fi
 import { text } from '../../../policy/contracts/common.ts';
 import { notFound } from '../../../policy/refusal.ts';
 import { type Api, type HttpServices, idParams } from '../api.ts';
+import { sendDownload } from '../downloads.ts';
 
 const tags = ['Files'];
 
@@ -44,14 +45,7 @@ export function fileRoutes(api: Api, { db }: HttpServices): void {
       const [file] = (await maySeeFile(db, staff, params.id)) ? await readFiles(db, staff.tenant_id, [params.id]) : [];
       if (!file) throw notFound('file');
       const bytes = (await redrawnLabelSheet({ db }, file)) ?? file.bytes;
-      const name = encodeURIComponent(file.name).replaceAll(/['()*]/g, '_');
-      return reply
-        .type(file.content_type)
-        .header('content-disposition', `attachment; filename*=UTF-8''${name}`)
-        .header('x-content-type-options', 'nosniff')
-        .header('content-security-policy', "default-src 'none'; sandbox")
-        .header('cache-control', 'private, no-store')
-        .send(bytes);
+      return sendDownload(reply, { ...file, content: bytes });
     },
   );
 }

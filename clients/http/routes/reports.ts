@@ -1,7 +1,9 @@
 import { z } from 'zod';
-import { readReports, reportAsCsv } from '../../../activities/services/reports/read.ts';
-import { reportName, reportQuery, reportsView } from '../../../policy/contracts/reports.ts';
+import { CONTENT_TYPES } from '../../../activities/files/spreadsheet.ts';
+import { readReports, reportAsFile } from '../../../activities/services/reports/read.ts';
+import { fileFormat, reportName, reportQuery, reportsView } from '../../../policy/contracts/reports.ts';
 import type { Api, HttpServices } from '../api.ts';
+import { sendDownload } from '../downloads.ts';
 import { routesOf } from '../routing.ts';
 
 export function reportRoutes(api: Api, services: HttpServices): void {
@@ -13,15 +15,14 @@ export function reportRoutes(api: Api, services: HttpServices): void {
     returns: reportsView,
     handle: ({ staff, query }) => readReports(db, staff, query),
   });
-  routes.get('/v1/reports/:name/csv', 'read_reports', 'One report as CSV', {
+  routes.get('/v1/reports/:name/:format', 'read_reports', 'One report as CSV or XLSX', {
     query: reportQuery,
-    params: z.object({ name: reportName }),
-    handle: async ({ staff, params: { name }, query }, reply) => {
-      const csv = await reportAsCsv(db, staff, name, query);
-      return reply
-        .type('text/csv; charset=utf-8')
-        .header('content-disposition', `attachment; filename="${name}.csv"`)
-        .send(csv);
-    },
+    params: z.object({ name: reportName, format: fileFormat }),
+    handle: async ({ staff, params, query }, reply) =>
+      sendDownload(reply, {
+        name: `${params.name}.${params.format}`,
+        content_type: CONTENT_TYPES[params.format],
+        content: await reportAsFile(db, staff, params, query),
+      }),
   });
 }

@@ -48,6 +48,7 @@ export const en = {
   to_pay: 'To pay on collection',
   portal: portalEn,
   documents: {
+    credit_note: 'Download your credit note',
     slip: 'Download your return slip',
     label: 'Download your return label',
     proof: 'Download your proof of purchase',

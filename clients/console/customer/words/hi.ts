@@ -37,6 +37,7 @@ export const hi: Words = {
   to_pay: 'लेते समय देना है',
   portal: portalHi,
   documents: {
+    credit_note: 'अपना क्रेडिट नोट डाउनलोड करें',
     slip: 'अपनी वापसी पर्ची डाउनलोड करें',
     label: 'वापसी का लेबल डाउनलोड करें',
     proof: 'खरीद का प्रमाण डाउनलोड करें',

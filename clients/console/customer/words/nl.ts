@@ -45,7 +45,12 @@ export const nl: Words = {
   collect_until: 'Apart gehouden tot',
   to_pay: 'Te betalen bij ophalen',
   portal: portalNl,
-  documents: { slip: 'Download uw retourbon', label: 'Download uw retourlabel', proof: 'Download uw aankoopbewijs' },
+  documents: {
+    credit_note: 'Download uw creditnota',
+    slip: 'Download uw retourbon',
+    label: 'Download uw retourlabel',
+    proof: 'Download uw aankoopbewijs',
+  },
   drop_off_by: (date) => `Uiterlijk ${date} afgeven`,
   choose_by: (time) => `Kies vóór ${time}`,
   confirm: 'Bevestig mijn keuze',

@@ -2,7 +2,7 @@ import { Button, Group } from '@mantine/core';
 import { notifications } from '@mantine/notifications';
 import { FileDown } from 'lucide-react';
 import type { ErasureView, PersonalData, PersonView } from '../../../../policy/contracts/privacy.ts';
-import { describeSubject } from '../../../../policy/privacy/words.ts';
+import { describeSubject, KEPT_BY_LAW } from '../../../../policy/privacy/words.ts';
 import { useAction } from '../../lib/action.ts';
 import { api } from '../../lib/api.ts';
 import { useFormat } from '../../lib/format.ts';
@@ -27,6 +27,7 @@ export function Person({ subject, name, email, phone, credit_minor, waits_for, e
   });
   const warning = [
     'Their details, messages, photos and documents go for good, and no sync brings them back. Amounts stay.',
+    KEPT_BY_LAW,
     credit_minor > 0 &&
       `They have ${money(credit_minor)} of credit, whose code still spends it. The export has the code.`,
     waits_for.length > 0 && 'It happens once nothing of theirs is open.',

@@ -32,7 +32,7 @@ export function Quarantine({ location_id }: { location_id: string }) {
 }
 
 function Held({
-  goods: { id, case_id, reference, name, sku, qty, condition, received_at },
+  goods: { id, case_id, reference, name, sku, qty, condition, received_at, unpaid },
 }: {
   goods: QuarantinedGoods;
 }) {
@@ -49,7 +49,14 @@ function Held({
             {qty} × {name}
           </Text>
           <Quiet>
-            {[sku, condition && words(condition), `since ${date(received_at)}`].filter(Boolean).join(' · ')}
+            {[
+              sku,
+              condition && words(condition),
+              `since ${date(received_at)}`,
+              unpaid && "not paid for, so still the sender's",
+            ]
+              .filter(Boolean)
+              .join(' · ')}
           </Quiet>
         </div>
         <CaseLink of={{ id: case_id, reference }} />

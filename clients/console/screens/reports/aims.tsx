@@ -1,7 +1,7 @@
 import { Badge, Group, Progress, Stack, Text } from '@mantine/core';
 import type { Report, Unit } from '../../../../policy/contracts/reports.ts';
+import { useShow } from '../../lib/report-values.ts';
 import { Strong } from '../../ui/text.tsx';
-import { useShow } from './values.ts';
 
 export function Aims({ report: { rows } }: { report: Report }) {
   const show = useShow();

@@ -1,15 +1,14 @@
 import '@mantine/charts/styles.css';
 import { BarChart } from '@mantine/charts';
-import { Table } from '@mantine/core';
-import type { Report, ReportName } from '../../../../policy/contracts/reports.ts';
-import { DataTable } from '../../ui/data-table.tsx';
-import { useShow } from './values.ts';
+import type { Report } from '../../../../policy/contracts/reports.ts';
+import { useShow } from '../../lib/report-values.ts';
+import { Caption } from '../../ui/text.tsx';
 
 const COLORS = ['teal.7', 'orange.6'];
 const MOST_BARS = 8;
 
 /** Which columns name a bar, and which give its lengths. */
-const CHARTS: Partial<Record<ReportName, { by: string[]; series: string[]; stacked?: boolean }>> = {
+const CHARTS: Partial<Record<string, { by: string[]; series: string[]; stacked?: boolean }>> = {
   money: { by: ['reason', 'kind'], series: ['amount'] },
   automatic: { by: ['day'], series: ['by_policy', 'by_person'], stacked: true },
   decisions: { by: ['case_kind'], series: ['median', 'slow'] },
@@ -34,42 +33,28 @@ export function ReportChart({ report: { name, columns, rows } }: { report: Repor
   const unit = series[0]?.unit ?? 'count';
   const measure = { allowDecimals: unit === 'usd', tickFormatter: (value: number) => show(value, unit) };
   return (
-    <BarChart
-      aria-hidden
-      barChartProps={{ accessibilityLayer: false }}
-      h={over_time ? 220 : 70 + data.length * 18 * (series.length + 1)}
-      data={data}
-      dataKey="bar"
-      type={chart?.stacked ? 'stacked' : 'default'}
-      orientation={over_time ? 'horizontal' : 'vertical'}
-      gridAxis={over_time ? 'x' : 'y'}
-      series={series.map(({ key, label }, index) => ({ name: key, label, color: COLORS[index] }))}
-      valueFormatter={(value) => show(value, unit)}
-      xAxisProps={over_time ? {} : measure}
-      yAxisProps={over_time ? { ...measure, width: 80 } : { width: 150 }}
-      maxBarWidth={36}
-      withLegend={series.length > 1}
-    />
-  );
-}
-
-/** The chart's figures, for anyone who cannot see it or wants them exactly. */
-export function ReportTable({ report: { title, columns, rows } }: { report: Report }) {
-  const show = useShow();
-  const shown = columns.map(({ key, label, unit }) => {
-    const cell = (row: Report['rows'][number]) => show(row[key], unit);
-    return [label, { cell, right: unit !== 'text' && unit !== 'date', typed: key === 'reason' }] as const;
-  });
-  return (
-    <Table.ScrollContainer
-      minWidth={0}
-      maxHeight={260}
-      type="native"
-      tabIndex={0}
-      role="group"
-      aria-label={`${title}, in figures`}
-    >
-      <DataTable rows={rows} columns={Object.fromEntries(shown)} stickyHeader />
-    </Table.ScrollContainer>
+    <>
+      <BarChart
+        aria-hidden
+        barChartProps={{ accessibilityLayer: false }}
+        h={over_time ? 220 : 70 + data.length * 18 * (series.length + 1)}
+        data={data}
+        dataKey="bar"
+        type={chart?.stacked ? 'stacked' : 'default'}
+        orientation={over_time ? 'horizontal' : 'vertical'}
+        gridAxis={over_time ? 'x' : 'y'}
+        series={series.map(({ key, label }, index) => ({ name: key, label, color: COLORS[index] }))}
+        valueFormatter={(value) => show(value, unit)}
+        xAxisProps={over_time ? {} : measure}
+        yAxisProps={over_time ? { ...measure, width: 80 } : { width: 150 }}
+        maxBarWidth={36}
+        withLegend={series.length > 1}
+      />
+      {data.length < rows.length && (
+        <Caption>
+          The first {data.length} of {rows.length} rows
+        </Caption>
+      )}
+    </>
   );
 }

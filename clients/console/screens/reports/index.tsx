@@ -1,14 +1,14 @@
-import { Button, Group, NativeSelect, SimpleGrid, Text, TextInput } from '@mantine/core';
-import { Download } from 'lucide-react';
+import { Group, NativeSelect, SimpleGrid, TextInput } from '@mantine/core';
 import type { ReportsView } from '../../../../policy/contracts/reports.ts';
-import { path, withQuery } from '../../lib/api.ts';
+import { path } from '../../lib/api.ts';
 import { useForm } from '../../lib/form.ts';
 import { useLocations } from '../../lib/locations.ts';
 import { useGet } from '../../lib/queries.ts';
 import { Page, Section } from '../../ui/page.tsx';
+import { Downloads, NothingInPeriod, ReportTable } from '../../ui/report.tsx';
 import { Loaded } from '../../ui/states.tsx';
 import { Aims } from './aims.tsx';
-import { ReportChart, ReportTable } from './chart.tsx';
+import { ReportChart } from './chart.tsx';
 
 export default function Reports() {
   const { values: filter, field } = useForm('report filter', { from: '', to: '', location_id: '' });
@@ -30,23 +30,10 @@ export default function Reports() {
                 key={report.name}
                 title={report.title}
                 description={report.description}
-                actions={
-                  <Button
-                    component="a"
-                    href={withQuery(path`/v1/reports/${report.name}/csv`, filter)}
-                    aria-label={`CSV of ${report.title}`}
-                    variant="default"
-                    size="xs"
-                    leftSection={<Download size={14} />}
-                  >
-                    CSV
-                  </Button>
-                }
+                actions={<Downloads title={report.title} url={path`/v1/reports/${report.name}`} query={filter} />}
               >
                 {report.rows.length === 0 ? (
-                  <Text size="sm" c="dimmed" ta="center" py="xl">
-                    Nothing in this period
-                  </Text>
+                  <NothingInPeriod />
                 ) : report.name === 'support' ? (
                   <Aims report={report} />
                 ) : (

@@ -23,7 +23,7 @@ export function StaffAndKeys() {
   const open = staff.data?.find(({ id }) => id === open_id);
   const keysOf = (id: string) => keys?.filter(({ staff_id }) => staff_id === id);
   function mayApprove({ role, limit_minor }: Person): string {
-    if (role === 'associate' || role === 'integration') return '–';
+    if (['associate', 'integration', 'finance'].includes(role)) return '–';
     return limit_minor == null ? 'Any amount' : `Up to ${money(limit_minor)}`;
   }
   return (

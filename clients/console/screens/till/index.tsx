@@ -13,6 +13,7 @@ import { useSession } from '../../lib/session.ts';
 import { Page } from '../../ui/page.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
 import { EMPTY_BASKET } from './basket.ts';
+import { StoreCredit } from './credit.tsx';
 import { useEarlyScans } from './early-scans.ts';
 import { FindByCustomer, ScanReceipt } from './find.tsx';
 import { NewReturn, type NextReturn } from './new-return.tsx';
@@ -126,6 +127,7 @@ export default function Till() {
               <Stack gap="lg">
                 <FindByCustomer onSearch={begin} />
                 <StockLookup />
+                <StoreCredit />
               </Stack>
             </Grid.Col>
             <Grid.Col span={{ base: 12, sm: 6 }}>

@@ -106,7 +106,7 @@ export function Items({ goods, basket, setBasket, any_product, onFinished, early
               size="md"
               className="typed"
               label={name}
-              description={`${sku} · ${left === null ? 'no sale found' : left === 0 ? 'already returned' : `${left} can be returned`}`}
+              description={`${sku} · ${left === null ? 'no sale found' : left === 0 ? 'returned or announced' : `${left} can be returned`}`}
               disabled={left === 0 && !picked[key]}
               checked={Boolean(picked[key])}
               onChange={({ target }) => pick(key, target.checked ? Math.min(1, left ?? 1) : undefined)}
