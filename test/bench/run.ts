@@ -4,6 +4,7 @@ import { resolve } from 'node:path';
 import { Argument, Command, InvalidArgumentError } from 'commander';
 import { installKinds } from '../../activities/core/cases/kind.ts';
 import * as kinds from '../../activities/kinds/index.ts';
+import { monthEnd, numbering } from './figures/books.ts';
 import { catalogue } from './figures/catalogue.ts';
 import { issueBatch, punctualOrders, realRefunds } from './figures/everyday.ts';
 import { importGrowth, sweepGrowth } from './figures/growth.ts';
@@ -28,6 +29,8 @@ const PARTS = {
   issues: issueBatch,
   sweep,
   catalogue,
+  numbering,
+  'month-end': monthEnd,
   isolation,
   uploads,
   lookups,
@@ -53,6 +56,7 @@ const FULL = {
   pick_fails: 20,
   waiting_cases: 750,
   import_rows: 5000,
+  month_refunds: 100_000,
 };
 const QUICK = {
   rounds: 2,
@@ -68,6 +72,7 @@ const QUICK = {
   pick_fails: 8,
   waiting_cases: 100,
   import_rows: 500,
+  month_refunds: 5000,
 };
 
 function atLeast(least: number) {

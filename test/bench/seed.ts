@@ -3,7 +3,14 @@ import { rowsOf } from '../../activities/db/database.ts';
 // Large tables are copies of rows that the product itself wrote, so they keep up with the schema.
 
 /** Adds `count` copies of the row with this id. `changes` are SQL for some columns, in which `n` counts from 0. */
-export async function copyRow(db, table: string, id: string, count: number, changes: Record<string, string>) {
+export async function copyRow(
+  db,
+  table: string,
+  id: string,
+  count: number,
+  changes: Record<string, string>,
+  key = 'id',
+) {
   const columns = await db('information_schema.columns')
     .where({ table_schema: 'public', table_name: table, is_generated: 'NEVER', is_identity: 'NO' })
     .pluck('column_name');
@@ -11,7 +18,7 @@ export async function copyRow(db, table: string, id: string, count: number, chan
     // Skips the foreign keys, which would be checked row by row.
     await trx.raw('set local session_replication_role = replica');
     await trx.raw(
-      `with original as materialized (select * from ${table} where id = ?)
+      `with original as materialized (select * from ${table} where ${key} = ?)
        insert into ${table} (${columns.join()}) select ${columns.map((name) => changes[name] ?? name).join()}
          from original, generate_series(0, ${count - 1}) n`,
       [id],

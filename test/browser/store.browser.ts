@@ -177,6 +177,9 @@ test('the reports chart what the store did, and download as CSV', async () => {
   await money.locator('.recharts-bar-rectangle').first().waitFor();
   await inspect(page, 'reports');
 
-  const [download] = await Promise.all([page.waitForEvent('download'), money.getByRole('link').click()]);
+  const [download] = await Promise.all([
+    page.waitForEvent('download'),
+    money.getByRole('link', { name: 'CSV' }).click(),
+  ]);
   expect((await (await download.createReadStream()).toArray()).join('')).toContain('Amount (INR)');
 });

@@ -1,6 +1,7 @@
 import { EventEmitter } from 'node:events';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
+import { readAll } from '../books/helpers.ts';
 import { readOurBooks, whatStillMoves } from './checker/our-books.ts';
 import { killAlong } from './killer.ts';
 import { copyBuild, PLANTS, SHORT_TIMEOUTS } from './plants.ts';
@@ -77,7 +78,12 @@ export async function holdTrial(options, folder, say) {
     await settle(run, servers);
     for (const timer of [watch, news]) clearInterval(timer);
     const ending = { died_unasked: site.died_unasked, gave_up: run.given_up };
-    return { run, ...ending, theirs: theirBooks(run), ours: await readOurBooks(servers) };
+    return {
+      run,
+      ...ending,
+      theirs: theirBooks(run),
+      ours: { ...(await readOurBooks(servers)), journal: await readJournal(run) },
+    };
   } finally {
     run.given_up = true;
     await site.close();
@@ -150,3 +156,13 @@ const theirBooks = ({ diary, gateways, phones, slack }) => ({
     ({ blocks }) => blocks?.find(({ type }) => type === 'actions')?.elements[0].value ?? [],
   ),
 });
+
+/** It is stored nowhere, so it is read as finance would. */
+const readJournal = async ({ shops }) =>
+  (
+    await Promise.all(
+      Object.values(shops).map((shop) =>
+        readAll({ call: (...asked) => shop.send(...asked).then(({ body }) => body) }, '/v1/journal'),
+      ),
+    )
+  ).flat();

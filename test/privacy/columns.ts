@@ -4,7 +4,7 @@
  * references, and details of staff, stores and suppliers. Decide which a new column is, and erase it if need be.
  */
 // oxfmt-ignore
-export const COLUMNS: Record<string, { erased?: string; kept?: string }> = {
+export const COLUMNS: Record<string, { erased?: string; kept?: string; kept_by_law?: string }> = {
   agent_prompts: { kept: 'hash prompt' },
   alarm_clocks: { kept: 'tenant_id location_id' },
   api_keys: { kept: 'id tenant_id staff_id hash' },
@@ -20,7 +20,10 @@ export const COLUMNS: Record<string, { erased?: string; kept?: string }> = {
   claimed_addresses: { kept: 'address tenant_id' },
   conversations: { erased: 'memory', kept: 'case_id' },
   credit_accounts: { erased: 'customer_id', kept: 'tenant_id id kind gift_card currency' },
-  credit_entries: { kept: 'tenant_id key account_id' },
+  credit_entries: { kept: 'tenant_id key account_id spend_id staff_id reverses' },
+  credit_note_counters: { kept: 'tenant_id' },
+  // Tax law has us keep the buyer's name and address in `content`.
+  credit_notes: { kept_by_law: 'content', kept: 'remedy_id tenant_id order_id case_id prefix number' },
   credit_note_lines: { erased: 'customer_id', kept: 'tenant_id credit_note_id line_id order_id sku' },
   customers: { erased: 'id name email phone language email_key phone_key address superseded_addresses', kept: 'tenant_id' },
   decisions: { kept: 'tenant_id type matter case_id order_id remedy_id facts outcome' },
@@ -48,7 +51,7 @@ export const COLUMNS: Record<string, { erased?: string; kept?: string }> = {
   orders: { erased: 'document customer_id cards superseded_addresses', kept: 'tenant_id id receipt_number skus' },
   outside_refunds: { kept: 'id tenant_id provider provider_ref payment_refs order_id currency status goods' },
   passwords: { kept: 'tenant_id staff_id hash' },
-  payment_attempts: { kept: 'id tenant_id case_id remedy_id account method paid_by payment_ref credit_account_id status provider_ref code covered_by' },
+  payment_attempts: { kept: 'id tenant_id case_id remedy_id account method paid_by payment_ref credit_account_id status provider_ref code covered_by handed_over_by location_id' },
   payment_differences: { erased: 'note', kept: 'id tenant_id provider kind provider_ref attempt_id case_id order_id currency status resolution resolved_by' },
   payment_links: { kept: 'id tenant_id case_id provider status link_ref payment_ref' },
   policies: { kept: 'tenant_id document hash source created_by' },
@@ -87,7 +90,7 @@ export const COLUMNS: Record<string, { erased?: string; kept?: string }> = {
   writes: { erased: 'input plan progress', kept: 'id tenant_id case_id tool order_id plan_hash status question_id consent_id excepted_by remedy_id waiting_for' },
 };
 
-export const columnsThatAre = (...fates: ('erased' | 'kept')[]): string[] =>
+export const columnsThatAre = (...fates: ('erased' | 'kept' | 'kept_by_law')[]): string[] =>
   Object.entries(COLUMNS)
     .flatMap(([table, columns]) =>
       fates.flatMap((fate) => columns[fate]?.split(' ').map((name) => `${table}.${name}`) ?? []),

@@ -97,7 +97,7 @@ test('every table and every column that can hold words is either erased or known
   const wordless = /^_?(int[248]|bool|numeric|timestamptz|date|uuid)$/;
   const wordy = schema.flatMap(({ table, column, type }) => (wordless.test(type) ? [] : `${table}.${column}`));
   expect(new Set(Object.keys(COLUMNS))).toEqual(new Set(schema.map(({ table }) => table)));
-  expect(new Set(columnsThatAre('erased', 'kept'))).toEqual(new Set(wordy));
+  expect(new Set(columnsThatAre('erased', 'kept', 'kept_by_law'))).toEqual(new Set(wordy));
 });
 
 test("nothing of hers is in Temporal's histories, the logs, the metrics, the traces or the webhooks", async () => {
@@ -163,9 +163,9 @@ test('her export holds what she gave and said, and nothing of her neighbour or t
   expect(Buffer.from(photo.base64, 'base64')).toEqual(await shops[0].get(`/v1/files/${photo.id}`));
 });
 
-test('after her erasure nothing of hers is in the database or the files, and everything else still adds up', async () => {
+test('after her erasure nothing of hers is stored but credit notes, and everything else still adds up', async () => {
   const found = Object.keys(await findInDatabase(db, MARKS));
-  expect(columnsThatAre('erased')).toEqual(expect.arrayContaining(found));
+  expect(columnsThatAre('erased', 'kept_by_law')).toEqual(expect.arrayContaining(found));
   expect(found).toEqual(
     expect.arrayContaining([
       'files.bytes',
@@ -206,7 +206,7 @@ test('after her erasure nothing of hers is in the database or the files, and eve
     expect(await books(shop)).toEqual(before);
   }
 
-  expect(await findInDatabase(db, MARKS)).toEqual({});
+  expect(Object.keys(await findInDatabase(db, MARKS))).toEqual(columnsThatAre('kept_by_law'));
   expect(await db('files').whereNot({ kind: 'table' }).whereNot('id', 'like', '%-sweep-%').pluck('id')).toEqual([]);
   expect(await db('audit_log').orderBy('position').limit(trail.length)).toEqual(trail);
   expect(placeOf(MARKS, stack.logged.join(''))).toBeUndefined();

@@ -42,7 +42,8 @@ const erased = (shop, { id }) =>
     () => shop.get(`/v1/erasures/${id}`),
     ({ status }) => status === 'erased',
   );
-const trace = async (shop) => placeOf(MARKS, JSON.stringify(await tenantRows(db, shop.id)));
+// Credit notes are kept by law.
+const trace = async (shop) => placeOf(MARKS, JSON.stringify({ ...(await tenantRows(db, shop.id)), credit_notes: [] }));
 
 // First, while there is only one tenant to keep Schedules for.
 test('the Schedule deletes photos and transcripts that have had their time, and nothing that is open or recent', async () => {

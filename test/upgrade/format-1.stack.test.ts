@@ -16,6 +16,7 @@ import { entriesOf } from '../workflows/sweeps/exports.ts';
 import { fixtureOf, useRelease } from './release.ts';
 
 const release = await useRelease('format-1');
+const settled_ids = await release.database.db('payment_attempts').where({ status: 'settled' }).pluck('id');
 const provider = await useProvider();
 provider.remember(release.refund);
 const stack = await useStack({
@@ -131,6 +132,23 @@ test('the fixture has a waiting case of every kind of its time, and each has an 
   expect(Object.keys(ENDINGS).toSorted()).toEqual(Object.keys(release.cases).toSorted());
   const kinds = new Set(Object.values(release.cases).map(({ kind }) => kind));
   expect([kinds.size, caseKind.options.filter((kind) => kinds.has(kind)).length]).toEqual([7, 7]);
+});
+
+test('its refunds are in the journal, and have no numbers', async () => {
+  const read = async (path) =>
+    (await Promise.all(Object.values(shops).map((shop) => shop.get(`${path}?limit=1000`)))).flatMap(
+      ({ items }) => items,
+    );
+  const paid = await stack.db('payment_attempts').whereIn('id', settled_ids).whereIn('tenant_id', Object.keys(shops));
+  expect(paid).not.toEqual([]);
+  const total = (rows, field) => rows.reduce((sum, row) => sum + row[field], 0);
+  const refunds = (await read('/v1/refunds')).filter(({ case_id, settled_at }) =>
+    paid.some((one) => one.case_id === case_id && one.settled_at.toISOString() === settled_at),
+  );
+  expect(total(refunds, 'amount_minor')).toBe(total(paid, 'amount_minor'));
+  expect(refunds.filter(({ credit_note_number }) => credit_note_number !== null)).toEqual([]);
+  const orders = new Set((await read('/v1/journal')).map(({ order_id }) => order_id));
+  expect(refunds.filter(({ order_id }) => !orders.has(order_id))).toEqual([]);
 });
 
 test('its policy files load', async () => {

@@ -2,9 +2,10 @@
 import { fileURLToPath } from 'node:url';
 import { NativeConnection, Worker } from '@temporalio/worker';
 import { openDatabase, writeBehind } from '../../../activities/db/database.ts';
+import { keepHeapSmall } from '../../../workers/heap.ts';
 import { createLog } from '../../../workers/log.ts';
 import { readSettings } from '../../../workers/settings.ts';
-import { installRuntime, keepHeapSmall, WORKER_OPTIONS } from '../../../workers/worker.ts';
+import { installRuntime, WORKER_OPTIONS } from '../../../workers/worker.ts';
 
 const settings = readSettings(process.env);
 const db = openDatabase(settings.DATABASE_URL, { pool_size: settings.DATABASE_POOL_SIZE });

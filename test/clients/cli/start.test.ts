@@ -137,7 +137,10 @@ test.concurrent('the audit trail is exported and verified, and a fault fails the
   });
 
   const { url } = JSON.parse(await readFile(join(data_dir, 'database.json'), 'utf8'));
-  await query(url, 'update payment_attempts set amount_minor = amount_minor + 1');
+  await query(
+    url,
+    'set session_replication_role = replica; update payment_attempts set amount_minor = amount_minor + 1',
+  );
   expect(await makegood(['audit', 'verify'])).toMatchObject({
     code: 1,
     stdout: expect.stringContaining('more than was collected'),

@@ -6,7 +6,10 @@ import { pendingApproval } from '../../support/shop.ts';
 import { DAY, line, openStore } from '../../workflows/sweeps/exports.ts';
 
 // An admin may do everything, so is in no list.
-const EVERYONE = ['integration', 'associate', 'supervisor', 'specialist', 'purchasing'];
+const BUT_FINANCE = ['integration', 'associate', 'supervisor', 'specialist', 'purchasing'];
+const EVERYONE = [...BUT_FINANCE, 'finance'];
+const FINANCE = ['finance'];
+const REPORTS = ['integration', 'supervisor', 'finance'];
 const TILL = ['integration', 'associate', 'supervisor'];
 const INTEGRATION = ['integration'];
 const ADMIN_ONLY = [];
@@ -76,8 +79,11 @@ export async function furnish(shop) {
     order_id: 'own',
   });
   await shop.event(credited, 'reply', { text: PRIVATE });
+  const account = credited.remedies[0].tenders[0].credit_account_id;
+  await shop.call('admin', 'POST', `/v1/credit-accounts/${account}/spend`, { spend_id: 'own', amount_minor: 1 });
   return {
     shop,
+    note: (await shop.get('/v1/credit-notes')).items[0].number,
     task: (await shop.get(`/v1/tasks?case_id=${credited.id}`)).items[0].id,
     goods: (await shop.get('/v1/quarantine')).items[0].id,
     erasure: (await shop.call('admin', 'DELETE', '/v1/customers/left')).id,
@@ -93,7 +99,7 @@ export async function furnish(shop) {
       })
     ).id,
     approval: pendingApproval(waiting).id,
-    account: credited.remedies[0].tenders[0].credit_account_id,
+    account,
     message: await strayMessage(shop),
     key: (await shop.call('admin', 'POST', '/v1/staff/own/keys')).id,
     file: await shop.upload(photo),
@@ -165,11 +171,23 @@ export const SAMPLES = {
   'GET /v1/credit-accounts': [TILL, ITS_OWN, (it) => ({ query: { customer_id: it.order.customer_id } })],
   'GET /v1/credit-accounts/{id}': [TILL, HIDDEN, (it) => ({ ids: [it.account] })],
   'POST /v1/credit-accounts/{id}/spend': [TILL, HIDDEN, (it) => ({ ids: [it.account], body: { spend_id: unique('spend'), amount_minor: 1 } })],
+  'GET /v1/credit-accounts/{id}/spends': [TILL, HIDDEN, (it) => ({ ids: [it.account], query: { limit: 5 } })],
+  'POST /v1/credit-accounts/{id}/spend-reversal': [['integration', 'supervisor'], HIDDEN, (it) => ({ ids: [it.account], body: { spend_id: 'own' } })],
+  'GET /v1/refunds': [FINANCE, ITS_OWN, () => ({ query: { from: '2020-01-01', to: '2100-01-01' } })],
+  'GET /v1/journal': [FINANCE, ITS_OWN, () => ({ query: { limit: 5, cursor: '1.0' } })],
+  'GET /v1/credit-notes': [FINANCE, ITS_OWN, () => ({ query: { order_id: 'own', unknown_rate: true } })],
+  'GET /v1/credit-notes/{number}/{format}': [FINANCE, HIDDEN, (it) => ({ ids: [it.note, 'ubl'] })],
+  'GET /v1/credit-entries': [FINANCE, ITS_OWN, () => ({ query: { account_number: 1 } })],
+  'GET /v1/credit-balances': [FINANCE, ITS_OWN, () => ({ query: { as_of: '2100-01-01' } })],
+  'GET /v1/credit-liability': [FINANCE, ITS_OWN, () => ({ query: { as_of: '2100-01-01' } })],
+  'GET /v1/write-offs': [FINANCE, ITS_OWN, () => ({ query: { limit: 5 } })],
+  'GET /v1/books': [FINANCE, ITS_OWN, () => ({ query: { to: '2100-01-01' } })],
+  'GET /v1/books/{name}/{format}': [FINANCE, ITS_OWN, () => ({ ids: ['journal', 'csv'], query: { to: '2100-01-01' } })],
   'POST /v1/reconciliations': [['integration', 'supervisor'], 202, () => ({})],
-  'GET /v1/reconciliations': [['integration', 'supervisor'], ITS_OWN, () => ({ query: { limit: 5 } })],
-  'GET /v1/payment-differences': [['integration', 'supervisor'], ITS_OWN, () => ({ query: { status: 'open' } })],
+  'GET /v1/reconciliations': [REPORTS, ITS_OWN, () => ({ query: { limit: 5 } })],
+  'GET /v1/payment-differences': [REPORTS, ITS_OWN, () => ({ query: { status: 'open' } })],
   'POST /v1/payment-differences/{id}/resolution': [['supervisor'], HIDDEN, (it) => ({ ids: [it.difference], body: { resolution: 'accepted', note: 'Seen' } })],
-  'POST /v1/files': [EVERYONE, ITS_OWN, () => ({ query: { name: 'shoe.jpg' }, body: photo, type: 'image/jpeg' })],
+  'POST /v1/files': [BUT_FINANCE, ITS_OWN, () => ({ query: { name: 'shoe.jpg' }, body: photo, type: 'image/jpeg' })],
   'GET /v1/files/{id}': [EVERYONE, HIDDEN, (it) => ({ ids: [it.file] })],
   'GET /v1/policy': [EVERYONE, ITS_OWN, () => ({ query: { version: 1 } })],
   'PATCH /v1/policy': [ADMIN_ONLY, ITS_OWN, () => ({ body: { locale: 'nl-NL', returns: { window_days: 31 }, overdue: { after: '5h' } } })],
@@ -188,7 +206,7 @@ export const SAMPLES = {
   'POST /v1/webhook-deliveries/{id}/resend': [ADMIN_ONLY, HIDDEN, (it) => ({ ids: [it.delivery] })],
   'GET /v1/sales': [TILL, ITS_OWN, () => ({ query: { number: 'own' } })],
   'GET /v1/products': [EVERYONE, ITS_OWN, () => ({ query: { search: 'own', style_of: 'own' } })],
-  'POST /v1/photo-checks': [EVERYONE, 422, (it) => ({ body: { photo_file_ids: [it.file] } })],
+  'POST /v1/photo-checks': [BUT_FINANCE, 422, (it) => ({ body: { photo_file_ids: [it.file] } })],
   'GET /v1/cases/{id}/request': [EVERYONE, HIDDEN, (it) => ({ ids: [it.case] })],
   'GET /v1/session': [EVERYONE, ITS_OWN, () => ({})],
   'DELETE /v1/session': [EVERYONE, ITS_OWN, () => ({})],
@@ -197,8 +215,8 @@ export const SAMPLES = {
   'POST /v1/staff/{id}/keys': [ADMIN_ONLY, HIDDEN, () => ({ ids: ['own'] })],
   'GET /v1/keys': [ADMIN_ONLY, ITS_OWN, () => ({})],
   'DELETE /v1/keys/{id}': [ADMIN_ONLY, HIDDEN, (it) => ({ ids: [it.key] })],
-  'GET /v1/reports': [['integration', 'supervisor'], ITS_OWN, () => ({ query: { from: '2020-01-01', location_id: 'own' } })],
-  'GET /v1/reports/{name}/csv': [['integration', 'supervisor'], ITS_OWN, () => ({ ids: ['money'], query: { to: '2100-01-01' } })],
+  'GET /v1/reports': [REPORTS, ITS_OWN, () => ({ query: { from: '2020-01-01', location_id: 'own' } })],
+  'GET /v1/reports/{name}/{format}': [REPORTS, ITS_OWN, () => ({ ids: ['money', 'csv'], query: { to: '2100-01-01' } })],
   'GET /v1/messages': [EVERYONE, ITS_OWN, () => ({ query: { limit: 5 } })],
   'GET /v1/messages/{id}': [EVERYONE, HIDDEN, (it) => ({ ids: [it.message] })],
   'POST /v1/messages/{id}/handled': [['integration', 'supervisor', 'specialist'], HIDDEN, (it) => ({ ids: [it.message], body: {} })],

@@ -1,3 +1,4 @@
+import { misbooked } from './books.ts';
 import { doubled, lost, overpaid, unauthorised } from './money.ts';
 import { forgotten, untold } from './people.ts';
 import { leftHeld, oversold } from './stock.ts';
@@ -7,6 +8,7 @@ export const PROMISES = {
   lost: { says: 'No payment is lost', broken: lost },
   unauthorised: { says: 'No payment is unauthorised', broken: unauthorised },
   overpaid: { says: 'No order is overpaid', broken: overpaid },
+  misbooked: { says: 'The journal and the credit notes agree with what was paid', broken: misbooked },
   oversold: { says: 'No stock is oversold or miscounted', broken: oversold },
   left_held: { says: 'No stock is left held', broken: leftHeld },
   forgotten: { says: 'Every acknowledged request has finished or waits for a named person', broken: forgotten },

@@ -15,6 +15,7 @@ const TABLES = {
   credits: `key, amount_minor::int from credit_entries`,
   amendments: `order_id, document ->> 'approval_id' as approval_id, (document ->> 'absorbed_minor')::int as absorbed_minor,
                coalesce((document ->> 'waived_minor')::int, 0) as waived_minor from order_amendments`,
+  notes: `remedy_id, order_id, tenant_id || ' ' || year as series, serial, total_minor::int, content -> 'lines' as lines from credit_notes`,
   holds: `id, case_id, sku, qty::int, status from holds`,
   stock: `sku, sum(on_hand)::int as on_hand, sum(held)::int as held from stock group by sku`,
   messages: `id, case_id, recipient ->> 'phone' as phone, topic, text, channel,

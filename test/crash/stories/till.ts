@@ -9,6 +9,7 @@ export const linesOf = (roll, names, [least, most]) =>
   [...names, 'Boots'].map((name, index) => ({
     sku: name.toUpperCase(),
     name,
+    tax_rate_pct: [21, 9][index % 2],
     unit_price_minor: roll.between(least, most) * (index === names.length ? 3 : 1),
   }));
 

@@ -93,6 +93,7 @@ function persistent(run, { id, url, number, currency, orderBody, returnBody, sen
     post,
     put,
     returnBody,
+    send,
     /** Null if the case has moved on, so that the event is refused. */
     event: (who, aCase, event_id, type, fields = {}) =>
       post(who, `/v1/cases/${aCase.id}/events`, { event_id, type, ...fields }, [409]),

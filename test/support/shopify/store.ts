@@ -50,11 +50,20 @@ export function openStore({ currency = 'EUR', scopes = ALL_SCOPES, locations = [
     return level;
   }
 
-  function addVariant({ sku = null, price = 100, stock = {}, options = {}, tracked = true, ...product } = {}) {
+  function addVariant({
+    sku = null,
+    price = 100,
+    stock = {},
+    options = {},
+    tracked = true,
+    cost = null,
+    ...product
+  } = {}) {
     const selectedOptions = Object.entries(options).map(([name, value]) => ({ name, value }));
     const hasOnlyDefaultVariant = selectedOptions.length === 0;
     const item = add('InventoryItem', {
       tracked,
+      unitCost: cost && { amount: decimal(cost) },
       levels: [],
       inventoryLevels: connection(() => item.levels),
       variants: connection(() => all('ProductVariant').filter(({ inventoryItem }) => inventoryItem === item)),
@@ -87,7 +96,10 @@ export function openStore({ currency = 'EUR', scopes = ALL_SCOPES, locations = [
       ...fields,
     });
 
-  function transact(order, { amount, gateway = 'shopify_payments', card = '4242', parent = null, ...fields }) {
+  function transact(
+    order,
+    { amount, gateway = 'shopify_payments', card = '4242', parent = null, rounding = 0, ...fields },
+  ) {
     const is_card = gateway === 'shopify_payments';
     const transaction = add('OrderTransaction', {
       kind: 'SALE',
@@ -96,6 +108,7 @@ export function openStore({ currency = 'EUR', scopes = ALL_SCOPES, locations = [
       manualPaymentGateway: /^(manual|Cash on Delivery|Bank Deposit)/.test(gateway),
       createdAt: now(),
       amountSet: bag(amount),
+      amountRoundingSet: rounding ? bag(rounding) : null,
       parentTransaction: parent,
       paymentDetails: is_card ? { __typename: 'CardPaymentDetails', number: `•••• •••• •••• ${card}` } : null,
       ...fields,
@@ -106,7 +119,10 @@ export function openStore({ currency = 'EUR', scopes = ALL_SCOPES, locations = [
   }
 
   /** `discounts` and `tax` are the whole line's. */
-  function addLine(order, { sku = 'RUN-42', price = 100, quantity = 1, discounts = [], tax = 0, ...fields }) {
+  function addLine(
+    order,
+    { sku = 'RUN-42', price = 100, quantity = 1, discounts = [], tax = 0, rate = null, offer = false, ...fields },
+  ) {
     const line = add('LineItem', {
       sku,
       name: `Goods ${sku}`,
@@ -114,8 +130,17 @@ export function openStore({ currency = 'EUR', scopes = ALL_SCOPES, locations = [
       quantity,
       refundableQuantity: quantity,
       originalUnitPriceSet: bag(price),
-      discountAllocations: discounts.map((amount) => ({ allocatedAmountSet: bag(amount) })),
-      taxLines: tax ? [{ priceSet: bag(tax) }] : [],
+      discountAllocations: discounts.map((amount, index) => ({
+        allocatedAmountSet: bag(amount),
+        discountApplication: {
+          __typename: 'AutomaticDiscountApplication',
+          index,
+          targetSelection: offer ? 'ENTITLED' : 'ALL',
+        },
+      })),
+      taxLines: tax ? [{ priceSet: bag(tax), ratePercentage: rate }] : [],
+      isGiftCard: false,
+      requiresShipping: true,
       net: price * quantity - sum(discounts),
       tax,
       ...fields,
@@ -149,10 +174,10 @@ export function openStore({ currency = 'EUR', scopes = ALL_SCOPES, locations = [
     ...fields
   } = {}) {
     const placed_at = new Date(Date.now() - days_ago * 86_400_000).toISOString().replace(/\.\d+/, '');
-    const shipping_lines = (shipping ? [shipping] : []).map(({ price, tax = 0 }) => ({
+    const shipping_lines = (shipping ? [shipping] : []).map(({ price, tax = 0, rate = null }) => ({
       discountedPriceSet: bag(price),
       currentDiscountedPriceSet: bag(price),
-      taxLines: tax ? [{ priceSet: bag(tax) }] : [],
+      taxLines: tax ? [{ priceSet: bag(tax), ratePercentage: rate }] : [],
     }));
     const order = add('Order', {
       name: `#${1001 + all('Order').length}`,

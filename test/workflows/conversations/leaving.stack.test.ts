@@ -71,6 +71,7 @@ describe.concurrent('a shopper who leaves the chat', () => {
     expect(mails.flatMap(({ attachments }) => attachments)).toMatchObject([
       { filename: 'return-label.pdf' },
       { filename: 'return-slip.pdf' },
+      { filename: expect.stringMatching(/^CN.*pdf$/) },
     ]);
     const told = await desk.until(chat, ({ state }) => state.customer_notified);
     expect(told.state.notification_channel).toBe('email');

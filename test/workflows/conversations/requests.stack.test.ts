@@ -51,8 +51,8 @@ describe.concurrent('consent', () => {
   test('two conversations and the till cannot all have the same kettle', async () => {
     const order = await desk.order();
     const chats = await Promise.all([desk.chat(order, BROKEN), desk.chat(order, BROKEN)]);
-    const till = await desk.send('associate', 'POST', '/v1/returns', desk.returnBody(order));
-    expect(till.status).toBe(422);
+    // Goods on the counter come before a proposal that nobody has agreed to.
+    expect((await desk.bringBack(order)).remedies).toMatchObject([{ status: 'settled', amount_minor: 8950 }]);
     await Promise.all(chats.map((chat) => desk.say(chat, 'yes')));
     expect(await desk.balance(order)).toMatchObject({ refunded_minor: 8950, reserved_minor: 0 });
   });

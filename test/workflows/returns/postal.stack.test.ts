@@ -5,7 +5,7 @@ import { eventually } from '../../support/eventually.ts';
 import { pdfText, uploadPhotos } from '../../support/shoes.ts';
 import { pendingApproval, settledMinor } from '../../support/shop.ts';
 import { useStack } from '../../support/stack.ts';
-import { allOf, openWebshop, told } from '../../support/webshop.ts';
+import { allOf, DELIVERED_TO, openWebshop, told } from '../../support/webshop.ts';
 
 const stack = await useStack();
 const shop = await openWebshop(stack);
@@ -234,6 +234,187 @@ describe.concurrent('a withdrawal', () => {
   });
 });
 
+const FEES =
+  '{"fee_minor": method == "post" ? 395 : 0, "bonus_minor": percent(value_minor, 10), "keep_item": false, "review": false}';
+const charging = await openWebshop(stack, { policy: { rules: { return_terms: FEES } } });
+
+/** The first line is to be exchanged for a size that is in stock. */
+async function announceExchange(at, order, fields = {}) {
+  const [[shoe, ...others], exchange_sku] = [allOf(order), unique('BIGGER')];
+  await at.put(`/v1/products/${exchange_sku}`, { name: 'Bigger', price_minor: order.lines[0].unit_price_minor });
+  await at.put(`/v1/stock/warehouse/${exchange_sku}`, { on_hand: 2 });
+  const waiting = await at.announce(order, {
+    items: [{ ...shoe, resolution: 'exchange', exchange_sku }, ...others],
+    ...fields,
+  });
+  return { waiting, held: async () => (await at.get(`/v1/stock/${exchange_sku}`)).locations[0] };
+}
+
+describe.concurrent('a parcel that is not as announced', () => {
+  test('pays the refund of a mixed return though the goods to exchange are not in it', async () => {
+    const order = await shop.order(TWO);
+    const { waiting, held } = await announceExchange(shop, order);
+    expect(told(waiting)).toMatch(/return of €40\.00.*your exchange/s);
+    const done = await shop.receive(waiting, [allOf(order)[1]]);
+    expect([done.outcome, settledMinor(done), await held()]).toMatchObject(['refunded', 4000, { on_hand: 2, held: 0 }]);
+  });
+
+  test('exchanges what has come, once the rest is overdue', async () => {
+    const hasty = await openWebshop(stack, { policy: { conversations: { parcel_overdue_after: '3s' } } });
+    const order = await hasty.order({ lines: [{ qty: 2, unit_price_minor: 5000 }] });
+    const { waiting, held } = await announceExchange(hasty, order);
+    await hasty.receive(waiting, [{ ...allOf(order)[0], qty: 1 }]);
+    const done = await hasty.until(waiting, ({ outcome }) => outcome);
+    expect([done.outcome, await held()]).toMatchObject(['exchanged', { on_hand: 1, held: 0 }]);
+  });
+
+  test('keeps the exchange and the bonus of sound goods when worn ones are refused', async () => {
+    const order = await shop.order(TWO);
+    const [shoe, socks] = allOf(order);
+    const { waiting, held } = await announceExchange(shop, order);
+    const done = await shop.decide(await shop.receive(waiting, [shoe, { ...socks, condition: 'worn' }]), 'reject');
+    expect([done.outcome, settledMinor(done), (await held()).on_hand]).toEqual(['exchanged', 0, 1]);
+
+    const credited = await charging.order(TWO);
+    const [sound, worn] = allOf(credited);
+    const asked = await charging.receive(await charging.announce(credited, { resolution: 'store_credit' }), [
+      sound,
+      { ...worn, condition: 'worn' },
+    ]);
+    expect(settledMinor(await charging.decide(asked, 'reject'))).toBe(6000 - 395 + 600);
+  });
+
+  test('has each of two units of one SKU judged by itself', async () => {
+    const order = await shop.order({ lines: [{ qty: 2, unit_price_minor: 5000 }] });
+    const one = { sku: order.lines[0].sku, qty: 1 };
+    const accepted = await shop.decide(await shop.announce(order, { items: [{ ...one, condition: 'worn' }, one] }));
+    expect(pendingApproval(await shop.receive(accepted, [{ ...one, qty: 2, condition: 'worn' }])).reasons).toEqual([
+      'worn',
+    ]);
+
+    const other = await shop.order({ lines: [{ qty: 2, unit_price_minor: 5000 }] });
+    const unit = { sku: other.lines[0].sku, qty: 1 };
+    const faulty = await shop.announce(other, {
+      items: [unit, { ...unit, reason: 'defect' }],
+      photo_file_ids: await uploadPhotos(shop, 0, 1, 2),
+    });
+    await shop.receive(await shop.decide(faulty), [
+      { ...unit, condition: 'unworn' },
+      { ...unit, condition: 'damaged' },
+    ]);
+    expect(
+      await stack.db('returned_goods').where({ case_id: faulty.id }).orderBy('condition').pluck('disposition'),
+    ).toEqual(['supplier', 'restock']);
+  });
+
+  test('has its extra goods counted once when they get a return of their own', async () => {
+    const order = await shop.order(TWO);
+    const [shoe, socks] = allOf(order);
+    await shop.receive(await shop.announce(order, { items: [shoe] }), [shoe, socks]);
+    await shop.bringBack(order, { location_id: 'warehouse', items: [socks] });
+    expect(await shop.stockOf(socks.sku)).toEqual([1, 0]);
+  });
+
+  test('has worn goods neither written off nor released before their return is decided', async () => {
+    const order = await shop.order(TWO);
+    const [first, second] = allOf(order).map((item) => ({ ...item, condition: 'worn' }));
+    const asked = await shop.receive(await shop.announce(order), [first, { ...second, disposition: 'write_off' }]);
+    const { id } = await stack.db('returned_goods').where({ case_id: asked.id }).first();
+    expect((await shop.send('packer', 'POST', `/v1/quarantine/${id}/release`, { disposition: 'restock' })).status).toBe(
+      409,
+    );
+    await shop.decide(asked, 'reject');
+    expect([await shop.stockOf(first.sku), await shop.stockOf(second.sku)]).toEqual([
+      [0, 1],
+      [0, 1],
+    ]);
+  });
+
+  test('with the item that we sent by mistake goes to a person, and with any other is answered', async () => {
+    const wrong = [{ sku: unique('WRONG'), qty: 1 }];
+    const asked = await shop.receive(await shop.announce(await shop.order(), { reason: 'wrong_item' }), wrong);
+    expect(settledMinor(await shop.decide(asked))).toBe(10_000);
+    expect(told(await shop.receive(await shop.announce(await shop.order()), wrong))).toContain('was not in it');
+  });
+
+  test('with the slip of a cancelled return is received under the one that followed', async () => {
+    const order = await shop.order();
+    const cancelled = await shop.event(await shop.announce(order), 'cancel');
+    const open = await shop.announce(order);
+    expect((await shop.get(`/v1/parcels?code=${cancelled.reference}`)).items).toMatchObject([{ case_id: open.id }]);
+    expect((await shop.tryEvent(cancelled, 'arrived', {}, 'packer')).body.detail).toContain(open.reference);
+  });
+
+  test('is not lowered for wear that a withdrawal declared and its goods do not show', async () => {
+    const order = await shop.order({ days: 2 });
+    const waiting = await shop.announce(order, { condition: 'worn' });
+    expect(settledMinor(await shop.receive(waiting, [{ ...allOf(order)[0], condition: 'unworn' }]))).toBe(10_000);
+  });
+});
+
+describe.concurrent('a fee', () => {
+  test.each([
+    ['post', 'drop_off', 10_000],
+    ['drop_off', 'post', 9605],
+  ])('follows a change from %s to %s', async (from, method, paid) => {
+    const changed = await charging.event(await charging.announce(await charging.order(), { method: from }), 'method', {
+      method,
+    });
+    expect(settledMinor(await charging.receive(changed))).toBe(paid);
+  });
+
+  test('is not avoided by cancelling and posting all the same', async () => {
+    const order = await charging.order();
+    await charging.receive(await charging.event(await charging.announce(order), 'cancel'), allOf(order));
+    const paid = await eventually(
+      () => charging.balance(order),
+      ({ refunded_minor }) => refunded_minor > 0,
+    );
+    expect(paid.refunded_minor).toBe(9605);
+  });
+
+  test.each([
+    ['customer', 10_000],
+    ['shop', 9605],
+  ])("is kept from a withdrawal only for the shop's label: %s", async (label_paid_by, paid) => {
+    const policy = {
+      rules: { return_terms: FEES },
+      returns: { withdrawal: { postage_minor: 395 } },
+      conversations: { changed_mind: { label_paid_by } },
+    };
+    const own = await openWebshop(stack, { policy });
+    expect(settledMinor(await own.receive(await own.announce(await own.order({ days: 2 }))))).toBe(paid);
+  });
+});
+
+describe.concurrent('what is only said gives way', () => {
+  test("a stranger's gift to the buyer's withdrawal", async () => {
+    const order = await shop.order({ days: 2 });
+    const knock = { proof: DELIVERED_TO.postal_code, gift_email: `${unique('stranger')}@example.com` };
+    const gift = await shop.returnInPortal(order, { resolution: 'store_credit' }, { knock });
+    const { aCase } = await shop.returnInPortal(order);
+    expect([(await shop.read(gift.aCase)).outcome, aCase.state.withdrawal]).toEqual(['cancelled', expect.any(Object)]);
+  });
+
+  test("a chat's proposal to the till, after which a yes pays nothing", async () => {
+    const order = await shop.order({ lines: [{ name: 'Runner' }] });
+    const request = {
+      conversation_id: unique('chat'),
+      customer_id: order.customer_id,
+      text: 'I changed my mind and want to return the Runner',
+    };
+    const chat = await shop.call('integration', 'POST', '/v1/conversations?wait=45', request);
+    expect(chat.remedies).toMatchObject([{ status: 'reserved' }]);
+    expect((await shop.get(`/v1/sales?number=${order.id}`)).items[0].lines[0].returnable_qty).toBe(1);
+    expect(settledMinor(await shop.bringBack(order))).toBe(10_000);
+    const answered = await shop.event(chat, 'reply', { text: 'yes' });
+    expect([answered.remedies.map(({ status }) => status), answered.messages.at(-1).direction]).toEqual([
+      ['released'],
+      'out',
+    ]);
+  });
+});
+
 test('the books of all these returns verify', async () => {
-  expect((await verifyLedger(stack.db, shop.id)).findings).toEqual([]);
+  for (const { id } of [shop, charging]) expect((await verifyLedger(stack.db, id)).findings).toEqual([]);
 });

@@ -1,12 +1,12 @@
 import { describe, expect, test } from 'vitest';
 import { shopifyClient } from '../../../../activities/connectors/shopify/client.ts';
-import { toDecimal } from '../../../../activities/connectors/shopify/mapping/money.ts';
 import { toOrder } from '../../../../activities/connectors/shopify/mapping/order.ts';
 import { refundsOf } from '../../../../activities/connectors/shopify/mapping/refunds.ts';
 import { readOrder } from '../../../../activities/connectors/shopify/reading.ts';
 import { shopifySettings } from '../../../../activities/connectors/shopify/settings.ts';
 import { orderInput } from '../../../../policy/contracts/retail.ts';
 import { balanceOf } from '../../../../policy/ledger/accounts.ts';
+import { toDecimal } from '../../../../policy/money.ts';
 import { orderProblems } from '../../../../policy/orders/check-order.ts';
 import { paidLines } from '../../../../policy/orders/paid-lines.ts';
 import { readSettings } from '../../../../workers/settings.ts';

@@ -63,7 +63,7 @@ it.each([
   ['A,X,1,2024-03-01,1,50,7', 'the header has 6 cells and this row has 7'],
   ['A,X,0,2024-03-01,1.00,7', 'qty'],
   ['A,X,9999999,2024-03-01,1.00,7', 'qty'],
-  ['A,X,1,2024-03-01,-1.00,7', 'unit_price_minor'],
+  ['A,X,1,2024-03-01,-1.00,7', 'unit_price: may be below zero only'],
   ['A,X,1,2024-03-01,1.00,8', 'customer_id: differs between lines 2 and 6'],
   ['A,X,1,2024-06-01,1.00,7', 'differs by more than a day'],
 ])('holds back the whole order for the row %s', async (row, cause) => {
