@@ -4,13 +4,15 @@ import type { KindModule } from './core/cases/kind.ts';
 import { coreActivities } from './core/steps/index.ts';
 import { sortActivities } from './core/steps/sort.ts';
 import * as kinds from './kinds/index.ts';
+import { importSteps } from './services/import/steps.ts';
 import { retentionActivities } from './services/privacy/steps.ts';
 import { reconciliationSteps } from './services/reconciliation/steps.ts';
 
 const serviceActivities = (dependencies: Dependencies) =>
   sortActivities(
-    { ...reconciliationSteps(dependencies), ...retentionActivities(dependencies) },
+    { ...reconciliationSteps(dependencies), ...retentionActivities(dependencies), ...importSteps(dependencies) },
     'compareWithProvider',
+    'importRows',
     'deleteExpired',
   );
 

@@ -8,6 +8,9 @@ const wordsIn = (name: string): string[] => {
 /** Without case, accents, spacing or punctuation: `Den Haag` is `den-haag`. */
 export const spellingOf = (name: string): string => splitWords(name).join('') || name.trim();
 
+/** An id for something that has only a name. */
+export const idFrom = (name: string): string => (splitWords(name).join('-') || name.trim()).slice(0, 100);
+
 // A word and its plural lose their endings alike, since no rule tells "cookies" from "berries". The -en is Dutch.
 const ENDINGS: [RegExp, string][] = [
   [/(?<=..)(?<!s)s$/, ''],
@@ -31,7 +34,7 @@ const keysOf = (name: string): string[] => [categoryKey(name), stemOf(wordsIn(na
 export function listedIn(list: readonly string[]): (category: string) => boolean {
   const listed = new Set(list.flatMap(keysOf));
   // "Home > Gift Cards" is among the gift cards.
-  const levelsOf = (category: string) => new Set([category, ...category.split(/[>/|»›]/)]);
+  const levelsOf = (category: string) => new Set([category, ...category.split(/[>/|»›,]/)]);
   return (category) => listed.size > 0 && [...levelsOf(category)].flatMap(keysOf).some((key) => listed.has(key));
 }
 

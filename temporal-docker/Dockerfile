@@ -15,6 +15,7 @@ COPY --from=build /app/package.json /app/
 COPY --from=build /app/node_modules /app/node_modules
 COPY --from=build /app/bin /app/bin
 COPY --from=build /app/dist /app/dist
+COPY --from=build /app/policy/presets /app/policy/presets
 COPY --from=build /app/policy/tenants /app/policy/tenants
 
 # The base's own `node` user, by number so that Kubernetes can tell that it is not root.

@@ -1,9 +1,11 @@
+import { identityProvider } from '../activities/connectors/oidc/index.ts';
 import { loadTenant, tenantIds } from '../activities/core/tenants/policies.ts';
 import type { Db } from '../activities/db/database.ts';
 import { checkAnthropic } from '../activities/model/check.ts';
 import { modelSettings } from '../activities/model/settings.ts';
 import { spentToday } from '../activities/services/admin/model-budget.ts';
 import { checkEasyPost } from '../activities/services/doctor/easypost.ts';
+import { checkSeller } from '../activities/services/doctor/getting-started.ts';
 import { checkMessaging } from '../activities/services/doctor/messaging.ts';
 import { checkPayments } from '../activities/services/doctor/payments.ts';
 import { setupFaults } from '../activities/services/doctor/setup.ts';
@@ -43,12 +45,14 @@ async function checkConnectors(db: Db, settings: Settings, tenant: Tenant): Prom
   const Webhooks = await checkWebhooks(db, tenant.id, own);
   return {
     ...messaging,
+    Books: checkSeller(tenant),
     Slack,
     Anthropic: own.ANTHROPIC_API_KEY ? [...Anthropic, await checkBudget(db, tenant)] : Anthropic,
     ...payments,
     EasyPost,
     Shopify,
     Webhooks,
+    'Sign-on': await identityProvider(own)?.check(settings.PUBLIC_URL),
     ...(await checkShop(db, settings, tenant)),
   };
 }

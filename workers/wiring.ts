@@ -1,6 +1,5 @@
 import type { Logger } from 'pino';
 import { createGuards } from '../activities/connectors/guard.ts';
-import { labelPrinter } from '../activities/connectors/printer/index.ts';
 import type { Dependencies } from '../activities/core/cases/dependencies.ts';
 import { installKinds } from '../activities/core/cases/kind.ts';
 import { mirrored } from '../activities/core/shop/stock.ts';
@@ -33,6 +32,5 @@ export function wire(settings: Settings, db: Db, log: Logger): Dependencies {
     model,
     connectors,
     stock: (tenant) => mirrored(db, shopOf(tenant).stock),
-    printer: ({ id }, location_id) => labelPrinter(settings.ofTenant(id), location_id),
   };
 }

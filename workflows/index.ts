@@ -3,6 +3,7 @@ export { conversation } from './conversations/index.ts';
 export { credit } from './credit/index.ts';
 export { paymentLink } from './substitutions/payment-link.ts';
 export { delivery, webhookDelivery } from './delivery/index.ts';
+export { fileImport } from './imports/index.ts';
 export { lateOrder } from './late-orders/index.ts';
 export { lateRollUp, scheduledLateRollUp } from './late-orders/roll-up.ts';
 export { issueBatch, scheduledIssueBatch } from './issues/index.ts';

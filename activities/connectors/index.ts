@@ -3,7 +3,9 @@ import type { Carrier } from './capabilities/carrier.ts';
 import type { Translator, Transports } from './capabilities/messaging.ts';
 import type { PaymentProvider } from './capabilities/payments.ts';
 import type { EasyPost } from './easypost/api.ts';
+import type { IdentityProvider } from './oidc/index.ts';
 import type { Endpoint } from './outgoing-webhooks/settings.ts';
+import type { LabelPrinter } from './printer/index.ts';
 import type { Store } from './shopify/store.ts';
 import type { SlackConnector } from './slack/index.ts';
 import type { TwilioAccount } from './twilio/account.ts';
@@ -21,6 +23,8 @@ export interface Connectors {
   easypost(tenant: Tenant): EasyPost | undefined;
   shopify(tenant: Tenant): Store | undefined;
   slack: SlackConnector;
+  identityProvider(tenant_id: string): IdentityProvider | undefined;
+  printer(tenant_id: string, location_id: string | null): LabelPrinter | undefined;
   /** Where the tenant's events go. */
   webhooks(tenant_id: string): Endpoint[];
   /** Where the outside world reaches us. */

@@ -1,8 +1,9 @@
 import type { z } from 'zod';
 import { easyPostVariables } from './easypost/settings.ts';
-import { mcpVariables } from './mcp/settings.ts';
-import { webhookVariables } from './outgoing-webhooks/settings.ts';
 import { paymentVariables } from './gateways/settings.ts';
+import { mcpVariables } from './mcp/settings.ts';
+import { oidcVariables } from './oidc/index.ts';
+import { webhookVariables } from './outgoing-webhooks/settings.ts';
 import { printerVariables } from './printer/index.ts';
 import { messagingVariables } from './settings.ts';
 import { shopVariables } from './shop.ts';
@@ -14,6 +15,7 @@ export const connectorVariables = {
   ...slackVariables,
   ...messagingVariables,
   ...printerVariables,
+  ...oidcVariables,
   ...webhookVariables,
   ...easyPostVariables,
   ...shopVariables,

@@ -1,3 +1,4 @@
+import { promisify } from 'node:util';
 import pg from 'pg';
 
 // A round trip to Postgres, and planning a statement, each cost more than most of our statements take to run. These
@@ -72,7 +73,19 @@ const MOST_VALUES = 30;
 /** A plan that was made while a table was small is wrong once it has grown, and statistics arrive late. */
 const PLAN_LIFETIME_MS = 10_000;
 
-/** Also has Postgres keep its statements, parsed and planned. */
+export interface Timeouts {
+  lock: string;
+  statement: string;
+}
+
+const IDLE_IN_TRANSACTION = '2min';
+
+const setTimeouts = ({ lock, statement }: Timeouts, is_local: boolean): Statement => ({
+  text: `select set_config('lock_timeout', '${lock}', ${is_local}), set_config('statement_timeout', '${statement}', ${is_local}),
+    set_config('idle_in_transaction_session_timeout', '${IDLE_IN_TRANSACTION}', ${is_local})`,
+});
+
+/** Also has Postgres keep its statements, parsed and planned, unless a pooler stands between. */
 export class PreparingConnection extends PipelinedConnection {
   /** Counts the migrations that this process has run into. Each one outdates every connection's statements. */
   private static schema = 0;
@@ -80,7 +93,44 @@ export class PreparingConnection extends PipelinedConnection {
   private readonly names = new Map<string, string>();
   private planned_at = Date.now();
 
+  /** A pooler may give each transaction another session, so nothing can be left in one. */
+  is_pooled = false;
+  private timeouts: Timeouts | undefined;
+
+  /** A pooler gives its client a process id of its own. */
+  async lookForPooler(): Promise<void> {
+    const result = await promisify<Statement, pg.QueryResult | undefined>(super.send.bind(this))({
+      text: 'select pg_backend_pid() as pid',
+    });
+    this.is_pooled = (result?.rows[0] as { pid: number }).pid !== (this as unknown as { processID: number }).processID;
+  }
+
+  /** They travel with the next statement. */
+  useTimeouts(timeouts: Timeouts): void {
+    const is_set = timeouts.lock === this.timeouts?.lock && timeouts.statement === this.timeouts.statement;
+    this.timeouts = timeouts;
+    if (!is_set && !this.is_pooled)
+      super.send(setTimeouts(timeouts, false), (error) => error && (this.timeouts = undefined));
+  }
+
+  /** Every statement gets a transaction, which carries the timeouts. */
+  private sendPooled(statement: Statement, done: Done): void {
+    const { text } = statement;
+    const limit = () => this.timeouts && super.send(setTimeouts(this.timeouts, true), () => {});
+    if (this.in_transaction || text === 'COMMIT;' || text === 'ROLLBACK') {
+      super.send(statement, done);
+      if (text.startsWith('BEGIN')) limit();
+      return;
+    }
+    let answer: Parameters<Done> = [null];
+    super.send({ text: 'BEGIN' }, () => {});
+    limit();
+    super.send(statement, (...given) => (answer = given));
+    super.send({ text: 'COMMIT' }, (error) => done(answer[0] ?? error, answer[1]));
+  }
+
   protected override send(statement: Statement, done: Done): void {
+    if (this.is_pooled) return this.sendPooled(statement, done);
     const name = this.nameOf(statement);
     if (name === undefined) return super.send(statement, done);
     if (Date.now() - this.planned_at > PLAN_LIFETIME_MS) {

@@ -1,4 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
+import { callbackify } from 'node:util';
 import knex, { type Knex } from 'knex';
 import pg from 'pg';
 import type { Page, PageQuery } from '../../policy/contracts/common.ts';
@@ -13,12 +14,18 @@ const types = new pg.TypeOverrides();
 types.setTypeParser(pg.types.builtins.INT8, Number);
 types.setTypeParser(pg.types.builtins.NUMERIC, Number);
 
+const afterCreate = callbackify((connection: PreparingConnection) => connection.lookForPooler());
+
 export function openDatabase(url: string, { pool_size = 10 } = {}): Db {
   const db = knex({
     client: 'pg',
     connection: { connectionString: url, types },
     // A pool of one is for PGlite, where another process gets its turn only once ours lets go.
-    pool: { min: 0, max: pool_size, ...(pool_size === 1 && { idleTimeoutMillis: 50, reapIntervalMillis: 50 }) },
+    pool: {
+      min: 0,
+      max: pool_size,
+      ...(pool_size === 1 ? { idleTimeoutMillis: 50, reapIntervalMillis: 50 } : { afterCreate }),
+    },
     acquireConnectionTimeout: 20_000,
     // Otherwise knex copies the query's values, which may be personal, into its error messages.
     compileSqlOnError: false,

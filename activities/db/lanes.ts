@@ -2,19 +2,14 @@ import { AsyncLocalStorage } from 'node:async_hooks';
 import { setImmediate } from 'node:timers/promises';
 import { Semaphore, withTimeout } from 'async-mutex';
 import type { Knex } from 'knex';
-import type pg from 'pg';
 import type { WorkLane } from '../../policy/lanes.ts';
+import { PreparingConnection, type Timeouts } from './connection.ts';
 import { RANKS, RightOfWay } from './right-of-way.ts';
 
 // A tenant has a few of a process's connections for each sort of work. Its flood, or its locked row, then fills only
 // its own lane, and leaves both the pool and the event loop to the others.
 
 export type Lane = WorkLane | 'request' | 'visitor';
-
-interface Timeouts {
-  lock: string;
-  statement: string;
-}
 
 const LANES: Record<Lane, Timeouts & { connections: number }> = {
   request: { connections: 5, lock: '2s', statement: '30s' },
@@ -25,7 +20,7 @@ const LANES: Record<Lane, Timeouts & { connections: number }> = {
 };
 /** Commands and background jobs. */
 const OUTSIDE_A_LANE: Timeouts = { lock: '20s', statement: '10min' };
-const IDLE_IN_TRANSACTION = '2min';
+
 const REQUEST_WAITS_MS = 10_000;
 
 class LaneFull extends Error {}
@@ -41,8 +36,8 @@ export const inLane = <Result>(tenant_id: string | null, lane: Lane, work: () =>
   current.run({ tenant_id, lane }, work);
 
 interface Pool {
-  acquireConnection(): Promise<pg.Client>;
-  releaseConnection(connection: pg.Client): Promise<void>;
+  acquireConnection(): Promise<PreparingConnection>;
+  releaseConnection(connection: PreparingConnection): Promise<void>;
 }
 
 const right_of_way = new RightOfWay();
@@ -92,8 +87,7 @@ export function divideIntoLanes(db: Knex): void {
   const pool = db.client as Pool;
   const [acquire, release] = [pool.acquireConnection.bind(pool), pool.releaseConnection.bind(pool)];
   const enter = createLanes();
-  const leaving = new WeakMap<pg.Client, () => void>();
-  const timeouts = new WeakMap<pg.Client, string>();
+  const leaving = new WeakMap<PreparingConnection, () => void>();
 
   pool.acquireConnection = async () => {
     const work = current.getStore();
@@ -104,19 +98,7 @@ export function divideIntoLanes(db: Knex): void {
     });
     leaving.set(connection, leave);
 
-    const wanted = work ? LANES[work.lane] : OUTSIDE_A_LANE;
-    if (timeouts.get(connection) !== wanted.lock + wanted.statement) {
-      timeouts.set(connection, wanted.lock + wanted.statement);
-      // It travels with the first statement.
-      connection.query(
-        `select set_config('lock_timeout', '${wanted.lock}', false),
-                set_config('statement_timeout', '${wanted.statement}', false),
-                set_config('idle_in_transaction_session_timeout', '${IDLE_IN_TRANSACTION}', false)`,
-        (error) => {
-          if (error) timeouts.delete(connection);
-        },
-      );
-    }
+    connection.useTimeouts(work ? LANES[work.lane] : OUTSIDE_A_LANE);
     return connection;
   };
 

@@ -1,4 +1,5 @@
 import type pg from 'pg';
+import { PreparingConnection } from './connection.ts';
 import { type Db, hasOneConnection } from './database.ts';
 
 /** Hears a channel's notifications on a connection of its own. It misses those sent while it is not `listening`. */
@@ -25,8 +26,13 @@ export class Listener {
     await (await this.connection)?.end();
   }
 
-  private async connect(): Promise<pg.Client> {
-    const connection = await (this.db.client as { acquireRawConnection(): Promise<pg.Client> }).acquireRawConnection();
+  private async connect(): Promise<pg.Client | null> {
+    const connection = await (
+      this.db.client as { acquireRawConnection(): Promise<PreparingConnection> }
+    ).acquireRawConnection();
+    await connection.lookForPooler();
+    // A pooler would hand the notifications to whoever has the session next. Those who listen poll instead.
+    if (connection.is_pooled) return connection.end().then(() => null);
     connection.on('notification', ({ payload = '' }) => this.hear(payload));
     connection.on('end', () => this.forget());
     connection.query(`listen ${this.channel}`, (error) => {

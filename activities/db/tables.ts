@@ -74,6 +74,7 @@ export interface Columns {
     file_id: string;
     set_at: Date;
     date_order: string | null;
+    format: object;
   };
   case_entries: {
     case_id: string;
@@ -281,6 +282,39 @@ export interface Columns {
     /** Whose stock the units count in: the source's, until they arrive elsewhere. */
     location_id: string;
     status: string;
+  };
+  import_files: {
+    import_id: string;
+    bytes: Buffer;
+  };
+  import_mappings: {
+    tenant_id: string;
+    headings_hash: string;
+    options: object;
+  };
+  import_remarks: {
+    import_id: string;
+    line: number;
+    text: string;
+    is_stored: boolean;
+  };
+  imports: {
+    id: string;
+    position: number;
+    tenant_id: string;
+    name: string;
+    status: string;
+    run: number;
+    options: object;
+    progress: number;
+    report: object | null;
+    refusal: object | null;
+    created_by: string;
+    created_at: Date;
+    /** Set until the run has begun. */
+    relay_at: Date | null;
+    /** Null once the file and its remarks are gone. */
+    keep_until: Date | null;
   };
   inbox: {
     id: string;
@@ -829,6 +863,10 @@ export interface Columns {
     location_ids: string[] | null;
     limit_minor: number | null;
     deputy_id: string | null;
+    email: string | null;
+    /** Who the identity provider said that they were, the first time. */
+    sso_subject: string | null;
+    removed_at: Date | null;
   };
   staff_tokens: {
     hash: string;

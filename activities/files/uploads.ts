@@ -2,9 +2,10 @@ import { inspect } from 'node:util';
 import { fileTypeFromBuffer } from 'file-type';
 import { Refusal } from '../../policy/refusal.ts';
 import type { PhotoMeasures } from '../../policy/returns/photo-quality.ts';
-import { normaliseImage, type ImageFormat } from './images.ts';
+import { type ImageFormat, normaliseImage } from './images.ts';
 import { openPdf } from './off-thread.ts';
 import { measurePhoto } from './photo-measures.ts';
+import { isOfficeContainer, refuseOfficeContainer, whyNoText } from './table/file-kind.ts';
 
 export { MAX_IMAGE_PIXELS } from './pixel-budget.ts';
 export const MAX_UPLOAD_BYTES = 25 * 2 ** 20;
@@ -40,13 +41,14 @@ export async function prepareUpload(bytes: Buffer, declared_type: string): Promi
   }
 
   // Text comes before the other signatures, or a table that starts with "GIFT CARD" would be a GIF.
-  const opening = openingText(bytes);
-  if (opening === undefined) {
+  if (isOfficeContainer(bytes)) throw refuseOfficeContainer(bytes);
+  const no_text = whyNoText(bytes);
+  if (no_text === 'binary') {
     throw invalid(
       `${signature ? `${signature.ext.toUpperCase()} files are not accepted` : 'The file is damaged or of an unknown type'}. ${ACCEPTED}`,
     );
   }
-  if (/^\s*(<|\{\\rtf)/.test(opening)) throw invalid(`HTML, SVG, XML and RTF files are not accepted. ${ACCEPTED}`);
+  if (no_text === 'markup') throw invalid(`HTML, SVG, XML and RTF files are not accepted. ${ACCEPTED}`);
   const label = declared_type.replace(/;.*/s, '').trim().toLowerCase();
   if (!TABLE_LABEL.test(label)) throw invalid(`The file was sent as ${label} but holds plain text. ${ACCEPTED}`);
   return { bytes, content_type: 'text/csv', kind: 'table' };
@@ -63,14 +65,6 @@ async function preparePdf(bytes: Buffer): Promise<PreparedUpload> {
   if (bytes.lastIndexOf('%%EOF') < bytes.lastIndexOf('endobj')) throw damaged('PDF');
   await openPdf(bytes).catch(refuseAsDamaged('PDF'));
   return { bytes, content_type: 'application/pdf', kind: 'pdf' };
-}
-
-/** The start of a text file, or undefined if the file is binary. Spreadsheets save "Unicode text" as UTF-16. */
-function openingText(bytes: Buffer): string | undefined {
-  const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)] ?? 'utf-8';
-  const text = new TextDecoder(encoding).decode(bytes.subarray(0, 4096));
-  // oxlint-disable-next-line no-control-regex -- these are what tells binary from text
-  return /[\x00-\x08\x0e-\x19]/.test(text) ? undefined : text;
 }
 
 const invalid = (why: string): Refusal => new Refusal('invalid', why);

@@ -8,7 +8,7 @@ import { completeErasures } from '../../activities/services/privacy/commands.ts'
 import { relayProviderEvents } from '../../activities/services/provider-webhooks/receive.ts';
 import { shopifyKeeper } from '../../activities/services/shopify/keeper.ts';
 import type { Services } from '../services.ts';
-import { relayEvents, relayMessages } from './relay.ts';
+import { relayEvents, relayImports, relayMessages } from './relay.ts';
 import { scheduleKeeper } from './schedules.ts';
 import { watchCases } from './watchdog.ts';
 import { endpointKeeper, relayWebhooks } from './webhook-relay.ts';
@@ -35,6 +35,7 @@ export function startBackground(services: Services, { schedules = true } = {}): 
     repeat(wakeOverslept, 2000),
     repeat(completeErasures, 2000),
     repeat(watchCases, 5000),
+    repeat(relayImports, 5000),
     repeat(watchIssues, 60_000),
     repeat(relayWebhooks, 500),
     repeat(endpointKeeper(), 2000),

@@ -1,14 +1,12 @@
-import { Argument, Command, InvalidArgumentError, Option } from 'commander';
+import { Command, InvalidArgumentError, Option } from 'commander';
+import { z } from 'zod';
 import { loadTenant } from '../../activities/core/tenants/policies.ts';
 import { quoted } from '../../activities/files/table/index.ts';
-import {
-  IMPORT_KINDS,
-  importFile,
-  type ImportKind,
-  type ImportListener,
-  type ImportOptions,
-  type ImportReport,
-} from '../../activities/services/import/index.ts';
+import type { ImportContext } from '../../activities/services/import/importer.ts';
+import { importFile, type ImportListener } from '../../activities/services/import/index.ts';
+import { importKind, type ImportOptions, type ImportReport } from '../../policy/contracts/imports.ts';
+import { parseOrRefuse } from '../../policy/contracts/parse.ts';
+import type { RowFilter } from '../../policy/contracts/tables.ts';
 import { Refusal } from '../../policy/refusal.ts';
 import { withDatabase } from './context.ts';
 import { progressBar } from './progress.ts';
@@ -21,7 +19,14 @@ interface Flags {
   tenant: string;
   map?: Pairs;
   default?: Pairs;
+  value?: ImportOptions['value_map'];
+  skip?: RowFilter;
+  carryDown?: string[];
   ignore?: string[];
+  addMissing?: boolean;
+  preset: boolean;
+  afresh?: boolean;
+  encoding?: string;
   overwrite?: boolean;
   deriveSkus?: boolean;
   minorUnits?: boolean;
@@ -33,8 +38,9 @@ interface Flags {
 
 export function importCommand(): Command {
   return new Command('import')
-    .addArgument(new Argument('<kind>', 'what the file holds').choices(IMPORT_KINDS))
-    .argument('<file>', 'a CSV or XLSX file')
+    .usage('[kind] <file> --tenant <id> [options]')
+    .argument('<kind-or-file>', `what the file holds, unless its headings show it: ${importKind.options.join(', ')}`)
+    .argument('[file]', 'a CSV or XLSX file')
     .requiredOption('--tenant <id>', 'the tenant that the data belongs to')
     .option('--map <column=heading>', "read a column from the file's heading (repeatable)", addPair)
     .option(
@@ -42,9 +48,20 @@ export function importCommand(): Command {
       'a value for a column that the file lacks or leaves empty (repeatable)',
       addPair,
     )
+    .option('--value <column:text=value>', "what one of a column's values means (repeatable)", addMeaning)
+    .option('--skip <heading=text>', 'leave out the rows that have this (repeatable)', addSkip)
+    .option(
+      '--carry-down <heading>',
+      "fill empty cells from a record's first row, which has the first of these (repeatable)",
+      addHeading,
+    )
     .option('--ignore <heading>', 'leave a heading unread that may speak of money (repeatable)', addHeading)
     .option('--overwrite', 'apply defaults to records that are already stored, too, and let refunds fall')
-    .option('--derive-skus', 'make SKUs from name, pack size and size, for products or stock without any')
+    .option('--derive-skus', 'where a row has no SKU, find or make one by its name')
+    .option('--add-missing', 'add the locations and suppliers that the file names')
+    .option('--no-preset', "do not take the file for another system's export")
+    .option('--afresh', 'do not read it as the console read the last file with these headings')
+    .option('--encoding <name>', 'such as windows-1252; UTF-8 if left out')
     .option('--minor-units', 'amounts are in cents, paise or the like')
     .addOption(new Option('--date-order <order>', 'how to read 01/02/2024').choices(['day-first', 'month-first']))
     .addOption(new Option('--decimal-mark <mark>', 'how to read 1.234').choices(['point', 'comma']))
@@ -61,8 +78,29 @@ function addPair(text: string, pairs: Pairs = {}): Pairs {
   return { ...pairs, [column.trim()]: value.trim() };
 }
 
-async function runImport(kind: ImportKind, file: string, flags: Flags): Promise<void> {
-  const options: ImportOptions = {
+function addMeaning(text: string, meanings: Record<string, Pairs> = {}): Record<string, Pairs> {
+  const [, column, said, value] = /^([^:]+):([^=]*)=(.*)$/s.exec(text)?.map((part) => part.trim()) ?? [];
+  if (!column || said === undefined || value === undefined)
+    throw new InvalidArgumentError('Write it as column:text=value.');
+  return { ...meanings, [column]: { ...meanings[column], [said]: value } };
+}
+
+function addSkip(text: string, filter: RowFilter = {}): RowFilter {
+  const [[heading, value] = ['', '']] = Object.entries(addPair(text));
+  return { ...filter, [heading]: [...(filter[heading] ?? []), value] };
+}
+
+async function runImport(first: string, second: string | undefined, flags: Flags): Promise<void> {
+  const kind = second === undefined ? undefined : parseOrRefuse(z.object({ kind: importKind }), { kind: first }).kind;
+  const file = second ?? first;
+  const options: ImportContext['options'] = {
+    value_map: flags.value,
+    skip_rows: flags.skip,
+    carry_down: flags.carryDown && { headings: flags.carryDown },
+    add_missing: flags.addMissing,
+    no_preset: flags.preset ? undefined : true,
+    afresh: flags.afresh,
+    encoding: flags.encoding,
     column_map: flags.map,
     defaults: flags.default,
     ignored_headings: flags.ignore,
@@ -80,7 +118,7 @@ async function runImport(kind: ImportKind, file: string, flags: Flags): Promise<
     try {
       return await importFile({ db, tenant, options }, kind, file, display);
     } catch (error) {
-      throw error instanceof Refusal ? withFlagsToTry(error, kind) : error;
+      throw error instanceof Refusal ? withFlagsToTry(error) : error;
     } finally {
       display.stop();
     }
@@ -99,26 +137,28 @@ function progressDisplay(): ImportListener & { stop(): void } {
   };
 }
 
-function withFlagsToTry(refusal: Refusal, kind: ImportKind): Refusal {
+function withFlagsToTry(refusal: Refusal): Refusal {
   const hints = refusal.problems.flatMap(({ field }) => {
     const [option, column] = field.split('.');
+    if (option === 'encoding') return 'Add --encoding, such as --encoding windows-1252.';
+    if (option === 'kind') return `Put one of ${importKind.options.join(', ')} before the file.`;
     if (option === 'date_order') return 'Add --date-order day-first or --date-order month-first.';
     if (option === 'decimal_mark') return 'Add --decimal-mark point or --decimal-mark comma.';
     if (option === 'ignored_headings')
       return 'For each, add --map COLUMN=HEADING, or --ignore HEADING to leave it out.';
     if (column === 'unit_price') return 'Add --map unit_price=HEADING, or --map line_total=HEADING.';
     if (option !== 'column_map' || !column) return [];
-    const other = column === 'sku' && kind !== 'orders' ? '--derive-skus' : `--default ${column}=VALUE`;
+    const other = column === 'sku' ? '--derive-skus' : `--default ${column}=VALUE`;
     return `Add --map ${column}=HEADING, or ${other}.`;
   });
-  return new Refusal(refusal.kind, [refusal.message, ...hints, 'Nothing was stored.'].join('\n'));
+  return new Refusal(refusal.kind, [refusal.message, ...new Set(hints), 'Nothing was stored.'].join('\n'));
 }
 
 const count = (number: number, noun: string): string => `${number} ${noun}${number === 1 ? '' : 's'}`;
 
-function describe(report: ImportReport, { dry_run }: ImportOptions): string[] {
+function describe(report: ImportReport, { dry_run }: ImportContext['options']): string[] {
   const columns = Object.entries(report.headings).map(([column, heading = '']) => `${column}=${quoted(heading)}`);
-  const lines = [`Columns read: ${columns.join(', ')}`];
+  const lines = [`Read as ${report.taken_for ?? report.kind}.`, `Columns read: ${columns.join(', ')}`];
   if (report.unread_headings.length > 0) lines.push(`Not read: ${report.unread_headings.map(quoted).join(', ')}`);
   lines.push(...report.notes, `${count(report.rows, 'row')}:`);
 

@@ -79,7 +79,8 @@ async function init(options: Options): Promise<void> {
   Sign-in link  ${invitation.url}
   API key       ${key}
 
-The link sets a password, once, until ${invitation.expires_at}. Keep the key: only its hash is stored.`);
+The link sets a password, once, until ${invitation.expires_at}. Keep the key: only its hash is stored.
+The console then shows the steps to going live.`);
   });
 }
 

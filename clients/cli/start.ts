@@ -1,6 +1,7 @@
 import { rm } from 'node:fs/promises';
 import { migrate } from '../../activities/db/migrate.ts';
 import { createDemoLink } from '../../activities/services/access/sign-in.ts';
+import { stockDemoShop } from '../../activities/services/admin/demo-shops.ts';
 import { DEMO_TENANTS, type DemoTenant, kindsOfTenant, seedTenant } from '../../activities/services/admin/tenants.ts';
 import { lockDataDir } from '../../workers/embedded/data-dir.ts';
 import { databaseNotePath } from './context.ts';
@@ -25,7 +26,11 @@ async function bringUp(lifecycle: Lifecycle): Promise<void> {
   // A database that began with a real tenant never gets the demo's.
   const { demo, real } = await kindsOfTenant(db);
   const is_demo = demo || !real;
-  if (is_demo) for (const tenant_id of Object.keys(DEMO_TENANTS)) await seedTenant(db, tenant_id as DemoTenant);
+  if (is_demo)
+    for (const tenant_id of Object.keys(DEMO_TENANTS) as DemoTenant[]) {
+      await seedTenant(db, tenant_id);
+      await stockDemoShop(db, tenant_id);
+    }
   if (!settings.DATABASE_URL) {
     await writePrivateJson(databaseNotePath(settings), { url: server.url, pool_size: server.pool_size });
     onStop(() => rm(databaseNotePath(settings), { force: true }));

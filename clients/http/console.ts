@@ -3,6 +3,7 @@ import { readFile } from 'node:fs/promises';
 import staticFiles from '@fastify/static';
 import type { FastifyInstance, FastifyReply } from 'fastify';
 import { packagePath } from '../../activities/files/package-root.ts';
+import { Refusal } from '../../policy/refusal.ts';
 
 const BUILT = packagePath('dist/console');
 const API_PATH = /^\/(v1|webhooks|slack)\//;
@@ -39,6 +40,14 @@ export async function sendConsolePage(
     })
     .send(page.replaceAll('CSP_NONCE', nonce));
 }
+
+/** The page is sent all the same, and says so in the visitor's words. */
+export const asMissingPage =
+  (reply: FastifyReply) =>
+  (error: unknown): undefined => {
+    if (!(error instanceof Refusal)) throw error;
+    reply.statusCode = 404;
+  };
 
 export async function serveConsole(app: FastifyInstance): Promise<void> {
   // Each asset's name holds a hash of its content.

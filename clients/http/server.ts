@@ -25,6 +25,7 @@ import { creditRoutes } from './routes/credit.ts';
 import { customerRoutes } from './routes/customer.ts';
 import { entryRoutes } from './routes/entries.ts';
 import { fileRoutes } from './routes/files.ts';
+import { importRoutes } from './routes/imports.ts';
 import { issueRoutes } from './routes/issues.ts';
 import { lateOrderRoutes } from './routes/late-orders.ts';
 import { mcpRoutes } from './routes/mcp.ts';
@@ -37,6 +38,8 @@ import { retailRoutes } from './routes/retail.ts';
 import { returnRoutes } from './routes/returns.ts';
 import { sessionRoutes, signInRoutes } from './routes/sessions.ts';
 import { settingsRoutes } from './routes/settings.ts';
+import { setupRoutes } from './routes/setup.ts';
+import { singleSignOnRoutes } from './routes/single-sign-on.ts';
 import { substitutionRoutes } from './routes/substitutions.ts';
 import { sweepRoutes } from './routes/sweeps.ts';
 import { taskRoutes } from './routes/tasks.ts';
@@ -60,6 +63,8 @@ const ROUTES = [
   entryRoutes,
   reportRoutes,
   retailRoutes,
+  importRoutes,
+  setupRoutes,
   privacyRoutes,
   creditRoutes,
   bookRoutes,
@@ -125,6 +130,7 @@ export async function createServer(services: Services, settings: HttpSettings): 
   };
   await app.register(cookie);
   await app.register((part) => signInRoutes(part.withTypeProvider<ZodTypeProvider>(), http));
+  await app.register((part) => singleSignOnRoutes(part.withTypeProvider<ZodTypeProvider>(), http));
   await app.register((part) => customerRoutes(part.withTypeProvider<ZodTypeProvider>(), http));
   await app.register(async (api) => {
     await guardRoutes(api, services.db, settings.RATE_LIMIT_PER_MINUTE);

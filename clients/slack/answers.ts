@@ -7,7 +7,6 @@ import { currencySigns, readMoney } from '../../activities/files/table/numbers.t
 import { type DecisionInput, decisionInput } from '../../policy/contracts/approvals.ts';
 import { parseOrRefuse } from '../../policy/contracts/parse.ts';
 import type { Staff } from '../../policy/contracts/staff.ts';
-import { formatMoney } from '../../policy/money.ts';
 import { type Refusal, refuseField } from '../../policy/refusal.ts';
 import type { Field, FormState } from './forms.ts';
 import { chosenEntries } from './picker.ts';
@@ -69,16 +68,15 @@ const FIELDS: Record<string, Field> = {
 };
 
 /** Each cause by the block that it belongs under. Slack drops an error for a block that the form does not have. */
-export function showRefusal(refusal: Refusal, { currency }: ApprovalRow, view: ViewOutput): Record<string, string> {
+export function showRefusal(refusal: Refusal, view: ViewOutput): Record<string, string> {
   // A refusal without a field is about the approver's limit.
   const problems = refusal.problems.length > 0 ? refusal.problems : [{ field: 'amount_minor', cause: refusal.message }];
   return Object.fromEntries(
     problems.map(({ field, cause }) => {
       const block = FIELDS[field];
-      const text = cause.replace(/(?<=lowered from )\d+/, (minor) => formatMoney(Number(minor), currency));
       return [
         block && block in view.state.values ? block : 'note',
-        cut(`${text.charAt(0).toUpperCase()}${text.slice(1)}.`, 500),
+        cut(`${cause.charAt(0).toUpperCase()}${cause.slice(1)}.`, 500),
       ];
     }),
   );

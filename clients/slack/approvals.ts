@@ -101,7 +101,7 @@ export async function submitForm(visit: Visit, view: ViewOutput, ack: AckFn<View
     } catch (error) {
       // What can be put right stays in the form, beside its field.
       if (!(error instanceof Refusal) || error.kind === 'conflict') throw error;
-      return { response_action: 'errors', errors: showRefusal(error, approval, view) };
+      return { response_action: 'errors', errors: showRefusal(error, view) };
     }
   }
 

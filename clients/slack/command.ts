@@ -13,7 +13,7 @@ import {
 import { approvalsOfCase } from '../../activities/core/cases/approval-rows.ts';
 import type { CaseRow } from '../../activities/core/cases/scope.ts';
 import { readLedger } from '../../activities/core/ledger/accounts.ts';
-import { findOrder, searchOrders } from '../../activities/core/retail/orders.ts';
+import { ordersCalled } from '../../activities/core/retail/orders.ts';
 import { moneyOfCase } from '../../activities/services/slack/card-facts.ts';
 import { ACTIONS, describeMoney, linksTo } from '../../activities/services/slack/card.ts';
 import { searchCases } from '../../activities/services/slack/lookups.ts';
@@ -49,7 +49,7 @@ export async function answerCommand(visit: Visit, text = ''): Promise<Content> {
   const found = { orders: [] as [Staff, Order][], cases: [] as [Staff, CaseRow][] };
   for (const words of readings(text)) {
     for (const staff of people) {
-      const orders = await ordersCalled(services, staff.tenant_id, words);
+      const orders = await ordersCalled(services.db, staff.tenant_id, words, MOST_ORDERS);
       const search = { words, order_ids: orders.map((order) => order.id) };
       const cases = await searchCases(services.db, staff, search, MOST_CASES + 1);
       for (const order of orders) found.orders.push([staff, order]);
@@ -72,11 +72,6 @@ function readings(text: string): string[] {
   const typed = text.trim().replaceAll('&lt;', '<').replaceAll('&gt;', '>').replaceAll('&amp;', '&');
   const bare = typed.replace(/^(case|order|receipt)\s+/i, '').replace(/^[#`*"“]+|[`*"”]+$/g, '');
   return [...new Set([typed, bare])].filter((words) => id.safeParse(words).success);
-}
-
-async function ordersCalled({ db }: Services, tenant_id: string, words: string): Promise<Order[]> {
-  const order = await findOrder(db, tenant_id, words);
-  return order ? [order] : searchOrders(db, tenant_id, { receipt_number: words }, MOST_ORDERS);
 }
 
 async function orderBlock({ db }: Services, { tenant_id }: Staff, order: Order): Promise<KnownBlock> {

@@ -35,17 +35,26 @@ function leftToCredit({ order, earlier, rates }: Crediting): NoteLine[] {
 
   const shipping = { kind: 'shipping', line_id: null, sku: null, name: 'Shipping', tax_minor: 0 } as const;
   return [
-    ...ledgerLines(order).map((line) => ({
-      ...line,
-      tax_rate_pct:
-        line.tax_rate_pct ??
-        rates.get(line.sku)?.tax_rate_pct ??
-        (OUTSIDE_TAX.includes(line.kind) && !line.tax_minor ? 0 : null),
-    })),
+    ...ledgerLines(order).flatMap(
+      ({ charged_as, ...line }) =>
+        charged_as?.map(({ rate_pct, gross_minor, tax_minor }) => ({
+          ...line,
+          is_part: true,
+          paid_minor: gross_minor,
+          tax_minor,
+          tax_rate_pct: rate_pct,
+        })) ?? {
+          ...line,
+          tax_rate_pct:
+            line.tax_rate_pct ??
+            rates.get(line.sku)?.tax_rate_pct ??
+            (OUTSIDE_TAX.includes(line.kind) && !line.tax_minor ? 0 : null),
+        },
+    ),
     { ...shipping, paid_minor: shippingPaid(order), tax_rate_pct: order.shipping_tax_rate_pct ?? null },
   ].map((line) => {
     const { kind = 'goods', line_id, sku, name, tax_rate_pct: rate_pct } = line;
-    const parts = given.get(line_id) ?? [];
+    const parts = (given.get(line_id) ?? []).filter((part) => !('is_part' in line) || part.rate_pct === rate_pct);
     // What went back while the rate was unknown took its share of the tax with it.
     const taxOf = (part: CreditedPart) =>
       part.rate_pct === null && !line.tax_minor
@@ -63,15 +72,30 @@ function leftToCredit({ order, earlier, rates }: Crediting): NoteLine[] {
  */
 export function creditedLines(crediting: Crediting, claim: Claim, gross_minor: number): NoteLine[] {
   const lines = leftToCredit(crediting);
+  const by_id = new Map<string | null, NoteLine[]>();
+  for (const line of lines) by_id.set(line.line_id, [...(by_id.get(line.line_id) ?? []), line]);
   const claimed = new Map<string | null, { qty: number; amount_minor: number }>(
     claim.lines.map((line) => [line.line_id, line]),
   );
   if (claim.shipping_minor > 0) claimed.set(null, { qty: 1, amount_minor: claim.shipping_minor });
 
+  // A line of an offer may stand here once for each rate.
+  const asked = new Map(
+    [...claimed].flatMap(([line_id, { qty, amount_minor }]) => {
+      const parts = by_id.get(line_id) ?? [];
+      const shares = prorate(
+        amount_minor,
+        parts.map((part) => part.gross_minor),
+      );
+      return parts.map(
+        (part, index) => [part, { qty: index === 0 ? qty : 0, amount_minor: shares[index] ?? 0 }] as const,
+      );
+    }),
+  );
   const taken = lines.map(() => 0);
   let left = gross_minor;
   for (const mostOf of [
-    (line: NoteLine) => claimed.get(line.line_id)?.amount_minor ?? 0,
+    (line: NoteLine) => asked.get(line)?.amount_minor ?? 0,
     (line: NoteLine) => (claim.for_line_ids?.includes(line.line_id ?? '') ? Infinity : 0),
     () => Infinity,
   ]) {
@@ -83,7 +107,7 @@ export function creditedLines(crediting: Crediting, claim: Claim, gross_minor: n
   }
 
   const parts = lines.flatMap((line, index) => {
-    const [share = 0, qty] = [taken[index], claimed.get(line.line_id)?.qty ?? 0];
+    const [share = 0, qty] = [taken[index], asked.get(line)?.qty ?? 0];
     const tax_minor = share && shareOf(line.tax_minor, share, line.gross_minor);
     return share > 0 || qty > 0 ? { ...line, qty, gross_minor: share, tax_minor } : [];
   });

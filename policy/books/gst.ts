@@ -21,7 +21,12 @@ const STATES =
 export function gstSupply({ sale, policy }: CreditNote): { place: string; taxes: string[] } {
   const own = STATES.find(({ code }) => policy.books.seller?.tax_id.startsWith(code));
   const { region } = sale;
-  const state = region === null ? own : STATES.find(({ spellings }) => spellings.includes(spellingOf(region)));
+  const state =
+    region === null
+      ? sale.channel === 'store'
+        ? own
+        : undefined
+      : STATES.find(({ spellings }) => spellings.includes(spellingOf(region)));
   const place = state ? `${state.name} (${state.code})` : (region ?? 'unknown');
   return { place, taxes: !state || !own ? ['GST'] : state === own ? ['CGST', 'SGST'] : ['IGST'] };
 }

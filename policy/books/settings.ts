@@ -49,5 +49,11 @@ export const booksPolicy = z.strictObject({
     })
     .optional()
     .describe('As credit notes name the shop'),
+  shipping_tax_rate_pct: z
+    .number()
+    .min(0)
+    .max(100)
+    .optional()
+    .describe('For orders that give none, from when they are stored'),
   accounts: z.partialRecord(accountName, text(40).min(1)).default({}).describe('Your own code for each account'),
 });

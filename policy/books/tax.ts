@@ -9,8 +9,11 @@ export const taxCharged = ({
   paid_minor,
   tax_minor,
   tax_rate_pct,
-}: Pick<SuppliedLine, 'paid_minor' | 'tax_minor' | 'tax_rate_pct'>): number =>
-  tax_minor || includedTax(paid_minor, tax_rate_pct);
+  charged_as,
+}: Pick<SuppliedLine, 'paid_minor' | 'tax_minor' | 'tax_rate_pct'> & {
+  charged_as?: { tax_minor: number }[];
+}): number =>
+  charged_as ? sum(charged_as.map((part) => part.tax_minor)) : tax_minor || includedTax(paid_minor, tax_rate_pct);
 
 export interface TaxAtRate {
   rate_pct: number | null;

@@ -30,6 +30,7 @@ export const sessionView = z.object({
     time_zone: z.string(),
     demo: z.boolean().describe('A demo tenant pays cards and UPI through the sandbox'),
     offline_model: z.boolean(),
+    is_new: z.boolean().describe('It has had no case yet'),
   }),
   csrf_token: z.string().nullable().describe('With a session cookie, send it as `x-csrf-token` on anything but a GET'),
   demo_tenants: z.array(z.string()).describe('Those that a session from the demo link may switch to'),

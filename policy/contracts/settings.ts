@@ -10,7 +10,12 @@ export const policyVersion = z.object({
 });
 export type PolicyVersion = z.infer<typeof policyVersion>;
 
-export const policyCheck = z.object({ errors: z.array(z.object({ field: z.string(), cause: z.string() })) });
+const problems = z.array(z.object({ field: z.string(), cause: z.string() }));
+
+export const policyCheck = z.object({
+  errors: problems,
+  warnings: problems.describe('It can be saved with these'),
+});
 export type PolicyCheck = z.infer<typeof policyCheck>;
 
 const jsonSchema = z.record(z.string(), z.unknown());

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { id, minor, name } from './common.ts';
+import { email, id, minor, name } from './common.ts';
 
 export const role = z.enum(['admin', 'integration', 'associate', 'supervisor', 'specialist', 'purchasing', 'finance']);
 export type Role = z.infer<typeof role>;
@@ -7,6 +7,7 @@ export type Role = z.infer<typeof role>;
 export const staffInput = z.object({
   role,
   name: name.nullish(),
+  email: email.nullish().describe('With which they sign in by single sign-on; kept if absent'),
   slack_user_id: id.nullish(),
   location_ids: z.array(id).max(1000).nullish().describe('Every location if absent'),
   limit_minor: minor.nullish().describe('The most that this person may approve; no limit if absent'),
@@ -17,6 +18,11 @@ export type StaffInput = z.infer<typeof staffInput>;
 export const staffView = z.object({ id: z.string(), ...staffInput.shape });
 
 export const staffRecord = staffView.extend({ version: z.string().describe('Changes whenever the rest does') });
+
+export const listedStaff = staffRecord.extend({
+  sign_in: z.array(z.enum(['password', 'single_sign_on', 'invitation'])).describe('The ways in that they have'),
+});
+export type ListedStaff = z.infer<typeof listedStaff>;
 
 export const staffEdit = staffInput.extend({
   version: id

@@ -202,6 +202,7 @@ export const conversationTemplates = {
   },
   rating_thanks: { en: 'Thank you for your rating.', nl: 'Dank u voor uw cijfer.', hi: 'रेटिंग के लिए धन्यवाद।' },
 
+  conversation_unclaimed: { en: 'Case {{reference}}: whoever had this conversation has left. It waits in the Inbox.' },
   handoff_packet: {
     en: 'Conversation {{reference}} needs a specialist ({{reason}}).\n{{summary}}\nRecommendation: {{recommendation}}\nFacts:\n{{facts}}\nPolicy: {{citations}}\nTranscript:\n{{transcript}}',
   },

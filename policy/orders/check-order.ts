@@ -1,6 +1,6 @@
 import type { OrderInput } from '../contracts/retail.ts';
 import { LIMITS } from '../limits.ts';
-import { sum } from '../money.ts';
+import { currencyExponent, sum } from '../money.ts';
 import type { FieldProblem } from '../refusal.ts';
 import { netOfLineDiscount, orderTotal, placeDiscount } from './paid-lines.ts';
 
@@ -31,6 +31,11 @@ export function orderProblems(order: OrderInput, currency: string): FieldProblem
   if (placeDiscount(order).over > 0) wrong('discount_minor', 'exceeds the lines and the shipping');
   else if (total < 0) wrong('lines', 'add up to less than nothing, so this is a payout and no sale');
   else if (Math.abs(rounding_minor) > total - rounding_minor) wrong('rounding_minor', "exceeds the order's total");
+  else if (
+    Math.abs(rounding_minor) > 10 ** Math.max(2, currencyExponent(currency)) &&
+    !order.payments.some(({ method }) => method.startsWith('cash'))
+  )
+    wrong('rounding_minor', 'is too large for a sale that was not paid in cash');
   else if (total > LIMITS.amount_minor) wrong('lines', `add up to more than ${LIMITS.amount_minor}`);
   else if (paid !== total)
     wrong('payments', `add up to ${paid}, but the order's total is ${total}${hintAtRounding(order)}`);

@@ -1,14 +1,17 @@
 import type { LineKind, Order, OrderInput, OrderLine, Payment, SuppliedLine } from '../contracts/retail.ts';
 import { extendedPrice, prorate, sum } from '../money.ts';
+import { type Charge, type InOffer, shareByListValue } from './offers.ts';
 
 export interface PaidLine extends SuppliedLine {
   /** Absent on goods. */
   kind?: Exclude<LineKind, 'goods'>;
   /** Set on goods that came by an amendment, whose return window starts then. */
   supplied_at?: string;
+  /** Its share of an offer's price, by the rates at which that was charged. */
+  charged_as?: Charge[];
 }
 
-type Priced = Pick<
+export type Priced = Pick<
   OrderInput,
   'lines' | 'discount_minor' | 'shipping_minor' | 'shipping_discount_minor' | 'rounding_minor'
 >;
@@ -53,7 +56,7 @@ export function placeDiscount(order: Priced): { goods: number; shipping: number;
 export const shippingPaid = (order: Priced): number => shippingCharged(order) - placeDiscount(order).shipping;
 
 /** The order's discount is spread once over all lines as sold, so it never slides onto the lines that are kept. */
-function pricedAsSold(order: Priced): PaidLine[] {
+export function pricedAsSold(order: Priced): PaidLine[] {
   const sold = soldLines(order);
   const { goods, others } = placeDiscount(order);
   const spread = (amount: number, to_goods: boolean) =>
@@ -63,7 +66,7 @@ function pricedAsSold(order: Priced): PaidLine[] {
     );
   const [on_goods, on_others] = [spread(goods, true), spread(others, false)];
 
-  const offers = new Map<string, { line: PaidLine; list_minor: number }[]>();
+  const offers = new Map<string, InOffer[]>();
   const lines = sold.map((each, index): PaidLine => {
     const { line_id, sku, name, kind, qty, unit_price_minor, tax_minor, tax_rate_pct, offer_id } = each;
     const paid_minor = netOfLineDiscount(each) - (on_goods[index] ?? 0) - (on_others[index] ?? 0) + tax_minor;
@@ -77,18 +80,6 @@ function pricedAsSold(order: Priced): PaidLine[] {
   });
   for (const offer of offers.values()) shareByListValue(offer);
   return lines;
-}
-
-/** So whatever is kept of a "2+1" or a bundle is paid for. */
-function shareByListValue(offer: { line: PaidLine; list_minor: number }[]): void {
-  const weights = offer.map(({ list_minor }) => list_minor);
-  if (sum(weights) === 0) return;
-  const nets = prorate(sum(offer.map(({ line }) => line.paid_minor - line.tax_minor)), weights);
-  const taxes = prorate(sum(offer.map(({ line }) => line.tax_minor)), weights);
-  for (const [index, { line }] of offer.entries()) {
-    line.tax_minor = taxes[index] ?? 0;
-    line.paid_minor = (nets[index] ?? 0) + line.tax_minor;
-  }
 }
 
 /** Every line that money was paid for, with those that came later. */

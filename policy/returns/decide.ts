@@ -106,6 +106,11 @@ export function decideReturn(facts: ReturnFacts, policy: Policy): Decision {
   if (ineligible.size > 0) because('ineligible_category', `Goods in ${[...ineligible].join(', ')} cannot be returned.`);
   if (parts.some(({ gift_card }) => gift_card))
     because('gift_card', 'A gift card may have been spent. Check its balance, and block it.');
+  if (parts.some(({ unpriced_offer }) => unpriced_offer))
+    because(
+      'unpriced_offer',
+      'Free goods came with these and are kept. Their price is not known, so take it off by hand.',
+    );
   for (const { resolution, by_law, rules } of parts) {
     if (!rules.resolutions.includes(resolution) && !(by_law && resolution === 'refund'))
       because('resolution_not_offered', `Policy offers only: ${rules.resolutions.join(', ')}.`);

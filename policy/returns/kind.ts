@@ -28,6 +28,7 @@ export const returnCaseFacts = {
     'withdrawal',
     'ineligible_category',
     'gift_card',
+    'unpriced_offer',
     'resolution_not_offered',
     'photos_received',
     'no_match',

@@ -18,6 +18,7 @@ export interface ReturnPart {
   /** True once a defect is confirmed. */
   defect: boolean;
   gift_card?: boolean;
+  unpriced_offer?: boolean;
 }
 
 /** What is known of a return before anyone has looked at its goods. */

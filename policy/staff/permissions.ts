@@ -5,6 +5,8 @@ import { forbidden } from '../refusal.ts';
 /** An admin may do everything, so is not listed. */
 const ROLES_THAT_MAY = {
   read: ['integration', 'associate', 'supervisor', 'specialist', 'purchasing', 'finance'],
+  // A case shows the codes that spend store credit, and finance moves nothing.
+  read_cases: ['integration', 'associate', 'supervisor', 'specialist', 'purchasing'],
   read_reports: ['integration', 'supervisor', 'finance'],
   read_books: ['finance'],
   read_staff: ['integration', 'supervisor'],

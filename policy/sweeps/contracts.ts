@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { dailyAt } from '../contracts/batches.ts';
 import { date, duration, id, name, pageQuery } from '../contracts/common.ts';
+import { tableFormat } from '../contracts/tables.ts';
 
 export const sweepPolicy = z.strictObject({
   at: dailyAt.default('off'),
@@ -26,7 +27,11 @@ const dateOrder = z
   .nullish()
   .describe("How the file writes a date such as 03/04/2026. If absent, its other dates or the tenant's locale decide");
 
-export const batchExportInput = z.object({ file_id: id, date_order: dateOrder });
+/** Kept beside `date_order`, which stored sweeps have by itself. */
+export const exportFormat = tableFormat.omit({ date_order: true });
+export type ExportFormat = z.infer<typeof exportFormat>;
+
+export const batchExportInput = z.object({ file_id: id, date_order: dateOrder, ...exportFormat.shape });
 export type ExportFile = z.infer<typeof batchExportInput>;
 
 export const sweepRequest = batchExportInput.extend({
@@ -36,12 +41,7 @@ export const sweepRequest = batchExportInput.extend({
 });
 export type SweepRequest = z.infer<typeof sweepRequest>;
 
-export const batchExportView = z.object({
-  location_id: z.string(),
-  file_id: z.string(),
-  date_order: dateOrder,
-  set_at: z.string(),
-});
+export const batchExportView = batchExportInput.extend({ location_id: z.string(), set_at: z.string() });
 export type BatchExportView = z.infer<typeof batchExportView>;
 
 export const sweepAction = z.enum(['MONITOR', 'MARKDOWN', 'PULL_FROM_SALE', 'DONATE_OR_WRITE_OFF']);
@@ -166,6 +166,8 @@ export const sweepState = z.object({
   next_file_id: z.string().nullable(),
   date_order: dateOrder,
   next_date_order: dateOrder,
+  format: exportFormat.optional(),
+  next_format: exportFormat.optional(),
   read_at: z.string().nullable(),
   export_notes: z.array(z.string()),
   out_of_scope: z.int(),

@@ -364,7 +364,7 @@ test.concurrent('store credit has a liability on any day, a statement, and a spe
   await post('associate', 'spend', { spend_id: 'b', amount_minor: 500 });
   expect((await post('associate', 'spend-reversal', { spend_id: 'a' })).status).toBe(403);
   await Promise.all([1, 2].map(() => post('supervisor', 'spend-reversal', { spend_id: 'a' })));
-  expect((await post('associate', 'spend', { spend_id: 'a', amount_minor: 3000 })).body.balance_minor).toBe(9500);
+  expect((await post('associate', 'spend', { spend_id: 'a', amount_minor: 3000 })).status).toBe(409);
 
   const liability = async (days_ago) => (await read(own, `/v1/credit-liability?as_of=${day(days_ago)}`)).total_minor;
   expect(await Promise.all([2, 1, 0].map(liability))).toEqual([0, 7000, 9500]);

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { takeRefundNews } from '../../activities/core/payments/refund-news.ts';
 import { verifyLedger } from '../../activities/services/books/verify.ts';
 import { sum } from '../../policy/money.ts';
-import { orderTotal } from '../../policy/orders/paid-lines.ts';
+import { orderTotal, pricedAsSold, shippingPaid } from '../../policy/orders/paid-lines.ts';
 import { dice } from '../crash/dice.ts';
 import { LONG } from '../support/effort.ts';
 import { useProvider } from '../support/payment-provider.ts';
@@ -152,13 +152,14 @@ test('the books of random sales, returns, exchanges, failures and spends agree',
       total(order.payments.filter(({ method }) => method === 'cash')),
     );
 
-    // What the customer paid for a line is the ledger's. The tax in it is worked out here.
-    const sold = await stack
-      .db('ledger_accounts')
-      .where({ tenant_id: shop.id, order_id: order.id })
-      .whereRaw("name ~ '^(value:[0-9]$|shipping)'");
-    const rateOf = (name) => order.lines.find(({ line_id }) => name === `value:${line_id}`)?.tax_rate_pct ?? 21;
-    const charged = sum(sold.map(({ name, capacity }) => Math.round((capacity * rateOf(name)) / (100 + rateOf(name)))));
+    // What the till charged for each line, before an offer's price is shared. The tax in it is worked out here.
+    const as_rung_up = pricedAsSold({ ...order, lines: order.lines.map((line) => ({ ...line, offer_id: null })) });
+    const prices = [...as_rung_up, { paid_minor: shippingPaid(order), tax_rate_pct: 21 }];
+    const charged = sum(
+      prices.map(({ kind, paid_minor, tax_rate_pct: rate = 21 }) =>
+        kind === 'tip' ? 0 : Math.round((paid_minor * rate) / (100 + rate)),
+      ),
+    );
     const tip = total(
       order.lines.filter(({ kind }) => kind === 'tip'),
       'unit_price_minor',

@@ -36,7 +36,7 @@ export async function useBrowser(stack) {
       reducedMotion: 'reduce',
       ...options,
     });
-    context.setDefaultTimeout(30_000);
+    context.setDefaultTimeout(Number(process.env.BROWSER_TIMEOUT_MS ?? 30_000));
     await context.addCookies(cookies);
     const page = await context.newPage();
     const faults = [];

@@ -84,7 +84,7 @@ const PROXIES = {
   ),
   /** A picker is at the shelf or a customer at their door, so a slow model is as good as none. */
   hurriedModel: remote({ scheduleToCloseTimeout: '10s', retry: { maximumAttempts: MODEL_ATTEMPTS } }, { parks: false }),
-  /** Reads all that a provider has. One that cannot be read is itself something for a person to know. */
+  /** Reads all that a provider or a file has. One that cannot be read is itself something for a person to know. */
   survey: remote(
     {
       startToCloseTimeout: '1h',

@@ -30,6 +30,8 @@ export const printerVariables = {
 export interface LabelPrinter {
   /** Rejects unless the printer took all of it. A raw port never says whether the labels came out. */
   print(zpl: string): Promise<void>;
+  /** Prints nothing. */
+  answers(): Promise<boolean>;
 }
 
 export function labelPrinter(
@@ -37,7 +39,16 @@ export function labelPrinter(
   location_id: string | null,
 ): LabelPrinter | undefined {
   const found = LABEL_PRINTERS.find((printer) => printer.location_id === location_id);
-  return found && { print: (zpl) => send(found, zpl) };
+  return (
+    found && {
+      print: (zpl) => send(found, zpl),
+      answers: () =>
+        send(found, '').then(
+          () => true,
+          () => false,
+        ),
+    }
+  );
 }
 
 async function send({ host, port }: { host: string; port: number }, zpl: string): Promise<void> {

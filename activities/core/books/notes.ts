@@ -1,4 +1,4 @@
-import { type CreditNote, type NoteContent, seriesOn } from '../../../policy/books/credit-note.ts';
+import { countryOf, type CreditNote, type NoteContent, seriesOn } from '../../../policy/books/credit-note.ts';
 import { type Crediting, noteLines, paidBackBy } from '../../../policy/books/crediting.ts';
 import type { Order } from '../../../policy/contracts/retail.ts';
 import { localDate } from '../../../policy/time.ts';
@@ -8,6 +8,7 @@ import { commonStateOf } from '../cases/record.ts';
 import type { RemedyRow } from '../cases/remedy-row.ts';
 import type { CaseScope } from '../cases/scope.ts';
 import { customerIdsByContact, findCustomer } from '../retail/customers.ts';
+import { findLocation } from '../retail/locations.ts';
 import { lockOrder } from '../retail/orders.ts';
 import { productsBySku } from '../retail/products.ts';
 import { loadTenant } from '../tenants/policies.ts';
@@ -67,13 +68,18 @@ export async function issueCreditNote(scope: CaseScope, remedy: RemedyRow): Prom
         ? on_case
         : await findCustomer(trx, tenant_id, order.customer_id)
       : undefined;
+  // Only GST depends on where a store is.
+  const sold_at =
+    order.channel === 'store' && countryOf(policy) === 'IN'
+      ? await findLocation(trx, tenant_id, order.location_id)
+      : undefined;
   const lines = noteLines(crediting, claim);
   const content: NoteContent = {
     sale: {
       number: order.receipt_number ?? order.id,
       date: localDate(new Date(order.placed_at), policy.time_zone),
       channel: order.channel,
-      region: order.shipping_address?.region ?? null,
+      region: order.shipping_address?.region ?? sold_at?.address?.region ?? null,
     },
     buyer: names_buyer ? { name: buyer?.name ?? null, address: order.shipping_address ?? null } : null,
     lines,
@@ -102,6 +108,15 @@ export async function readNote(
   db: Db,
   { tenant_id, policy_version, number, order_id, issued_at, content }: NoteRow,
 ): Promise<CreditNote> {
-  const { policy } = await loadTenant(db, tenant_id, policy_version);
+  let { policy } = await loadTenant(db, tenant_id, policy_version);
+  if (!policy.books.seller) {
+    // A note from before the shop gave its details takes the first that it gave.
+    const later = db('policies')
+      .where({ tenant_id })
+      .where('version', '>', policy_version)
+      .whereRaw("document -> 'books' -> 'seller' is not null");
+    const first = await later.orderBy('version').first('version');
+    if (first) ({ policy } = await loadTenant(db, tenant_id, first.version));
+  }
   return { ...content, number: number ?? '', order_id, issued_at, policy };
 }

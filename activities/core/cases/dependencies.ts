@@ -2,7 +2,6 @@ import type { Logger } from 'pino';
 import type { Tenant } from '../../../policy/tenant.ts';
 import type { StockSystem } from '../../connectors/capabilities/stock.ts';
 import type { Connectors } from '../../connectors/index.ts';
-import type { LabelPrinter } from '../../connectors/printer/index.ts';
 import type { Db } from '../../db/database.ts';
 import type { ModelGateway } from '../../model/gateway.ts';
 
@@ -10,7 +9,6 @@ export interface Dependencies {
   db: Db;
   connectors: Connectors;
   stock: (tenant: Tenant) => StockSystem;
-  printer: (tenant: Tenant, location_id: string | null) => LabelPrinter | undefined;
   model: ModelGateway;
   log: Logger;
 }

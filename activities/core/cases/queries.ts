@@ -63,3 +63,6 @@ export const leaseCasesToWatch = (db: Db, unwatched_since: Date, limit: number):
      returning *`,
     { unwatched_since, limit },
   );
+
+export const hasCases = async (db: Db, tenant_id: string): Promise<boolean> =>
+  (await db('cases').where({ tenant_id }).first('id')) !== undefined;

@@ -87,7 +87,7 @@ export async function reverseSpend(
   return amount_minor;
 }
 
-/** Returns false for a repeat of an earlier spend, even one that was reversed. */
+/** Returns false for a repeat of an earlier spend. */
 export async function spendCredit(
   trx: Db,
   { tenant_id, id: staff_id }: Staff,
@@ -95,6 +95,8 @@ export async function spendCredit(
   { spend_id, amount_minor }: SpendInput,
 ): Promise<boolean> {
   const { key, account, earlier } = await lockSpend(trx, tenant_id, id, spend_id);
+  if (earlier && (await trx('credit_entries').where({ tenant_id, reverses: key }).first('key')))
+    throw conflict('The spend with this id has been put back. Give a new spend a new id');
   if (earlier?.amount_minor === -amount_minor) return false;
   if (earlier) throw conflict(ID_ALREADY_USED);
   if (amount_minor > account.balance_minor)

@@ -1,5 +1,6 @@
 import type { Address } from '../../../policy/contracts/common.ts';
 import type { Amendment, Order, OrderInput } from '../../../policy/contracts/retail.ts';
+import { refuseField } from '../../../policy/refusal.ts';
 import { type Db, writeBehind } from '../../db/database.ts';
 
 interface OrderRow {
@@ -93,7 +94,6 @@ export async function lockOrder(trx: Db, tenant_id: string, id: string): Promise
 export interface OrderSearch {
   /** An order's id or its receipt number. */
   reference?: string;
-  receipt_number?: string;
   customer_ids?: string[];
   card_last_four?: string;
   skus?: string[];
@@ -104,12 +104,32 @@ export interface OrderSearch {
 /** Sales in any store or online that fit everything given, newest first. */
 export async function searchOrders(db: Db, tenant_id: string, search: OrderSearch, limit: number): Promise<Order[]> {
   const query = selectOrders(db, tenant_id);
-  if (search.reference) void query.whereRaw('? in (id, receipt_number)', [search.reference]);
-  if (search.receipt_number) void query.where({ receipt_number: search.receipt_number });
+  if (search.reference)
+    void query.whereRaw('(id = any(:numbers) or receipt_number = any(:numbers))', {
+      numbers: spellingsOfNumber(search.reference),
+    });
   if (search.customer_ids) void query.whereIn('customer_id', search.customer_ids);
   if (search.card_last_four) void query.whereRaw('cards @> ?', [[search.card_last_four]]);
   if (search.skus) void query.whereRaw('skus @> ?', [search.skus]);
   if (search.from) void query.where('placed_at', '>=', search.from);
   if (search.to) void query.where('placed_at', '<=', search.to);
   return toOrders(await query.orderBy('placed_at', 'desc').limit(limit));
+}
+
+/** Some shops write a `#` before the number, and nobody says it. */
+export function spellingsOfNumber(typed: string): string[] {
+  const bare = typed.trim().replace(/^#\s*/, '');
+  return [typed, bare, `#${bare}`];
+}
+
+/** The order with this id, or else those that someone may mean by it. A scanner cannot tell an id from a receipt number. */
+export async function ordersCalled(db: Db, tenant_id: string, number: string, limit = 20): Promise<Order[]> {
+  const order = await findOrder(db, tenant_id, number);
+  return order ? [order] : searchOrders(db, tenant_id, { reference: number }, limit);
+}
+
+export async function onlyOrderCalled(db: Db, tenant_id: string, number: string): Promise<Order | undefined> {
+  const [only, another] = await ordersCalled(db, tenant_id, number, 2);
+  if (another) throw refuseField('order_id', 'several sales have this receipt number, so give the order number');
+  return only;
 }

@@ -16,3 +16,7 @@ export const saveSupplier = (db: Db, tenant_id: string, id: string, supplier: Su
 export async function findSupplier(db: Db, tenant_id: string, id: string): Promise<SupplierRow | undefined> {
   return db('suppliers').where({ tenant_id, id }).first();
 }
+
+export async function allSuppliers(db: Db, tenant_id: string): Promise<SupplierRow[]> {
+  return db('suppliers').where({ tenant_id }).orderBy(['name', 'id']);
+}

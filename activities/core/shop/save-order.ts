@@ -42,7 +42,12 @@ export async function saveOrder(trx: Db, tenant: Tenant, id: string, sent: Order
       sent.lines.map(({ sku }) => sku),
     ),
   ]);
-  const order = withProductFacts(withStoredRefunds(redacted, stored), stored, products);
+  const order = withProductFacts(
+    withStoredRefunds(redacted, stored),
+    stored,
+    products,
+    tenant.policy.books.shipping_tax_rate_pct,
+  );
   if (stored && (await trx('remedies').where({ tenant_id: tenant.id, order_id: id }).first('id'))) {
     refuseChangeUnderRemedies(stored, order);
   }

@@ -25,7 +25,9 @@ export function cellReader(
   const read = valueReader(type, inMinorUnits, notation, options);
   // Neighbouring rows often repeat a value, and placing a time in a zone is slow.
   let last: { cell: Cell; value: Value | Unusable } | undefined;
-  return (cell) => {
+  return (given) => {
+    // An export may put an apostrophe before figures, so that a spreadsheet keeps them as text.
+    const cell = typeof given === 'string' && /^'[\d+=@-]/.test(given) ? given.slice(1) : given;
     if (typeof cell === 'string') {
       if (NO_VALUE.has(cell)) return undefined;
       if (cell === UNCALCULATED) return new Unusable('is a formula without a result; open the workbook and save it');
@@ -79,8 +81,7 @@ const LOST_DIGITS = new Unusable('lost digits in a spreadsheet; export it again 
 
 function readId(cell: Cell): string | Unusable {
   if (typeof cell !== 'string') return Math.abs(cell.value) >= 1e15 ? LOST_DIGITS : readText(cell);
-  // An export may put an apostrophe before digits, so that a spreadsheet keeps them as text.
-  if (/^'\d+$/.test(cell)) return cell.slice(1);
+
   // The plus sign tells 1.2E+11 from an id such as 12E3.
   const [, first, rest = '', exponent] = /^(\d)(?:[.,](\d+))?e\+(\d{1,3})$/i.exec(cell) ?? [];
   if (first === undefined) return readText(cell.replace(/^([1-9]\d*)[.,]0$/, '$1'));

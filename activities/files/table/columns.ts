@@ -1,5 +1,4 @@
-import type { DateOrder } from './dates.ts';
-import type { DecimalMark } from './numbers.ts';
+import type { TableFormat } from '../../../policy/contracts/tables.ts';
 
 interface ValueOfType {
   /** Line breaks and runs of spaces become one space. */
@@ -47,22 +46,16 @@ export interface UnusableRow<C extends Columns> {
   misaligned: boolean;
 }
 
-export type Row<C extends Columns> = { ok: true; line: number; values: Values<C> } | UnusableRow<C>;
-
-/** What a person can say about their file. A refusal that one of these would settle names it in `problems`. */
-export interface FileOptions {
-  /** From a column's name to the file's header for it. An empty header leaves the column unread. */
-  column_map?: Readonly<Record<string, string>>;
-  /** From a column's name to the text to read where the file lacks the column or the cell is empty. */
-  defaults?: Readonly<Record<string, string>>;
-  /** Amounts are in cents, paise or the like. A header that ends in such a word says the same. */
-  minor_units?: boolean;
-  date_order?: DateOrder;
-  decimal_mark?: DecimalMark;
-  sheet?: string;
+export interface UsableRow<C extends Columns> {
+  line: number;
+  values: Values<C>;
+  /** Columns whose empty cell took the default. */
+  defaulted?: string[];
 }
 
-export interface TableOptions<C extends Columns = Columns> extends FileOptions {
+export type Row<C extends Columns> = (UsableRow<C> & { ok: true }) | UnusableRow<C>;
+
+export interface TableOptions<C extends Columns = Columns> extends TableFormat {
   columns: C;
   locale: string;
   /** The IANA zone of times that carry no offset. */

@@ -1,6 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { finished } from 'node:stream/promises';
 import { promisify } from 'node:util';
+import { TextDecoder } from '@exodus/bytes/encoding.js';
 import { CsvError, parse } from 'csv-parse';
 import { Refusal } from '../../../policy/refusal.ts';
 import { giveWay } from '../../db/lanes.ts';
@@ -12,13 +13,16 @@ const CHUNK_BYTES = 8 * 1024;
 const LINE_BREAK = /\r\n|\r|\n/g;
 
 /** The file split at each likely separator. The one that shows the wanted header is the right one. */
-export async function csvGrids(source: Source): Promise<Grid[]> {
-  const declared = await declaredSeparator(source);
-  return (declared ? [declared] : SEPARATORS).map((separator) => ({ separator, rows: () => rows(source, separator) }));
+export async function csvGrids(source: Source, encoding: string): Promise<Grid[]> {
+  const declared = await declaredSeparator(text(source, encoding));
+  return (declared ? [declared] : SEPARATORS).map((separator) => ({
+    separator,
+    rows: () => rows(text(source, encoding), separator),
+  }));
 }
 
-async function declaredSeparator(source: Source): Promise<string | undefined> {
-  for await (const start of text(source)) return /^"?sep=([^"\r\n])/i.exec(start)?.[1];
+async function declaredSeparator(chunks: AsyncIterable<string>): Promise<string | undefined> {
+  for await (const start of chunks) return /^"?sep=([^"\r\n])/i.exec(start)?.[1];
   return undefined;
 }
 
@@ -30,8 +34,8 @@ async function* chunksOf(bytes: Buffer): AsyncGenerator<Buffer> {
   }
 }
 
-async function* text(source: Source): AsyncGenerator<string> {
-  const decoder = new TextDecoder('utf-8', { fatal: true });
+async function* text(source: Source, encoding: string): AsyncGenerator<string> {
+  const decoder = new TextDecoder(encoding, { fatal: true });
   const chunks: AsyncIterable<Buffer> =
     typeof source === 'string' ? createReadStream(source, { highWaterMark: CHUNK_BYTES }) : chunksOf(source);
   try {
@@ -39,11 +43,12 @@ async function* text(source: Source): AsyncGenerator<string> {
     yield decoder.decode();
   } catch (error) {
     if (!(error instanceof TypeError)) throw error;
-    throw new Refusal('invalid', 'The file is not UTF-8 text. Save it as "CSV UTF-8" or as an .xlsx workbook.');
+    const why = `The file is not ${encoding.toUpperCase()} text. Name its encoding, or save it as "CSV UTF-8" or as an .xlsx workbook.`;
+    throw new Refusal('invalid', why, [{ field: 'encoding', cause: 'must be stated' }]);
   }
 }
 
-async function* rows(source: Source, separator: string): AsyncGenerator<GridRow> {
+async function* rows(chunks: AsyncIterable<string>, separator: string): AsyncGenerator<GridRow> {
   const ready: GridRow[] = [];
   let line = 1;
   // The parser's own limit does not count separators, so it would let an endless row of empty cells through.
@@ -75,7 +80,7 @@ async function* rows(source: Source, separator: string): AsyncGenerator<GridRow>
   parser.on('error', () => {});
   const write = promisify<string, void>(parser.write.bind(parser));
   try {
-    for await (const chunk of text(source)) {
+    for await (const chunk of chunks) {
       if (charactersInRow > TABLE_LIMITS.row_characters + CHUNK_BYTES) throw rowTooLong(line);
       charactersInRow += chunk.length;
       await write(chunk);

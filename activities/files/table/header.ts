@@ -2,14 +2,18 @@ import { Refusal } from '../../../policy/refusal.ts';
 import type { Column, TableOptions } from './columns.ts';
 import { type Cell, type Grid, type GridRow, isFilled, quoted, TABLE_LIMITS, textOf } from './grid.ts';
 import { currencySigns } from './numbers.ts';
+import { partsOf } from './templates.ts';
 
 const MINOR_UNITS = ['minor', 'cents', 'pence', 'paise'];
 
 export interface FoundColumn {
   name: string;
   column: Column;
+  /** Of the first cell that it reads. */
   index: number;
   heading: string;
+  /** Cells to join. The first list that gives anything counts. */
+  sources: { before: string; index: number }[][];
   in_minor_units: boolean;
 }
 
@@ -27,28 +31,48 @@ export const headingKey = (cell: Cell): string =>
     .replaceAll('%', 'percent')
     .replace(/[^\p{L}\p{N}\p{Sc}]/gu, '');
 
-/** Returns the row that names the most wanted columns, and the other sheets that have all the required ones. */
-export async function findHeader(grids: Grid[], options: TableOptions): Promise<{ header: Header; rivals: string[] }> {
-  const match = headerMatcher(options);
-  const candidates: Header[] = [];
-  let unreadable: Refusal | undefined;
+/** The rows that may be a file's header, and what is wrong with the file if none is. */
+export interface Opening {
+  rows: (GridRow & { grid: Grid })[];
+  unreadable?: Refusal;
+}
+
+export async function openingOf(grids: Grid[]): Promise<Opening> {
+  const opening: Opening = { rows: [] };
   for (const grid of grids) {
     try {
       let seen = 0;
       for await (const row of grid.rows()) {
-        candidates.push({ ...row, grid, ...match(row.cells) });
+        opening.rows.push({ ...row, grid });
         if (++seen > TABLE_LIMITS.rows_above_header) break;
       }
     } catch (error) {
       // Text split at the wrong separator may well look broken.
       if (!(error instanceof Refusal) || grid.sheet !== undefined) throw error;
-      unreadable ??= error;
+      opening.unreadable ??= error;
     }
   }
+  return opening;
+}
+
+/** The row that names the most wanted columns, and the other rows that have all the required ones. */
+export function likeliestHeader(
+  { rows, unreadable }: Opening,
+  options: TableOptions,
+): { header: Header; complete: Header[] } {
+  const match = headerMatcher(options);
+  const candidates = rows.map((row) => ({ ...row, ...match(row.cells) }));
+
   const complete = candidates.filter(({ missing, found }) => missing.length === 0 && found.length > 0);
   const header = (complete.length > 0 ? complete : candidates).toSorted(likeliestFirst)[0];
   if (unreadable && !header?.found.length) throw unreadable;
   if (!header) throw new Refusal('invalid', 'The file is empty.');
+  return { header, complete };
+}
+
+/** Also returns the other sheets that would have done. */
+export function findHeader(opening: Opening, options: TableOptions): { header: Header; rivals: string[] } {
+  const { header, complete } = likeliestHeader(opening, options);
   if (complete.length === 0) throw refuseMissing(header, options);
   refuseRepeatedHeadings(header);
   const rivals = complete.flatMap(({ grid }) => (grid !== header.grid && grid.sheet ? [grid.sheet] : []));
@@ -58,33 +82,43 @@ export async function findHeader(grids: Grid[], options: TableOptions): Promise<
 const likeliestFirst = (a: Header, b: Header): number =>
   b.found.length - a.found.length || (a.found.length === 0 ? b.cells.length - a.cells.length : 0);
 
-function headerMatcher({ columns, column_map = {}, defaults = {}, currency, locale }: TableOptions) {
+function headerMatcher({ columns, column_map = {}, only_mapped, defaults = {}, currency, locale }: TableOptions) {
   const signs = currencySigns(currency, locale).map(headingKey);
   const moneySuffixes = ['', ...[...signs, ...MINOR_UNITS].flatMap((unit) => [unit, `in${unit}`])];
-  const mappedKeys = Object.values(column_map).map(headingKey);
+  const keyedParts = (mapped: string | string[]) =>
+    [mapped]
+      .flat()
+      .filter(Boolean)
+      .map((template) => partsOf(template).map(({ before, heading }) => ({ before, key: headingKey(heading) })));
+  const mappedKeys = Object.values(column_map)
+    .flatMap(keyedParts)
+    .flat()
+    .map(({ key }) => key);
 
   const wanted = Object.entries(columns).map(([name, column]) => {
-    const mapped = column_map[name];
-    if (mapped !== undefined) return { name, column, keys: mapped ? [headingKey(mapped)] : [], needed: mapped !== '' };
-    const keys = [name, ...(column.aliases ?? [])]
+    const known_as = only_mapped || name in column_map ? [] : [name, ...(column.aliases ?? [])];
+    const keys = known_as
       .flatMap((alias) => (column.type === 'money' ? moneySuffixes : ['']).map((unit) => headingKey(alias) + unit))
       .filter((key) => !mappedKeys.includes(key));
-    return { name, column, keys, needed: false };
+    return { name, column, keys, mapped: keyedParts(column_map[name] ?? []) };
   });
 
   return (cells: Cell[]): Pick<Header, 'found' | 'missing'> => {
     const headings = cells.map(headingKey);
     const found: FoundColumn[] = [];
     const missing: string[] = [];
-    for (const { name, column, keys, needed } of wanted) {
-      const key = keys.find((candidate) => headings.includes(candidate));
-      if (key === undefined) {
-        if (needed || (column.required && defaults[name] === undefined)) missing.push(name);
+    for (const { name, column, keys, mapped } of wanted) {
+      const known = keys.find((candidate) => headings.includes(candidate));
+      const sources = (known === undefined ? mapped : [[{ before: '', key: known }]]).map((parts) =>
+        parts.map(({ before, key }) => ({ before, index: headings.indexOf(key) })),
+      );
+      const index = sources[0]?.[0]?.index;
+      if (index === undefined || sources.flat().some((part) => part.index < 0)) {
+        if (mapped.length > 0 || (column.required && defaults[name] === undefined)) missing.push(name);
         continue;
       }
-      const index = headings.indexOf(key);
-      const in_minor_units = MINOR_UNITS.some((unit) => key.endsWith(unit));
-      found.push({ name, column, index, heading: textOf(cells[index] ?? ''), in_minor_units });
+      const in_minor_units = MINOR_UNITS.some((unit) => headings[index]?.endsWith(unit));
+      found.push({ name, column, index, heading: textOf(cells[index] ?? ''), sources, in_minor_units });
     }
     return { found, missing };
   };
@@ -92,7 +126,7 @@ function headerMatcher({ columns, column_map = {}, defaults = {}, currency, loca
 
 function refuseMissing({ line, cells, missing }: Header, { columns, column_map = {} }: TableOptions): Refusal {
   const names = missing.length > 0 ? missing : Object.keys(columns);
-  const wanted = names.map((name) => (column_map[name] ? `${quoted(column_map[name])} (for ${name})` : name));
+  const wanted = names.map((name) => (column_map[name] ? `${quoted(String(column_map[name]))} (for ${name})` : name));
   const headings = cells.filter(isFilled).slice(0, 30).map(quoted);
   return new Refusal(
     'invalid',

@@ -1,16 +1,21 @@
 import { DateTime } from 'luxon';
+import type { TableFormat } from '../../../policy/contracts/tables.ts';
 import { currencyExponent } from '../../../policy/money.ts';
 import { refuseField } from '../../../policy/refusal.ts';
 import type { Columns, Row, TableOptions } from './columns.ts';
 import { type DateOrder, dateOrderOf, DateReader } from './dates.ts';
 import { type GridRow, isFilled, quoted, type Source, textOf } from './grid.ts';
-import { findHeader, type Header, headingKey } from './header.ts';
+import { findHeader, type Header, headingKey, type Opening, openingOf } from './header.ts';
 import { NotationSurvey } from './notation.ts';
-import { isAligned, rowReader } from './rows.ts';
+import { rowReader } from './rows.ts';
+import { rowShaper, type ShapedRow } from './shaping.ts';
 import { gridsOf } from './source.ts';
 
-export type { Column, Columns, FileOptions, Row, TableOptions, UnusableRow, Values } from './columns.ts';
+export type { Column, Columns, Row, TableOptions, UnusableRow, UsableRow, Values } from './columns.ts';
 export { quoted, type Source, TABLE_LIMITS } from './grid.ts';
+
+export const readOpening = async (source: Source, format: TableFormat): Promise<Opening> =>
+  openingOf(await gridsOf(source, format));
 
 /** Enough rows that a price list without any decimals is worth a remark. */
 const MANY_ROWS = 20;
@@ -18,28 +23,47 @@ const MANY_ROWS = 20;
 export interface Table<C extends Columns> {
   /** The file's heading for each wanted column that it has. */
   headings: Partial<Record<keyof C, string>>;
+  all_headings: string[];
   /** The file's other headings. */
   unread_headings: string[];
+  /** Without those that a filter skips. */
   row_count: number;
   /** What the person should know about how the file was read. */
   notes: string[];
   /** Streams the rows from the top each time that it is called. */
   rows(): AsyncGenerator<Row<C>>;
+  /** The header and then those rows as text, with the cells that were carried down. */
+  asSaved(): AsyncGenerator<{ line: number; cells: string[] }>;
 }
 
 /**
  * Opens a CSV or XLSX file. It reads the file through once, so whatever is wrong with the whole
  * (a missing column, an ambiguity, a limit, damage) is refused before the caller has acted on any row.
  */
-export async function openTable<const C extends Columns>(source: Source, options: TableOptions<C>): Promise<Table<C>> {
+export async function openTable<const C extends Columns>(
+  source: Source,
+  options: TableOptions<C>,
+  { opening, most_rows = Infinity }: { opening?: Opening; most_rows?: number } = {},
+): Promise<Table<C>> {
   refuseUnknownColumns(options);
-  const { header, rivals } = await findHeader(await gridsOf(source, options.sheet), options);
+  const { header, rivals } = findHeader(opening ?? (await readOpening(source, options)), options);
+  let skipped = 0;
+  async function* shapedRows(): AsyncGenerator<ShapedRow> {
+    const { shape } = rowShaper(header, options);
+    let given = (skipped = 0);
+    for await (const row of rowsBelow(header)) {
+      const shaped = shape(row);
+      if (!shaped) skipped += 1;
+      else if (++given > most_rows) return;
+      else yield shaped;
+    }
+  }
 
   const survey = new NotationSurvey(header);
   let row_count = 0;
   let last: GridRow | undefined;
-  for await (const row of rowsBelow(header)) {
-    if (isAligned(row, header)) survey.observe(row);
+  for await (const row of shapedRows()) {
+    if (row.aligned) survey.observe(row);
     row_count += 1;
     last = row;
   }
@@ -48,6 +72,10 @@ export async function openTable<const C extends Columns>(source: Source, options
   const totalsLine = last && row_count > 1 && isTotals(last) ? last.line : undefined;
 
   const notes = rivals.map((sheet) => `Sheet ${quoted(sheet)} has these columns too, and was not read.`);
+  if (skipped > 0)
+    notes.push(
+      `${skipped} ${skipped === 1 ? 'row holds' : 'rows hold'} nothing to import, and ${skipped === 1 ? 'was' : 'were'} skipped.`,
+    );
   if (totalsLine) notes.push(`Line ${totalsLine} holds totals, and was left out.`);
   if (!options.date_order && notation.date_order !== (dateOrderOf(options.locale) ?? notation.date_order)) {
     notes.push(`Dates were read ${notation.date_order}, because some fit no other order.`);
@@ -62,14 +90,21 @@ export async function openTable<const C extends Columns>(source: Source, options
     notes.push(`No amount has decimals. They were read as whole ${options.currency}, not as minor units.`);
   }
 
-  const isUnread = (_: unknown, index: number): boolean => header.found.every((found) => found.index !== index);
+  const { used } = rowShaper(header, options);
+  const isUnread = (_: unknown, index: number): boolean => !used.has(index);
   return {
     headings: Object.fromEntries(header.found.map(({ name, heading }) => [name, heading])) as Table<C>['headings'],
+    all_headings: header.cells.map(textOf),
     unread_headings: header.cells.filter(isUnread).filter(isFilled).map(textOf),
     row_count: totalsLine ? row_count - 1 : row_count,
     notes,
     async *rows() {
-      for await (const row of rowsBelow(header)) if (row.line !== totalsLine) yield read(row);
+      for await (const row of shapedRows()) if (row.line !== totalsLine) yield read(row);
+    },
+    async *asSaved() {
+      yield { line: header.line, cells: header.cells.map(textOf) };
+      for await (const { line, cells } of shapedRows())
+        yield { line, cells: Array.from(cells, (cell) => textOf(cell ?? '')) };
     },
   };
 }

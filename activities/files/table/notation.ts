@@ -2,9 +2,10 @@ import { Refusal } from '../../../policy/refusal.ts';
 import type { Notation } from './cells.ts';
 import type { TableOptions } from './columns.ts';
 import { type DateOrder, dateOrderOf, dateOrdersOf } from './dates.ts';
-import { type GridRow, quoted, textOf } from './grid.ts';
+import { quoted, textOf } from './grid.ts';
 import type { Header } from './header.ts';
 import { type DecimalMark, decimalMarkOf, decimalMarksOf } from './numbers.ts';
+import type { ShapedRow } from './shaping.ts';
 
 interface Sighting {
   line: number;
@@ -54,9 +55,9 @@ export class NotationSurvey {
     return ORDER_PAIRS.some(([order]) => this.#orders.proofsOf(order).length > 0) ? undefined : this.#orders.undecided;
   }
 
-  observe({ line, cells }: GridRow): void {
-    for (const { column, index, heading, in_minor_units } of this.#header.found) {
-      const text = cells[index];
+  observe({ line, picked }: ShapedRow): void {
+    for (const [at, { column, heading, in_minor_units }] of this.#header.found.entries()) {
+      const text = picked[at];
       if (column.type === 'money' && !in_minor_units && text) {
         this.#hasAmounts = true;
         this.#hasMajorUnits ||= !/^-?\d+$/.test(textOf(text));

@@ -1,21 +1,16 @@
 import { refuseField } from '../../../policy/refusal.ts';
 import { cellReader, type Notation } from './cells.ts';
 import type { Columns, Row, TableOptions, Value, Values } from './columns.ts';
-import { type GridRow, isFilled, quoted, Unusable } from './grid.ts';
+import { isFilled, quoted, Unusable } from './grid.ts';
 import type { Header } from './header.ts';
-
-/** In a workbook a cell cannot slip into the wrong column, but in text one stray separator moves the rest. */
-export function isAligned({ cells }: GridRow, header: Header): boolean {
-  if (header.grid.sheet !== undefined || cells.length === header.cells.length) return true;
-  return cells.length > header.cells.findLastIndex(isFilled) && cells.findLastIndex(isFilled) < header.cells.length;
-}
+import type { ShapedRow } from './shaping.ts';
 
 /** Returns the function that turns a row of cells into typed values, or into every reason that it cannot. */
 export function rowReader<C extends Columns>(
   header: Header,
   notation: Notation,
   options: TableOptions<C>,
-): (row: GridRow) => Row<C> {
+): (row: ShapedRow) => Row<C> {
   const defaults = readDefaults(notation, options);
   const fields = header.found.map((found) => ({
     ...found,
@@ -23,22 +18,24 @@ export function rowReader<C extends Columns>(
   }));
 
   return (row) => {
-    const { line, cells } = row;
-    const aligned = isAligned(row, header);
+    const { line, cells, aligned, picked } = row;
+    const defaulted: string[] = [];
     const values = { ...defaults };
     const causes: string[] = [];
-    for (const { name, column, index, heading, read } of fields) {
-      const cell = cells[index] ?? '';
+    for (const [at, { name, column, index, heading, read }] of fields.entries()) {
+      const cell = picked[at] ?? '';
       const value = aligned || index === 0 ? read(cell) : undefined;
       if (value instanceof Unusable) {
         causes.push(`${heading} ${quoted(cell)} ${value.cause}`);
         delete values[name];
       } else if (value !== undefined) values[name] = value;
-      else if (column.required === true && values[name] === undefined) {
+      else if (values[name] !== undefined) defaulted.push(name);
+      else if (column.required === true) {
         causes.push(cell === '' ? `${heading} is empty` : `${heading} has no value (${quoted(cell)})`);
       }
     }
-    if (aligned && causes.length === 0) return { ok: true, line, values: values as Values<C> };
+    if (aligned && causes.length === 0)
+      return { ok: true, line, values: values as Values<C>, ...(defaulted.length > 0 && { defaulted }) };
     return {
       ok: false,
       line,

@@ -1,16 +1,29 @@
-import { open, stat } from 'node:fs/promises';
+import { open, readFile, stat } from 'node:fs/promises';
+import type { TableFormat } from '../../../policy/contracts/tables.ts';
 import { Refusal, refuseField } from '../../../policy/refusal.ts';
 import { csvGrids } from './csv.ts';
+import {
+  encodingOf,
+  isOfficeContainer,
+  isWorkbook,
+  OPENING_BYTES,
+  refuseOfficeContainer,
+  whyNoText,
+} from './file-kind.ts';
 import { type Grid, quoted, refuseIfOver, type Source, TABLE_LIMITS } from './grid.ts';
 import { xlsxGrids } from './xlsx.ts';
 
-const ZIP_SIGNATURE = Buffer.from('PK\x03\x04');
-
 /** The content decides between CSV and XLSX, because uploads have no name and names can be wrong. */
-export async function gridsOf(source: Source, sheet?: string): Promise<Grid[]> {
+export async function gridsOf(source: Source, { sheet, encoding }: TableFormat): Promise<Grid[]> {
   const { size, start } = typeof source === 'string' ? await peek(source) : { size: source.length, start: source };
   refuseIfOver(size, TABLE_LIMITS.file_bytes, 'The file');
-  if (!ZIP_SIGNATURE.equals(start.subarray(0, ZIP_SIGNATURE.length))) return csvGrids(source);
+  if (isOfficeContainer(start))
+    throw refuseOfficeContainer(typeof source === 'string' ? await readFile(source) : source);
+  if (!isWorkbook(start)) {
+    if (whyNoText(start, encoding))
+      throw new Refusal('invalid', 'The file is no table. Save it as "CSV UTF-8" or as an .xlsx workbook.');
+    return csvGrids(source, encodingOf(start, encoding));
+  }
 
   const grids = await xlsxGrids(source);
   if (sheet === undefined) return grids;
@@ -29,8 +42,8 @@ async function peek(path: string): Promise<{ size: number; start: Buffer }> {
     throw new Refusal('forbidden', `${path} cannot be read. Check its permissions.`);
   });
   try {
-    const { buffer } = await file.read(Buffer.alloc(ZIP_SIGNATURE.length));
-    return { size: stats.size, start: buffer };
+    const { buffer, bytesRead } = await file.read(Buffer.alloc(OPENING_BYTES));
+    return { size: stats.size, start: buffer.subarray(0, bytesRead) };
   } finally {
     await file.close();
   }

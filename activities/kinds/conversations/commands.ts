@@ -1,12 +1,14 @@
 import type { ChatOpening } from '../../../policy/contracts/customer-page.ts';
 import type { Staff } from '../../../policy/contracts/staff.ts';
 import type { ConversationRequest, SpecialistAction } from '../../../policy/conversations/contracts.ts';
+import { phrase } from '../../../policy/messages/render.ts';
 import { notFound, Refusal } from '../../../policy/refusal.ts';
 import { requireMayWork } from '../../../policy/staff/permissions.ts';
 import type { Tenant } from '../../../policy/tenant.ts';
 import { commandCase, type CommandContext } from '../../core/cases/commands.ts';
 import { applyEvent } from '../../core/cases/events.ts';
 import { requireCase } from '../../core/cases/queries.ts';
+import { tellStaff } from '../../core/outbox/queue.ts';
 import { staffActor } from '../../core/tenants/audit.ts';
 import { loadTenant } from '../../core/tenants/policies.ts';
 import type { Db } from '../../db/database.ts';
@@ -14,7 +16,7 @@ import { hashOf } from '../../files/hashes.ts';
 import { insertConversationCase } from './record/incoming.ts';
 import { markShown } from './record/shown.ts';
 import { actAsSpecialist } from './record/specialist.ts';
-import { withConversation } from './record/state.ts';
+import { stateOf, updateState, withConversation } from './record/state.ts';
 
 export async function openConversation(context: CommandContext, staff: Staff, request: ConversationRequest) {
   requireMayWork(staff, 'conversation', [request.location_id ?? null]);
@@ -48,6 +50,21 @@ export async function actOnConversation(
   );
 }
 
+/** For someone who has left. Their conversations are unclaimed again, and the specialists are told. */
+export async function freeClaimsOf(context: CommandContext, admin: Staff, staff_id: string): Promise<void> {
+  const claimed = context.db('cases').where({ tenant_id: admin.tenant_id, kind: 'conversation', outcome: null });
+  for (const case_id of await claimed.whereRaw("state ->> 'claimed_by' = ?", [staff_id]).pluck('id')) {
+    await commandCase(context, case_id, (scope) => {
+      const [type, actor] = ['specialist.unclaim', staffActor(admin)];
+      return applyEvent(scope, { key: `unclaim:${scope.case.last_seq}`, type, action: type, actor }, async () => {
+        if (stateOf(scope).claimed_by === staff_id) updateState(scope, { claimed_by: null });
+        await tellStaff(scope, phrase('conversation_unclaimed', {}), { role: 'specialist' });
+        return `Back in the queue, because ${staff_id} was removed`;
+      });
+    });
+  }
+}
+
 /** An open conversation needs no waking for this. One that has ended may be waiting for nothing else. */
 export async function noteShown(context: CommandContext, case_id: string, until: Date): Promise<void> {
   await commandCase(context, case_id, async (scope) => {
@@ -58,12 +75,12 @@ export async function noteShown(context: CommandContext, case_id: string, until:
   });
 }
 
-/** A tenant that lists no site looks like one that does not exist. */
+/** A real tenant that lists no site looks like one that does not exist. */
 export async function requireEmbeddingTenant(db: Db, tenant_id: string): Promise<Tenant> {
   const tenant = await loadTenant(db, tenant_id).catch((error: unknown) => {
     if (!(error instanceof Refusal)) throw error;
   });
-  if (!tenant?.policy.customer_page.embed_origins.length) throw notFound('chat');
+  if (!tenant || (!tenant.demo && tenant.policy.customer_page.embed_origins.length === 0)) throw notFound('chat');
   return tenant;
 }
 

@@ -11,7 +11,7 @@ import { requireFiles } from '../../core/cases/files.ts';
 import { findCase } from '../../core/cases/queries.ts';
 import { tellStaff } from '../../core/outbox/queue.ts';
 import { requireLocation } from '../../core/retail/locations.ts';
-import { findOrder } from '../../core/retail/orders.ts';
+import { findOrder, onlyOrderCalled } from '../../core/retail/orders.ts';
 import { prepareForOrder } from '../../core/shop/prepare.ts';
 import { appendAudit, staffActor } from '../../core/tenants/audit.ts';
 import { loadTenant } from '../../core/tenants/policies.ts';
@@ -26,11 +26,14 @@ export async function reportIssue(context: CommandContext, staff: Staff, request
   const tenant = await loadTenant(context.db, staff.tenant_id);
   await prepareForOrder(context.db, tenant, request.order_id);
   const { queued } = await context.db.transaction(async (trx) => {
-    const order = await findOrder(trx, tenant.id, request.order_id);
+    const order = await onlyOrderCalled(trx, tenant.id, request.order_id);
     if (!order) throw refuseField('order_id', 'there is no such order', 'not_found');
     if (!worksAt(staff, order.location_id)) throw forbidden(`You do not work at ${order.location_id}`);
     await requireFiles(trx, tenant.id, 'photo_file_ids', request.photo_file_ids ?? [], ['image']);
-    return receiveIssue({ trx, tenant, time_zone: tenant.policy.time_zone, now: new Date() }, order, request);
+    return receiveIssue({ trx, tenant, time_zone: tenant.policy.time_zone, now: new Date() }, order, {
+      ...request,
+      order_id: order.id,
+    });
   });
   if (queued) context.deliver({ id: queued, case_id: null, tenant_id: tenant.id });
   return readIssue(context, staff, request.issue_id);

@@ -25,7 +25,7 @@ import { readOpenLedger } from '../../core/ledger/unconfirmed.ts';
 import { messagesOfCase } from '../../core/outbox/rows.ts';
 import { customerIdsByContact } from '../../core/retail/customers.ts';
 import { findLocation } from '../../core/retail/locations.ts';
-import { findOrder, searchOrders } from '../../core/retail/orders.ts';
+import { findOrder, ordersCalled, searchOrders } from '../../core/retail/orders.ts';
 import { productsBySku } from '../../core/retail/products.ts';
 import { stockOf } from '../../core/retail/stock.ts';
 import { catchUpOnOrder, fetchSales, queriesFor } from '../../core/shop/sales.ts';
@@ -66,8 +66,7 @@ async function ordersFor(db: Db, tenant: Tenant, search: SaleSearch): Promise<Or
   const { number, email, phone, card_last_four, from, to } = search;
   if (number) {
     await catchUpOnOrder(db, tenant, number);
-    const order = await findOrder(db, tenant.id, number);
-    return order ? [order] : searchOrders(db, tenant.id, { receipt_number: number }, MOST_FOUND);
+    return ordersCalled(db, tenant.id, number, MOST_FOUND);
   }
   const { time_zone, returns } = tenant.policy;
   if (card_last_four && !returns.search_by_card) throw refuseField('card_last_four', 'policy turns this search off');

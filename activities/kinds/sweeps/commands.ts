@@ -43,12 +43,12 @@ export async function startSweep(context: CommandContext, staff: Staff, request:
 
 export async function setBatchExport(context: CommandContext, staff: Staff, sent: Export): Promise<BatchExportView> {
   const tenant_id = (await admitExport(context, staff, sent, 'not_found')).tenant.id;
-  const row = { tenant_id, ...sent, set_at: new Date() };
+
   return context.db.transaction(async (trx) => {
-    await saveBatchExport(trx, row);
+    await saveBatchExport(trx, { tenant_id, location_id: sent.location_id }, sent);
     const entry = { action: 'sweep.export_set', actor: staffActor(staff), summary: 'Set a batch export', facts: sent };
     await appendAudit(trx, { tenant_id }, entry);
-    const { set_at } = (await findBatchExport(trx, tenant_id, sent.location_id)) ?? row;
+    const { set_at = new Date() } = (await findBatchExport(trx, tenant_id, sent.location_id)) ?? {};
     return { ...sent, set_at: set_at.toISOString() };
   });
 }

@@ -11,6 +11,7 @@ import {
   countAttempt,
   dropToken,
   dropTokensOf,
+  endEveryWayIn,
   forgetAttempts,
   holderOfToken,
   type IssuedToken,
@@ -21,7 +22,7 @@ import {
 } from './tokens.ts';
 
 /** A shift, with some to spare. */
-const SESSION_LIFETIME = '12h';
+export const SESSION_LIFETIME = '12h';
 const INVITATION_LIFETIME = '72h';
 const DEMO_LINK_LIFETIME = '24h';
 const ATTEMPTS = { most: 5, period: '15m' };
@@ -87,8 +88,7 @@ export async function signIn(db: Db, { tenant_id, staff_id, password }: SignInIn
 export const revokeSignIn = (db: Db, admin: Staff, staff_id: string): Promise<void> =>
   keepingAnAdmin(db, admin.tenant_id, async (trx) => {
     const staff = await requireStaff(trx, admin.tenant_id, staff_id);
-    await setPasswordHash(trx, staff, null);
-    await dropTokensOf(trx, staff);
+    await endEveryWayIn(trx, staff);
     await note(trx, staff, 'staff.sign_in_revoked', staffActor(admin), `${staff_id} can no longer sign in`);
   });
 

@@ -62,10 +62,12 @@ export async function setPasswordHash(db: Db, { tenant_id, id: staff_id }: Perso
   else await db('passwords').insert({ tenant_id, staff_id, hash }).onConflict(['tenant_id', 'staff_id']).merge();
 }
 
+export const tenantNamed = async (db: Db, typed: string): Promise<string | undefined> =>
+  findByName(await db<{ id: string }>('tenants').select('id'), typed)?.id;
+
 /** Whom someone means who types "Harborline" and "Eva". A name that fits nobody stays as it was typed. */
 export async function personNamed(db: Db, typed: Person): Promise<Person> {
-  const tenant_id =
-    findByName(await db<{ id: string }>('tenants').select('id'), typed.tenant_id)?.id ?? typed.tenant_id;
+  const tenant_id = (await tenantNamed(db, typed.tenant_id)) ?? typed.tenant_id;
   const staff = await db('passwords').where({ tenant_id }).select<{ id: string }[]>('staff_id as id');
   return { tenant_id, id: findByName(staff, typed.id)?.id ?? typed.id };
 }
@@ -89,4 +91,11 @@ export async function forgetAttempts(db: Db, person: Person): Promise<void> {
   await db('sign_in_attempts')
     .where({ key: attemptKey(person) })
     .delete();
+}
+
+/** All but their keys. */
+export async function endEveryWayIn(trx: Db, person: Person): Promise<void> {
+  await setPasswordHash(trx, person, null);
+  await dropTokensOf(trx, person);
+  await trx('staff').where({ tenant_id: person.tenant_id, id: person.id }).update({ email: null, sso_subject: null });
 }

@@ -5,6 +5,7 @@ import { policyDocument } from '../../../policy/contracts/policy.ts';
 import type { PolicyCheck, PolicyVersion, RuleTrial } from '../../../policy/contracts/settings.ts';
 import { Refusal, refuseField } from '../../../policy/refusal.ts';
 import { evaluateRule } from '../../../policy/rules/index.ts';
+import { rulesOverLimits } from '../../../policy/rules/limits.ts';
 import { RULE_NAMES, RULE_TOOLS } from '../../../policy/rules/tools.ts';
 import { patched } from '../../../policy/versions/patch.ts';
 import { loadTenant, type PolicyRow } from '../../core/tenants/policies.ts';
@@ -36,10 +37,9 @@ export async function checkPolicyPatch(
 ): Promise<PolicyCheck> {
   const { policy } = await loadTenant(db, tenant_id);
   try {
-    patched(policy, patch);
-    return { errors: [] };
+    return { errors: [], warnings: rulesOverLimits(patched(policy, patch)) };
   } catch (error) {
-    if (error instanceof Refusal) return { errors: error.problems };
+    if (error instanceof Refusal) return { errors: error.problems, warnings: [] };
     throw error;
   }
 }

@@ -32,11 +32,12 @@ const CASH: Layout = {
   description: 'To check against each drawer',
   columns: {
     date: ['Day', 'date'],
-    location_id: ['Store', 'name'],
-    staff_id: ['By', 'name'],
+    store: ['Store', 'name'],
+    staff: ['By', 'name'],
     payouts: ['Payouts', 'count'],
     cash_minor: ['Cash', 'money'],
     other_minor: ['In another way', 'money'],
+    taken_minor: ['Cash taken for exchanges', 'money'],
   },
 };
 
@@ -64,17 +65,37 @@ export async function journalTotals(db: Db, tenant: Tenant, days: Days): Promise
   }
   const inOrder = <Row>(rows: Map<string, Row>) =>
     [...rows].toSorted(([a], [b]) => a.localeCompare(b, 'en', { numeric: true })).map(([, row]) => row);
-  return { accounts: reportOf('accounts', ACCOUNTS, inOrder(accounts)), tax: reportOf('tax', TAX, inOrder(rates)) };
+  return {
+    accounts: reportOf('accounts', ACCOUNTS, inOrder(accounts)),
+    tax: reportOf(
+      'tax',
+      TAX,
+      inOrder(rates).toSorted((a, b) => parseFloat(a.rate) - parseFloat(b.rate) || 0),
+    ),
+  };
 }
 
 export async function cashPaidOut(db: Db, tenant: Tenant, days: Days): Promise<Report> {
   const rows = await rowsOf<Report['total']>(
     db,
-    `select to_char(settled_at at time zone :zone, 'YYYY-MM-DD') as date, location_id, handed_over_by as staff_id, count(*) as payouts,
-            coalesce(sum(amount_minor) filter (where starts_with(method, 'cash')), 0) as cash_minor,
-            coalesce(sum(amount_minor) filter (where not starts_with(method, 'cash')), 0) as other_minor
-       from payment_attempts where tenant_id = :tenant_id and paid_by = 'person' and settled_at >= :start and settled_at < :end
-      group by 1, 2, 3 order by 1, 2, 3`,
+    `select to_char(at at time zone :zone, 'YYYY-MM-DD') as date, m.location_id, m.staff_id,
+            coalesce(l.name, m.location_id) as store, coalesce(s.name, m.staff_id) as staff, sum(payouts) as payouts,
+            coalesce(sum(amount_minor) filter (where payouts = 1 and starts_with(method, 'cash')), 0) as cash_minor,
+            coalesce(sum(amount_minor) filter (where not starts_with(method, 'cash')), 0) as other_minor,
+            coalesce(sum(amount_minor) filter (where payouts = 0), 0) as taken_minor
+       from (select settled_at as at, location_id, handed_over_by as staff_id, 1 as payouts, method, amount_minor
+               from payment_attempts
+              where tenant_id = :tenant_id and paid_by = 'person' and settled_at >= :start and settled_at < :end
+              union all
+             select instant(a.document ->> 'at'), coalesce(c.state #>> '{exchange,collect_location_id}', c.location_id),
+                    (select substr(actor, 7) from case_events where case_id = c.id and type = 'collected' order by seq desc limit 1),
+                    0, 'cash', (a.document #>> '{payment,amount_minor}')::bigint
+               from order_amendments a join cases c on c.id = a.document ->> 'case_id'
+              where a.tenant_id = :tenant_id and a.document #>> '{payment,method}' = 'cash'
+                and instant(a.document ->> 'at') >= :start and instant(a.document ->> 'at') < :end) m
+       left join locations l on (l.tenant_id, l.id) = (:tenant_id, m.location_id)
+       left join staff s on (s.tenant_id, s.id) = (:tenant_id, m.staff_id)
+      group by 1, 2, 3, 4, 5 order by 1, 4, 5`,
     { tenant_id: tenant.id, zone: tenant.policy.time_zone, ...boundsOf(tenant, days) },
   );
   return reportOf('cash', CASH, rows);

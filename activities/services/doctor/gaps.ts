@@ -33,6 +33,11 @@ export function gapsIn(given: ConnectorVariables): Gap[] {
     ),
     ...gap('EasyPost', { EASYPOST_API_KEY }, given.EASYPOST_WEBHOOK_SECRET ?? given.EASYPOST_API_URL),
     ...gap('MCP', { MCP_URL }, given.MCP_TOKEN ?? given.MCP_PAYS[0]),
+    ...gap('Sign-on', {
+      OIDC_ISSUER: given.OIDC_ISSUER,
+      OIDC_CLIENT_ID: given.OIDC_CLIENT_ID,
+      OIDC_CLIENT_SECRET: given.OIDC_CLIENT_SECRET,
+    }),
     ...gap('Shopify', neededByShopify(given)),
     ...webhookGaps(given),
   ];

@@ -2,24 +2,24 @@ import type { OrderInput } from '../../../policy/contracts/retail.ts';
 import { fromThousandths, sum, toThousandths } from '../../../policy/money.ts';
 import { netOfLineDiscount } from '../../../policy/orders/paid-lines.ts';
 import { withHigherRefunds } from '../../../policy/orders/stated-refunds.ts';
-import { isGivenBack, lineOf, unsigned } from './build-order.ts';
-import { type OrderRow, WORDS } from './order-columns.ts';
+import { type LineRow, WORDS } from './order-columns.ts';
+import { isGivenBack, lineOf, unsigned } from './order-lines.ts';
 
 /** Longer than anyone stands at a till. */
 const VISIT_MS = 3_600_000;
 
-export const isCredit = (row: OrderRow): boolean =>
+export const isCredit = (row: LineRow): boolean =>
   (row.values.qty < 0 && !isGivenBack(row)) || WORDS.type(row.values.type) === 'credit_note';
 
 /** Some tills list a refund under its sale's own number. Any other credit row is goods that were traded in on that visit. */
-export function isLaterRefund({ values: credit }: OrderRow, all: OrderRow[]): boolean {
+export function isLaterRefund({ values: credit }: LineRow, all: LineRow[]): boolean {
   const sale = all.find((row) => row.values.sku === credit.sku && !isCredit(row))?.values;
   if (!sale) return false;
   const is_other_payment = sale.provider_ref && credit.provider_ref && sale.provider_ref !== credit.provider_ref;
   return Boolean(is_other_payment) || Date.parse(credit.placed_at ?? '') - Date.parse(sale.placed_at ?? '') > VISIT_MS;
 }
 
-export function withLaterRefunds(order: OrderInput, rows: OrderRow[]): OrderInput {
+export function withLaterRefunds(order: OrderInput, rows: LineRow[]): OrderInput {
   if (rows.length === 0) return order;
   const refunded = rows.map((row) => lineOf(unsigned(row), { line_id: String(row.line) }));
   const units_left = new Map<string, number>();

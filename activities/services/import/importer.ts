@@ -1,39 +1,29 @@
+import type { ImportOptions, RecordKind } from '../../../policy/contracts/imports.ts';
 import { Refusal } from '../../../policy/refusal.ts';
 import type { Tenant } from '../../../policy/tenant.ts';
 import type { Db, Saved } from '../../db/database.ts';
-import type { Columns, FileOptions, Row, Table, Values } from '../../files/table/index.ts';
-
-export interface ImportOptions extends FileOptions {
-  /** For a product or stock file without SKUs: makes them from the name, pack size and size. */
-  derive_skus?: boolean;
-  /** Headings that are left unread on purpose, although they may speak of money. */
-  ignored_headings?: readonly string[];
-  /** Lets a default for a column that the file lacks replace what a stored record has, and a file lower a refund. */
-  overwrite?: boolean;
-  dry_run?: boolean;
-}
+import type { UsableRow } from '../../files/table/columns.ts';
+import type { Columns, Row, Table, Values } from '../../files/table/index.ts';
 
 export interface ImportContext {
   db: Db;
   tenant: Tenant;
-  options: ImportOptions;
+  options: ImportOptions & { dry_run?: boolean };
+  /** For the audit trail. */
+  actor?: string;
 }
 
-export type RecordKind = 'orders' | 'credit note lines' | 'products' | 'stock levels' | 'customers';
+export type Shown = Record<string, string | number | null | undefined>;
 
 /** Where an importer says what became of its rows. */
 export interface Outcomes {
-  saved(kind: RecordKind, how: Saved): void;
+  /** `shown` is the record as a preview lists it. */
+  saved(kind: RecordKind, how: Saved, shown?: Shown): void;
   unusable(line: number, cause: string): void;
   /** The row says what an earlier one said. */
   repeated(): void;
   /** The row was stored, and deserves a look. */
   notice(line: number, text: string): void;
-}
-
-export interface UsableRow<C extends Columns> {
-  line: number;
-  values: Values<C>;
 }
 
 /** The rows that make one record, in the file's order. */
@@ -49,6 +39,8 @@ export interface Group<C extends Columns> {
 /** What is particular to one kind of file. */
 export interface Importer<C extends Columns> {
   columns: C;
+  /** The values that a column may have, where they are few. */
+  choices?: Record<string, readonly string[]>;
   /** Looks at the headings before any row is read. It may throw a Refusal. */
   review?(table: Table<C>): void;
   /** Sees the rows in the file's order, before any is saved. */
@@ -108,7 +100,35 @@ export function mergeRepeats<V extends object>(
   return merged;
 }
 
-export function countSaved(kind: RecordKind, how: Saved, rows: unknown[], outcomes: Outcomes): void {
-  outcomes.saved(kind, how);
-  rows.slice(1).forEach(() => outcomes.repeated());
+export const listOf = (text?: string): string[] | undefined =>
+  text
+    ?.split(/[,;|]/)
+    .map((item) => item.trim())
+    .filter(Boolean);
+
+/**
+ * The `save` of a file whose rows each describe a whole record. `said` gives what they say, without the defaults
+ * if the record is stored already.
+ */
+export function eachRecord<C extends Columns>(
+  kind: RecordKind,
+  store: (
+    trx: Db,
+    key: string,
+    said: (stored: object | undefined) => Partial<Values<C>>,
+    outcomes: Outcomes,
+  ) => Promise<[Saved, Shown]>,
+  firstStands: (first: Values<C> | undefined) => readonly string[] = () => [],
+): Importer<C>['save'] {
+  return async (trx, { key, rows, assumed }, outcomes) => {
+    const merged = mergeRepeats(rows, outcomes, firstStands(rows[0]?.values));
+    if (!merged) return;
+    await orUnusable(merged.rows, outcomes, async () => {
+      outcomes.saved(
+        kind,
+        ...(await store(trx, key, (stored) => without(merged.values, stored ? assumed : []), outcomes)),
+      );
+      merged.rows.slice(1).forEach(() => outcomes.repeated());
+    });
+  };
 }

@@ -1,34 +1,64 @@
-import { findByName } from '../../../policy/names.ts';
-import { refuseField } from '../../../policy/refusal.ts';
-import { allLocations, type LocationRow } from '../../core/retail/locations.ts';
-import { quoted } from '../../files/table/index.ts';
-import type { ImportContext } from './importer.ts';
+import { id } from '../../../policy/contracts/common.ts';
+import { parseOrRefuse } from '../../../policy/contracts/parse.ts';
+import { type LocationInput, locationInput } from '../../../policy/contracts/retail.ts';
+import { idFrom } from '../../../policy/names.ts';
+import { findLocation, saveLocation } from '../../core/retail/locations.ts';
+import type { Columns } from '../../files/table/index.ts';
+import { addressColumns, addressIn } from './addresses.ts';
+import { eachRecord, type ImportContext, type Importer, stated } from './importer.ts';
+import { loadLocations } from './named-records.ts';
+import { choicesOf, vocabulary } from './vocabulary.ts';
 
-export const LOCATION_ALIASES = ['location', 'store id', 'store', 'branch', 'warehouse'];
+const COLUMNS = {
+  location_id: { type: 'id', aliases: ['store id', 'store number', 'branch code', 'code', 'id'] },
+  name: {
+    type: 'text',
+    required: true,
+    aliases: ['location name', 'store name', 'location', 'store', 'branch', 'naam'],
+  },
+  kind: { type: 'text', aliases: ['location type', 'type'] },
+  time_zone: { type: 'text' },
+  transfer_days: { type: 'number' },
+  supervisor_email: { type: 'text', aliases: ['manager email'] },
+  ...addressColumns(),
+} as const satisfies Columns;
 
-export interface Locations {
-  find(text: string): LocationRow | undefined;
-  require(text: string): LocationRow;
-}
+const kind = vocabulary<LocationInput['kind']>('kind', {
+  store: ['shop', 'dark store', 'outlet', 'winkel'],
+  warehouse: ['depot', 'magazijn'],
+  online: ['webshop', 'web', 'online store'],
+});
 
-/** Finds a location by its id or name as people type it: `Den Haag` is `den-haag`. */
-export async function loadLocations({ db, tenant, options }: ImportContext): Promise<Locations> {
-  const all = await allLocations(db, tenant.id);
-  const ids = all.map(({ id }) => id);
-  const examples = ids.slice(0, 10).join(', ') + (all.length > 10 ? ', …' : '');
+const locationRow = locationInput.extend({ location_id: id });
 
-  const found = new Map<string, LocationRow>();
-  function find(text: string): LocationRow | undefined {
-    const location = found.get(text) ?? findByName(all, text);
-    if (location) found.set(text, location);
-    return location;
-  }
-  function require(text: string): LocationRow {
-    const location = find(text);
-    if (!location)
-      throw refuseField('location_id', `${quoted(text)} is not one of the tenant's locations (${examples})`);
-    return location;
-  }
-  if (options.defaults?.location_id !== undefined) require(options.defaults.location_id);
-  return { find, require };
+export async function locationImporter(context: ImportContext): Promise<Importer<typeof COLUMNS>> {
+  const { tenant } = context;
+  const known = await loadLocations(context);
+  return {
+    columns: COLUMNS,
+    choices: choicesOf({ kind }),
+    keyOf: ({ location_id, name }) => location_id ?? (name && (known.find(name)?.id ?? idFrom(name))),
+    save: eachRecord('locations', async (trx, key, said) => {
+      const stored = await findLocation(trx, tenant.id, key);
+      const values = said(stored);
+      const { name, time_zone, transfer_days, supervisor_email: email } = values;
+      const channels = stored?.staff_channels;
+      const staff_channels = email && { ...channels, supervisor: { ...channels?.supervisor, email } };
+      const given = {
+        name,
+        time_zone,
+        transfer_days,
+        staff_channels,
+        kind: kind(values.kind),
+        address: addressIn(values, tenant),
+      };
+      const { location_id: _, ...location } = parseOrRefuse(locationRow, {
+        ...stored,
+        ...stated(given),
+        location_id: key,
+      });
+      const shown = { id: key, name: location.name, kind: location.kind, city: location.address?.city };
+      return [await saveLocation(trx, tenant.id, key, location), shown];
+    }),
+  };
 }

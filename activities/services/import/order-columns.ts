@@ -1,53 +1,68 @@
+import type { ImportOptions } from '../../../policy/contracts/imports.ts';
 import type { LineKind, OrderInput, PaymentMethod } from '../../../policy/contracts/retail.ts';
-import { spellingOf } from '../../../policy/names.ts';
-import { refuseField } from '../../../policy/refusal.ts';
-import { type Columns, quoted } from '../../files/table/index.ts';
+import type { UsableRow } from '../../files/table/columns.ts';
+import type { Columns } from '../../files/table/index.ts';
+import { addressColumns } from './addresses.ts';
 import { CUSTOMER_ALIASES, EMAIL, PHONE } from './customers.ts';
-import type { ImportOptions, UsableRow } from './importer.ts';
-import { LOCATION_ALIASES } from './locations.ts';
+import { LOCATION_ALIASES } from './named-records.ts';
 import { NAME_ALIASES, SKU_ALIASES, TAX_RATE } from './skus.ts';
+import { vocabulary } from './vocabulary.ts';
 
 const numbered = (...things: string[]): string[] =>
   things.flatMap((thing) => [`${thing} id`, `${thing} number`, `${thing} no`, thing]);
 
-export const orderColumns = ({ column_map }: ImportOptions) =>
+export const orderColumns = ({ column_map, derive_skus }: ImportOptions, names_location: boolean) =>
   ({
     order_id: { type: 'id', required: true, aliases: numbered('order', 'invoice', 'transaction', 'receipt') },
 
     // Of the line.
     line_id: { type: 'id', aliases: ['line number', 'line no'] },
-    sku: { type: 'id', required: true, aliases: SKU_ALIASES },
+    sku: { type: 'id', required: derive_skus ? undefined : 'header', aliases: SKU_ALIASES },
     name: { type: 'text', aliases: NAME_ALIASES },
-    qty: { type: 'number', required: true, aliases: ['quantity'] },
+    qty: { type: 'number', required: 'header', aliases: ['quantity', 'aantal'] },
     // Only a person can say that a total is before the discount and the tax, so it stands in for the price only if mapped.
-    unit_price: { type: 'money', required: column_map?.line_total ? undefined : true, aliases: ['price'] },
+    unit_price: { type: 'money', required: column_map?.line_total ? undefined : 'header', aliases: ['price', 'prijs'] },
     line_total: { type: 'money' },
     line_discount: { type: 'money', aliases: ['item discount', 'discount minor'] },
     added_tax: { type: 'money', aliases: ['tax minor'] },
+    included_tax: { type: 'money' },
+    taxable: { type: 'boolean' },
     tax_rate_pct: TAX_RATE,
     line_kind: { type: 'text', aliases: ['kind'] },
     offer_id: { type: 'id', aliases: ['offer', 'bundle id', 'promotion id'] },
+    list_price: { type: 'money' },
     batch_id: { type: 'id', aliases: ['batch', 'lot'] },
     refunded_qty: { type: 'number', aliases: ['refunded quantity', 'quantity refunded', 'qty refunded'] },
     type: { type: 'text', aliases: ['document type', 'transaction type'] },
 
     // Of the order: given on one of its rows, or the same on each.
     placed_at: { type: 'timestamp', required: 'header', aliases: ['order date', 'invoice date', 'created at', 'date'] },
-    location_id: { type: 'id', required: 'header', aliases: LOCATION_ALIASES },
-    payment_method: { type: 'text', required: 'header', aliases: ['payment type', 'tender', 'payment', 'method'] },
+    location_id: { type: 'id', required: names_location ? 'header' : undefined, aliases: LOCATION_ALIASES },
+    payment_method: {
+      type: 'text',
+      required: column_map?.paid_by_card || column_map?.paid_in_cash ? undefined : 'header',
+      aliases: ['payment type', 'tender', 'payment', 'method'],
+    },
     card_last_four: { type: 'id', aliases: ['card last 4', 'last 4', 'last four'] },
     provider_ref: { type: 'id', aliases: ['payment reference', 'payment id'] },
+    payment_amount: { type: 'money', aliases: ['tender amount'] },
+    paid_by_card: { type: 'money', aliases: ['card amount'] },
+    paid_in_cash: { type: 'money', aliases: ['cash amount'] },
+    paid_by_gift_card: { type: 'money', aliases: ['gift card amount'] },
     channel: { type: 'text', aliases: ['sales channel'] },
     status: { type: 'text', aliases: ['order status'] },
     payment_status: { type: 'text' },
     refunded: { type: 'money' },
     cancelled: { type: 'boolean', aliases: ['canceled'] },
     cancelled_at: { type: 'timestamp', aliases: ['canceled at'] },
+    shipped_at: { type: 'timestamp' },
     delivered_at: { type: 'timestamp', aliases: ['delivery date'] },
     receipt_number: { type: 'id', aliases: numbered('receipt') },
     currency: { type: 'text' },
     order_discount: { type: 'money' },
+    discounted_subtotal: { type: 'money' },
     order_tax: { type: 'money' },
+    tax_name: { type: 'text' },
     shipping: { type: 'money', aliases: ['shipping cost', 'shipping amount', 'delivery fee'] },
     shipping_discount: { type: 'money' },
     shipping_tax_rate_pct: { type: 'percent', aliases: ['shipping tax rate', 'shipping vat rate'] },
@@ -58,36 +73,45 @@ export const orderColumns = ({ column_map }: ImportOptions) =>
     customer_name: { type: 'text' },
     email: EMAIL,
     phone: PHONE,
+    ...addressColumns('shipping'),
   }) as const satisfies Columns;
 
 export type OrderColumns = ReturnType<typeof orderColumns>;
 export type OrderRow = UsableRow<OrderColumns>;
-
-/** Returns the function that reads a column's everyday words as one of our values. */
-function vocabulary<Value extends string>(field: string, words: Record<Value, string[]>) {
-  const values = Object.keys(words) as Value[];
-  const meanings = new Map(
-    values.flatMap((value) => [value, ...words[value]].map((word) => [spellingOf(word), value])),
-  );
-  return (text: string | undefined): Value | undefined => {
-    const value = text === undefined ? undefined : meanings.get(spellingOf(text));
-    if (text !== undefined && !value) throw refuseField(field, `${quoted(text)} is not one of ${values.join(', ')}`);
-    return value;
-  };
-}
+/** A row that sells or credits something. Any other only describes its order, or a payment. */
+export type LineRow = OrderRow & { values: { sku: string; qty: number } };
 
 export const WORDS = {
   payment_method: vocabulary<PaymentMethod>('payment_method', {
-    card: ['credit card', 'debit card', 'visa', 'mastercard', 'maestro', 'amex', 'pin'],
+    card: [
+      'credit card',
+      'debit card',
+      'visa',
+      'mastercard',
+      'maestro',
+      'amex',
+      'american express',
+      'pin',
+      'creditcard',
+      'eftpos',
+      'bancontact',
+      'shopify payments',
+      'shop pay',
+      'woopayments',
+      'lightspeed payments',
+      'apple pay',
+      'google pay',
+      'stripe',
+    ],
     upi: [],
-    cash: [],
-    cash_on_delivery: ['cod', 'cash on delivery (cod)'],
-    gift_card: ['gift voucher'],
+    cash: ['contant'],
+    cash_on_delivery: ['cod', 'rembours'],
+    gift_card: ['gift voucher', 'cadeaukaart'],
     store_credit: [],
     ideal: [],
-    paypal: ['paypal express checkout'],
+    paypal: [],
     bank_transfer: ['bank deposit', 'sepa', 'wire transfer', 'overboeking'],
-    pay_later: ['klarna', 'riverty', 'afterpay', 'in3', 'achteraf betalen'],
+    pay_later: ['klarna', 'riverty', 'affirm', 'afterpay', 'in3', 'achteraf betalen'],
     other: ['invoice', 'cheque', 'check'],
   }),
   line_kind: vocabulary<LineKind>('line_kind', {

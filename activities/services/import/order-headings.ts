@@ -1,8 +1,8 @@
+import type { ImportOptions } from '../../../policy/contracts/imports.ts';
 import { spellingOf } from '../../../policy/names.ts';
 import { Refusal } from '../../../policy/refusal.ts';
 import { splitWords } from '../../../policy/words.ts';
 import { quoted, type Table } from '../../files/table/index.ts';
-import type { ImportOptions } from './importer.ts';
 import type { OrderColumns } from './order-columns.ts';
 
 type ColumnName = keyof OrderColumns;
@@ -116,5 +116,9 @@ export function reviewHeadings(
     ({ heading, what, columns }) =>
       `Column ${quoted(heading)} is not read, and may speak of ${what}. Map it to ${columns.join(' or ')}.`,
   );
-  throw new Refusal('invalid', causes.join('\n'), [{ field: 'ignored_headings', cause: 'must be stated' }]);
+  throw new Refusal(
+    'invalid',
+    causes.join('\n'),
+    unsettled.map(({ heading }) => ({ field: `ignored_headings.${heading}`, cause: 'must be stated' })),
+  );
 }

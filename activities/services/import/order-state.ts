@@ -1,8 +1,9 @@
 import type { Order, OrderInput } from '../../../policy/contracts/retail.ts';
 import { refuseField } from '../../../policy/refusal.ts';
 import { quoted } from '../../files/table/index.ts';
-import type { OrderFields } from './build-order.ts';
 import { WORDS } from './order-columns.ts';
+import type { OrderFields } from './order-fields.ts';
+import { methodOf } from './order-payments.ts';
 
 type State = Pick<OrderInput, 'status' | 'refunded_minor'>;
 
@@ -23,7 +24,7 @@ export function stateOf(
   const is_void = payment === 'voided' || (payment === 'unpaid' && status === 'cancelled');
   if (is_void || payment === 'refunded' || said === 'refunded') return { status, refunded_minor: total_minor };
 
-  const is_paid_at_door = WORDS.payment_method(fields.payment_method) === 'cash_on_delivery';
+  const is_paid_at_door = methodOf(fields.payment_method, true) === 'cash_on_delivery';
   if (payment === 'unpaid' && !(is_paid_at_door && status !== 'delivered')) {
     const then = stored ? 'The stored order counts as paid, so cancel it if it will not be' : 'Import it once it is';
     throw refuseField('payment_status', `${quoted(fields.payment_status ?? '')} is not paid in full. ${then}`);

@@ -1,6 +1,7 @@
 import { id } from '../../../policy/contracts/common.ts';
+import type { ImportOptions } from '../../../policy/contracts/imports.ts';
 import { parseOrRefuse } from '../../../policy/contracts/parse.ts';
-import { creditNoteLine, customerInput } from '../../../policy/contracts/retail.ts';
+import { creditNoteLine, customerInput, type Order } from '../../../policy/contracts/retail.ts';
 import { formatMoney } from '../../../policy/money.ts';
 import { netOfLineDiscount, orderTotal } from '../../../policy/orders/paid-lines.ts';
 import { statesMoreThan, withHigherRefunds } from '../../../policy/orders/stated-refunds.ts';
@@ -9,27 +10,41 @@ import type { Tenant } from '../../../policy/tenant.ts';
 import { actOnOutsideRefunds } from '../../core/payments/refund-news.ts';
 import { buyerId, saveBuyer } from '../../core/retail/buyers.ts';
 import { saveCreditNoteLine } from '../../core/retail/credit-notes.ts';
-import { lockOrder, wasErased } from '../../core/retail/orders.ts';
+import { findOrder, lockOrder, wasErased } from '../../core/retail/orders.ts';
 import { saveOrder } from '../../core/shop/save-order.ts';
 import type { Db, Saved } from '../../db/database.ts';
 import { quoted, type Row } from '../../files/table/index.ts';
-import { buildOrder, lineOf, orderFields, unsigned } from './build-order.ts';
+import { buildOrder } from './build-order.ts';
 import { isCredit, isLaterRefund, withLaterRefunds } from './credit-rows.ts';
-import { type Group, type ImportContext, type Importer, orUnusable, type Outcomes, without } from './importer.ts';
-import { loadLocations, type Locations } from './locations.ts';
-import { orderColumns, type OrderColumns, type OrderRow, WORDS } from './order-columns.ts';
+import {
+  type Group,
+  type ImportContext,
+  type Importer,
+  orUnusable,
+  type Outcomes,
+  type Shown,
+  without,
+} from './importer.ts';
+import { loadLocations, type Locations } from './named-records.ts';
+import { type LineRow, orderColumns, type OrderColumns, type OrderRow, WORDS } from './order-columns.ts';
+import { orderFields } from './order-fields.ts';
 import { reviewHeadings } from './order-headings.ts';
+import { lineOf, unsigned } from './order-lines.ts';
+import { skuFinder } from './skus.ts';
+import { choicesOf } from './vocabulary.ts';
 
 export async function orderImporter(context: ImportContext): Promise<Importer<OrderColumns>> {
   const { db, tenant, options } = context;
   const locations = await loadLocations(context);
   for (const [name, read] of Object.entries(WORDS)) read(options.defaults?.[name]);
+  const channel = WORDS.channel(options.defaults?.channel);
   const strays = new StrayRows();
   const needed: Saving['needed'] = [];
   const newly_refunded: string[] = [];
-  const shared = { tenant, locations, needed, newly_refunded, overwrite: options.overwrite };
+  const shared = { tenant, locations, needed, newly_refunded, options, skuFor: await skuFinder(context) };
   return {
-    columns: orderColumns(options),
+    columns: orderColumns(options, !locations.implied(channel)),
+    choices: { ...choicesOf(WORDS), location_id: locations.ids },
     review(table) {
       if (reviewHeadings(table, options).length > 0) needed.push('order_total');
       needed.push(...(['status', 'payment_status'] as const).filter((name) => name in table.headings));
@@ -50,11 +65,11 @@ class StrayRows {
   #lineAbove?: number;
 
   observe(row: Row<OrderColumns>): void {
-    const { order_id, sku } = row.values;
+    const { order_id, sku, qty } = row.values;
     if (order_id !== undefined) {
       if (this.#lineAbove) this.#lineByOrder.set(order_id, this.#lineAbove);
       [this.#orderAbove, this.#lineAbove] = [order_id, undefined];
-    } else if (sku !== undefined || (!row.ok && row.misaligned)) {
+    } else if ((sku ?? qty) !== undefined || (!row.ok && row.misaligned)) {
       if (this.#orderAbove) this.#lineByOrder.set(this.#orderAbove, row.line);
       this.#lineAbove = row.line;
     }
@@ -70,11 +85,21 @@ interface Saving {
   tenant: Tenant;
   locations: Locations;
   outcomes: Outcomes;
-  overwrite: boolean | undefined;
+  options: ImportOptions;
+  skuFor: (name: string) => string | undefined;
   /** Columns of this file that a new order must fill, since an empty cell does not say that all is well. */
   needed: ('order_total' | 'status' | 'payment_status')[];
   /** Stored orders whose waiting payouts must be looked at again. */
   newly_refunded: string[];
+}
+
+const describesOrder = ({ values: { sku, name, qty, payment_amount, order_total } }: OrderRow): boolean =>
+  (sku ?? name ?? qty) === undefined && (payment_amount ?? order_total) !== undefined;
+
+function asLine(row: OrderRow, { skuFor }: Saving): LineRow {
+  const { name, qty, sku = name && skuFor(name) } = row.values;
+  if (!sku || qty === undefined) throw refuseField(sku ? 'qty' : 'sku', 'is empty');
+  return { ...row, values: { ...row.values, sku, qty } };
 }
 
 /** A sale is stored whole or not at all. Each credit line is stored if it can be, since it guards against paying twice. */
@@ -83,20 +108,24 @@ async function saveDocument(saving: Saving, group: Group<OrderColumns>, stray?: 
   const { tenant, outcomes } = saving;
   const places = [...rows.map((row) => row.line), ...bad_lines].sort((a, b) => a - b);
   const unusable = new Set(places);
-  const sold: OrderRow[] = [];
-  const refunds: OrderRow[] = [];
+  const [sold, refunds, lines]: [LineRow[], LineRow[], LineRow[]] = [[], [], []];
   let credited_minor = 0;
 
   for (const row of rows) {
-    await orUnusable([row], outcomes, async () => {
+    await orUnusable([row], outcomes, () => {
       const { currency = tenant.policy.currency } = row.values;
-      if (currency.toUpperCase() !== tenant.policy.currency) {
+      if (currency.toUpperCase() !== tenant.policy.currency)
         throw refuseField('currency', `must be ${tenant.policy.currency}, this tenant's currency`);
-      }
+      if (describesOrder(row)) unusable.delete(row.line);
+      else lines.push(asLine(row, saving));
+    });
+  }
+  for (const row of lines) {
+    await orUnusable([row], outcomes, async () => {
       const line_id = String(places.indexOf(row.line) + 1);
       if (isCredit(row)) {
-        const amount_minor = await saveCredit(saving, row, rows, line_id);
-        if (isLaterRefund(row, rows)) refunds.push(row);
+        const amount_minor = await saveCredit(saving, row, { rows, lines }, line_id);
+        if (isLaterRefund(row, lines)) refunds.push(row);
         else credited_minor += amount_minor;
       } else {
         lineOf(row, { line_id });
@@ -106,15 +135,17 @@ async function saveDocument(saving: Saving, group: Group<OrderColumns>, stray?: 
     });
   }
 
+  const others = rows.filter((row) => describesOrder(row) && !unusable.has(row.line));
   const [first] = sold;
-  if (!first) return;
+  if (!first && (lines.length > 0 || others.length === 0)) return;
   const notStored = (line: number, cause: string) =>
     outcomes.unusable(line, `order ${quoted(key)} is not stored: ${cause}`);
-  await orUnusable(sold, { ...outcomes, unusable: notStored }, async () => {
+  await orUnusable([...sold, ...others], { ...outcomes, unusable: notStored }, async () => {
     const [bad] = unusable;
     if (bad) throw new Refusal('invalid', `its line ${bad} cannot be used`);
     if (stray) throw new Refusal('invalid', `line ${stray} names no order, and may belong to it`);
-    outcomes.saved('orders', await saveSale(saving, group, { sold, refunds, credited_minor }));
+    if (!first) throw new Refusal('invalid', 'it has no lines');
+    outcomes.saved('orders', ...(await saveSale(saving, group, { sold, refunds, credited_minor })));
     if (credited_minor > 0) {
       outcomes.notice(first.line, `order ${quoted(key)} also has credit lines; their value counts as paid by "other"`);
     }
@@ -124,8 +155,8 @@ async function saveDocument(saving: Saving, group: Group<OrderColumns>, stray?: 
 /** Returns the amount credited. */
 async function saveCredit(
   { trx, tenant, outcomes }: Saving,
-  row: OrderRow,
-  all: OrderRow[],
+  row: LineRow,
+  { rows: all, lines }: { rows: OrderRow[]; lines: LineRow[] },
   line_id: string,
 ): Promise<number> {
   const line = lineOf(unsigned(row), { line_id });
@@ -134,15 +165,25 @@ async function saveCredit(
   if (given('placed_at') === undefined) throw refuseField('placed_at', 'is empty');
 
   const contact = { name: given('customer_name'), email: given('email'), phone: given('phone') };
+  // The sale of a refund under its own number may have come in an earlier file.
+  const has_own_sale =
+    isLaterRefund(row, lines) ||
+    (lines.every(isCredit) &&
+      (await findOrder(trx, tenant.id, row.values.order_id))?.lines.some(({ sku }) => sku === line.sku));
   const credit = parseOrRefuse(creditNoteLine, {
     ...line,
     credit_note_id: row.values.order_id,
     customer_id: given('customer_id') ?? (await buyerId(trx, tenant, contact)),
-    order_id: given('original_order_id') ?? (isLaterRefund(row, all) ? row.values.order_id : undefined),
+    order_id: given('original_order_id') ?? (has_own_sale ? row.values.order_id : undefined),
     amount_minor: netOfLineDiscount(line) + line.tax_minor,
     issued_at: given('placed_at'),
   });
-  outcomes.saved('credit note lines', await saveCreditNoteLine(trx, tenant.id, credit));
+  outcomes.saved('credit note lines', await saveCreditNoteLine(trx, tenant.id, credit), {
+    id: credit.credit_note_id,
+    sku: credit.sku,
+    qty: credit.qty,
+    amount: credit.amount_minor,
+  });
   // With a record, a guest's credit notes follow them when they turn out to be a customer.
   const { data: details } = customerInput.safeParse(contact);
   if (credit.customer_id && details && !given('customer_id')) await saveBuyer(trx, tenant, credit.customer_id, details);
@@ -154,12 +195,12 @@ const buyer = customerInput.omit({ never_substitute: true }).extend({ order_id: 
 async function saveSale(
   saving: Saving,
   group: Group<OrderColumns>,
-  { sold: rows, refunds, credited_minor }: { sold: OrderRow[]; refunds: OrderRow[]; credited_minor: number },
-): Promise<Saved> {
+  { sold: rows, refunds, credited_minor }: { sold: LineRow[]; refunds: LineRow[]; credited_minor: number },
+): Promise<[Saved, Shown]> {
   const { trx, tenant, locations, outcomes } = saving;
-  const order_id = group.key;
-  const stored = await lockOrder(trx, tenant.id, order_id);
-  const of_sale = group.rows.filter((row) => !refunds.includes(row));
+  const stored = (await lockOrder(trx, tenant.id, group.key)) ?? (await connectorsCopy(trx, tenant.id, group.key));
+  const order_id = stored?.id ?? group.key;
+  const of_sale = group.rows.filter((row) => refunds.every(({ line }) => line !== row.line));
   const fields = without(orderFields(of_sale, locations), stored ? group.assumed : []);
   const empty = !stored && saving.needed.find((name) => fields[name] === undefined);
   if (empty) throw refuseField(empty, 'is empty');
@@ -169,22 +210,41 @@ async function saveSale(
     email: fields.email,
     phone: fields.phone,
   });
-  const location_id = fields.location_id ?? stored?.location_id;
+  const location_id = fields.location_id ?? stored?.location_id ?? locations.implied(WORDS.channel(fields.channel));
   if (location_id === undefined) throw refuseField('location_id', 'is empty');
-
-  const location = locations.require(location_id);
+  const location = await locations.require(trx, location_id, outcomes);
   const customer_id = fields.customer_id ?? stored?.customer_id ?? (await buyerId(trx, tenant, contact));
   const { currency } = tenant.policy;
-  const built = buildOrder({ rows, fields: { ...fields, customer_id }, credited_minor, location, currency }, stored);
-  const order = withHigherRefunds(withLaterRefunds(built, refunds), saving.overwrite ? undefined : stored);
+  const payment_rows = of_sale.filter(({ values }) => values.payment_amount !== undefined);
+  const sale = { rows, payment_rows, credited_minor, location, tenant, any_tender: saving.options.any_tender };
+  const built = buildOrder({ ...sale, fields: { ...fields, customer_id } }, stored);
+  const order = withHigherRefunds(withLaterRefunds(built, refunds), saving.options.overwrite ? undefined : stored);
   const saved = await saveOrder(trx, tenant, order_id, order);
   if (stored && statesMoreThan(order, stored)) saving.newly_refunded.push(order_id);
   if (stored && orderTotal(stored) !== orderTotal(order)) {
     const [was, is] = [stored, order].map((version) => formatMoney(orderTotal(version), currency));
     outcomes.notice(rows[0]?.line ?? 0, `the total of order ${quoted(order_id)} changes from ${was} to ${is}`);
   }
-  if (customer_id === undefined || (stored && (await wasErased(trx, tenant.id, order_id)))) return saved;
-
+  const shown = {
+    id: order_id,
+    date: order.placed_at,
+    location: location.name ?? location.id,
+    status: order.status,
+    goods: order.lines
+      .slice(0, 5)
+      .map(({ qty, name, sku }) => `${qty} × ${name || sku}`)
+      .join(', '),
+    paid_by: order.payments.map(({ method }) => method).join(' + '),
+    total: orderTotal(order),
+    refunded: order.refunded_minor,
+  };
+  if (customer_id === undefined || (stored && (await wasErased(trx, tenant.id, order_id)))) return [saved, shown];
   const customerSaved = await saveBuyer(trx, tenant, customer_id, contact);
-  return saved === 'unchanged' && customerSaved !== 'unchanged' ? 'updated' : saved;
+  return [saved === 'unchanged' && customerSaved !== 'unchanged' ? 'updated' : saved, shown];
+}
+
+/** A connector stores `#1001` as `1001`. A second copy could be refunded again. */
+async function connectorsCopy(trx: Db, tenant_id: string, number: string): Promise<Order | undefined> {
+  const order = number.startsWith('#') ? await lockOrder(trx, tenant_id, number.slice(1)) : undefined;
+  return order?.receipt_number === number ? order : undefined;
 }

@@ -1,18 +1,13 @@
 import { id } from '../../../policy/contracts/common.ts';
 import { parseOrRefuse } from '../../../policy/contracts/parse.ts';
 import { productInput } from '../../../policy/contracts/retail.ts';
+import { sizeAndOptions } from '../../../policy/orders/product-facts.ts';
 import { Refusal } from '../../../policy/refusal.ts';
 import { lockProduct, saveProduct } from '../../core/retail/products.ts';
+import type { Values } from '../../files/table/columns.ts';
 import type { Columns } from '../../files/table/index.ts';
-import {
-  countSaved,
-  type ImportContext,
-  type Importer,
-  mergeRepeats,
-  orUnusable,
-  stated,
-  without,
-} from './importer.ts';
+import { eachRecord, type ImportContext, type Importer, listOf, stated } from './importer.ts';
+import { loadSuppliers } from './named-records.ts';
 import { identityColumns, packSizeOf, skuOf, TAX_RATE } from './skus.ts';
 
 const columnsFor = (derive_skus?: boolean) =>
@@ -20,44 +15,63 @@ const columnsFor = (derive_skus?: boolean) =>
     ...identityColumns(derive_skus),
     price: {
       type: 'money',
-      aliases: ['unit price', 'selling price', 'current price', 'retail price'],
+      aliases: ['unit price', 'selling price', 'current price', 'retail price', 'verkoopprijs', 'prijs'],
       // A file that defines its products is a catalogue. One with SKUs may update just a field or two.
       required: derive_skus ? 'header' : undefined,
     },
-    cost: { type: 'money', aliases: ['cost price', 'unit cost', 'cost per item', 'purchase price'] },
+    cost: { type: 'money', aliases: ['cost price', 'unit cost', 'cost per item', 'purchase price', 'inkoopprijs'] },
     tax_rate_pct: TAX_RATE,
-    category: { type: 'text', aliases: ['product category'] },
+    category: { type: 'text', aliases: ['product category', 'categorie'] },
     sold_by: { type: 'text' },
     barcode: { type: 'id', aliases: ['ean', 'gtin', 'upc'] },
     style_id: { type: 'id', aliases: ['style'] },
-    supplier_id: { type: 'id', aliases: ['supplier'] },
+    supplier_id: { type: 'id', aliases: ['supplier', 'vendor', 'leverancier'] },
     allergens: { type: 'text' },
     diet: { type: 'text' },
+    option1_name: { type: 'text' },
+    option1_value: { type: 'text' },
+    option2_name: { type: 'text' },
+    option2_value: { type: 'text' },
+    option3_name: { type: 'text' },
+    option3_value: { type: 'text' },
   }) as const satisfies Columns;
 
 const productRow = productInput.extend({ sku: id });
 
-const listOf = (text?: string): string[] | undefined =>
-  text
-    ?.split(/[,;|]/)
-    .map((item) => item.trim())
-    .filter(Boolean);
+type ProductColumns = ReturnType<typeof columnsFor>;
 
-export function productImporter({ tenant, options }: ImportContext): Importer<ReturnType<typeof columnsFor>> {
+const LOOKS_LIKE_A_SIZE = /^(x{0,3}[sl]|m|\dxl|small|medium|(x-?|extra )?large|\d{1,2}([.,]5)?)$/i;
+
+function optionsIn(values: Partial<Values<ProductColumns>>) {
+  const given = ([1, 2, 3] as const).flatMap((number) => {
+    const [name, value] = [values[`option${number}_name`], values[`option${number}_value`]];
+    return value === undefined ? [] : { name: name ?? (LOOKS_LIKE_A_SIZE.test(value) ? 'size' : 'variant'), value };
+  });
+  return given.length > 0 ? stated(sizeAndOptions(given)) : {};
+}
+
+export async function productImporter(context: ImportContext): Promise<Importer<ProductColumns>> {
+  const { tenant, options } = context;
+  const suppliers = await loadSuppliers(context);
+  // Shops list one product under several categories. Names under one derived SKU differ only in case or spacing.
+  const firstStands = (first?: { sku?: string }) =>
+    first?.sku === undefined ? ['category', 'name', 'style_id'] : ['category'];
+
   return {
     columns: columnsFor(options.derive_skus),
+    choices: { sold_by: ['unit', 'weight'] },
     keyOf: (values) => skuOf(values, options.derive_skus),
-    async save(trx, { key: sku, rows, assumed }, outcomes) {
-      // Shops list one product under several categories. Names under one derived SKU differ only in case or spacing.
-      const merged = mergeRepeats(rows, outcomes, options.derive_skus ? ['category', 'name'] : ['category']);
-      if (!merged) return;
-      await orUnusable(merged.rows, outcomes, async () => {
+    save: eachRecord(
+      'products',
+      async (trx, sku, said, outcomes) => {
         const stored = await lockProduct(trx, tenant.id, sku);
-        const values = without(merged.values, stored ? assumed : []);
+        const values = said(stored);
         const lacking = (['name', 'price'] as const).filter((name) => values[name] === undefined);
         if (!stored && lacking.length > 0)
           throw new Refusal('invalid', `a new product needs a ${lacking.join(' and a ')}`);
+
         const fromFile = stated({
+          ...optionsIn(values),
           ...values,
           sku,
           price_minor: values.price,
@@ -68,8 +82,12 @@ export function productImporter({ tenant, options }: ImportContext): Importer<Re
           diet: listOf(values.diet),
         });
         const { sku: _, ...product } = parseOrRefuse(productRow, { ...stored, ...fromFile });
-        countSaved('products', await saveProduct(trx, tenant.id, sku, product), merged.rows, outcomes);
-      });
-    },
+        const supplier = values.supplier_id && (await suppliers.findOrAdd(trx, values.supplier_id, outcomes));
+        if (supplier) product.supplier_id = supplier.id;
+        const { name, size, category, barcode, price_minor: price, cost_minor: cost } = product;
+        return [await saveProduct(trx, tenant.id, sku, product), { sku, name, size, category, barcode, price, cost }];
+      },
+      firstStands,
+    ),
   };
 }

@@ -1,50 +1,52 @@
+import type { ImportKind, ImportReport, LineRemark, RecordKind } from '../../../policy/contracts/imports.ts';
 import { LIMITS } from '../../../policy/limits.ts';
-import { type Db, lockName, type Saved } from '../../db/database.ts';
-import { type Columns, openTable, type Row, type Source } from '../../files/table/index.ts';
-import type { Group, ImportContext, Importer, Outcomes, RecordKind } from './importer.ts';
+import { type Db, lockName } from '../../db/database.ts';
+import { type Columns, openTable, type Row, type Source, type Table } from '../../files/table/index.ts';
+import type { Group, ImportContext, Importer, Outcomes, Shown } from './importer.ts';
 import { partition } from './partitions.ts';
+import { importerOf, type Recognised, requireKind, tableOptions } from './recognise.ts';
 
 export const ROWS_IN_MEMORY = 50_000;
 /** Tills wait for the rows that a transaction has locked, and perhaps for the only connection. */
 const TRANSACTION_MS = 100;
-
-export interface LineRemark {
-  line: number;
-  text: string;
-}
 
 /** Told as things happen, because a long file may have more remarks than memory should hold. */
 export interface ImportListener {
   unusable(remark: LineRemark): void;
   notice?(remark: LineRemark): void;
   progress?(step: 'reading' | 'saving', rows: number, of: number): void;
+  saved?(kind: RecordKind, shown: Shown): void;
+  /** Now and then, and never inside a transaction, so it may use the database. */
+  pause?(): Promise<void>;
 }
 
-export interface ImportReport {
-  /** The file's heading for each column that was read. */
-  headings: Partial<Record<string, string>>;
-  unread_headings: string[];
-  notes: string[];
-  rows: number;
-  unusable_rows: number;
-  repeated_rows: number;
-  saved: Partial<Record<RecordKind, Record<Saved, number>>>;
+export interface OpenImport extends Recognised {
+  kind: ImportKind;
+  importer: Importer<Columns>;
+  table: Table<Columns>;
+  /** Only the file's first rows are read. */
+  is_cut: boolean;
+}
+
+/** Refuses whatever is wrong with the file as a whole. */
+export async function openImport(recognised: Recognised, source: Source, most_rows?: number): Promise<OpenImport> {
+  const { context, opening } = recognised;
+  const kind = requireKind(recognised);
+  const importer = await importerOf(kind, context);
+  const table = await openTable(source, tableOptions(context, importer), { opening, most_rows });
+  importer.review?.(table);
+  return { ...recognised, kind, importer, table, is_cut: table.row_count === most_rows };
 }
 
 /** Reads every row, gathers the rows of each record, and saves the records in short transactions. */
-export async function runImport<C extends Columns>(
-  context: ImportContext,
-  importer: Importer<C>,
-  source: Source,
-  listener: ImportListener,
-): Promise<ImportReport> {
-  const { locale, time_zone: zone, currency } = context.tenant.policy;
-  const table = await openTable(source, { ...context.options, columns: importer.columns, locale, zone, currency });
-  importer.review?.(table);
+export async function runImport(opened: OpenImport, listener: ImportListener): Promise<ImportReport> {
+  const { context, importer, table, kind, taken_for, is_remembered, is_cut } = opened;
   const report: ImportReport = {
+    kind,
+    taken_for,
     headings: table.headings,
     unread_headings: table.unread_headings,
-    notes: table.notes,
+    notes: [...(is_remembered ? ['It was read as the last file with these headings was.'] : []), ...table.notes],
     rows: table.row_count,
     unusable_rows: 0,
     repeated_rows: 0,
@@ -54,7 +56,7 @@ export async function runImport<C extends Columns>(
   const { defaults = {}, overwrite } = context.options;
   const assumed = overwrite ? [] : Object.keys(defaults).filter((name) => !(name in table.headings));
 
-  async function* keyedRows(): AsyncGenerator<[string, Row<C>]> {
+  async function* keyedRows(): AsyncGenerator<[string, Row<Columns>]> {
     let read = 0;
     for await (const row of table.rows()) {
       importer.observe?.(row);
@@ -62,12 +64,14 @@ export async function runImport<C extends Columns>(
       const key = importer.keyOf(row.values as Parameters<typeof importer.keyOf>[0]);
       if (key !== undefined) yield [key, row];
       listener.progress?.('reading', ++read, table.row_count);
+      if (read % 1000 === 0) await listener.pause?.();
     }
   }
 
   let done = 0;
   for await (const part of partition(keyedRows(), Math.ceil(table.row_count / ROWS_IN_MEMORY))) {
-    const waiting = (await groupByKey(part, assumed, outcomes)).reverse();
+    // The last record may go on beyond the cut.
+    const waiting = (await groupByKey(part, assumed, outcomes)).reverse().slice(is_cut ? 1 : 0);
     while (waiting.length > 0) {
       await inTransaction(context, async (trx) => {
         const until = performance.now() + TRANSACTION_MS;
@@ -78,6 +82,7 @@ export async function runImport<C extends Columns>(
       });
       if (!context.options.dry_run) await importer.committed?.();
       listener.progress?.('saving', done, table.row_count);
+      await listener.pause?.();
     }
   }
   return report;
@@ -85,7 +90,8 @@ export async function runImport<C extends Columns>(
 
 function recordIn(report: ImportReport, listener: ImportListener): Outcomes {
   return {
-    saved(kind, how) {
+    saved(kind, how, shown) {
+      if (shown) listener.saved?.(kind, shown);
       (report.saved[kind] ??= { created: 0, updated: 0, unchanged: 0 })[how] += 1;
     },
     unusable(line, text) {

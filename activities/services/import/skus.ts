@@ -1,8 +1,26 @@
+import { rowsOf } from '../../db/database.ts';
 import { derivedId } from '../../files/hashes.ts';
 import type { Columns, Values } from '../../files/table/index.ts';
+import type { ImportContext } from './importer.ts';
 
-export const SKU_ALIASES = ['stock code', 'product code', 'item code', 'article number', 'item number', 'product id'];
-export const NAME_ALIASES = ['product name', 'item name', 'product', 'title', 'description'];
+export const SKU_ALIASES = [
+  'stock code',
+  'product code',
+  'item code',
+  'article number',
+  'item number',
+  'product id',
+  'artikelnummer',
+];
+export const NAME_ALIASES = [
+  'product name',
+  'item name',
+  'product',
+  'title',
+  'description',
+  'omschrijving',
+  'artikelnaam',
+];
 
 export const TAX_RATE = {
   type: 'percent',
@@ -17,9 +35,9 @@ export const TAX_RATE = {
 const IDENTITY = {
   sku: { type: 'id', aliases: SKU_ALIASES },
   name: { type: 'text', aliases: NAME_ALIASES },
-  pack_size: { type: 'text', aliases: ['pack'] },
+  pack_size: { type: 'text', aliases: ['pack', 'inhoud'] },
   weight_g: { type: 'number', aliases: ['g', 'gm', 'gms', 'grams'].flatMap((g) => [`weight ${g}`, `weight in ${g}`]) },
-  size: { type: 'id' },
+  size: { type: 'id', aliases: ['maat'] },
 } as const satisfies Columns;
 
 type Identity = Values<typeof IDENTITY>;
@@ -43,4 +61,17 @@ export function skuOf(identity: Identity, derive_skus = false): string | undefin
   const hash = derivedId(...parts.map((part) => part.toLowerCase().replaceAll(' ', ''))).slice(0, 10);
   const letters = identity.name.normalize('NFKD').replace(/[^a-z\d]/gi, '');
   return [letters.slice(0, 16), hash].filter(Boolean).join('-').toUpperCase();
+}
+
+/** For a sale's line without a SKU: that of the only product with its name, or the one that such a product would get. */
+export async function skuFinder({ db, tenant, options }: ImportContext): Promise<(name: string) => string | undefined> {
+  if (!options.derive_skus) return () => undefined;
+  const products = await rowsOf<{ name: string; sku: string }>(
+    db,
+    `select lower(name) as name, min(sku) as sku from products where tenant_id = :tenant_id
+      group by 1 having count(*) = 1`,
+    { tenant_id: tenant.id },
+  );
+  const skus = new Map(products.map(({ name, sku }) => [name, sku]));
+  return (name) => skus.get(name.toLowerCase()) ?? skuOf({ name }, true);
 }

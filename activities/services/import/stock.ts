@@ -6,17 +6,26 @@ import { Refusal } from '../../../policy/refusal.ts';
 import { saveStock } from '../../core/retail/stock.ts';
 import type { Columns } from '../../files/table/index.ts';
 import { type ImportContext, type Importer, mergeRepeats, orUnusable } from './importer.ts';
-import { loadLocations, LOCATION_ALIASES } from './locations.ts';
+import { loadLocations, LOCATION_ALIASES } from './named-records.ts';
 import { identityColumns, skuOf } from './skus.ts';
 
-const columnsFor = (derive_skus?: boolean) =>
+const columnsFor = (derive_skus: boolean | undefined, only: string | undefined) =>
   ({
     ...identityColumns(derive_skus),
-    location_id: { type: 'id', required: true, aliases: LOCATION_ALIASES },
+    location_id: { type: 'id', required: only ? undefined : true, aliases: LOCATION_ALIASES },
     on_hand: {
       type: 'number',
       required: true,
-      aliases: ['qty on hand', 'quantity on hand', 'stock', 'available quantity', 'available', 'quantity', 'qty'],
+      aliases: [
+        'qty on hand',
+        'quantity on hand',
+        'stock',
+        'available quantity',
+        'available',
+        'quantity',
+        'qty',
+        'voorraad',
+      ],
     },
     batch_id: { type: 'id', aliases: ['batch', 'lot', 'bin'] },
   }) as const satisfies Columns;
@@ -27,11 +36,13 @@ export async function stockImporter(context: ImportContext): Promise<Importer<Re
   const { tenant, options } = context;
   const locations = await loadLocations(context);
   return {
-    columns: columnsFor(options.derive_skus),
+    columns: columnsFor(options.derive_skus, locations.implied()),
+    choices: { location_id: locations.ids },
     keyOf(values) {
       const sku = skuOf(values, options.derive_skus);
-      if (sku === undefined || values.location_id === undefined) return undefined;
-      return JSON.stringify([locations.find(values.location_id)?.id ?? values.location_id, sku]);
+      const { location_id = locations.implied() } = values;
+      if (sku === undefined || location_id === undefined) return undefined;
+      return JSON.stringify([locations.find(location_id)?.id ?? location_id, sku]);
     },
     async save(trx, { key, rows, bad_lines }, outcomes) {
       const [location_id, sku] = JSON.parse(key) as [string, string];
@@ -46,10 +57,12 @@ export async function stockImporter(context: ImportContext): Promise<Importer<Re
         if (bad_lines.length > 0) throw new Refusal('invalid', `line ${bad_lines[0]} of the same item cannot be used`);
         const levels = batches.map(({ values }) => parseOrRefuse(stockRow, { ...values, sku }).on_hand);
         const { on_hand } = parseOrRefuse(stockInput, { on_hand: fromThousandths(sum(levels.map(toThousandths))) });
-        outcomes.saved(
-          'stock levels',
-          await saveStock(trx, tenant.id, locations.require(location_id).id, sku, on_hand),
-        );
+        const { id: place, name } = await locations.require(trx, location_id, outcomes);
+        outcomes.saved('stock levels', await saveStock(trx, tenant.id, place, sku, on_hand), {
+          sku,
+          location: name ?? place,
+          on_hand,
+        });
         used.slice(batches.length).forEach(() => outcomes.repeated());
       });
     },

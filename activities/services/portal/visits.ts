@@ -44,15 +44,13 @@ export const giftHash = (token: string, email: string): string => hashOf([token,
 /** The order that fits, and where its code goes. */
 async function match(db: Db, tenant: Tenant, number: string, { proof, gift_email, language }: PortalKnock) {
   await catchUpOnOrder(db, tenant, number).catch(rethrowIfOurs);
-  for (const reference of [number, `#${number}`]) {
-    for (const order of await searchOrders(db, tenant.id, { reference }, 20)) {
-      const customer = order.customer_id ? await findCustomer(db, tenant.id, order.customer_id) : undefined;
-      const postcode = (order.shipping_address ?? (gift_email ? null : customer?.address))?.postal_code;
-      const fits_postcode = Boolean(postcode) && spellingOf(postcode ?? '') === spellingOf(proof);
-      const fits_email = Boolean(customer?.email) && normaliseEmail(customer?.email ?? '') === normaliseEmail(proof);
-      if (gift_email && fits_postcode) return { order, to: { email: gift_email, language } };
-      if (!gift_email && customer && (fits_postcode || fits_email)) return { order, to: customer };
-    }
+  for (const order of await searchOrders(db, tenant.id, { reference: number }, 20)) {
+    const customer = order.customer_id ? await findCustomer(db, tenant.id, order.customer_id) : undefined;
+    const postcode = (order.shipping_address ?? (gift_email ? null : customer?.address))?.postal_code;
+    const fits_postcode = Boolean(postcode) && spellingOf(postcode ?? '') === spellingOf(proof);
+    const fits_email = Boolean(customer?.email) && normaliseEmail(customer?.email ?? '') === normaliseEmail(proof);
+    if (gift_email && fits_postcode) return { order, to: { email: gift_email, language } };
+    if (!gift_email && customer && (fits_postcode || fits_email)) return { order, to: customer };
   }
   return undefined;
 }

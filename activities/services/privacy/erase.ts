@@ -2,6 +2,7 @@ import type { OrderInput } from '../../../policy/contracts/retail.ts';
 import { ERASED, redactOrder } from '../../../policy/privacy/redact.ts';
 import { setTombstones, shutOutSyncs } from '../../core/retail/tombstones.ts';
 import { type Db, rowsOf } from '../../db/database.ts';
+import { forgetImportFiles } from '../import/uploaded.ts';
 import { bindingsOf, type Person } from './person.ts';
 import { deleteTexts, operationBlanks, scrubApprovals, scrubCases, scrubMessages } from './scrub.ts';
 import { deleteUnheld, filesHeldBy } from './uploads.ts';
@@ -27,6 +28,7 @@ export async function erasePerson(trx: Db, tenant_id: string, person: Person, st
   await deleteTexts(trx, tenant_id, inbox_ids);
   await deleteUnheld(trx, tenant_id, file_ids);
 
+  await forgetImportFiles(trx, tenant_id);
   await shutOutSyncs(trx, tenant_id);
   await scrubOrders(trx, tenant_id, person, stand_in);
   const theirs = (table: string, column: string) => trx(table).where({ tenant_id }).whereIn(column, customer_ids);

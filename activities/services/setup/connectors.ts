@@ -4,8 +4,10 @@ import { easyPost } from '../../connectors/easypost/api.ts';
 import { easyPostCarrier } from '../../connectors/easypost/index.ts';
 import type { Connectors } from '../../connectors/index.ts';
 import { mcpPayments } from '../../connectors/mcp/payments.ts';
+import { identityProvider } from '../../connectors/oidc/index.ts';
 import { webhookEndpoints } from '../../connectors/outgoing-webhooks/settings.ts';
 import { paymentGateways } from '../../connectors/payment-gateways.ts';
+import { labelPrinter } from '../../connectors/printer/index.ts';
 import { sandboxCarrier } from '../../connectors/sandbox/carrier.ts';
 import { sandboxPayments } from '../../connectors/sandbox/payments.ts';
 import { sarvamTranslator } from '../../connectors/sarvam/translator.ts';
@@ -65,6 +67,8 @@ export function createConnectors(db: Db, settings: ConnectorSettings, slack: Sla
     shopify: (tenant) => of(tenant).shopify?.connection,
     easypost: (tenant) => of(tenant).easypost,
     slack,
+    identityProvider: (tenant_id) => identityProvider(settings.ofTenant(tenant_id)),
+    printer: (tenant_id, location_id) => labelPrinter(settings.ofTenant(tenant_id), location_id),
     webhooks: (tenant_id) => webhookEndpoints(settings.ofTenant(tenant_id)),
     publicUrl: () => settings.PUBLIC_URL,
   };

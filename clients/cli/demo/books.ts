@@ -45,12 +45,15 @@ export const BOOK_SCENES: Scene[] = [
       );
       stage.say(`Finance reads the month, ${from} to ${to}.`);
       for (const { title, columns, rows, total } of reports) {
-        stage.say(`  → ${title}`);
+        const headings = columns.flatMap(({ label, unit }) =>
+          unit === 'money' ? label.slice(0, 14).padStart(15) : [],
+        );
+        stage.say(`  → ${title.padEnd(36)}${headings.join('')}`);
         for (const row of [...rows, total]) {
           const names = columns.flatMap(({ key, unit }) =>
             ['money', 'count'].includes(unit) || key === 'account_name' ? [] : (row[key] ?? []),
           );
-          const amounts = columns.flatMap(({ key, unit }) => (unit === 'money' ? euros(row[key]).padStart(12) : []));
+          const amounts = columns.flatMap(({ key, unit }) => (unit === 'money' ? euros(row[key]).padStart(15) : []));
           stage.say(`      ${(names.join(' ') || 'Total').padEnd(34)}${amounts.join('')}`);
         }
       }

@@ -10,7 +10,7 @@ async function stockShoes(
   on_hand: Record<string, number>,
 ): Promise<string> {
   const sku = stage.id(name.toUpperCase().replaceAll(' ', '-'));
-  await stage.call('integration', 'PUT', `/v1/products/${sku}`, { name, price_minor });
+  await stage.call('integration', 'PUT', `/v1/products/${sku}`, { name, price_minor, tax_rate_pct: 21 });
   for (const [location_id, count] of Object.entries(on_hand)) {
     await stage.call('integration', 'PUT', `/v1/stock/${location_id}/${sku}`, { on_hand: count });
   }

@@ -55,6 +55,7 @@ export const POSTAL_SCENES: Scene[] = [
         decision: 'reject',
       });
       stage.show(again);
+      stage.say('The supervisor approves.');
       stage.show(await stage.approve('supervisor', again));
       await showStock(stage, sale);
     },

@@ -53,7 +53,7 @@ export function Shell({ screens, children }: { screens: Screen[]; children: Reac
           <AccountMenu />
         </Group>
       </AppShell.Header>
-      <AppShell.Navbar className="navigation" p="sm" aria-label="Screens">
+      <AppShell.Navbar className="navigation" p="sm" style={{ overflowY: 'auto' }} aria-label="Screens">
         <Group justify="space-between" px="xs" pt={4} pb="lg">
           <Brand />
           <Burger opened onClick={close} hiddenFrom="md" size="sm" color="white" aria-label="Close the navigation" />

@@ -4,6 +4,7 @@ import { SessionContext, sessionQuery } from '../lib/session.ts';
 import { useStrayInputGuard } from '../lib/stray-input.ts';
 import { SignIn } from '../screens/sign-in/sign-in.tsx';
 import { Boundary } from '../ui/boundary.tsx';
+import { Page } from '../ui/page.tsx';
 import { Empty, Loaded } from '../ui/states.tsx';
 import { SCREENS } from './screens.ts';
 import { Shell } from './shell.tsx';
@@ -17,8 +18,14 @@ export default function StaffConsole() {
       {(session) => {
         if (!session) return <SignIn />;
         const { role, id } = session.staff;
-        const screens = SCREENS.filter(({ roles }) => role === 'admin' || roles.includes(role));
-        const first = screens.find(({ home }) => home === role) ?? screens[0];
+        const { demo, is_new } = session.tenant;
+        const screens = SCREENS.filter(
+          ({ roles, only_in_demo }) => (role === 'admin' || roles.includes(role)) && (demo || !only_in_demo),
+        );
+        // Once a shop is live, its admin starts with the work.
+        const is_beginning = demo ? session.demo_tenants.length > 0 : is_new;
+        const first =
+          screens.find(({ home }) => home === role) ?? screens.find(({ path }) => is_beginning || path !== '/start');
         return (
           <SessionContext key={`${session.tenant.id} ${id}`} value={session}>
             <Shell screens={screens}>

@@ -5,6 +5,7 @@ import type { CaseSummary } from '../../../policy/contracts/cases.ts';
 import { fileUrl } from '../lib/api.ts';
 import { type Formats, useFormat } from '../lib/format.ts';
 import { useLocations } from '../lib/locations.ts';
+import { useNames } from '../lib/names.ts';
 import { duration, words } from '../lib/words.ts';
 import { Facts } from '../ui/page.tsx';
 import { Photos } from '../ui/photos.tsx';
@@ -37,6 +38,7 @@ const linkTo = (id: unknown) =>
   typeof id === 'string' && <CaseLink of={{ id, reference: id.slice(-8).toUpperCase() }} />;
 
 export function Details({ of, cols = 2, photos = true }: { of: CaseSummary; cols?: number; photos?: boolean }) {
+  const { supplier } = useNames();
   const format = useFormat();
   const { nameOf } = useLocations();
   const request = useCaseRequest(of.id).data ?? {};
@@ -85,7 +87,7 @@ export function Details({ of, cols = 2, photos = true }: { of: CaseSummary; cols
         }
       : {
           Goods: request.lines?.map(({ qty, name }) => `${qty} × ${name}`).join('\n'),
-          Supplier: request.supplier_id,
+          Supplier: supplier(request.supplier_id),
           Fault: request.fault_type && [words(request.fault_type), request.explanation].filter(Boolean).join('. '),
           'Confirmed by': request.confirmed_by && words(request.confirmed_by),
           Return: linkTo(request.return_id),

@@ -12,6 +12,7 @@ import { path } from '../../sdk/transport.ts';
 import { useAction } from '../lib/action.ts';
 import { api, WAIT } from '../lib/api.ts';
 import { useForm } from '../lib/form.ts';
+import { useCause } from '../lib/prose.ts';
 import { useScanField } from '../lib/scanner.ts';
 import { choices, words } from '../lib/words.ts';
 import { Form } from '../ui/form.tsx';
@@ -182,11 +183,12 @@ export function ReceiveParcel({ parcel: { case_id, items }, location_id, scans, 
 function ScanItem({ takes_keys, onScan }: { takes_keys: boolean; onScan: (code: string) => Promise<void> }) {
   const field = useScanField();
   const [typed, setTyped] = useInputState('');
+  const causeOf = useCause();
   const [trouble, setTrouble] = useState<string | null>(null);
   function submit() {
     setTyped('');
     setTrouble(null);
-    if (typed.trim()) onScan(typed.trim()).catch((error: Error) => setTrouble(error.message));
+    if (typed.trim()) onScan(typed.trim()).catch((error: Error) => setTrouble(causeOf(error)));
   }
   return (
     <Form onSubmit={submit}>

@@ -5,7 +5,7 @@ import type { PaymentMethod } from '../../../policy/contracts/retail.ts';
 import { useFormat } from '../lib/format.ts';
 import { choices } from '../lib/words.ts';
 import { ConfirmButton } from '../ui/confirm.tsx';
-import { Typed } from '../ui/text.tsx';
+import { Prose } from '../ui/text.tsx';
 import { type EventFields, useCaseEvent } from './state.ts';
 
 export const Step = ({
@@ -21,7 +21,7 @@ export const Step = ({
 }) => (
   <Alert color={color} title={title} role="group">
     <Stack gap="sm">
-      {says && <Typed>{says}</Typed>}
+      {says && <Prose>{says}</Prose>}
       {children}
     </Stack>
   </Alert>

@@ -2,6 +2,8 @@ import { Badge, Box, Button, Group, Paper, Stack, Text, Timeline } from '@mantin
 import { useState } from 'react';
 import type { CaseView, RemedyStatus, RemedyView, TenderView } from '../../../policy/contracts/cases.ts';
 import { useFormat } from '../lib/format.ts';
+import { useNames } from '../lib/names.ts';
+import { useProse } from '../lib/prose.ts';
 import { count, words } from '../lib/words.ts';
 import { Caption, Quiet } from '../ui/text.tsx';
 import { usePaidOnTop } from './state.ts';
@@ -116,10 +118,9 @@ export function Messages({ of: { messages } }: { of: CaseView }) {
   ));
 }
 
-export const actorName = (actor: string): string => (actor === 'system' ? 'Makegood' : actor.replace(/^staff:/, ''));
-
 export function History({ of: { timeline } }: { of: CaseView }) {
   const { dateTime } = useFormat();
+  const [{ person }, prose] = [useNames(), useProse()];
   const [whole, setWhole] = useState(false);
   const shown = whole ? timeline : timeline.filter(({ type }) => type !== 'tool.called').slice(-MOST_STEPS);
   const hidden = timeline.length - shown.length;
@@ -134,10 +135,10 @@ export function History({ of: { timeline } }: { of: CaseView }) {
         {shown.map(({ at, actor, summary, type }, index) => (
           <Timeline.Item key={index} mt={index === 0 ? 0 : 'sm'}>
             <Text size="sm" lh={1.35} className="typed" c={type.startsWith('message.') ? 'dimmed' : undefined}>
-              {summary}
+              {prose(summary)}
             </Text>
             <Caption>
-              {dateTime(at)} · {actorName(actor)}
+              {dateTime(at)} · {person(actor)}
             </Caption>
           </Timeline.Item>
         ))}

@@ -4,6 +4,7 @@ import { useRef } from 'react';
 import { type FieldProblem, ID_ALREADY_USED } from '../../../policy/refusal.ts';
 import { ApiError } from './api.ts';
 import { useStorageKey } from './drafts.ts';
+import { asSentence, useCause, useProse } from './prose.ts';
 import { queryClient } from './queries.ts';
 
 /** From `useForm`, or any draft that can be emptied. */
@@ -42,6 +43,7 @@ export function useAction<Input = void, Result = unknown>(
 ) {
   const key = useStorageKey(`action ${name}`);
   const busy = useRef(false);
+  const [prose, causeOf] = [useProse(), useCause()];
   const mutation = useMutation<Result, ApiError, Input>({
     async mutationFn(input) {
       const id = sessionStorage.getItem(key) ?? newId();
@@ -57,7 +59,8 @@ export function useAction<Input = void, Result = unknown>(
     },
     onError(error) {
       // A fault in `send` itself is a plain error, which names no fields.
-      if (error instanceof ApiError) form?.mark?.(error.errors);
+      if (error instanceof ApiError)
+        form?.mark?.(error.errors.map(({ field, cause }) => ({ field, cause: asSentence(prose(cause)) })));
       // Only a conflict uses the id up. Any other refusal says nothing of an earlier try whose answer was lost.
       if (error.status === 409) sessionStorage.removeItem(key);
       if (onDoneBefore && wasCarriedOutBefore(error)) {
@@ -66,7 +69,7 @@ export function useAction<Input = void, Result = unknown>(
         notifications.show({ color: 'yellow', message, autoClose: false });
         form?.clear();
         onDoneBefore();
-      } else if (!inline) notifications.show({ color: 'red', message: error.message, autoClose: 10_000 });
+      } else if (!inline) notifications.show({ color: 'red', message: causeOf(error), autoClose: 10_000 });
     },
     async onSettled(_result, error) {
       // The button stays busy until the screen shows what it did.

@@ -3,6 +3,7 @@ const SPELLINGS: Record<string, string> = {
   eta: 'ETA',
   ideal: 'iDEAL',
   paypal: 'PayPal',
+  qty: 'quantity',
   sku: 'SKU',
   sms: 'SMS',
   upi: 'UPI',
@@ -15,7 +16,19 @@ export const words = (code: string): string =>
     .split('_')
     .map((word) => (Object.hasOwn(SPELLINGS, word) ? SPELLINGS[word] : word))
     .join(' ')
-    .replace(/^./, (first) => first.toUpperCase());
+    .replace(/^(?!iD)./, (first) => first.toUpperCase());
+
+/** A field of the API or a setting, as a label. */
+export const labelOf = (name: string): string =>
+  words(
+    name
+      .replace(/_(minor|ids?)$/, '')
+      .replace(/_ttl$/, '_time')
+      .replace(/_pct$/, ' (%)')
+      .replace(/_usd$/, ' (USD)')
+      .replace(/_90d$/, ' in 90 days')
+      .replace(/_(line)?(\d)$/, ' $2'),
+  );
 
 /** Codes as a select's options. `none` labels a first option that chooses none of them. */
 export const choices = (codes: string[], none?: string) => [

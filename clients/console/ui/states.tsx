@@ -1,6 +1,7 @@
 import { Alert, Button, Center, Loader, Stack, Text, ThemeIcon } from '@mantine/core';
 import { CircleAlert, Inbox } from 'lucide-react';
 import type { ComponentType, ReactNode } from 'react';
+import { useCause } from '../lib/prose.ts';
 
 export const Loading = () => (
   <Center py={64} role="status" aria-label="Loading">
@@ -30,17 +31,21 @@ export const Empty = ({ title, icon: Icon = Inbox, children, action }: EmptyProp
   </Stack>
 );
 
-export const Problem = ({ error, retry }: { error: Error | null; retry?: () => unknown }) =>
-  error && (
-    <Alert color="red" icon={<CircleAlert size={18} />} className="typed">
-      {error.message}
-      {retry && (
-        <Button variant="default" size="compact-sm" ml="sm" onClick={() => void retry()}>
-          Try again
-        </Button>
-      )}
-    </Alert>
+export function Problem({ error, retry }: { error: Error | null; retry?: () => unknown }) {
+  const causeOf = useCause();
+  return (
+    error && (
+      <Alert color="red" icon={<CircleAlert size={18} />} className="typed">
+        {causeOf(error)}
+        {retry && (
+          <Button variant="default" size="compact-sm" ml="sm" onClick={() => void retry()}>
+            Try again
+          </Button>
+        )}
+      </Alert>
+    )
   );
+}
 
 interface LoadedProps<Data> {
   query: { data: Data | undefined; error: Error | null; refetch: () => unknown };

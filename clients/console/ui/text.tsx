@@ -1,5 +1,6 @@
 import { Text } from '@mantine/core';
 import type { ReactNode } from 'react';
+import { useProse } from '../lib/prose.ts';
 
 export const Quiet = ({ children }: { children: ReactNode }) => (
   <Text size="sm" c="dimmed" className="typed">
@@ -26,3 +27,9 @@ export const Typed = ({ children }: { children: ReactNode }) => (
     {children}
   </Text>
 );
+
+/** A sentence of the server's. */
+export function Prose({ children }: { children: ReactNode }) {
+  const prose = useProse();
+  return <Typed>{typeof children === 'string' ? prose(children) : children}</Typed>;
+}

@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import { staffActor } from '../../../activities/core/tenants/audit.ts';
 import { loadTenant } from '../../../activities/core/tenants/policies.ts';
-import { listStaff } from '../../../activities/core/tenants/staff.ts';
-import { putStaff, versionOf } from '../../../activities/services/access/staff.ts';
+import { requireStaff } from '../../../activities/core/tenants/staff.ts';
+import { putStaff, removeStaff, versionOf, viewStaff } from '../../../activities/services/access/staff.ts';
 import { patchPolicy, viewPolicy } from '../../../activities/services/admin/policies.ts';
 import { pageOf, pageQuery } from '../../../policy/contracts/common.ts';
 import { policyPatch, policyView } from '../../../policy/contracts/policy.ts';
-import { staffEdit, staffRecord } from '../../../policy/contracts/staff.ts';
+import { listedStaff, staffEdit, staffRecord } from '../../../policy/contracts/staff.ts';
 import type { Api, HttpServices } from '../api.ts';
 import { routesOf } from '../routing.ts';
 import { puttable } from '../validation.ts';
@@ -29,18 +29,24 @@ export function adminRoutes(api: Api, services: HttpServices): void {
 
   routes.get('/v1/staff', 'read_staff', 'List staff', {
     query: pageQuery,
-    returns: pageOf(staffRecord),
-    handle: async ({ staff, query }) => {
-      const page = await listStaff(db, staff.tenant_id, query);
-      return { ...page, items: page.items.map((each) => ({ ...each, version: versionOf(each) })) };
+    returns: pageOf(listedStaff),
+    handle: ({ staff, query }) =>
+      viewStaff(db, staff.tenant_id, query, services.connectors.identityProvider(staff.tenant_id) !== undefined),
+  });
+
+  routes.delete('/v1/staff/:id', 'administer', 'Remove someone, and free the work that they had claimed', {
+    handle: async ({ staff, params }) => {
+      await removeStaff(services, staff, params.id);
+      return {};
     },
   });
   routes.put('/v1/staff/:id', 'administer', 'Create or replace a staff member', {
-    body: puttable(staffEdit, staffRecord),
+    body: puttable(staffEdit, listedStaff),
     returns: staffRecord,
     handle: async ({ staff, params, body }) => {
       await putStaff(db, staff.tenant_id, params.id, body, staffActor(staff));
-      return { id: params.id, ...body, version: versionOf(body) };
+      const { email } = await requireStaff(db, staff.tenant_id, params.id);
+      return { id: params.id, ...body, version: versionOf({ ...body, email }) };
     },
   });
 }

@@ -25,7 +25,7 @@ export function caseRoutes(api: Api, services: HttpServices): void {
   const routes = routesOf(api, services, 'Cases and approvals');
   const { db } = services;
 
-  routes.get('/v1/cases', 'read', 'List cases, newest first', {
+  routes.get('/v1/cases', 'read_cases', 'List cases, newest first', {
     query: caseFilter,
     returns: pageOf(caseSummary),
     handle: async ({ staff, query }) => {
@@ -36,7 +36,10 @@ export function caseRoutes(api: Api, services: HttpServices): void {
 
   api.get(
     '/v1/cases/:id',
-    { config: { permission: 'read' }, schema: { tags, summary: 'Read a case', params: idParams, ...returnsCase } },
+    {
+      config: { permission: 'read_cases' },
+      schema: { tags, summary: 'Read a case', params: idParams, ...returnsCase },
+    },
     async (request, reply) =>
       replyWithCase(services, request, reply, (await requireSeenCase(db, request.staff, request.params.id)).id),
   );
@@ -46,13 +49,13 @@ export function caseRoutes(api: Api, services: HttpServices): void {
     handle: ({ staff, params, body }) => sendEvent(services, staff, params.id, body),
   });
 
-  routes.get('/v1/approvals', 'read', 'List approvals, oldest first', {
+  routes.get('/v1/approvals', 'read_cases', 'List approvals, oldest first', {
     query: approvalFilter,
     returns: pageOf(queuedApproval),
     handle: ({ staff, query }) => approvalQueue(services, staff, query),
   });
 
-  routes.get('/v1/approvals/:id/entries', 'read', 'What a bulk approval covers', {
+  routes.get('/v1/approvals/:id/entries', 'read_cases', 'What a bulk approval covers', {
     query: pageQuery,
     returns: pageOf(approvalEntryView),
     handle: async ({ staff, params, query }) => {

@@ -27,7 +27,7 @@ export function conversationRoutes(api: Api, services: HttpServices): void {
     handle: ({ staff, params, body }) => actOnConversation(services, staff, params.id, body),
   });
 
-  routes.get('/v1/handoffs', 'read', "The specialists' queue, oldest first", {
+  routes.get('/v1/handoffs', 'read_cases', "The specialists' queue, oldest first", {
     query: pageQuery,
     returns: pageOf(queuedHandoff),
     handle: ({ staff, query }) => handoffQueue(services, staff, query),

@@ -27,7 +27,7 @@ import {
 } from '../../../policy/contracts/customer-page.ts';
 import { Refusal } from '../../../policy/refusal.ts';
 import { type Api, type HttpServices, idParams } from '../api.ts';
-import { sendConsolePage } from '../console.ts';
+import { asMissingPage, sendConsolePage } from '../console.ts';
 import { sendDownload } from '../downloads.ts';
 import { bearerToken, CUSTOMER_PAGE, perMinute, takePhotos } from '../visitors.ts';
 import { portalRoutes } from './portal.ts';
@@ -63,8 +63,8 @@ async function visitorRoutes(api: Api, services: HttpServices): Promise<void> {
   await api.register(rateLimit, { max: 600, timeWindow: '1 minute' });
 
   api.get('/chat/:id', { schema: { hide: true, params: idParams } }, async ({ params }, reply) => {
-    const { policy } = await requireEmbeddingTenant(db, params.id);
-    return sendConsolePage(reply, policy.customer_page.embed_origins, CUSTOMER_PAGE);
+    const tenant = await requireEmbeddingTenant(db, params.id).catch(asMissingPage(reply));
+    return sendConsolePage(reply, tenant?.policy.customer_page.embed_origins, CUSTOMER_PAGE);
   });
   api.get(
     '/v1/customer/shops/:id',

@@ -6,7 +6,7 @@ import { routesOf } from '../routing.ts';
 
 export function entryRoutes(api: Api, services: HttpServices): void {
   const routes = routesOf(api, services, 'Cases and approvals');
-  routes.get('/v1/cases/:id/entries', 'read', "A sweep's lines, or a batch's issues", {
+  routes.get('/v1/cases/:id/entries', 'read_cases', "A sweep's lines, or a batch's issues", {
     query: entryFilter,
     returns: pageOf(entryView),
     handle: ({ staff, params, query }) => viewEntries(services, staff, params.id, query),

@@ -21,13 +21,13 @@ export function issueRoutes(api: Api, services: HttpServices): void {
     handle: ({ staff, body }) => reportIssue(services, staff, body),
   });
 
-  routes.get('/v1/issues', 'read', 'List issues', {
+  routes.get('/v1/issues', 'read_cases', 'List issues', {
     query: issueFilter,
     returns: pageOf(issueView),
     handle: ({ staff, query }) => viewIssues(services, staff, query),
   });
 
-  routes.get('/v1/issues/:id', 'read', 'Read an issue', {
+  routes.get('/v1/issues/:id', 'read_cases', 'Read an issue', {
     returns: issueView,
     handle: ({ staff, params }) => readIssue(services, staff, params.id),
   });
@@ -45,7 +45,7 @@ export function issueRoutes(api: Api, services: HttpServices): void {
     handle: ({ staff, body }) => startIssueBatch(services, staff, body),
   });
 
-  routes.get('/v1/issue-reports', 'read', "Each batch's cross-tabs and ranked clusters, newest first", {
+  routes.get('/v1/issue-reports', 'read_cases', "Each batch's cross-tabs and ranked clusters, newest first", {
     query: issueReportFilter,
     returns: pageOf(issueReportView),
     handle: ({ staff, query }) => viewReports(services, staff, query),

@@ -11,7 +11,7 @@ const message = z.record(z.string(), z.unknown(), 'must be one JSON-RPC message'
 
 /** Streamable HTTP without sessions. As a route of the API it shares the keys, the request rate and the body's limits. */
 export function mcpRoutes(api: Api, services: HttpServices): void {
-  const config = { permission: 'read' } as const;
+  const config = { permission: 'read_cases' } as const;
 
   api.post('/mcp', { config, schema: { hide: true, body: message } }, async (request) => {
     const { origin } = request.headers;

@@ -6,13 +6,13 @@ import { routesOf } from '../routing.ts';
 
 export function messageRoutes(api: Api, services: HttpServices): void {
   const routes = routesOf(api, services, 'Messages');
-  routes.get('/v1/messages', 'read', 'List what customers have sent by SMS and WhatsApp, newest first', {
+  routes.get('/v1/messages', 'read_cases', 'List what customers have sent by SMS and WhatsApp, newest first', {
     query: inboxFilter,
     returns: pageOf(inboxView),
     handle: ({ staff, query }) => readInbox(services, staff, query),
   });
 
-  routes.get('/v1/messages/:id', 'read', 'Read an incoming message', {
+  routes.get('/v1/messages/:id', 'read_cases', 'Read an incoming message', {
     returns: inboxView,
     handle: ({ staff, params }) => readInbound(services, staff, params.id),
   });

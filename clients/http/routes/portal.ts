@@ -25,7 +25,7 @@ import {
 import { photoCheck, photoCheckInput } from '../../../policy/contracts/till.ts';
 import { withdrawalTerms } from '../../../policy/returns/withdrawal.ts';
 import { type Api, type HttpServices, idParams } from '../api.ts';
-import { sendConsolePage } from '../console.ts';
+import { asMissingPage, sendConsolePage } from '../console.ts';
 import { bearerToken, CUSTOMER_PAGE, perMinute, takePhotos } from '../visitors.ts';
 
 const tags = ['Returns portal'];
@@ -39,7 +39,7 @@ export async function portalRoutes(api: Api, services: HttpServices): Promise<vo
   await api.register(rateLimit, { max: 300, timeWindow: '1 minute' });
 
   api.get('/returns/:id', { schema: { hide: true, params: idParams } }, async ({ params }, reply) => {
-    await requirePortal(db, params.id);
+    await requirePortal(db, params.id).catch(asMissingPage(reply));
     return sendConsolePage(reply, [], CUSTOMER_PAGE);
   });
 

@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import { listLocations, requireLocation } from '../../../activities/core/retail/locations.ts';
 import { saveStock, stockOf } from '../../../activities/core/retail/stock.ts';
+import { allSuppliers } from '../../../activities/core/retail/suppliers.ts';
+import { lookUpOrders } from '../../../activities/services/cases/orders.ts';
 import {
   CUSTOMERS,
   LOCATIONS,
@@ -79,6 +81,20 @@ export function retailRoutes(api: Api, services: HttpServices): void {
     input: retail.supplierInput,
     view: retail.supplierInput.extend(withId),
     records: SUPPLIERS,
+  });
+
+  routes.get('/v1/orders', 'read', 'Up to 20 orders, by number, receipt, customer id, email or phone', {
+    query: z.object({ search: id }),
+    returns: pageOf(retail.orderView),
+    handle: async ({ staff, query }) => ({
+      items: await lookUpOrders(db, staff.tenant_id, query.search),
+      next_cursor: null,
+    }),
+  });
+
+  routes.get('/v1/suppliers', 'read', 'List suppliers', {
+    returns: pageOf(retail.supplierInput.extend(withId)),
+    handle: async ({ staff }) => ({ items: await allSuppliers(db, staff.tenant_id), next_cursor: null }),
   });
 
   routes.get('/v1/locations', 'read', 'List locations', {

@@ -1,5 +1,6 @@
 import rateLimit from '@fastify/rate-limit';
 import type { FastifyReply } from 'fastify';
+import { hasCases } from '../../../activities/core/cases/queries.ts';
 import { loadTenant } from '../../../activities/core/tenants/policies.ts';
 import {
   acceptInvitation,
@@ -37,7 +38,16 @@ async function viewSession(
   return {
     staff,
     permissions: permissionsOf(staff),
-    tenant: { id, name, currency, locale, time_zone, demo, offline_model: !hasModel(id) },
+    tenant: {
+      id,
+      name,
+      currency,
+      locale,
+      time_zone,
+      demo,
+      offline_model: !hasModel(id),
+      is_new: !(await hasCases(db, id)),
+    },
     csrf_token: session === undefined ? null : csrfTokenOf(session),
     demo_tenants: from_demo_link ? Object.keys(DEMO_TENANTS) : [],
   };

@@ -7,7 +7,7 @@ import { routesOf } from '../routing.ts';
 
 export function taskRoutes(api: Api, services: HttpServices): void {
   const routes = routesOf(api, services, 'Tasks');
-  routes.get('/v1/tasks', 'read', 'What there is to do for your role and locations, oldest first', {
+  routes.get('/v1/tasks', 'read_cases', 'What there is to do for your role and locations, oldest first', {
     query: taskFilter,
     returns: pageOf(taskView),
     handle: ({ staff, query }) => taskQueue(services, staff, query),

@@ -33,7 +33,7 @@ export function tillRoutes(api: Api, services: HttpServices): void {
     returns: till.photoCheck,
     handle: ({ staff, body }) => checkPhotos(db, staff.tenant_id, body.photo_file_ids, body.kept_photo_ids),
   });
-  routes.get('/v1/cases/:id/request', 'read', 'What opened a return or a supplier claim; empty for other kinds', {
+  routes.get('/v1/cases/:id/request', 'read_cases', 'What opened a return or a supplier claim; empty for other kinds', {
     returns: z.looseObject({}),
     handle: async ({ staff, params }) => {
       const aCase = await requireSeenCase(db, staff, params.id);

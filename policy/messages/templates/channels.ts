@@ -6,6 +6,11 @@ export const channelTemplates = {
     nl: 'Een bericht van {{shop}}',
     hi: '{{shop}} का संदेश',
   },
+  test_message: {
+    en: '{{shop}}: this is a test, and it has arrived.',
+    nl: '{{shop}}: dit is een test, en die is aangekomen.',
+    hi: '{{shop}}: यह एक जाँच का संदेश है, और यह पहुँच गया है।',
+  },
   which_question: {
     en: '{{shop}}: you have more than one request open. Which is your message about? Reply with its letter.\n{{requests}}',
     nl: '{{shop}}: u hebt meer dan één aanvraag lopen. Waarover gaat uw bericht? Antwoord met de letter.\n{{requests}}',

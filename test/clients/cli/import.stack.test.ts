@@ -33,6 +33,7 @@ it('lists unused rows, reports what changed, and says when nothing did', async (
   const run = await importing('products', 'sku,name,cost,colour\nA,Apple,0.50,red\nB,Pear,free,green');
   const summary = (counts) => [
     'Line 3: cost "free" is not an amount in EUR',
+    'Read as products.',
     'Columns read: sku="sku", name="name", price="cost"',
     'Not read: "colour"',
     '2 rows:',

@@ -4,10 +4,12 @@ import { createServer } from '../../../clients/http/server.ts';
 import { role } from '../../../policy/contracts/staff.ts';
 import { useStack } from '../../support/stack.ts';
 import { tenantRows } from '../../support/tenant-rows.ts';
+import { usePrinter } from '../../workflows/sweeps/printer.ts';
 import { furnish, PRIVATE, SAMPLES, sendSample } from './route-samples.ts';
 
-const stack = await useStack({ batches: true });
-const [owner, stranger] = await Promise.all([stack.shop(), stack.shop()]);
+const printer = await usePrinter();
+const stack = await useStack({ batches: true, env: { OWNING_SHOP_LABEL_PRINTERS: `own=${printer.address}` } });
+const [owner, stranger] = await Promise.all([stack.shop('sallie', { id: 'owning-shop' }), stack.shop()]);
 const records = await furnish(owner);
 const samples = Object.entries(SAMPLES).map(([route, [roles, for_stranger, request]]) => ({
   route,

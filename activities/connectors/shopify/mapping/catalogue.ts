@@ -1,5 +1,6 @@
 import { type Address, address, email, language, phone } from '../../../../policy/contracts/common.ts';
 import type { CustomerInput, ProductInput } from '../../../../policy/contracts/retail.ts';
+import { sizeAndOptions } from '../../../../policy/orders/product-facts.ts';
 import type { ShopifyCustomer, ShopifyVariant } from '../graphql/catalogue.ts';
 import type { MailingAddress } from '../graphql/operation.ts';
 import { minorUnitsOf } from './money.ts';
@@ -35,8 +36,6 @@ export const toCustomer = (given: ShopifyCustomer): Omit<CustomerInput, 'never_s
   address: toAddress(given.defaultAddress) ?? undefined,
 });
 
-const SIZE = /^(shoe )?(size|maat|größe|taille|talla|taglia)$/i;
-
 type Described = Pick<
   ProductInput,
   'name' | 'price_minor' | 'cost_minor' | 'category' | 'barcode' | 'style_id' | 'size' | 'options'
@@ -46,8 +45,6 @@ export function toProduct(
   { product, title, price, barcode, selectedOptions, inventoryItem: { unitCost } }: ShopifyVariant,
   currency: string,
 ): Described {
-  const options = product.hasOnlyDefaultVariant ? [] : selectedOptions;
-  const size = options.find(({ name }) => SIZE.test(name.trim()));
   return {
     name: product.hasOnlyDefaultVariant ? product.title : `${product.title} - ${title}`,
     price_minor: minorUnitsOf(currency)(price),
@@ -55,10 +52,7 @@ export function toProduct(
     category: product.isGiftCard ? 'gift-cards' : product.productType || null,
     barcode: barcode || null,
     style_id: product.id,
-    size: size?.value ?? null,
-    options: Object.fromEntries(
-      options.filter((one) => one !== size).map(({ name, value }) => [name.toLowerCase(), value]),
-    ),
+    ...sizeAndOptions(product.hasOnlyDefaultVariant ? [] : selectedOptions),
   };
 }
 

@@ -1,5 +1,6 @@
 import type { LineKind, OrderInput, OrderLine } from '../../../../policy/contracts/retail.ts';
 import { fromThousandths, sum, toThousandths } from '../../../../policy/money.ts';
+import { UNTRACKED_ARRIVES_AFTER } from '../../../../policy/orders/delivery.ts';
 import { orderTotal } from '../../../../policy/orders/paid-lines.ts';
 import { after } from '../../../../policy/time.ts';
 import type { ShopifyFulfillment, ShopifyLine, ShopifyOrder, TaxLines } from '../graphql/orders.ts';
@@ -101,8 +102,6 @@ export const isFromTill = ({ sourceName }: ShopifyOrder): boolean => sourceName 
 
 /** Without an integrated carrier, a parcel keeps one of these for good. */
 const UNTRACKED = ['FULFILLED', 'MARKED_AS_FULFILLED'];
-/** An integrated carrier has reported on its parcel by then. */
-const UNTRACKED_ARRIVES_AFTER = '2d';
 
 function handedOverAt(order: ShopifyOrder, parcel: ShopifyFulfillment): string | null {
   const { deliveredAt, createdAt, estimatedDeliveryAt, requiresShipping } = parcel;

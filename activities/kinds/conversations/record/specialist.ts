@@ -18,7 +18,7 @@ import { getRemedy, releaseRemedy, reserveRemedy } from '../../../core/ledger/re
 import { reopenCase } from '../../../core/outbox/conclude.ts';
 import { endTasks } from '../../../core/outbox/tasks.ts';
 import { findCustomer } from '../../../core/retail/customers.ts';
-import { lockOrder } from '../../../core/retail/orders.ts';
+import { lockOrder, onlyOrderCalled } from '../../../core/retail/orders.ts';
 import { staffActor } from '../../../core/tenants/audit.ts';
 import { rowsOf } from '../../../db/database.ts';
 import { callOff, waiveParcel } from '../../returns/commands.ts';
@@ -180,7 +180,8 @@ async function requireWithinLimit(
 /** An exception is an approval that is asked and given at once, so its payment has the same authority as any other. */
 async function makeException(scope: ConversationScope, staff: Staff, exception: Action<'exception'>): Promise<string> {
   const { trx, tenant, now } = scope;
-  const { order_id, items, resolution, refund_on, note } = exception;
+  const { items, resolution, refund_on, note } = exception;
+  const order_id = (await onlyOrderCalled(trx, tenant.id, exception.order_id))?.id ?? exception.order_id;
   if (scope.case.customer_id === null) throw conflict('Verify the customer first');
   if (staff.id === scope.case.opened_by)
     throw forbidden('Nobody makes an exception in a conversation that they opened');
@@ -193,7 +194,10 @@ async function makeException(scope: ConversationScope, staff: Staff, exception: 
   if ('problem' in priced) throw refuseFields([priced.problem]);
   const { amount_minor = priced.claim.amount_minor } = exception;
   if (amount_minor > priced.claim.amount_minor)
-    throw refuseField('amount_minor', `can only be lowered from ${priced.claim.amount_minor}`);
+    throw refuseField(
+      'amount_minor',
+      `can only be lowered from ${formatMoney(priced.claim.amount_minor, order.currency)}`,
+    );
   await requireWithinLimit(scope, staff, { order_id, amount_minor });
 
   const claim = lowered(priced.claim, amount_minor);

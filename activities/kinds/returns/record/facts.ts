@@ -4,6 +4,7 @@ import type { Order } from '../../../../policy/contracts/retail.ts';
 import type { Claim } from '../../../../policy/ledger/claims.ts';
 import { lessFee, takeUnits, valueOf, withBonus } from '../../../../policy/ledger/parts.ts';
 import { roundedAsPaid } from '../../../../policy/ledger/rounding.ts';
+import { unpricedOffers } from '../../../../policy/orders/offers.ts';
 import type { ReturnTerms } from '../../../../policy/returns/contracts.ts';
 import { decideReturn, type GoodsFacts, type ReturnFacts, windowStartsOn } from '../../../../policy/returns/decide.ts';
 import { claimsDefect } from '../../../../policy/returns/defects.ts';
@@ -81,7 +82,9 @@ export async function announcementOf(
   const { taken } = takeUnits(claim.lines, items);
   const faulty = new Set(defect ? faultyAmong(items) : []);
   const gift_cards = new Set(order.lines.flatMap(({ kind, line_id }) => (kind === 'gift_card' ? line_id : [])));
+  const in_doubt = unpricedOffers(order, claim);
   const parts = items.map((item, index) => ({
+    ...(taken[index]?.some(({ line_id }) => in_doubt.has(line_id)) && { unpriced_offer: true }),
     ...(taken[index]?.some(({ line_id }) => gift_cards.has(line_id)) && { gift_card: true }),
     category: products.get(item.sku)?.category ?? null,
     reason: codeOf(item),

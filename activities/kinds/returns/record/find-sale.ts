@@ -15,7 +15,7 @@ import { boundOf } from '../../../../policy/time.ts';
 import { readLedger } from '../../../core/ledger/accounts.ts';
 import { priceItems } from '../../../core/ledger/pricing.ts';
 import { customerIdsByContact } from '../../../core/retail/customers.ts';
-import { findOrder, type OrderSearch, searchOrders } from '../../../core/retail/orders.ts';
+import { ordersCalled, type OrderSearch, searchOrders } from '../../../core/retail/orders.ts';
 import type { Db } from '../../../db/database.ts';
 
 const MOST_SEARCHED = 100;
@@ -36,12 +36,13 @@ export const displaces = (wish: Wish): boolean => !wish.gift || methodOf(wish) =
 
 const hasClues = (lookup: Lookup | null | undefined): lookup is Lookup => Object.values(lookup ?? {}).some(Boolean);
 
-/** The sales that the request names outright. A scanner cannot tell an order id from a receipt number, so both count. */
+/** The sales that the request names outright. */
 export async function namedSales(db: Db, tenant: Tenant, { order_id, receipt_number }: QuoteRequest): Promise<Order[]> {
-  const order = order_id && (await findOrder(db, tenant.id, order_id));
-  if (order) return [order];
-  const number = receipt_number ?? order_id;
-  return number ? searchOrders(db, tenant.id, { receipt_number: number }, MOST_SEARCHED) : [];
+  const named = order_id ? await ordersCalled(db, tenant.id, order_id, MOST_SEARCHED) : [];
+  if (named.length > 0 || !receipt_number) return named;
+  const found = await searchOrders(db, tenant.id, { reference: receipt_number }, MOST_SEARCHED);
+  const on_receipt = found.filter((order) => order.receipt_number === receipt_number);
+  return on_receipt.length > 0 ? on_receipt : found;
 }
 
 /** Refuses what no search could mend: a named sale that does not exist, or does not have these goods to give back. */

@@ -5,6 +5,7 @@ import type { Staff } from '../../../../policy/contracts/staff.ts';
 import { sortOut } from '../../../../policy/returns/arrival.ts';
 import type { CaseRow } from '../../../core/cases/scope.ts';
 import { rowsSeenBy } from '../../../core/cases/visibility.ts';
+import { spellingsOfNumber } from '../../../core/retail/orders.ts';
 import { productsBySku } from '../../../core/retail/products.ts';
 import type { ReturnedGoodsRow } from '../../../core/shop/returned-goods.ts';
 import { type Db, readPage, rowsOf } from '../../../db/database.ts';
@@ -21,14 +22,14 @@ export async function findParcels(db: Db, tenant_id: string, code: string): Prom
     `select * from cases
       where tenant_id = :tenant_id and kind = 'return' and state ->> 'method' <> 'in_hand' and erased_at is null
         and order_id = any(array(
-              select id from orders where tenant_id = :tenant_id and :code in (id, receipt_number)
+              select id from orders where tenant_id = :tenant_id and (id = any(:numbers) or receipt_number = any(:numbers))
               union select order_id from cases where tenant_id = :tenant_id and upper(right(id, 8)) = upper(:code)
               union select order_id from cases
                      where tenant_id = :tenant_id and state -> 'label' ->> 'tracking_number' = :code
               union select order_id from cases
                      where tenant_id = :tenant_id and state -> 'sent' ->> 'tracking_number' = :code))
       order by outcome is null desc, upper(right(id, 8)) = upper(:code) desc, position desc limit ${MOST_FOUND}`,
-    { tenant_id, code },
+    { tenant_id, code, numbers: spellingsOfNumber(code) },
   );
   const parcels: ParcelView[] = [];
   for (const row of rows) {

@@ -1,32 +1,43 @@
 import { Refusal, refuseField } from '../../../../policy/refusal.ts';
-import type { ExportFile, ExportLine } from '../../../../policy/sweeps/contracts.ts';
+import {
+  type ExportFile,
+  exportFormat,
+  type ExportFormat,
+  type ExportLine,
+} from '../../../../policy/sweeps/contracts.ts';
 import { checkLine, MOST_LINES } from '../../../../policy/sweeps/lines.ts';
 import { readFiles } from '../../../core/cases/files.ts';
 import type { CaseScope } from '../../../core/cases/scope.ts';
 import type { Db } from '../../../db/database.ts';
-import type { Row } from '../../../db/rows.ts';
 import { openTable, type Row as TableRow, type Table } from '../../../files/table/index.ts';
 
 declare module '../../../db/rows.ts' {
   interface Holds {
-    batch_exports: ExportFile;
+    batch_exports: Pick<ExportFile, 'date_order'> & { format: ExportFormat };
   }
 }
 
-type BatchExportRow = Omit<Row<'batch_exports'>, 'date_order'> & ExportFile;
-
-export async function findBatchExport(db: Db, tenant_id: string, location_id: string) {
-  return db('batch_exports').where({ tenant_id, location_id }).first();
+export async function findBatchExport(
+  db: Db,
+  tenant_id: string,
+  location_id: string,
+): Promise<(ExportFile & { set_at: Date }) | undefined> {
+  const row = await db('batch_exports').where({ tenant_id, location_id }).first();
+  return row && { ...row.format, file_id: row.file_id, date_order: row.date_order, set_at: row.set_at };
 }
 
 /** The same file again is no fresher for it. */
-export async function saveBatchExport(db: Db, row: BatchExportRow): Promise<void> {
+export async function saveBatchExport(
+  db: Db,
+  place: { tenant_id: string; location_id: string },
+  file: ExportFile,
+): Promise<void> {
+  const values = { file_id: file.file_id, date_order: file.date_order ?? null, format: exportFormat.parse(file) };
   await db('batch_exports')
-    .insert({ ...row, date_order: row.date_order ?? null })
+    .insert({ ...place, ...values, set_at: new Date() })
     .onConflict(['tenant_id', 'location_id'])
     .merge({
-      file_id: row.file_id,
-      date_order: row.date_order ?? null,
+      ...values,
       set_at: db.raw(
         'case batch_exports.file_id when excluded.file_id then batch_exports.set_at else excluded.set_at end',
       ),
@@ -49,13 +60,20 @@ const COLUMNS = {
 export async function openExport(
   db: Db,
   { tenant, time_zone }: Pick<CaseScope, 'tenant' | 'time_zone'>,
-  { file_id, date_order }: ExportFile,
+  { file_id, date_order, ...format }: ExportFile,
 ): Promise<Table<typeof COLUMNS>> {
   const [file] = await readFiles(db, tenant.id, [file_id]);
   if (!file) throw refuseField('file_id', 'no such file has been uploaded');
   if (file.kind !== 'table') throw refuseField('file_id', 'must be a CSV or XLSX table');
   const { locale, currency } = tenant.policy;
-  const options = { columns: COLUMNS, locale, currency, zone: time_zone, date_order: date_order ?? undefined };
+  const options = {
+    ...format,
+    columns: COLUMNS,
+    locale,
+    currency,
+    zone: time_zone,
+    date_order: date_order ?? undefined,
+  };
   const table = await openTable(file.bytes, options);
   if (table.row_count === 0) throw refuseField('file_id', 'the export has a header and no lines');
   if (table.row_count > MOST_LINES) {

@@ -3,6 +3,7 @@ import { addDays } from '../../../../policy/batches/daily.ts';
 import type { Selection } from '../../../../policy/batches/protocol.ts';
 import {
   type ExportFile,
+  exportFormat,
   type PlannedEntry,
   type SweepEntry,
   type SweepRequest,
@@ -20,6 +21,7 @@ import { caseRecord } from '../../../core/cases/record.ts';
 import { audit, type CaseScope, enterCase } from '../../../core/cases/scope.ts';
 import { reopenCase } from '../../../core/outbox/conclude.ts';
 import type { Db } from '../../../db/database.ts';
+import { hashOf } from '../../../files/hashes.ts';
 
 export const record = caseRecord(z.object({ location_id: z.string(), sweep_date: z.string() }), sweepState);
 export const { requestOf, stateOf, updateState } = record;
@@ -83,11 +85,20 @@ export function openSweep(trx: Db, tenant: Tenant, { location_id, sweep_date }: 
   });
 }
 
-function isLatestExport(sweep: SweepState, { file_id, date_order }: ExportFile): boolean {
-  const [id, order] = sweep.next_file_id
-    ? [sweep.next_file_id, sweep.next_date_order]
-    : [sweep.file_id, sweep.date_order];
-  return id === file_id && (order ?? null) === (date_order ?? null);
+export const presentExport = ({ file_id, date_order, format }: SweepState): ExportFile => ({
+  ...format,
+  file_id: file_id ?? '',
+  date_order,
+});
+
+/** One that came while the present one was being worked on. */
+export const nextExport = ({ next_file_id, next_date_order, next_format }: SweepState): ExportFile | null =>
+  next_file_id === null ? null : { ...next_format, file_id: next_file_id, date_order: next_date_order };
+
+/** The same file, read in another way, is another export. */
+function identityOf(file: ExportFile): string {
+  const format = exportFormat.parse(file);
+  return [file.file_id, file.date_order, Object.keys(format).length > 0 && hashOf(format)].filter(Boolean).join(':');
 }
 
 /** A request that the sweep has had before changes nothing. Any other revises it, even after it has closed. */
@@ -100,8 +111,9 @@ export const receiveExport = (
   enterCase(trx, case_id, async (scope) => {
     const actor = staff_id === null ? 'system' : `staff:${staff_id}`;
     const { file_id, date_order = null } = file;
-    const key = ['export', file_id, date_order, file.request_id].filter(Boolean).join(':');
-    if (isLatestExport(stateOf(scope), file)) return { case: scope.case, notice: null };
+    const key = ['export', identityOf(file), file.request_id].filter(Boolean).join(':');
+    if (identityOf(nextExport(stateOf(scope)) ?? presentExport(stateOf(scope))) === identityOf(file))
+      return { case: scope.case, notice: null };
     return applyEvent(scope, { key, type: 'export', actor }, async () => {
       const { revision } = stateOf(scope);
       const summary = revision === 0 ? 'Received the export' : 'Received a revised export';
@@ -111,13 +123,27 @@ export const receiveExport = (
       await selectEntries(trx, case_id, { statuses: ['scheduled'] }).update({ status: 'expired' });
       // What else was approved from the export before is still to be carried out.
       if (revision > 0 && scope.case.outcome === null)
-        return updateState(scope, { next_file_id: file_id, next_date_order: date_order });
+        return updateState(scope, {
+          next_file_id: file_id,
+          next_date_order: date_order,
+          next_format: exportFormat.parse(file),
+        });
       takeUpExport(scope, file);
       reopenCase(scope);
     });
   });
 
-export function takeUpExport(scope: CaseScope, { file_id, date_order = null }: ExportFile): void {
+export function takeUpExport(scope: CaseScope, file: ExportFile): void {
+  const { file_id, date_order = null } = file;
   const revision = stateOf(scope).revision + 1;
-  updateState(scope, { revision, file_id, date_order, next_file_id: null, next_date_order: null, plan: null });
+  updateState(scope, {
+    revision,
+    file_id,
+    date_order,
+    format: exportFormat.parse(file),
+    next_format: {},
+    next_file_id: null,
+    next_date_order: null,
+    plan: null,
+  });
 }

@@ -25,7 +25,7 @@ import { askingPageStep } from '../../../core/steps/pages.ts';
 import { whileUnderway } from '../../../core/steps/step.ts';
 import { lockName } from '../../../db/database.ts';
 import { batchRecords, type NewAction, publishPrices } from '../record/actions.ts';
-import { stateOf, sweepEntries, sweepToday, takeUpExport, updateState } from '../record/state.ts';
+import { nextExport, stateOf, sweepEntries, sweepToday, takeUpExport, updateState } from '../record/state.ts';
 
 export function applyingActivities(dependencies: Dependencies) {
   return {
@@ -40,10 +40,10 @@ export function applyingActivities(dependencies: Dependencies) {
     /** Gives the sweep its outcome and says true, unless a revised export is waiting. */
     concludeSweep: (case_id: string, revision: number, readable: boolean): Promise<boolean> =>
       whileUnderway(dependencies.db, case_id, async (scope) => {
-        const { next_file_id, next_date_order, revision: latest } = stateOf(scope);
+        const [next, latest] = [nextExport(stateOf(scope)), stateOf(scope).revision];
         if (latest !== revision) return false;
-        if (next_file_id !== null) {
-          takeUpExport(scope, { file_id: next_file_id, date_order: next_date_order });
+        if (next) {
+          takeUpExport(scope, next);
           return false;
         }
         updateState(scope, { counts: await countByStatus(scope.trx, case_id) });

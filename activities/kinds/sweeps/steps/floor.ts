@@ -3,9 +3,9 @@ import { type Checked, type PollResult, UNCONFIRMED, type Unconfirmed } from '..
 import { phrase } from '../../../../policy/messages/render.ts';
 import type { Labels, PlannedEntry } from '../../../../policy/sweeps/contracts.ts';
 import { describeEntry, inParts, inWalkOrder } from '../../../../policy/sweeps/plan.ts';
+import { isRemoval } from '../../../../policy/sweeps/removals.ts';
 import { after } from '../../../../policy/time.ts';
 import { rethrowIfOurs } from '../../../connectors/own-faults.ts';
-import { isRemoval } from '../../../../policy/sweeps/removals.ts';
 import { changeEntries, countByStatus } from '../../../core/batches/entries.ts';
 import type { Dependencies } from '../../../core/cases/dependencies.ts';
 import { audit, type CaseScope } from '../../../core/cases/scope.ts';
@@ -30,7 +30,7 @@ const LABELS_PER_JOB = 50;
 const briefed = z.literal('more to come').nullable();
 
 export function floorActivities(dependencies: Dependencies) {
-  const { db, printer: printerAt, log } = dependencies;
+  const { db, connectors, log } = dependencies;
   return {
     /**
      * Sends the floor its walk-list and the label sheet, for what this approval has had applied. With `pulls_ahead`,
@@ -110,7 +110,7 @@ export function floorActivities(dependencies: Dependencies) {
     /** Gives the location's printer the labels that it has not had. While it is off, a case that `waits` is paused. */
     async printLabels(case_id: string, { waits = true } = {}): Promise<Checked<null>> {
       const { printer, labels, currency, today } = await whileUnderway(db, case_id, async (scope) => ({
-        printer: printerAt(scope.tenant, scope.case.location_id),
+        printer: connectors.printer(scope.tenant.id, scope.case.location_id),
         labels: stateOf(scope).labels,
         currency: scope.tenant.policy.currency,
         today: sweepToday(scope),

@@ -25,7 +25,15 @@ import { derivedId } from '../../../files/hashes.ts';
 import { batchRecords } from '../record/actions.ts';
 import { shelfDecision } from '../record/decisions.ts';
 import { findBatchExport, linesOf, openExport } from '../record/exports.ts';
-import { aboutSweep, openSweep, receiveExport, stateOf, sweepToday, updateState } from '../record/state.ts';
+import {
+  aboutSweep,
+  openSweep,
+  presentExport,
+  receiveExport,
+  stateOf,
+  sweepToday,
+  updateState,
+} from '../record/state.ts';
 
 export function readingActivities(dependencies: Dependencies) {
   const { db } = dependencies;
@@ -48,7 +56,7 @@ export function readingActivities(dependencies: Dependencies) {
       const name = `read export ${revision}`;
       const { done, file, ...where } = await whileUnderway(db, case_id, async (scope) => ({
         done: await storedResult(scope, name, z.boolean()),
-        file: { file_id: stateOf(scope).file_id ?? '', date_order: stateOf(scope).date_order },
+        file: presentExport(stateOf(scope)),
         tenant: scope.tenant,
         time_zone: scope.time_zone,
       }));

@@ -6,6 +6,7 @@ import { describeSubject, describeWait } from '../../../../policy/privacy/words.
 import { useAction } from '../../lib/action.ts';
 import { api, path } from '../../lib/api.ts';
 import { useFormat } from '../../lib/format.ts';
+import { useNames } from '../../lib/names.ts';
 import { usePages } from '../../lib/queries.ts';
 import { choices, words } from '../../lib/words.ts';
 import { ConfirmButton } from '../../ui/confirm.tsx';
@@ -51,6 +52,7 @@ export function Withdraw({ of: { id, status } }: { of: ErasureView }) {
 }
 
 export function Requests() {
+  const { person } = useNames();
   const { dateTime } = useFormat();
   const [status, setStatus] = useInputState('waiting');
   const requests = usePages<ErasureView>('/v1/erasures', { status }, { live: true });
@@ -67,7 +69,7 @@ export function Requests() {
                   {request.subject ? describeSubject(request.subject) : request.id}
                 </Text>
                 <Caption>
-                  Asked {dateTime(request.requested_at)} by {request.requested_by.replace('staff:', '')}
+                  Asked {dateTime(request.requested_at)} by {person(request.requested_by)}
                   {request.erased_at && `, erased ${dateTime(request.erased_at)}`}
                 </Caption>
                 {request.waits_for.length > 0 && <Waits waits={request.waits_for} />}

@@ -24,16 +24,22 @@ export function Totals({ days }: { days: Days }) {
       {({ to, reports, credit_liability_minor, unknown_rates, unknown_costs, names_seller }) => {
         const total = (name: string, key: string) =>
           money(Number(reports.find((report) => report.name === name)?.total[key]));
+        const lacks_rate = reports.some(
+          ({ name, rows }) => name === 'tax' && rows.some(({ rate }) => rate === 'unknown'),
+        );
         return (
           <Stack gap="lg">
             {!names_seller && (
               <Alert color="yellow">
                 Credit notes are going out without your address and tax number. An admin enters them under Settings,
-                Books.
+                Shop.
               </Alert>
             )}
             {unknown_rates > 0 && (
               <Gap tab="credit-notes">{`A tax rate is unknown on ${count(unknown_rates, 'credit note')}.`}</Gap>
+            )}
+            {unknown_rates === 0 && lacks_rate && (
+              <Gap tab="journal">The journal has amounts whose tax rate is unknown.</Gap>
             )}
             {unknown_costs > 0 && (
               <Gap tab="write-offs">{`The journal lacks ${count(unknown_costs, 'write-off')} of goods that had no cost.`}</Gap>

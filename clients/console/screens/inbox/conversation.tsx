@@ -5,6 +5,7 @@ import { CaseLink, CaseStatus } from '../../case/labels.tsx';
 import { ParcelSteps } from '../../case/parcel-steps.tsx';
 import { type Chat, useSpecialistAction } from '../../case/specialist-action.ts';
 import { path } from '../../lib/api.ts';
+import { useNames } from '../../lib/names.ts';
 import { useGet } from '../../lib/queries.ts';
 import { useStaff } from '../../lib/session.ts';
 import { Section } from '../../ui/page.tsx';
@@ -22,6 +23,7 @@ export const Conversation = ({ id }: { id: string }) => (
 );
 
 function Desk({ chat }: { chat: Chat }) {
+  const { person } = useNames();
   const me = useStaff();
   const { claimed_by, handoff } = chat.state;
   const may_act = chat.outcome === null && (claimed_by === null || claimed_by === me.id);
@@ -32,7 +34,7 @@ function Desk({ chat }: { chat: Chat }) {
           <CaseLink of={chat} />
           <CaseStatus of={chat} />
           <Text size="sm" c="dimmed" mr="auto">
-            {claimed_by && `Claimed by ${claimed_by === me.id ? 'you' : claimed_by}`}
+            {claimed_by && `Claimed by ${claimed_by === me.id ? 'you' : person(claimed_by)}`}
           </Text>
           {chat.outcome === null ? <Ownership chat={chat} may_act={may_act} /> : <Reopen chat={chat} />}
         </Group>

@@ -3,10 +3,9 @@ import { useDebouncedValue } from '@mantine/hooks';
 import type { OrderView } from '../../../../policy/contracts/retail.ts';
 import { paidLines } from '../../../../policy/orders/paid-lines.ts';
 import { type Chat, useSpecialistAction } from '../../case/specialist-action.ts';
-import { path } from '../../lib/api.ts';
 import { useForm } from '../../lib/form.ts';
 import { useFormat } from '../../lib/format.ts';
-import { useGet } from '../../lib/queries.ts';
+import { useAll } from '../../lib/queries.ts';
 import { useStaff } from '../../lib/session.ts';
 import { Form } from '../../ui/form.tsx';
 import { MoneyInput } from '../../ui/money-input.tsx';
@@ -37,8 +36,12 @@ export function Exception({ chat, onDone }: { chat: Chat; onDone: () => void }) 
     note: '',
   });
   const terms = form.values;
-  const [order_id] = useDebouncedValue(terms.order_id.trim(), 300);
-  const order = useGet<OrderView>(order_id ? path`/v1/orders/${order_id}` : null);
+  const [search] = useDebouncedValue(terms.order_id.trim(), 300);
+  const found_orders = useAll<OrderView>(search ? '/v1/orders' : null, { search });
+  const own = found_orders.data?.filter(({ customer_id }) => customer_id === chat.customer_id);
+  const unknown = own?.length === 0 ? new Error('This customer has no order or receipt with that number') : null;
+  const order = { ...found_orders, data: own?.[0], error: found_orders.error ?? unknown };
+  const order_id = order.data?.id ?? search;
   const items = (order.data ? paidLines(order.data) : [])
     .map(({ line_id, sku }) => ({ line_id, sku, qty: Number(terms.quantities[line_id] ?? 0) }))
     .filter(({ qty }) => qty > 0);
@@ -59,7 +62,7 @@ export function Exception({ chat, onDone }: { chat: Chat; onDone: () => void }) 
       }
     >
       <TextInput
-        label="Order"
+        label="Order or receipt"
         {...form.field('order_id')}
         onChange={({ target }) => form.set({ order_id: target.value, quantities: {} })}
       />

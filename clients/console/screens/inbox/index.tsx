@@ -2,6 +2,7 @@ import { Badge, Button, Card, Grid, Group, Text, UnstyledButton } from '@mantine
 import { Link, useRoute } from 'wouter';
 import type { QueuedHandoff } from '../../../../policy/conversations/contracts.ts';
 import { path } from '../../lib/api.ts';
+import { useNames } from '../../lib/names.ts';
 import { usePages } from '../../lib/queries.ts';
 import { useStaff } from '../../lib/session.ts';
 import { duration, words } from '../../lib/words.ts';
@@ -46,6 +47,7 @@ export default function Inbox() {
 }
 
 function Row({ case: aCase, packet, claimed_by, waiting_seconds, open }: QueuedHandoff & { open: boolean }) {
+  const { person } = useNames();
   const me = useStaff();
   return (
     <UnstyledButton component={Link} href={path`/inbox/${aCase.id}`} className="pick-row" aria-current={open}>
@@ -59,7 +61,7 @@ function Row({ case: aCase, packet, claimed_by, waiting_seconds, open }: QueuedH
       <Group justify="space-between" gap="xs" mt={4}>
         <Caption>{aCase.reference}</Caption>
         <Badge color={claimed_by === null ? 'yellow' : claimed_by === me.id ? 'brand' : 'gray'}>
-          {claimed_by === me.id ? 'Yours' : (claimed_by ?? 'Unclaimed')}
+          {claimed_by === me.id ? 'Yours' : person(claimed_by) || 'Unclaimed'}
         </Badge>
       </Group>
     </UnstyledButton>

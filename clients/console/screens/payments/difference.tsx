@@ -6,12 +6,14 @@ import { useAction } from '../../lib/action.ts';
 import { api, path } from '../../lib/api.ts';
 import { useForm } from '../../lib/form.ts';
 import { useFormat } from '../../lib/format.ts';
+import { useNames } from '../../lib/names.ts';
 import { words } from '../../lib/words.ts';
 import { ConfirmButton } from '../../ui/confirm.tsx';
 import { Form } from '../../ui/form.tsx';
 import { Facts, Section } from '../../ui/page.tsx';
 
 export function Difference({ of }: { of: DifferenceView }) {
+  const { person } = useNames();
   const { money, dateTime } = useFormat();
   const amount = (minor: number | null) => minor !== null && money(minor, of.currency);
   return (
@@ -26,7 +28,8 @@ export function Difference({ of }: { of: DifferenceView }) {
           Case: of.case_id && <CaseLink of={{ id: of.case_id, reference: referenceOf(of.case_id) }} />,
           Found: dateTime(of.found_at),
           Resolved:
-            of.resolved_at && `${words(of.resolution ?? '')}, ${dateTime(of.resolved_at)}, by ${of.resolved_by}`,
+            of.resolved_at &&
+            `${words(of.resolution ?? '')}, ${dateTime(of.resolved_at)}, by ${person(of.resolved_by)}`,
           Note: of.note,
         }}
       />

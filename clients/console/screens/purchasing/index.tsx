@@ -8,6 +8,7 @@ import { CaseLink } from '../../case/labels.tsx';
 import { supplierClaimState, useCase } from '../../case/state.ts';
 import { History } from '../../case/story.tsx';
 import { useFormat } from '../../lib/format.ts';
+import { useNames } from '../../lib/names.ts';
 import { useAll, usePages } from '../../lib/queries.ts';
 import { choices, count, duration, secondsSince, words } from '../../lib/words.ts';
 import { DataTable } from '../../ui/data-table.tsx';
@@ -80,6 +81,7 @@ export default function Purchasing() {
 }
 
 function Claims({ claims, onOpen }: { claims: CaseSummary[]; onOpen: (id: string) => void }) {
+  const { supplier } = useNames();
   const { money } = useFormat();
   function agreed({ rma_status, credited_minor, accepted_minor }: SupplierClaimState): string {
     const came_to_nothing = rma_status === 'rejected' || rma_status === 'cancelled';
@@ -99,7 +101,7 @@ function Claims({ claims, onOpen }: { claims: CaseSummary[]; onOpen: (id: string
             {reference}
           </Anchor>
         ),
-        Supplier: { typed: true, cell: ({ claim }) => claim.supplier_id ?? 'Unknown' },
+        Supplier: { typed: true, cell: ({ claim }) => supplier(claim.supplier_id) || 'Unknown' },
         Status: ({ claim, outcome, attention }) => (
           <Group gap={4}>
             <Badge color={COLORS[claim.rma_status]}>{words(outcome ?? claim.rma_status)}</Badge>

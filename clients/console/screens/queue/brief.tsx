@@ -3,6 +3,8 @@ import { Scale } from 'lucide-react';
 import { APPROVAL_QUESTIONS } from '../../../../policy/approvals/questions.ts';
 import type { ApprovalStatus, ApprovalView } from '../../../../policy/contracts/cases.ts';
 import { type Formats, useFormat } from '../../lib/format.ts';
+import { useNames } from '../../lib/names.ts';
+import { useProse } from '../../lib/prose.ts';
 import { count, duration, words } from '../../lib/words.ts';
 import { Facts } from '../../ui/page.tsx';
 import { Caption } from '../../ui/text.tsx';
@@ -30,13 +32,14 @@ export const Flags = ({ approval: { reasons, escalated, owed } }: { approval: Ap
 );
 
 export function ApprovalBrief({ approval }: { approval: ApprovalView }) {
+  const [{ person }, prose] = [useNames(), useProse()];
   const { dateTime, money } = useFormat();
   const { policy_lines, tried, items, amount_minor, currency, owed } = approval;
   return (
     <>
       {policy_lines.length > 0 && (
         <Alert color="yellow" icon={<Scale size={18} />} role="note" className="typed">
-          {policy_lines.join('\n')}
+          {prose(policy_lines.join('\n'))}
         </Alert>
       )}
       <Facts
@@ -44,7 +47,7 @@ export function ApprovalBrief({ approval }: { approval: ApprovalView }) {
         facts={{
           Items: items.map(({ qty, name }) => `${qty} × ${name}`).join('\n'),
           Amount: amount_minor !== null && money(amount_minor, currency),
-          'Asked by': approval.requested_by,
+          'Asked by': person(approval.requested_by),
           [approval.status === 'pending' ? 'Waiting for' : 'Waited for']: duration(approval.elapsed_seconds),
           [owed ? 'Due' : 'Expires']: approval.status === 'pending' && dateTime(approval.deadline_at),
         }}
@@ -54,7 +57,7 @@ export function ApprovalBrief({ approval }: { approval: ApprovalView }) {
           <Caption>What was tried</Caption>
           <List size="sm">
             {tried.map((step, index) => (
-              <List.Item key={index}>{step}</List.Item>
+              <List.Item key={index}>{prose(step)}</List.Item>
             ))}
           </List>
         </Box>
@@ -71,6 +74,7 @@ const VERDICTS: Partial<Record<ApprovalStatus, [string, string]>> = {
 };
 
 export function Verdict({ approval }: { approval: ApprovalView }) {
+  const { person } = useNames();
   const { money, dateTime } = useFormat();
   const {
     status,
@@ -91,7 +95,12 @@ export function Verdict({ approval }: { approval: ApprovalView }) {
     decided_at && dateTime(decided_at),
   ];
   return (
-    <Alert color={color} role="status" title={decided_by ? `${label} by ${decided_by}` : label} className="typed">
+    <Alert
+      color={color}
+      role="status"
+      title={decided_by ? `${label} by ${person(decided_by)}` : label}
+      className="typed"
+    >
       {[terms.filter(Boolean).join(' · '), note, customer_note && `For the customer: ${customer_note}`]
         .filter(Boolean)
         .join('\n')}

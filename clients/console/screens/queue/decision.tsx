@@ -149,7 +149,7 @@ export function Decision({ approval, kind }: { approval: ApprovalView; kind: Cas
       <SimpleGrid cols={{ base: 1, xs: 2 }} verticalSpacing="sm">
         {subject === 'sale' && (
           <TextInput
-            label="Order id"
+            label="Order or receipt number"
             description={candidates.length === 0 && "Without one, store credit is given at today's price"}
             {...field('order_id')}
           />

@@ -9,9 +9,7 @@ import { count, words } from '../../lib/words.ts';
 import { DataTable } from '../../ui/data-table.tsx';
 import { Stat } from '../../ui/page.tsx';
 import { Caption } from '../../ui/text.tsx';
-
-/** `returns.cap_minor` reads as "Returns: cap". */
-const settingInWords = (setting: string) => words(setting.replaceAll('_minor', '').replaceAll('.', ': '));
+import { pathInWords } from './diff.tsx';
 
 export function BacktestResult({ report }: { report: BacktestReport }) {
   const { total, unknowns, not_replayed } = report;
@@ -34,7 +32,7 @@ export function BacktestResult({ report }: { report: BacktestReport }) {
             <Stat label="Approvals saved" value={number(total.approvals_saved)} />
             <Stat label="Approvals added" value={number(total.approvals_added)} />
           </SimpleGrid>
-          <Split title="Rule" rows={report.by_rule} nameOf={({ rule }) => settingInWords(rule)} />
+          <Split title="Rule" rows={report.by_rule} nameOf={({ rule }) => pathInWords(rule)} />
           <Split
             title="Location"
             rows={report.by_location}
@@ -53,9 +51,7 @@ export function BacktestResult({ report }: { report: BacktestReport }) {
               </List.Item>
             ))}
             {not_replayed.length > 0 && (
-              <List.Item>
-                The figures leave out your changes to {not_replayed.map(settingInWords).join('; ')}.
-              </List.Item>
+              <List.Item>The figures leave out your changes to {not_replayed.map(pathInWords).join('; ')}.</List.Item>
             )}
           </List>
         </Alert>

@@ -1,8 +1,9 @@
-import { Badge, Button, Group, SimpleGrid, Stack, Text } from '@mantine/core';
+import { Badge, Button, Group, SimpleGrid, Stack } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import type { Page } from '../../../../policy/contracts/common.ts';
 import type { ConnectorHealth } from '../../../../policy/contracts/settings.ts';
 import { api } from '../../lib/api.ts';
+import { Findings } from '../../ui/findings.tsx';
 import { Section } from '../../ui/page.tsx';
 import { Loaded } from '../../ui/states.tsx';
 import { Quiet } from '../../ui/text.tsx';
@@ -40,14 +41,7 @@ export function Connectors() {
                   actions={<Badge color={worst?.color ?? 'gray'}>{worst?.label ?? 'Off'}</Badge>}
                 >
                   {findings.length === 0 && <Quiet>Not set up for this shop.</Quiet>}
-                  {findings.map(({ status, says, fix }, index) => (
-                    <div key={index}>
-                      <Text size="sm" className="typed" c={status === 'fault' ? 'red' : undefined}>
-                        {says}
-                      </Text>
-                      {fix && <Quiet>{fix}</Quiet>}
-                    </div>
-                  ))}
+                  <Findings findings={findings} />
                 </Section>
               );
             })}

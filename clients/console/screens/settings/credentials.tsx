@@ -62,7 +62,7 @@ export function Credentials({ person: { id, role }, keys }: { person: Person; ke
             </Button>
             <ConfirmButton
               label="End their sign-in"
-              warning="Their password, sessions and links stop working. Keys are revoked one by one."
+              warning="Their password, single sign-on, sessions and links stop working. Keys are revoked one by one."
               onConfirm={() => endSignIn.run()}
             />
           </Group>

@@ -10,10 +10,10 @@ import { useAction } from '../../lib/action.ts';
 import { api } from '../../lib/api.ts';
 import { useDraft } from '../../lib/drafts.ts';
 import { useGet } from '../../lib/queries.ts';
-import { count } from '../../lib/words.ts';
+import { count, labelOf } from '../../lib/words.ts';
 import { Loaded, Problem } from '../../ui/states.tsx';
 import { BACKTEST_ID, BacktestPanel, useBacktest } from './backtest.tsx';
-import { Diff } from './diff.tsx';
+import { Diff, pathInWords } from './diff.tsx';
 import { fromTyped, type Schema, toTyped } from './field.tsx';
 
 export interface Schemas {
@@ -108,6 +108,19 @@ function Editing({
   const problems = [...unreadable, ...(patch ? (check.data?.errors ?? []) : [])];
   const checked = settled === sent && !check.isPlaceholderData;
   const ready = problems.length === 0 && checked;
+  const warnings = (check.data?.warnings ?? []).map(({ field, cause }) => (
+    <Alert key={field} color="yellow" role="note">
+      The rule "{labelOf(field.replace('rules.', ''))}" {cause}.
+    </Alert>
+  ));
+  // An emptied setting goes back to its default, which the review must show.
+  const resulting = Object.keys(edits).reduce(
+    (draft, path) =>
+      valueAt(draft, path) === undefined
+        ? withValue(draft, path, schemaAt(schemas.policy, path).default ?? null)
+        : draft,
+    edited,
+  );
   const backtest = useBacktest(patch);
 
   const save = useAction(
@@ -149,6 +162,7 @@ function Editing({
   return (
     <Stack gap="lg">
       {render({ schemas, field })}
+      {!reviewing && warnings}
       <BacktestPanel backtest={backtest} ready={ready} />
       {(patch ?? unreadable[0]) && (
         <Card pos="sticky" bottom={16} shadow="lg" padding="sm" style={{ zIndex: 2 }}>
@@ -162,7 +176,7 @@ function Editing({
               role="status"
             >
               {problems.length > 0
-                ? `${count(problems.length, 'problem')}: ${problems.map((problem) => problem.field).join(', ')}`
+                ? `${count(problems.length, 'problem')}: ${problems.map((problem) => pathInWords(problem.field)).join(', ')}`
                 : `Unsaved changes to version ${policy.version}`}
             </Text>
             <Button variant="default" onClick={discard}>
@@ -187,7 +201,7 @@ function Editing({
       <Modal opened={reviewing} onClose={review.close} title="Review the changes" size="xl">
         <Stack>
           {contested.map((path) => (
-            <Alert key={path} color="orange" title={`Someone else has changed ${path} since you began`}>
+            <Alert key={path} color="orange" title={`Someone else has changed "${pathInWords(path)}" since you began`}>
               <Stack gap="xs">
                 <Text size="sm">Their change, which yours would replace:</Text>
                 <Diff from={withValue(policy, path, JSON.parse(began[path] ?? 'null'))} to={policy} />
@@ -202,9 +216,10 @@ function Editing({
               </Stack>
             </Alert>
           ))}
-          <Diff from={policy} to={edited} />
+          <Diff from={policy} to={resulting} />
+          {warnings}
           <Alert color="blue" role="note">
-            Open cases keep the version that they started with. An emptied setting goes back to its default.
+            Open cases keep the version that they started with.
           </Alert>
           {contested.length === 0 && <Problem error={save.error} />}
           <Button disabled={contested.length > 0} {...save.button()} ml="auto">

@@ -11,8 +11,10 @@ import {
 } from '@mantine/core';
 import { useState } from 'react';
 import { parse, stringify } from 'yaml';
-import { words } from '../../lib/words.ts';
+import { useFormat } from '../../lib/format.ts';
+import { labelOf, words } from '../../lib/words.ts';
 import { MoneyInput } from '../../ui/money-input.tsx';
+import { settingInWords } from './diff.tsx';
 
 /** As much of JSON Schema as choosing an input takes. */
 export interface Schema {
@@ -43,26 +45,36 @@ export const toTyped = (schema: Schema, value: unknown): unknown =>
 export const fromTyped = (schema: Schema, typed: unknown): unknown =>
   typed === '' ? null : isNested(schema) ? parse(typed as string) : typed;
 
-export const labelOf = (name: string): string =>
-  words(
-    name
-      .replace(/_minor$/, '')
-      .replace(/_ttl$/, '_time')
-      .replace(/_pct$/, ' (%)')
-      .replace(/_usd$/, ' (USD)')
-      .replace(/_90d$/, ' in 90 days'),
-  );
-
 interface Props {
   name: string;
   schema: Schema;
   value: unknown;
   onChange: (typed: unknown) => void;
   error?: string;
+  explains_empty?: boolean;
 }
 
-export function Field({ name, schema, value, onChange, error }: Props) {
-  const shared = { label: labelOf(name), description: schema.description, error };
+function emptyMeans(
+  name: string,
+  { default: usual, description }: Schema,
+  money: (minor: number) => string,
+): string | undefined {
+  const has_default = usual != null && usual !== '' && (typeof usual !== 'object' || Object.keys(usual).length > 0);
+  if (has_default) return `Left empty, it is ${settingInWords(name, usual, money).replaceAll('\n', ', ')}`;
+  // A description that says what is taken in its place is enough.
+  return / absent|, else /.test(description ?? '')
+    ? undefined
+    : `Left empty, there is ${/limit|max|cap/.test(name) ? 'no limit' : 'none'}`;
+}
+
+export function Field({ name, schema, value, onChange, error, explains_empty }: Props) {
+  const { money } = useFormat();
+  const meaning = (value ?? '') === '' && !error && explains_empty ? emptyMeans(name, schema, money) : undefined;
+  const shared = {
+    label: labelOf(name),
+    description: [schema.description, meaning].filter(Boolean).join('. ') || undefined,
+    error,
+  };
   const below = {
     ...shared,
     inputWrapperOrder: ['label', 'input', 'error', 'description'] as ('label' | 'input' | 'error' | 'description')[],

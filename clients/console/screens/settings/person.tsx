@@ -1,5 +1,5 @@
 import { Button, Checkbox, Group, NativeSelect, TextInput } from '@mantine/core';
-import type { Staff, StaffEdit } from '../../../../policy/contracts/staff.ts';
+import type { ListedStaff, Staff, StaffEdit } from '../../../../policy/contracts/staff.ts';
 import { useAction } from '../../lib/action.ts';
 import { api, ApiError, path } from '../../lib/api.ts';
 import { useForm } from '../../lib/form.ts';
@@ -10,7 +10,7 @@ import { Form } from '../../ui/form.tsx';
 import { MoneyInput } from '../../ui/money-input.tsx';
 import { Problem } from '../../ui/states.tsx';
 
-export type Person = Omit<Staff, 'tenant_id'> & Pick<StaffEdit, 'version'>;
+export type Person = Omit<Staff, 'tenant_id'> & Pick<StaffEdit, 'version'> & Partial<Pick<ListedStaff, 'sign_in'>>;
 
 interface Props {
   person?: Person;
@@ -36,7 +36,7 @@ export function PersonForm({ person, everyone, onSaved }: Props) {
       throw error;
     });
   const save = useAction('staff', put, { form, inline: true, done: 'Saved', onDone: () => onSaved(id) });
-  const field = (name: 'name' | 'role' | 'slack_user_id' | 'deputy_id') => ({
+  const field = (name: 'name' | 'email' | 'role' | 'slack_user_id' | 'deputy_id') => ({
     ...form.field(name),
     value: draft[name] ?? '',
     onChange: ({ target }: { target: { value: string } }) => change({ [name]: target.value || null }),
@@ -58,6 +58,12 @@ export function PersonForm({ person, everyone, onSaved }: Props) {
         />
       )}
       <TextInput label="Full name" maxLength={500} {...field('name')} />
+      <TextInput
+        label="Email"
+        type="email"
+        description="With it they can use single sign-on, if the shop has that"
+        {...field('email')}
+      />
       <NativeSelect
         label="Role"
         disabled={id === me.id}

@@ -16,7 +16,7 @@ function sectionsOf({ properties = {} }: Schema): Map<string, string[]> {
         Object.keys(schema.properties).map((setting) => `${name}.${setting}`),
       );
     else if (isWide(schema)) sections.set(name, [name]);
-    else sections.set('shop', [...(sections.get('shop') ?? []), name]);
+    else sections.set('basics', [...(sections.get('basics') ?? []), name]);
   }
   return sections;
 }
@@ -48,7 +48,7 @@ export function PolicyForm() {
                 <Grid gap="md">
                   {sections.get(open)?.map((path) => (
                     <Grid.Col key={path} span={isWide(field(path).schema) ? 12 : { base: 12, xs: 6, lg: 4 }}>
-                      <Field {...field(path)} />
+                      <Field {...field(path)} explains_empty />
                     </Grid.Col>
                   ))}
                 </Grid>

@@ -4,12 +4,12 @@ import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { api } from '../../lib/api.ts';
 import { useDraft } from '../../lib/drafts.ts';
 import { useFormat } from '../../lib/format.ts';
-import { choices, words } from '../../lib/words.ts';
+import { choices, labelOf, words } from '../../lib/words.ts';
 import { Facts, Section } from '../../ui/page.tsx';
 import { Loaded } from '../../ui/states.tsx';
 import { Quiet } from '../../ui/text.tsx';
 import { PolicyEditor } from './editor.tsx';
-import { CODE, Field, labelOf, type Schema } from './field.tsx';
+import { CODE, Field, type Schema } from './field.tsx';
 
 export function Rules() {
   const [rule, setRule] = useDraft('rule', 'goodwill_band');

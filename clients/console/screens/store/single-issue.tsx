@@ -2,14 +2,15 @@ import { Button, Card, Group, Modal, NativeSelect, Stack, Text } from '@mantine/
 import { useDisclosure } from '@mantine/hooks';
 import { Link } from 'wouter';
 import type { ApprovalView } from '../../../../policy/contracts/cases.ts';
-import type { IssueEntry, IssueType, IssueView } from '../../../../policy/issues/contracts.ts';
 import type { OrderView } from '../../../../policy/contracts/retail.ts';
+import type { IssueEntry, IssueType, IssueView } from '../../../../policy/issues/contracts.ts';
 import { isUnread } from '../../../../policy/issues/entries.ts';
 import { goodsOf } from '../../../../policy/issues/facts.ts';
 import { useAction } from '../../lib/action.ts';
 import { api, path, WAIT } from '../../lib/api.ts';
 import { useForm } from '../../lib/form.ts';
 import { useFormat } from '../../lib/format.ts';
+import { useProse } from '../../lib/prose.ts';
 import { useGet } from '../../lib/queries.ts';
 import { words } from '../../lib/words.ts';
 import { ConfirmButton } from '../../ui/confirm.tsx';
@@ -39,6 +40,7 @@ export function SingleIssue({ entry, approval, issue }: Props) {
   );
   const unread = isUnread(entry);
   const amount = entry.proposed_amount_minor > 0 ? `, ${format.money(entry.proposed_amount_minor)}` : '';
+  const prose = useProse();
   const sure = entry.read_by === 'staff' ? 'corrected' : `${format.percent(entry.confidence)} sure`;
   return (
     <Card component="article" aria-label={`Issue ${entry.issue_id}`} padding="md">
@@ -54,7 +56,7 @@ export function SingleIssue({ entry, approval, issue }: Props) {
             Proposal: inWords(entry.proposed_resolution) + amount,
             Goods: approval.items.map(({ qty, name }) => `${qty} × ${name}`).join('\n'),
             Evidence: inWords(entry.evidence),
-            'Why by itself': entry.review.map(({ policy_line }) => policy_line).join(' '),
+            'Why by itself': prose(entry.review.map(({ policy_line }) => policy_line).join(' ')),
           }}
         />
         {approval.photo_file_ids.length > 0 && <Photos ids={approval.photo_file_ids} />}

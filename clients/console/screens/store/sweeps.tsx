@@ -1,32 +1,20 @@
-import {
-  Alert,
-  Button,
-  FileButton,
-  Group,
-  List,
-  NativeSelect,
-  SegmentedControl,
-  SimpleGrid,
-  Stack,
-  Text,
-  TextInput,
-} from '@mantine/core';
+import { Alert, Button, List, SegmentedControl, SimpleGrid, Text } from '@mantine/core';
 import { useDidUpdate } from '@mantine/hooks';
 import { CalendarClock, Download, Printer, Upload } from 'lucide-react';
 import { useState } from 'react';
 import type { CaseSummary, CaseView } from '../../../../policy/contracts/cases.ts';
 import type { PlanView, SweepEntry, SweepState } from '../../../../policy/sweeps/contracts.ts';
 import { useAction } from '../../lib/action.ts';
-import { api, fileUrl, path, uploadFile } from '../../lib/api.ts';
-import { useForm } from '../../lib/form.ts';
+import { api, fileUrl, path } from '../../lib/api.ts';
 import { useFormat } from '../../lib/format.ts';
+import { useProse } from '../../lib/prose.ts';
 import { useGet } from '../../lib/queries.ts';
-import { useSession } from '../../lib/session.ts';
 import { count, words } from '../../lib/words.ts';
 import { Section, Stat } from '../../ui/page.tsx';
-import { Empty, Loaded, Problem } from '../../ui/states.tsx';
+import { Empty, Loaded } from '../../ui/states.tsx';
 import { Batch, type Entry } from './batch.tsx';
 import { EntryTable } from './entry-table.tsx';
+import { UploadExport } from './upload-export.tsx';
 
 const stateOf = ({ state }: CaseSummary) => state as unknown as SweepState;
 
@@ -47,53 +35,6 @@ export function Sweeps({ location_id }: { location_id: string }) {
     >
       {(sweep, entries) => <Plan sweep={sweep} entries={entries} />}
     </Batch>
-  );
-}
-
-const DATE_ORDERS = [
-  { value: '', label: 'Usual date order' },
-  { value: 'day-first', label: 'Day first (31/01)' },
-  { value: 'month-first', label: 'Month first (01/31)' },
-];
-
-function UploadExport({ location_id, onStarted }: { location_id: string; onStarted: (sweep: CaseView) => void }) {
-  const { time_zone: timeZone } = useSession().tenant;
-  // The Swedish form of a date is the ISO one.
-  const form = useForm(null, { sweep_date: new Date().toLocaleDateString('sv-SE', { timeZone }), date_order: '' });
-  const { sweep_date, date_order } = form.values;
-  const start = useAction(
-    `sweep ${location_id}`,
-    async (file: File, request_id) =>
-      api.post<CaseView>('/v1/sweeps', {
-        location_id,
-        sweep_date,
-        file_id: await uploadFile(file),
-        date_order: date_order || null,
-        request_id,
-      }),
-    { onDone: onStarted, inline: true },
-  );
-  return (
-    <Stack gap="xs" ml="auto" align="flex-end">
-      <Group align="flex-end">
-        <TextInput type="date" aria-label="Sweep date" {...form.field('sweep_date')} />
-        <NativeSelect aria-label="Dates in the file" data={DATE_ORDERS} {...form.field('date_order')} />
-        {/* The key clears the input, so that a corrected file of the same name can be chosen. */}
-        <FileButton
-          key={String(start.pending)}
-          accept=".csv,.tsv,.txt,.xlsx"
-          inputProps={{ 'aria-label': 'Export file' }}
-          onChange={(file) => file && start.run(file)}
-        >
-          {(props) => (
-            <Button {...props} variant="default" loading={start.pending} leftSection={<Upload size={16} />}>
-              Upload an export
-            </Button>
-          )}
-        </FileButton>
-      </Group>
-      <Problem error={start.error} />
-    </Stack>
   );
 }
 
@@ -153,6 +94,7 @@ function Figures({ sweep, entries, plan }: { sweep: CaseView; entries: Entry<Swe
 
 function Plan({ sweep, entries }: { sweep: CaseView; entries: Entry<SweepEntry>[] }) {
   const format = useFormat();
+  const prose = useProse();
   const [view, setView] = useState('Plan');
   const { plan, labels, export_notes } = stateOf(sweep);
   const approval = sweep.approvals.find(({ status }) => status === 'pending');
@@ -192,7 +134,7 @@ function Plan({ sweep, entries }: { sweep: CaseView; entries: Entry<SweepEntry>[
       )}
       <Section
         title="The plan"
-        description={<span className="typed">As proposed: {plan.summary}</span>}
+        description={<span className="typed">As proposed: {prose(plan.summary)}</span>}
         actions={
           <>
             {plan.file_id && download(plan.file_id, 'Spreadsheet', Download)}
@@ -207,7 +149,7 @@ function Plan({ sweep, entries }: { sweep: CaseView; entries: Entry<SweepEntry>[
                 <Text span inherit fw={600}>
                   {category}:
                 </Text>{' '}
-                {advice}
+                {prose(advice)}
               </List.Item>
             ))}
           </List>
@@ -224,10 +166,13 @@ function Plan({ sweep, entries }: { sweep: CaseView; entries: Entry<SweepEntry>[
           entries={shown}
           approval={approval}
           on_rejection="None of these is marked down or pulled, not even stock that is past its date. They come back in the next sweep."
-          nameOf={({ name, batch_id }) => `${name} ${batch_id}`}
+          nameOf={({ name, sku, batch_id }) => [name ?? sku, batch_id].filter(Boolean).join(' ')}
           columns={[
             { label: 'Zone', width: 56, cell: ({ shelf_zone }) => [shelf_zone] },
-            { label: 'Product', cell: ({ name, sku, batch_id }) => [name, `${sku} · ${batch_id}`] },
+            {
+              label: 'Product',
+              cell: ({ name, sku, batch_id }) => [name, [sku, batch_id].filter(Boolean).join(' · ')],
+            },
             {
               label: 'Expires',
               width: 112,
@@ -238,7 +183,10 @@ function Plan({ sweep, entries }: { sweep: CaseView; entries: Entry<SweepEntry>[
             },
             {
               label: 'Action',
-              cell: (entry) => [actionOf(entry, format.money), [entry.reason, entry.oddity].filter(Boolean).join(' ')],
+              cell: (entry) => [
+                actionOf(entry, format.money),
+                [prose(entry.reason), entry.oddity].filter(Boolean).join(' '),
+              ],
             },
             {
               label: 'Cost',

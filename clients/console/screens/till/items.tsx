@@ -8,6 +8,7 @@ import { fromThousandths, toThousandths } from '../../../../policy/money.ts';
 import { api } from '../../lib/api.ts';
 import { UNREADABLE } from '../../lib/decimals.ts';
 import { useFormat } from '../../lib/format.ts';
+import { useCause } from '../../lib/prose.ts';
 import { useScanField } from '../../lib/scanner.ts';
 import { DecimalInput } from '../../ui/decimal-input.tsx';
 import { Form } from '../../ui/form.tsx';
@@ -29,6 +30,7 @@ export function Items({ goods, basket, setBasket, any_product, onFinished, early
   const { money } = useFormat();
   const field = useScanField();
   const [typed, setTyped] = useInputState('');
+  const causeOf = useCause();
   const [trouble, setTrouble] = useState<string | null>(null);
   const picked = pickedOf(basket, goods);
   const several = Object.values(picked).filter(Boolean).length > 1;
@@ -68,7 +70,7 @@ export function Items({ goods, basket, setBasket, any_product, onFinished, early
   function take(code: string) {
     scans_underway.current++;
     void scan(code)
-      .catch((error: Error) => setTrouble(error.message))
+      .catch((error: Error) => setTrouble(causeOf(error)))
       .finally(() => scans_underway.current--);
   }
   useEffect(() => early.take().forEach(take));

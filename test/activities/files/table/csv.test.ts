@@ -115,8 +115,8 @@ describe('a file that cannot be read is refused before any row', () => {
 
   it.each([
     ['empty', '', 'The file is empty'],
-    ['Latin-1, far down', Buffer.from(`${many}B,Café,1\n`, 'latin1'), 'Save it as "CSV UTF-8"'],
-    ['UTF-16', Buffer.from(`\ufeff${CLEAN}`, 'utf16le'), 'Save it as "CSV UTF-8"'],
+    ['Latin-1, far down', Buffer.from(`${many}B,Café,1\n`, 'latin1'), 'Name its encoding'],
+    ['a picture', Buffer.from('GIF89a\x01\x00\x01\x00'), 'The file is no table'],
     ['an open quote', `${many}B,"big,1\nC,c,1\n`, 'Line 20002 opens a quote'],
     ['an open quote that swallows rows', 'sku,name,price\nA,"big,1\nB,"b",1\n', 'Line 2 opens a quote'],
     ['a long cell', `sku,name,price\nA,${'x'.repeat(40_000)},1`, 'Line 2 has a cell of more than 32767 characters'],
