@@ -13,6 +13,7 @@ const SLOW_FILES = [
   'test/workers/embedded/postgres.test.ts',
   'test/workers/embedded/temporal.test.ts',
   'test/workflows/conversations/misbehaving-model.stack.test.ts',
+  'test/workflows/recalls/large.stack.test.ts',
 ];
 const ONLY_SLOW = process.env.SLOW === '1';
 

@@ -6,3 +6,5 @@ export { lateOrderFacts as late_order } from './late-orders/kind.ts';
 export { returnCaseFacts as return } from './returns/kind.ts';
 export { substitutionFacts as substitution } from './substitutions/kind.ts';
 export { sweepFacts as sweep } from './sweeps/kind.ts';
+export { recallFacts as recall } from './recalls/kind.ts';
+export { safetyReportFacts as safety_report } from './safety/kind.ts';

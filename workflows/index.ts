@@ -15,3 +15,5 @@ export { followUp } from './cases/run-case.ts';
 export { shopOperations } from './shop/index.ts';
 export { scheduledSweep, sweep } from './sweeps/index.ts';
 export { substitution } from './substitutions/index.ts';
+export { recall } from './recalls/index.ts';
+export { harmScreening, safetyReport } from './safety/index.ts';

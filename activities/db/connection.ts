@@ -16,8 +16,8 @@ const TRANSACTION_ABORTED = '25P02';
 /** Sends statements in the order given, without waiting for the answers to earlier ones, and a tick's worth at once. */
 export class PipelinedConnection extends pg.Client {
   protected in_transaction = false;
-  /** What aborted the transaction, if nobody was waiting to hear it. */
-  private unheard: Error | null = null;
+  /** What aborted the transaction. Every statement behind it fails with this, since a caller may hear any one first. */
+  private cause: Error | null = null;
 
   constructor(config: pg.ClientConfig) {
     super({ ...config, pipeline: true });
@@ -25,6 +25,10 @@ export class PipelinedConnection extends pg.Client {
       this.run(typeof statement === 'string' ? { text: statement } : statement, done);
     // Of pg's many signatures, knex uses this one.
     Object.assign(this, { query });
+  }
+
+  private note(error: Error | null): void {
+    if (error && codeOf(error) !== TRANSACTION_ABORTED) this.cause = error;
   }
 
   private run(statement: Statement, done: Done): void {
@@ -39,12 +43,13 @@ export class PipelinedConnection extends pg.Client {
       return done(null, NO_ROWS);
     }
     if (behind && this.in_transaction) {
-      this.send(statement, (error) => (this.unheard ??= error));
+      this.send(statement, (error) => this.note(error));
       return done(null, NO_ROWS);
     }
     this.send(statement, (error, result) => {
-      const cause = this.unheard;
-      this.unheard = null;
+      this.note(error);
+      const { cause } = this;
+      if (!error) this.cause = null;
       // Postgres answers the COMMIT of an aborted transaction with a rollback, and no error.
       if (commits && result?.command === 'ROLLBACK') return done(cause ?? new Error('The transaction was aborted'));
       // knex expects a savepoint's work to have failed, if at all, before it asks to release it.
@@ -102,7 +107,8 @@ export class PreparingConnection extends PipelinedConnection {
     const result = await promisify<Statement, pg.QueryResult | undefined>(super.send.bind(this))({
       text: 'select pg_backend_pid() as pid',
     });
-    this.is_pooled = (result?.rows[0] as { pid: number }).pid !== (this as unknown as { processID: number }).processID;
+    const row = result?.rows[0] as { pid: number } | undefined;
+    this.is_pooled = row?.pid !== (this as unknown as { processID: number }).processID;
   }
 
   /** They travel with the next statement. */

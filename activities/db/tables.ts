@@ -271,6 +271,14 @@ export interface Columns {
     created_at: Date;
     uploaded_by: string[];
   };
+  harm_screenings: {
+    position: number;
+    tenant_id: string;
+    source: string;
+    source_id: string;
+    tries: number;
+    due_at: Date;
+  };
   holds: {
     id: string;
     position: number;
@@ -498,7 +506,7 @@ export interface Columns {
   model_calls: {
     position: number;
     tenant_id: string;
-    case_id: string;
+    case_id: string | null;
     at: Date;
     task: string;
     tier: string;
@@ -687,6 +695,7 @@ export interface Columns {
     sold_by: string | null;
     cost_minor: number | null;
     tax_rate_pct: number | null;
+    date_kind: string;
   };
   provider_events: {
     tenant_id: string;
@@ -706,12 +715,24 @@ export interface Columns {
     case_id: string;
     subject: string;
     options: object;
-    message_id: string;
+    message_id: string | null;
     status: string;
     /** The chosen option's value. */
     answer: string | null;
     unclear_replies: number;
     expires_at: Date;
+  };
+  recall_stock: {
+    position: number;
+    tenant_id: string;
+    case_id: string;
+    location_id: string;
+    sku: string;
+    on_hand: number;
+    pulled_qty: number | null;
+    cost_minor: number | null;
+    pulled_by: string | null;
+    pulled_at: Date | null;
   };
   reconciliations: {
     position: number;
@@ -882,6 +903,17 @@ export interface Columns {
     on_hand: number;
     held: number;
     quarantined: number;
+    /** How many recalls keep it off sale. */
+    stops: number;
+    /** When it was last recalled. Goods that were sold before then are not restocked. */
+    stopped_at: Date | null;
+  };
+  substitution_choices: {
+    tenant_id: string;
+    customer_id: string;
+    sku: string;
+    choice: string;
+    substitute_sku: string | null;
   };
   suppliers: {
     tenant_id: string;
@@ -914,6 +946,16 @@ export interface Columns {
     /** The units on hand at a markdown. */
     marked_qty: number | null;
     cost_minor: number | null;
+    band: string | null;
+    category: string | null;
+    date_kind: string;
+    /** Of a markdown: what the export of left_on still had of its batch. */
+    left_qty: number | null;
+    left_on: string | null;
+    ticked_at: Date | null;
+    ticked_by: string | null;
+    /** Of a pull, until it is ticked. */
+    chase_at: Date | null;
   };
   tasks: {
     /** That of its alert, which holds its words. */

@@ -6,3 +6,5 @@ export { lateOrders as late_order } from './late-orders/kind.ts';
 export { returns as return } from './returns/kind.ts';
 export { substitutions as substitution } from './substitutions/kind.ts';
 export { sweeps as sweep } from './sweeps/kind.ts';
+export { recalls as recall } from './recalls/kind.ts';
+export { safetyReports as safety_report } from './safety/kind.ts';

@@ -13,12 +13,12 @@ import type { ModelTask } from './task.ts';
 
 export interface ModelUsage {
   record(call: ModelCall): Promise<void>;
-  withinBudget(tenant_id: string, case_id: string): Promise<boolean>;
+  withinBudget(tenant_id: string, case_id: string | null): Promise<boolean>;
 }
 
 export interface AskContext {
   tenant_id: string;
-  case_id: string;
+  case_id: string | null;
   /** The activity's attempt, counted from 1. */
   attempt: number;
   /** The activity's cancellation signal. */

@@ -2,12 +2,15 @@ import { setMaxListeners } from 'node:events';
 import { setTimeout } from 'node:timers/promises';
 import { wakeOverslept } from '../../activities/core/cases/dormant.ts';
 import { watchIssues } from '../../activities/kinds/issues/commands.ts';
+import { chaseRecallPulls } from '../../activities/kinds/recalls/commands.ts';
+import { chaseUntickedPulls } from '../../activities/kinds/sweeps/record/walk.ts';
 import { doDeferredWork } from '../../activities/services/cases/deferred-work.ts';
 import { relayInbox } from '../../activities/services/inbound/receive.ts';
 import { completeErasures } from '../../activities/services/privacy/commands.ts';
 import { relayProviderEvents } from '../../activities/services/provider-webhooks/receive.ts';
 import { shopifyKeeper } from '../../activities/services/shopify/keeper.ts';
 import type { Services } from '../services.ts';
+import { startScreenings } from '../temporal/screening.ts';
 import { relayEvents, relayImports, relayMessages } from './relay.ts';
 import { scheduleKeeper } from './schedules.ts';
 import { watchCases } from './watchdog.ts';
@@ -36,7 +39,10 @@ export function startBackground(services: Services, { schedules = true } = {}): 
     repeat(completeErasures, 2000),
     repeat(watchCases, 5000),
     repeat(relayImports, 5000),
+    repeat(startScreenings, 2000),
     repeat(watchIssues, 60_000),
+    repeat(chaseUntickedPulls, 30_000),
+    repeat(chaseRecallPulls, 30_000),
     repeat(relayWebhooks, 500),
     repeat(endpointKeeper(), 2000),
     repeat(shopifyKeeper(stopping.signal), 5000),

@@ -1,5 +1,6 @@
 import { Argument, Command, Option } from 'commander';
 import { parse } from 'yaml';
+import { z } from 'zod';
 import { loadTenant } from '../../activities/core/tenants/policies.ts';
 import { readPolicyFiles } from '../../activities/files/policy-files.ts';
 import { parseOrRefuse } from '../../policy/contracts/parse.ts';
@@ -34,7 +35,8 @@ function factsFrom(name: RuleName, words: string[]) {
     else if (word.trimStart().startsWith('{')) Object.assign(given, parse(word));
     else throw refuseField(word, 'must be input=value, or a JSON object');
   }
-  const missing = [...types.keys()].filter((input) => !(input in given));
+  const inputs = Object.entries<z.ZodType>(RULE_TOOLS[name].facts.shape);
+  const missing = inputs.flatMap(([input, schema]) => (input in given || schema instanceof z.ZodOptional ? [] : input));
   if (missing.length > 0) throw refuseFields(missing.map((field) => ({ field, cause: `is needed by ${name}` })));
   return parseOrRefuse(RULE_TOOLS[name].facts, given);
 }

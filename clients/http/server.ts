@@ -32,6 +32,7 @@ import { mcpRoutes } from './routes/mcp.ts';
 import { messageRoutes } from './routes/messages.ts';
 import { privacyRoutes } from './routes/privacy.ts';
 import { providerWebhookRoutes } from './routes/provider-webhooks.ts';
+import { recallRoutes } from './routes/recalls.ts';
 import { reconciliationRoutes } from './routes/reconciliation.ts';
 import { reportRoutes } from './routes/reports.ts';
 import { retailRoutes } from './routes/retail.ts';
@@ -60,6 +61,7 @@ const ROUTES = [
   taskRoutes,
   changeRoutes,
   issueRoutes,
+  recallRoutes,
   entryRoutes,
   reportRoutes,
   retailRoutes,

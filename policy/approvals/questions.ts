@@ -5,6 +5,7 @@ export const APPROVAL_QUESTIONS: Record<ApprovalSubject, string> = {
   remedy: 'Approve this?',
   sale: 'Which sale was it?',
   entries: 'Approve these entries?',
+  recall: 'Recall these goods?',
   defect: 'Is this a defect?',
   stock_source: 'Where should the goods come from?',
   surcharge: 'May this price difference be booked?',

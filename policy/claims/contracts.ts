@@ -10,11 +10,11 @@ export const supplierClaimStatus = z.enum([
 ]);
 export type SupplierClaimStatus = z.infer<typeof supplierClaimStatus>;
 
-/** The evidence as it stood when the defect was confirmed. */
+/** The evidence as it stood when the claim opened. `return_id` is the return or the recall that opened it. */
 export const supplierClaimRequest = z.object({
   return_id: z.string(),
   supplier_id: z.string().nullable(),
-  order_id: z.string(),
+  order_id: z.string().nullable(),
   lines: z.array(z.object({ sku: z.string(), name: z.string(), qty: z.number(), amount_minor: z.int() })),
   photo_file_ids: z.array(z.string()),
   fault_description: z.string().nullable(),

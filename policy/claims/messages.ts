@@ -7,6 +7,13 @@ export const supplierClaimTemplates = {
     en: '{{shop}} still awaits your answer or credit on claim {{reference}} for {{amount}}.',
     nl: '{{shop}} wacht nog op uw antwoord of creditering voor claim {{reference}} van {{amount}}.',
   },
+  claim_raised: {
+    en: '{{shop}} has taken more of the goods of claim {{reference}} off its shelves, worth {{more}}. The claim is now {{amount}}.',
+    nl: '{{shop}} heeft meer artikelen van claim {{reference}} uit de schappen gehaald, ter waarde van {{more}}. De claim bedraagt nu {{amount}}.',
+  },
+  claim_to_raise: {
+    en: 'More goods of claim {{reference}} were pulled, worth {{more}}. The supplier has not been told. Take it up with them.',
+  },
   claim_withdrawn: {
     en: '{{shop}} withdraws claim {{reference}}. No credit is due for it.',
     nl: '{{shop}} trekt claim {{reference}} in. U hoeft hiervoor niets te crediteren.',

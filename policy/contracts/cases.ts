@@ -23,6 +23,7 @@ export const waitingFor = z.enum([
   'printer',
   'midnight',
   'shop',
+  'staff',
 ]);
 export type WaitingFor = z.infer<typeof waitingFor>;
 
@@ -96,9 +97,20 @@ export const approvalStatus = z.enum([
 export type ApprovalStatus = z.infer<typeof approvalStatus>;
 
 export const approvalSubject = z
-  .enum(['sale', 'remedy', 'entries', 'defect', 'stock_source', 'surcharge', 'pick_report', 'reading', 'parcel'])
+  .enum([
+    'sale',
+    'remedy',
+    'entries',
+    'defect',
+    'stock_source',
+    'surcharge',
+    'pick_report',
+    'reading',
+    'parcel',
+    'recall',
+  ])
   .describe(
-    "Which sale it was, whether a remedy may be paid, which entries go ahead, whether goods are defective, where stock is, who bears the cost of a dearer substitute, whether a picker's report was seen to, or whether to pay for a parcel that has not come",
+    "Which sale it was, whether a remedy may be paid, which entries go ahead, whether goods are defective, where stock is, who bears the cost of a dearer substitute, whether a picker's report was seen to, whether to pay for a parcel that has not come, or whether to recall goods",
   );
 export type ApprovalSubject = z.infer<typeof approvalSubject>;
 

@@ -95,6 +95,10 @@ export const customerCase = z.object({
   goods: z.array(z.object({ name: z.string(), qty: z.number() })),
   refund_due_at: z.string().nullable().describe('Of a withdrawal'),
   returns: z.array(z.object({ reference: z.string(), token: z.string() })).describe('Those that a chat has opened'),
+  remembers_choice: z
+    .boolean()
+    .nullable()
+    .describe('Whether their choice is saved for next time; null where there is none to save'),
   asks_rating: z.boolean().describe('A reply from 1 to 5 rates the conversation'),
   photos: z
     .object({

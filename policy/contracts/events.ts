@@ -1,14 +1,14 @@
 import { z } from 'zod';
 import { LIMITS } from '../limits.ts';
 import { contact } from './cases.ts';
-import { duration, id, keptPhotoIds, minor, name, text } from './common.ts';
+import { duration, id, keptPhotoIds, minor, name, stockLevel, text } from './common.ts';
 import { countedGoods } from './goods.ts';
 import { payment } from './retail.ts';
 
 const event = <Type extends string, Shape extends z.ZodRawShape>(type: Type, purpose: string, shape: Shape) =>
   z.object({ event_id: id, type: z.literal(type), note: text().nullish(), ...shape }).describe(purpose);
 
-const entry_id = id.nullish().describe('On an issue batch: whose customer this is about');
+const entry_id = id.nullish().describe('On an issue batch or a recall: whose customer this is about');
 
 const wayToPay = z
   .enum(['original', 'store_credit', 'outside_refund'])
@@ -73,6 +73,17 @@ export const caseEvent = z.discriminatedUnion('type', [
   event('accepted', 'The supplier accepts the claim, in full unless an amount says', { amount_minor: minor.nullish() }),
   event('rejected', 'The supplier rejects the claim', {}),
   event('credited', "The supplier's credit has come", { amount_minor: minor.nullish() }),
+  event('take', 'You will see to this safety report, so the alerts stop', {}),
+  event('dealt_with', 'Closes a safety report', {
+    finding: text().trim().min(1).describe('What was found and done; for staff only'),
+    no_harm: z.boolean().default(false).describe('It was a false alarm'),
+    customer_note: text(LIMITS.customer_note).nullish().describe('Sent to the customer'),
+  }),
+  event('pulled', 'A floor has taken the recalled goods out. What is left of the product goes back on sale there', {
+    location_id: id,
+    qty: stockLevel,
+  }),
+  event('left_out', "Asks again about the lines of today's sweep that were rejected or left out", {}),
   event(
     'cancel',
     "Possible while every remedy is still reserved, or a return's refund has yet to be handed over. On a late order, the customer's wish to stop it",

@@ -27,7 +27,7 @@ const count = z.int().nonnegative();
 
 export const ModelCall = z.object({
   tenant_id: z.string(),
-  case_id: z.string(),
+  case_id: z.string().nullable(),
   task: z.string(),
   tier: ModelTier,
   model: z.string(),

@@ -5,6 +5,7 @@ import { issuesOverrides, issuesPolicy } from '../issues/contracts.ts';
 import { lateOrderOverrides, lateOrdersPolicy, stageNorms } from '../late-orders/contracts.ts';
 import { returnsPolicy } from '../returns/settings.ts';
 import { rulesPolicy } from '../rules/section.ts';
+import { safetyPolicy } from '../safety/contracts.ts';
 import { substitutionOverrides, substitutionPolicy } from '../substitutions/contracts.ts';
 import { sweepOverrides, sweepPolicy } from '../sweeps/contracts.ts';
 import { dailyAt } from './batches.ts';
@@ -76,6 +77,7 @@ export const policyDocument = z.strictObject({
   late_orders: lateOrdersPolicy.prefault({}),
   stage_norms: stageNorms.prefault({}),
   issues: issuesPolicy.prefault({}),
+  safety: safetyPolicy.prefault({}),
   sweep: sweepPolicy.prefault({}),
   substitution: substitutionPolicy.prefault({}),
   conversations: conversationsPolicy.prefault({}),

@@ -18,6 +18,8 @@ export const reportName = z.enum([
   'delays',
   'substitutions',
   'waste',
+  'markdowns_by_band',
+  'markdowns_by_category',
   'models',
   'revenue_kept',
   'returns_by_product',

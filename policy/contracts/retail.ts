@@ -23,6 +23,8 @@ const taxRate = z
   .max(100)
   .refine((rate) => fromThousandths(toThousandths(rate)) === rate, 'may have at most three decimals');
 
+export const dateKind = z.enum(['use_by', 'best_before']);
+
 export const productInput = z.object({
   name,
   price_minor: minor,
@@ -34,6 +36,7 @@ export const productInput = z.object({
     .enum(['unit', 'weight'])
     .nullish()
     .describe('Whether a fraction may come back. If absent, only of a line that was sold in a fraction'),
+  date_kind: dateKind.optional().describe('Food past a `use_by` date, the default, is never donated; kept if absent'),
   barcode: text(100).nullish(),
   style_id: id.nullish(),
   size: z.union([text(50), z.number().transform(String)]).nullish(),

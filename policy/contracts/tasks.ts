@@ -30,6 +30,7 @@ export const workCounts = z.object({
   approvals: z.int().describe('Pending, and for this person to decide'),
   tasks: z.int(),
   needs_attention: z.int(),
+  safety_reports: z.int().describe('That nobody has taken'),
   handoffs: z.int(),
   messages: z.int().describe('Texts that wait for staff'),
   payment_differences: z.int().describe('Open ones'),

@@ -100,6 +100,7 @@ export const handoffReason = z.enum([
   'not_verified',
   'turn_limit',
   'label_needed',
+  'safety',
   'taken_over',
 ]);
 export type HandoffReason = z.infer<typeof handoffReason>;

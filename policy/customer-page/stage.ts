@@ -12,6 +12,7 @@ interface Standing {
 
 const WHILE_WAITING: Partial<Record<WaitingFor, CustomerStage>> = {
   approval: 'review',
+  staff: 'review',
   customer: 'choice',
   specialist: 'specialist',
   photos: 'photos',

@@ -1,6 +1,6 @@
-import type { Cell, Cluster, Dimension, IssuesPolicy, IssueType, SuspectedStage } from './contracts.ts';
 import { sum } from '../money.ts';
 import { chanceByVolume, chanceIfEven } from './chance.ts';
+import type { Cell, Cluster, Dimension, IssuesPolicy, IssueType, SuspectedStage } from './contracts.ts';
 
 /** One issue, with the cells that it falls in. An order without events has no picker or station. */
 export interface Observation {
@@ -109,7 +109,7 @@ export function analyse(observations: Observation[], volumes: Volume[], policy: 
       observations,
       volumes.filter((volume) => volume.dimension === dimension),
     );
-  const all = (['picker', 'station', 'sku', 'hour', 'stage'] as const).flatMap(tableOf);
+  const all = (['picker', 'station', 'sku', 'lot', 'supplier', 'hour', 'stage'] as const).flatMap(tableOf);
   const cells_tested = all.filter(
     ({ test, cell }) => test && (cell.orders ?? Infinity) >= policy.cluster_min_orders,
   ).length;
@@ -138,10 +138,13 @@ export function analyse(observations: Observation[], volumes: Volume[], policy: 
       overlaps: higher ? nameOf({ ...higher, key: higher.cell.key }) : null,
     };
   });
-  // A shop has thousands of SKUs, so that table leaves out those without an issue.
+  // A shop has thousands of SKUs, so the tables about goods leave out those without an issue.
   const table = (dimension: Dimension) =>
     all
-      .filter((tested) => tested.dimension === dimension && (dimension !== 'sku' || tested.cell.issues > 0))
+      .filter(
+        (tested) =>
+          tested.dimension === dimension && (!['sku', 'lot', 'supplier'].includes(dimension) || tested.cell.issues > 0),
+      )
       .map(({ cell }) => cell)
       .toSorted((a, b) => b.issues - a.issues || a.key.localeCompare(b.key));
   return {
@@ -150,6 +153,8 @@ export function analyse(observations: Observation[], volumes: Volume[], policy: 
       picker: table('picker'),
       station: table('station'),
       sku: table('sku'),
+      lot: table('lot'),
+      supplier: table('supplier'),
       hour: table('hour'),
       stage: table('stage'),
     },

@@ -5,7 +5,7 @@ import type { RemedyKind } from '../contracts/cases.ts';
 import { duration, id, language, minor, pageQuery, qty, text } from '../contracts/common.ts';
 import { LIMITS } from '../limits.ts';
 
-export const issueType = z.enum(['MISSING_ITEM', 'DAMAGED', 'WRONG_ITEM', 'QUALITY', 'LATE', 'OTHER']);
+export const issueType = z.enum(['MISSING_ITEM', 'DAMAGED', 'WRONG_ITEM', 'QUALITY', 'SAFETY', 'LATE', 'OTHER']);
 export type IssueType = z.infer<typeof issueType>;
 
 export const evidence = z.enum(['PHOTO', 'WEIGHT_MISMATCH', 'RIDER_NOTE', 'NONE']);
@@ -30,6 +30,7 @@ const matrix = z.strictObject({
   DAMAGED: row(issueResolution, 'REFUND_ITEM').prefault({}),
   WRONG_ITEM: row(issueResolution, 'REPLACE').prefault({}),
   QUALITY: row(issueResolution, 'REFUND_ITEM').prefault({}),
+  SAFETY: row(issueResolution.extract(['REFUND_ITEM', 'GOODWILL_CREDIT']), 'REFUND_ITEM').prefault({}),
   LATE: row(withoutGoods, 'GOODWILL_CREDIT').prefault({}),
   OTHER: row(withoutGoods, 'DECLINE_WITH_EXPLANATION').prefault({}),
 });
@@ -163,7 +164,7 @@ export interface IssueEntry extends Omit<Reading, 'type'> {
   granted: { kind: RemedyKind; amount_minor: number } | null;
 }
 
-export const dimension = z.enum(['picker', 'station', 'sku', 'hour', 'stage']);
+export const dimension = z.enum(['picker', 'station', 'sku', 'lot', 'supplier', 'hour', 'stage']);
 export type Dimension = z.infer<typeof dimension>;
 
 const cell = z.object({

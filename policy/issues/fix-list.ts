@@ -1,6 +1,6 @@
-import type { Cluster, Dimension, Fix, IssueType } from './contracts.ts';
 import { figuresIn } from '../messages/translation.ts';
 import { nameOf } from './clusters.ts';
+import type { Cluster, Dimension, Fix, IssueType } from './contracts.ts';
 
 /** What a model says about one cluster. */
 export interface Explanation extends Pick<Fix, 'dimension' | 'key' | 'hypothesis' | 'action'> {
@@ -12,6 +12,7 @@ const FAULTS: Record<IssueType, string> = {
   DAMAGED: 'damage',
   WRONG_ITEM: 'wrong items',
   QUALITY: 'poor quality',
+  SAFETY: 'harm',
   LATE: 'lateness',
   OTHER: 'other complaints',
 };
@@ -28,6 +29,14 @@ const USUAL: Record<Exclude<Dimension, 'stage'>, Pick<Fix, 'hypothesis' | 'actio
   sku: {
     hypothesis: "the product's shelf place, its packaging or its latest delivery",
     action: 'Check its shelf, its neighbours and its dates, and inspect the latest delivery.',
+  },
+  lot: {
+    hypothesis: 'how this lot was made, carried or stored',
+    action: 'Inspect what is left of the lot, and consider a recall.',
+  },
+  supplier: {
+    hypothesis: "this supplier's goods or packaging",
+    action: 'Inspect their latest delivery, and take it up with them.',
   },
   hour: {
     hypothesis: 'too few people for the orders, or a change of shift',

@@ -12,6 +12,7 @@ export const issueBatchFacts = {
   outcomes: ['decided', 'carried_over', 'no_issues'],
   reasons: [
     'issue_bulk',
+    'safety',
     'corrected',
     'out_of_stock',
     'unread',

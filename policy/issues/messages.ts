@@ -64,7 +64,7 @@ export const issueTemplates = {
   issue_fix_list_subject: { en: 'Fix list for {{location}}, {{date}}' },
   issue_fix_list: { en: 'Fix list for {{location}}, {{date}}. {{summary}}\n{{fixes}}' },
   issue_no_pattern: {
-    en: 'Fix list for {{location}}, {{date}}. {{summary}} No picker, station, SKU or hour stands out from chance.',
+    en: 'Fix list for {{location}}, {{date}}. {{summary}} No picker, station, SKU, lot, supplier or hour stands out from chance.',
   },
   issues_waiting: {
     en: 'Complaints at {{location}} that no batch has taken: {{count}}. Their customers are waiting for an answer. Run an issue batch now, and see that the policy has a daily time in issues.at.',

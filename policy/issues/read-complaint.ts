@@ -58,6 +58,7 @@ const REASONS: Record<IssueType, string> = {
   DAMAGED: 'The customer says that goods arrived damaged.',
   WRONG_ITEM: 'The customer says that other goods came.',
   QUALITY: 'The customer says that goods were not fit to use.',
+  SAFETY: 'The customer may have been harmed.',
   LATE: 'The customer says that the order was late.',
   OTHER: 'The rules could not read this.',
 };
@@ -100,5 +101,25 @@ export function readComplaint(facts: IssueFacts): Reading {
     confidence: lost ? CONFIDENCE.lost : doubts.length > 0 ? CONFIDENCE.unsure : sure,
     suspected_stage: stageFor(type, facts),
     reason: [REASONS[type], ...doubts].filter(Boolean).join(' '),
+  };
+}
+
+export const goodsNamedIn = (text: string, goods: Goods[]): string[] => [
+  ...new Set(partsOf(openingOf(text), goods).flatMap(({ skus }) => skus)),
+];
+
+/** A reading of words that someone has found to report harm. It keeps whatever goods were named. */
+export function asSafety(reading: Reading, facts: IssueFacts): Reading {
+  if (reading.type === 'SAFETY') return reading;
+  const named = facts.goods.length === 1 ? facts.goods.map(({ sku }) => sku) : goodsNamedIn(facts.text, facts.goods);
+  const items = reading.items.length > 0 ? reading.items : named.map((sku) => ({ sku, qty: null }));
+  const confidence = items.length > 0 ? Math.max(reading.confidence, CONFIDENCE.unsure) : CONFIDENCE.lost;
+  return {
+    type: 'SAFETY',
+    items,
+    evidence: evidenceFor('SAFETY', facts),
+    confidence,
+    suspected_stage: 'UNKNOWN',
+    reason: REASONS.SAFETY,
   };
 }

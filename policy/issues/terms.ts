@@ -96,6 +96,12 @@ export function capOf(
 
 /** The matrix says what is given, `refund_cap` how much, and the ledger has the last word. */
 export function termsOf(standing: Standing, cap: Cap, policy: Policy): Terms {
+  const terms = termsByPolicy(standing, cap, policy);
+  // Only a person may tell someone who reports harm that they get nothing.
+  return standing.type === 'SAFETY' && terms.decline_cause ? { ...UNREAD, note: terms.note } : terms;
+}
+
+function termsByPolicy(standing: Standing, cap: Cap, policy: Policy): Terms {
   const { type, value_minor } = standing;
   const wanted = resolutionFor(standing, policy);
   if (standing.made_good === 'all') return decline('already_made_good');
@@ -141,7 +147,10 @@ export function reviewOf(standing: Standing, cap: Cap, terms: Terms, { issues, c
   const amount_minor = terms.remedy?.amount_minor ?? 0;
   const unread = terms.resolution === null;
   const reasons: Partial<Record<ReasonCode, string | false | undefined>> = {
-    unread: unread && 'This complaint could not be read, so nothing is proposed. Say what it is about, or reject it.',
+    safety: type === 'SAFETY' && 'The customer may have been harmed. This has a safety report of its own.',
+    unread:
+      unread &&
+      `${type === 'SAFETY' ? 'Nothing' : 'This complaint could not be read, so nothing'} is proposed. Say what it is about, or reject it.`,
     refused_before: refused && describeRefusal(refused, currency),
     not_accounted_for: !unread && gaps.map((gap) => GAPS[gap]).join(' '),
     low_confidence:

@@ -9,6 +9,9 @@ export const MINUTE_MS = 60_000;
 /** Scanners and phones keep their own clocks, so steps this close together may be stamped in either order. */
 const CLOCK_SKEW_MS = 30_000;
 
+/** An order with more time to spare than this is for a slot. Its stages count from when each had to begin. */
+const SLOT_LEAD_MS = 60 * MINUTE_MS;
+
 export type Durations = Partial<Record<Stage, number>>;
 
 export interface Diagnosis {
@@ -64,9 +67,14 @@ export function diagnose(
   const as_of = progress.times.delivered_at ?? Math.max(now, ...Object.values(progress.times));
   const trusted = trustworthy(progress, passed);
 
+  const all_norms = sum(DELAY_STAGES.map(norm));
+  const is_for_slot = progress.promised_by - progress.times.placed_at > all_norms + SLOT_LEAD_MS;
   const spans = DELAY_STAGES.slice(0, reached + 1).map((stage, index) => {
-    const ms = Math.max(0, (passed[index + 1] ?? as_of) - (passed[index] ?? as_of));
-    return { stage, ms, overrun: ms - norm(stage) };
+    const [began, ended] = [passed[index] ?? as_of, passed[index + 1] ?? as_of];
+    const had_to_begin = progress.promised_by - sum(DELAY_STAGES.slice(index).map(norm));
+    const counted = Math.max(0, ended - (is_for_slot ? Math.max(began, had_to_begin) : began));
+    const is_wait = stage === 'PICK_QUEUE' || stage === 'RIDER_UNASSIGNED';
+    return { stage, ms: is_wait ? counted : Math.max(0, ended - began), overrun: counted - norm(stage) };
   });
   const worst = spans.reduce((a, b) => (b.overrun > a.overrun ? b : a));
 
@@ -75,7 +83,7 @@ export function diagnose(
   const at_risk_from =
     progress.promised_by + durationMs(policy.late_orders.tolerance) - sum(stages_left.slice(1).map(norm));
   return {
-    at_risk: as_of + Math.max(0, -(open?.overrun ?? 0)) > at_risk_from,
+    at_risk: as_of + (open ? Math.max(0, norm(open.stage) - (as_of - (passed[reached] ?? as_of))) : 0) > at_risk_from,
     stage: trusted ? worst.stage : 'UNKNOWN',
     minutes_late: Math.max(0, Math.floor((as_of - progress.promised_by) / MINUTE_MS)),
     durations: trusted ? Object.fromEntries(spans.slice(0, reached).map(({ stage, ms }) => [stage, ms])) : {},

@@ -7,6 +7,7 @@ export interface PaidLine extends SuppliedLine {
   kind?: Exclude<LineKind, 'goods'>;
   /** Set on goods that came by an amendment, whose return window starts then. */
   supplied_at?: string;
+  batch_id?: string;
   /** Its share of an offer's price, by the rates at which that was charged. */
   charged_as?: Charge[];
 }
@@ -71,6 +72,7 @@ export function pricedAsSold(order: Priced): PaidLine[] {
     const { line_id, sku, name, kind, qty, unit_price_minor, tax_minor, tax_rate_pct, offer_id } = each;
     const paid_minor = netOfLineDiscount(each) - (on_goods[index] ?? 0) - (on_others[index] ?? 0) + tax_minor;
     const line: PaidLine = { line_id, sku, name, qty, unit_price_minor, tax_minor, paid_minor };
+    if (each.batch_id) line.batch_id = each.batch_id;
     if (kind && kind !== 'goods') line.kind = kind;
     if (tax_rate_pct != null) line.tax_rate_pct = tax_rate_pct;
     if (!offer_id) return line;

@@ -56,6 +56,7 @@ const SHARED = sharedLanguage();
 export type CelType = 'int' | 'double' | 'string' | 'bool' | 'dyn';
 
 export function celTypeOf(schema: z.core.$ZodType): CelType {
+  if (schema instanceof z.ZodOptional) return celTypeOf(schema.unwrap());
   if (schema instanceof z.ZodPipe) return celTypeOf(schema.in);
   if (schema instanceof z.ZodNumber) return schema.format === 'safeint' ? 'int' : 'double';
   if (schema instanceof z.ZodBoolean) return 'bool';

@@ -25,7 +25,13 @@ function goodwill(policy: Policy, money: (minor: number) => string): string | un
 function markdown(policy: Policy): string | undefined {
   const limit = policy.sweep.max_markdown_pct;
   const depths = [0, 1, 2, 3, 5, 7, 14, 30].flatMap((days_to_expiry) => {
-    const answer = evaluateRule(policy, 'markdown_ladder', { days_to_expiry, cover_days: 365, category: '' });
+    const answer = evaluateRule(policy, 'markdown_ladder', {
+      days_to_expiry,
+      cover_days: 365,
+      queued_cover_days: 365,
+      date_kind: 'use_by',
+      category: '',
+    });
     return answer.ok && answer.result.action === 'MARKDOWN' ? answer.result.markdown_pct : [];
   });
   const deepest = Math.max(0, ...depths);

@@ -15,7 +15,7 @@ const SWAP_PRICE_GATE = `price_delta_minor <= 0 ? "ALLOW"
 : "REJECT"`;
 
 const MARKDOWN_LADDER = `days_to_expiry < 0 ? {"band": "EXPIRED", "action": "PULL_FROM_SALE", "markdown_pct": 0}
-: days_to_expiry > 5 || cover_days <= days_to_expiry ? {"band": "OK", "action": "MONITOR", "markdown_pct": 0}
+: days_to_expiry > 5 || queued_cover_days <= days_to_expiry ? {"band": "OK", "action": "MONITOR", "markdown_pct": 0}
 : days_to_expiry <= 1 ? {"band": "URGENT", "action": "MARKDOWN", "markdown_pct": 50}
 : days_to_expiry <= 3 ? {"band": "SOON", "action": "MARKDOWN", "markdown_pct": 30}
 : {"band": "WATCH", "action": "MARKDOWN", "markdown_pct": 15}`;

@@ -36,7 +36,19 @@ export const RULE_TOOLS = {
     result: z.enum(['ALLOW', 'ABSORB', 'REJECT']),
   },
   markdown_ladder: {
-    facts: z.strictObject({ days_to_expiry: z.int(), cover_days: z.number().nullable(), category: z.string() }),
+    facts: z
+      .strictObject({
+        days_to_expiry: z.int(),
+        cover_days: z.number().nullable().describe("The lot's own units, over its daily sales"),
+        queued_cover_days: z
+          .number()
+          .nullable()
+          .optional()
+          .describe('The days until it would sell out, behind the lots with earlier dates'),
+        date_kind: z.enum(['use_by', 'best_before']).optional(),
+        category: z.string(),
+      })
+      .overwrite((given) => ({ date_kind: 'use_by' as const, queued_cover_days: given.cover_days, ...given })),
     result: z.object({
       band,
       action: z.enum(['MONITOR', 'MARKDOWN', 'PULL_FROM_SALE', 'DONATE_OR_WRITE_OFF']),

@@ -18,6 +18,8 @@ const ROLES_THAT_MAY = {
   report_progress: ['integration', 'supervisor'],
   report_issues: ['integration', 'associate', 'specialist'],
   correct_issues: ['supervisor'],
+  start_recalls: ['integration', 'supervisor', 'purchasing'],
+  walk_floor: ['integration', 'associate', 'supervisor'],
   run_batches: ['integration', 'supervisor'],
   report_pick_fails: ['integration', 'supervisor'],
   open_conversations: ['integration', 'supervisor', 'specialist'],

@@ -51,6 +51,7 @@ export const skipReason = z.enum([
   'stock_unknown',
   'rule_failed',
   'customer_skipped',
+  'saved_choice',
   'no_reply',
   'not_asked',
   'substitute_missing',
@@ -88,6 +89,8 @@ export const substitutionState = z.object({
   ranked_by: z.string().nullable(),
   candidates: z.array(substitute),
   reminded_question_id: z.string().nullable(),
+  /** The customer was not asked, because they had said what to do. */
+  by_saved_choice: z.literal(true).optional(),
   picker_instruction: z.enum(['swap', 'skip']).nullable(),
   substitute: substitute.nullable(),
   /** The case that took over when the picker could not find the substitute either. */
@@ -98,3 +101,13 @@ export const substitutionState = z.object({
   later_reports: z.array(z.object({ qty: z.number(), line_id: z.string().nullable(), approval_id: z.string() })),
 });
 export type SubstitutionState = z.infer<typeof substitutionState>;
+
+export const savedChoice = z
+  .object({ choice: z.enum(['substitute', 'best_match', 'refund']), substitute_sku: id.nullish() })
+  .refine(({ choice, substitute_sku }) => choice !== 'substitute' || substitute_sku, {
+    path: ['substitute_sku'],
+    message: 'is needed',
+  });
+export type SavedChoice = z.infer<typeof savedChoice>;
+
+export const savedChoiceView = z.object({ sku: z.string(), ...savedChoice.shape });

@@ -1,5 +1,5 @@
-import type { Candidate } from './contracts.ts';
 import { type Phrase, phrase } from '../messages/render.ts';
+import type { Candidate, SavedChoice } from './contracts.ts';
 
 export const SKIP = 'skip';
 export const optionValue = ({ sku }: Candidate): string => `sku:${sku}`;
@@ -37,3 +37,9 @@ export const optionsFor = (candidates: readonly Candidate[]) => [
   })),
   { value: SKIP, label: phrase('option_skip', {}), words: SKIP_WORDS },
 ];
+
+/** Nobody has agreed to pay more for a product that they did not name, so a dearer best match is still a question. */
+export function chosenBy({ substitute_sku }: SavedChoice, offer: readonly Candidate[]): Candidate | undefined {
+  if (substitute_sku) return offer.find(({ sku }) => sku === substitute_sku);
+  return offer.slice(0, 1).find(({ difference_minor, verdict }) => difference_minor <= 0 || verdict === 'ABSORB');
+}

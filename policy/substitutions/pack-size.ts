@@ -56,6 +56,8 @@ export function readPackSize(typed: string | null | undefined): PackSize | null 
     const known = name === '' ? { unit: 'piece' as const, factor: 1 } : UNIT_BY_NAME.get(name);
     if (!known) return undefined;
     const [least, most] = [numberOf(from ?? to, known.factor > 1), numberOf(to, known.factor > 1)];
+    // In "300-1.3 kg" the first figure has a unit of its own, which is not stated.
+    if (least > most || most > 4 * least) return undefined;
     return { unit: known.unit, amount: ((least + most) / 2) * known.factor };
   });
   if (!measures.every((measure) => measure !== undefined)) return null;
@@ -67,6 +69,8 @@ export function readPackSize(typed: string | null | undefined): PackSize | null 
   // "6 pcs (300 g)" states its total, "2 x 200 ml" multiplies, and "100 g + 20 g" adds.
   const added = text.includes('+') ? measures.filter(({ unit }) => unit === first.unit) : [first];
   const times = /×|each|\bof\b/.test(text) ? counts.filter((count) => !added.includes(count)) : [];
+  // "5 x 120 g, 12 pcs" does not say what its second count is of.
+  if (times.length > 1 && !/^[^×]*(?:×[^×]*){2,}$/.test(text)) return null;
   const each = added.reduce((total, { amount }) => total + amount, 0);
   const amount = times.reduce((total, count) => total * count.amount, each);
   return amount > 0 && Number.isFinite(amount) ? { unit: first.unit, amount } : null;

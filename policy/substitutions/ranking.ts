@@ -15,6 +15,13 @@ export interface Ranked {
   pack: 'same' | 'larger' | 'smaller';
 }
 
+export interface PastAnswers {
+  offered: number;
+  accepted: number;
+}
+
+export const packOf = (ratio: number): Ranked['pack'] => (ratio === 1 ? 'same' : ratio > 1 ? 'larger' : 'smaller');
+
 export type Compared = ReturnType<typeof compare>;
 
 /** The slow half of a ranking, which a caller with thousands of products does a few at a time. */
@@ -31,6 +38,7 @@ export function rankSubstitutes(
   original: Product,
   category: readonly Compared[],
   policy: SubstitutionPolicy,
+  answers: ReadonlyMap<string, PastAnswers> = new Map(),
 ): Ranked[] {
   const likeness = likenessTo(
     readName(original.name),
@@ -44,10 +52,13 @@ export function rankSubstitutes(
       const price_gap =
         Math.abs(product.price_minor / ratio - original.price_minor) / Math.max(1, original.price_minor);
       const poor_value = ratio < 1 && product.price_minor / ratio > MOST_PER_UNIT * original.price_minor;
-      const near = same_kind && !poor_value;
-      const merit = Number(near) + score - 0.2 * Math.abs(Math.log2(ratio)) - 0.2 * Math.min(1, price_gap);
-      const pack = ratio === 1 ? 'same' : ratio > 1 ? 'larger' : 'smaller';
-      return { product, alike: narrow || near, pack, merit } as const;
+      const { offered = 0, accepted = 0 } = answers.get(product.sku) ?? {};
+      // Starts at a half, so that one answer moves it a little and many settle it.
+      const taken = (accepted + 1) / (offered + 2);
+      const near = (same_kind && !poor_value) || (accepted > 0 && taken > 0.5);
+      const merit =
+        Number(near) + 4 * (taken - 0.5) + score - 0.2 * Math.abs(Math.log2(ratio)) - 0.2 * Math.min(1, price_gap);
+      return { product, alike: narrow || near, pack: packOf(ratio), merit } as const;
     })
     .toSorted(
       (a, b) => Number(b.alike) - Number(a.alike) || b.merit - a.merit || a.product.sku.localeCompare(b.product.sku),

@@ -1,9 +1,10 @@
-import { isRemoval } from './removals.ts';
 import type { Policy } from '../contracts/policy.ts';
 import { extendedPrice, formatMoney, fromThousandths, shareOf, sum, toThousandths } from '../money.ts';
 import type { RuleFacts, RuleOutcome } from '../rules/index.ts';
 import { daysBetween } from '../time.ts';
 import type { ExportLine, SweepAction, SweepEntry } from './contracts.ts';
+import { lawfulRemoval, leastDaysLeft } from './dates.ts';
+import { isRemoval } from './removals.ts';
 
 /** What an earlier sweep, or an earlier export of this one, did to a batch. */
 export interface EarlierAction {
@@ -47,6 +48,7 @@ export function unassessed(line: ExportLine, sweep_date: string): SweepEntry {
     reason: '',
     oddity: null,
     out_of_stock: false,
+    date_kind: 'use_by',
     // Last, because V8 is many times slower to add this many fields to a copy.
     ...line,
   };
@@ -54,10 +56,18 @@ export function unassessed(line: ExportLine, sweep_date: string): SweepEntry {
 
 /** Null for a line that the ladder has no say in. */
 export function ladderFacts(entry: SweepEntry): RuleFacts<'markdown_ladder'> | null {
-  const { days_to_expiry, cover_days, category, fault, repeats_line } = entry;
+  const {
+    days_to_expiry,
+    cover_days,
+    queued_cover_days = cover_days,
+    date_kind = 'use_by',
+    category,
+    fault,
+    repeats_line,
+  } = entry;
   if (days_to_expiry === null || repeats_line !== null) return null;
   if (days_to_expiry >= 0 && (fault !== null || cover_days === null)) return null;
-  return { days_to_expiry, cover_days, category: category ?? '' };
+  return { days_to_expiry, cover_days, queued_cover_days, date_kind, category: category ?? '' };
 }
 
 /** A batch id may be used again for later goods, so the date is part of what a batch is. */
@@ -96,9 +106,12 @@ export function markedDownTo(entry: ExportLine, regular_minor: number, record: B
 
 const days = (count: number): string => `${count} ${count === 1 ? 'day' : 'days'}`;
 
-function outlook({ days_to_expiry: left, cover_days }: SweepEntry): string {
+function outlook({ days_to_expiry: left, cover_days, queued_cover_days }: SweepEntry): string {
   const expires = left === 0 ? 'Expires today' : `Expires in ${days(left ?? 0)}`;
-  return `${expires}, with stock for ${days(Math.round((cover_days ?? 0) * 10) / 10)}.`;
+  const about = (cover: number) => days(Math.round(cover * 10) / 10);
+  const queued =
+    (queued_cover_days ?? 0) > (cover_days ?? 0) ? `, or ${about(queued_cover_days ?? 0)} with the other lots` : '';
+  return `${expires}, with stock for ${about(cover_days ?? 0)}${queued}.`;
 }
 
 interface Circumstances {
@@ -156,10 +169,26 @@ export function assess(entry: SweepEntry, circumstances: Circumstances): Assessm
     const fault = entry.fault ? ` Check it on the shelf: ${entry.fault}.` : '';
     const overdue = daysBetween(entry.expiry_date ?? '', today);
     const why = overdue > 0 ? `Past its date by ${days(overdue)}.` : 'In date until midnight, and pulled then.';
-    return takeOut(why + fault, { band: removal.band, proposed_action: removal.action });
+    return takeOut(why + fault, {
+      band: removal.band,
+      proposed_action: lawfulRemoval(removal.action, entry.date_kind ?? 'use_by', true),
+    });
   }
 
   if (entry.fault !== null) return say('flagged', `Line ${entry.line}: ${entry.fault}.`);
+  const { least_shelf_life } = policy.sweep;
+  const least = least_shelf_life && entry.qty_on_hand !== 0 ? leastDaysLeft(entry, least_shelf_life) : 0;
+  const left = entry.days_to_expiry ?? 0;
+  if (least === null && left < (least_shelf_life?.days ?? Infinity))
+    return say(
+      'flagged',
+      'It has no made_on date, so nobody can say whether enough of its shelf life is left to sell it.',
+    );
+  if (least !== null && left < least)
+    return takeOut(`It has ${days(left)} left, and may be sold only with ${least}.`, {
+      band: 'SHORT_LIFE',
+      proposed_action: 'DONATE_OR_WRITE_OFF',
+    });
   if (!ladder || regular_price_minor === null) return say('flagged', 'It has had no sales in the last seven days.');
   if (!ladder.ok) return say('flagged', `The markdown ladder failed: ${ladder.cause}.`);
   if (entry.qty_on_hand === 0) return say('no_action', 'None is on hand.');

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { dailyAt } from '../contracts/batches.ts';
 import { date, duration, id, name, pageQuery } from '../contracts/common.ts';
+import { dateKind } from '../contracts/retail.ts';
 import { tableFormat } from '../contracts/tables.ts';
 
 export const sweepPolicy = z.strictObject({
@@ -14,6 +15,16 @@ export const sweepPolicy = z.strictObject({
     .max(99)
     .default(30)
     .describe('From this depth a band counts towards over-ordering, as every pull does'),
+  least_shelf_life: z
+    .strictObject({
+      pct: z.number().min(1).max(99).optional().describe("Of the time from a line's `made_on` to its date"),
+      days: z.int().min(1).max(3650).optional(),
+    })
+    .optional()
+    .describe('Goods with less left are taken off sale. Where both are set, the smaller counts'),
+  chase_pulls_every: duration
+    .default('1h')
+    .describe("For a sweep's pulls that nobody has ticked, and a recall's that nobody has counted"),
   print_retry_every: duration.default('2m'),
   print_deadline: duration.default('6h').describe('After this, labels are left to the PDF sheet'),
 });
@@ -59,6 +70,9 @@ export const exportLine = z.object({
   shelf_zone: z.string().nullable(),
   avg_daily_sales_7d: z.number().nullable(),
   current_price_minor: z.int().nullable(),
+  date_kind: dateKind.optional().describe("The product's, if the export does not say"),
+  made_on: z.string().nullish(),
+  queued_cover_days: z.number().optional().describe('Until it would sell out, behind the lots with earlier dates'),
   fault: z.string().nullable().describe('What is wrong with the line'),
   repeats_line: z.int().nullable().describe('An earlier line that says exactly the same'),
   batch_qty: z.number().nullable().describe('Where several lines list its batch, their units of this date in all'),
@@ -136,7 +150,11 @@ export type MarkdownFilter = z.infer<typeof markdownFilter>;
 export const markdownView = z.object({
   sku: z.string(),
   name: z.string(),
-  barcode: z.string().describe("As on the label: the product's barcode or SKU, a slash, and the batch"),
+  barcode: z
+    .string()
+    .describe(
+      'What a scan of the label gives: GS1 fields 01, 17 or 15, and 10, or without a GTIN the barcode or SKU, a slash, and the batch',
+    ),
   batch_id: z.string(),
   expiry_date: z.string(),
   regular_price_minor: z.int(),
@@ -183,3 +201,38 @@ export const sweepState = z.object({
   prices_asked_in: z.string().optional(),
 });
 export type SweepState = z.infer<typeof sweepState>;
+
+export const labelPrice = markdownView.pick({ sku: true, name: true, batch_id: true, expiry_date: true }).extend({
+  regular_price_minor: z.int().nullable(),
+  price_minor: z.int().nullable().describe('Null if it may not be sold'),
+  not_for_sale: z.enum(['recalled', 'pulled', 'past_date']).nullable(),
+});
+export type LabelPrice = z.infer<typeof labelPrice>;
+
+export const walkList = z.object({
+  location_id: z.string(),
+  sweep_date: z.string(),
+  lines: z.array(
+    z.object({
+      line: z.int(),
+      shelf_zone: z.string().nullable(),
+      action: sweepAction,
+      sku: z.string(),
+      name: z.string(),
+      batch_id: z.string(),
+      expiry_date: z.string(),
+      date_kind: z.string(),
+      qty: z.number().nullable(),
+      price_minor: z.int().nullable(),
+      ticked_at: z.string().nullable(),
+      ticked_by: z.string().nullable(),
+    }),
+  ),
+});
+export type WalkList = z.infer<typeof walkList>;
+
+export const ticks = z.strictObject({
+  lines: z.array(z.int().min(1)).min(1).max(5000),
+  done: z.boolean().default(true).describe('False takes the ticks away'),
+});
+export type Ticks = z.infer<typeof ticks>;

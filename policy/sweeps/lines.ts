@@ -1,7 +1,7 @@
-import type { ExportLine } from './contracts.ts';
 import { LIMITS } from '../limits.ts';
 import { fromThousandths, sum, toThousandths } from '../money.ts';
 import { listedIn } from '../names.ts';
+import type { ExportLine } from './contracts.ts';
 
 export const MOST_LINES = 50_000;
 
@@ -46,6 +46,8 @@ export function checkLine(read: ExportLine): ExportLine {
   }
   if (line.qty_on_hand !== null) line.qty_on_hand = fromThousandths(toThousandths(line.qty_on_hand));
 
+  if (line.made_on && line.expiry_date && line.made_on > line.expiry_date)
+    refuse('made_on', 'made_on is after its date');
   const price = line.current_price_minor;
   if (price !== null && price <= 0) refuse('current_price_minor', 'current_price is not above zero');
   else if ((price ?? 0) * Math.max(1, line.qty_on_hand ?? 0) > MOST_VALUE_MINOR) {

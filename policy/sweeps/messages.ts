@@ -13,6 +13,12 @@ export const sweepTemplates = {
   sweep_not_applied: { en: 'Approved and not applied at {{location}}, {{date}}. These need a manual look:\n{{lines}}' },
   sweep_out_of_stock: { en: 'Out of stock at {{location}} after the sweep of {{date}}:\n{{lines}}' },
   sweep_walk_list: { en: 'Walk-list for {{location}}, {{date}} ({{part}} of {{parts}})\n{{lines}}' },
+  sweep_pulls_to_tick: {
+    en: 'Goods must come off the shelves at {{location}}, from the sweep of {{date}}. Tick each on the walk-list as you pull it.',
+  },
+  sweep_pulls_overdue: {
+    en: 'Goods that may not be sold may still be on the shelves at {{location}}. Pulls of the sweep of {{date}} that nobody has ticked: {{count}}, in zones {{zones}}. See the walk-list.',
+  },
   sweep_printer_off: {
     en: 'Expiry sweep {{reference}}: the label printer at {{location}} does not answer. Labels waiting: {{count}}. Switch it on and they will follow.',
   },

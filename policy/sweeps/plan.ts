@@ -1,8 +1,8 @@
-import { isRemoval } from './removals.ts';
 import { formatMoney, sum } from '../money.ts';
 import { daysBetween } from '../time.ts';
 import type { CategoryCounts, PlannedEntry, SweepCounts } from './contracts.ts';
 import { categoryKey } from './lines.ts';
+import { isRemoval } from './removals.ts';
 
 export const RECENT_DAYS = 7;
 const REPEATED = 3;
@@ -10,13 +10,15 @@ const MOST_CATEGORIES = 10;
 
 const naturally = new Intl.Collator('en', { numeric: true });
 
+type OnShelf = Pick<PlannedEntry, 'shelf_zone' | 'line'>;
+
 /** Zone A2 comes before A10, and goods without a zone come last. */
-const alongTheWalk = (a: PlannedEntry, b: PlannedEntry): number =>
+const alongTheWalk = (a: OnShelf, b: OnShelf): number =>
   Number(a.shelf_zone === null) - Number(b.shelf_zone === null) ||
   naturally.compare(a.shelf_zone ?? '', b.shelf_zone ?? '') ||
   a.line - b.line;
 
-export const inWalkOrder = (entries: PlannedEntry[]): PlannedEntry[] => entries.toSorted(alongTheWalk);
+export const inWalkOrder = <Line extends OnShelf>(entries: Line[]): Line[] => entries.toSorted(alongTheWalk);
 
 export function planLists(entries: PlannedEntry[]) {
   const planned = inWalkOrder(entries.filter(({ status }) => status !== 'flagged'));
@@ -115,6 +117,14 @@ export function describeEntry(entry: PlannedEntry, currency: string): string {
       : ` from ${formatMoney(regular_price_minor ?? 0, currency)} to ${formatMoney(new_price_minor, currency)}`;
   return `${entry.shelf_zone ?? 'No zone'}: ${VERBS[proposed_action]} ${goods}${price} (${ids})`;
 }
+
+export const toApprove = (entries: PlannedEntry[], currency: string) =>
+  inWalkOrder(entries).map((entry) => ({
+    entry_id: entry.entry_id,
+    label: describeEntry(entry, currency),
+    amount_minor: entry.cost_minor,
+    remedy_id: null,
+  }));
 
 /** Leaves room for a heading in one Slack section, which is also less than Telegram takes. */
 const LONGEST_PART = 2500;

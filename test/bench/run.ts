@@ -12,6 +12,7 @@ import { isolation } from './figures/isolation.ts';
 import { lookups } from './figures/lookups.ts';
 import { memory } from './figures/memory.ts';
 import { pickFails } from './figures/pick-fails.ts';
+import { recall } from './figures/recall.ts';
 import { refunds } from './figures/refunds.ts';
 import { startUp } from './figures/start-up.ts';
 import { sweep } from './figures/sweep.ts';
@@ -27,6 +28,7 @@ const PARTS = {
   'real-refunds': realRefunds,
   'punctual-orders': punctualOrders,
   issues: issueBatch,
+  recall,
   sweep,
   catalogue,
   numbering,

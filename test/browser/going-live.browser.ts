@@ -84,9 +84,9 @@ test('a new shop gets from init to a refund by the screens alone', async () => {
       ['Shoe brush', 2, '6.50'],
     ),
   );
-  for (const [kind, lines, shown] of [
-    ['products', SHOPIFY_PRODUCTS, 'POL-40'],
-    ['orders', orders, '#1001'],
+  for (const { kind, lines, shown } of [
+    { kind: 'products', lines: SHOPIFY_PRODUCTS, shown: 'POL-40' },
+    { kind: 'orders', lines: orders, shown: '#1001' },
   ]) {
     await step(`Import ${kind}`);
     await page.getByLabel('File to import').setInputFiles(fileOf(`${kind}_export.csv`, lines));

@@ -98,4 +98,5 @@ test('the demo has an order to return in the portal, with the code from its mail
   await portal.getByRole('textbox').fill(code);
   await portal.keyboard.press('Enter');
   await portal.getByText('Gracht sneaker 40').first().waitFor();
+  expect(await portal.getByRole('checkbox').count()).toBeGreaterThan(0);
 });

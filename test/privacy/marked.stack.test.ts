@@ -29,7 +29,7 @@ const stopTracing = await startTracing();
 vi.unstubAllEnvs();
 
 // A model that repeats what it was told where it can, and otherwise fails with an error that quotes the request.
-const anthropic = await startAnthropicServer();
+const anthropic = await startAnthropicServer({ screens: true });
 anthropic.respond((request) => {
   if (request.asks(readReceipt)) {
     const unread = { receipt_number: null, order_id: null, date: null, total: null };

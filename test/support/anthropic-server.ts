@@ -5,6 +5,7 @@ import type { AddressInfo } from 'node:net';
 import { text as readText } from 'node:stream/consumers';
 import sharp from 'sharp';
 import { z } from 'zod';
+import { screenTask } from '../../activities/kinds/safety/steps/screen-task.ts';
 import { modelSettings, modelVariables } from '../../activities/model/settings.ts';
 
 /** What the server does with a request that the API would accept. */
@@ -73,7 +74,7 @@ const ERROR_TYPES = {
 };
 
 /** A stand-in for the Messages API on a loopback port, for the real SDK to talk to. */
-export async function startAnthropicServer({ api_keys = [API_KEY] } = {}) {
+export async function startAnthropicServer({ api_keys = [API_KEY], screens = false } = {}) {
   const requests: ModelRequest[] = [];
   const scripted: Reply[] = [];
   const cache = new Set<string>();
@@ -95,14 +96,16 @@ export async function startAnthropicServer({ api_keys = [API_KEY] } = {}) {
       const body = JSON.parse(raw);
       const asks = (task) => blocksOf(body.system).some((block) => block.text.includes(task.system));
       const request: ModelRequest = { headers: incoming.headers, body, asks };
-      requests.push(request);
+      // Screening runs beside every case, at a time of its own, so only a test of it hears of it.
+      const aside = !screens && asks(screenTask);
+      if (!aside) requests.push(request);
 
       const refusal = await refusalOf(request, raw, api_keys);
       if (refusal) {
         request.problem = refusal[1];
         return fail(...refusal);
       }
-      const reply = scripted.shift() ?? (await responder?.(request));
+      const reply = aside ? replies.json({ findings: [] }) : (scripted.shift() ?? (await responder?.(request)));
       if (!reply) return fail(400, 'the test scripted no reply');
       if (reply === 'hang') return;
       if (reply === 'disconnect') return void response.destroy();

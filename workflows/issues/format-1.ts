@@ -1,9 +1,9 @@
 import type { Pass } from '../../policy/batches/protocol.ts';
+import { answering } from '../batches/answering.ts';
 import { RunningCase } from '../cases/running-case.ts';
 import { askingShop } from '../cases/shop-confirmation.ts';
 import { startPaying } from '../credit/index.ts';
 import { activitiesOf } from '../shared/activities.ts';
-import { answering } from './answering.ts';
 
 const { database } = activitiesOf<'issue_batch'>();
 

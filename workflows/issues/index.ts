@@ -3,6 +3,7 @@ import type { Verdict } from '../../activities/core/approvals/apply.ts';
 import { backOffMs } from '../../policy/back-off.ts';
 import type { EntryStatus, Pass, ScheduledRun } from '../../policy/batches/protocol.ts';
 import type { CaseResult, CaseStart } from '../../policy/case-protocol.ts';
+import { answering, letAnswersLeave } from '../batches/answering.ts';
 import { awaitApprovals } from '../batches/approvals.ts';
 import { onceADay } from '../batches/daily.ts';
 import { inPages, pageSummary } from '../batches/pages.ts';
@@ -11,7 +12,6 @@ import type { RunningCase } from '../cases/running-case.ts';
 import { payThroughProvider } from '../credit/index.ts';
 import { activitiesOf, orElse } from '../shared/activities.ts';
 import { signalCase, startCase } from '../shared/children.ts';
-import { answering, letAnswersLeave } from './answering.ts';
 import { payAndReplaceAsFormat1 } from './format-1.ts';
 
 const { database, model } = activitiesOf<'issue_batch'>();

@@ -30,6 +30,7 @@ export type CustomerPart = Partial<
     | 'goods'
     | 'refund_due_at'
     | 'returns'
+    | 'remembers_choice'
   >
 >;
 
@@ -54,10 +55,10 @@ export interface KindModule<Request = object, State = object> {
   /** For `makegood audit verify`, by the fault that each query finds. */
   audit_checks?: Record<string, string>;
 
-  /** Reservations on nothing but someone's word. They give way to a customer who is known to have the goods. */
+  /** Reservations that nobody has confirmed or approved yet. They give way to a customer who is known to have the goods. */
   unconfirmed?: {
     remedies(db: Db, tenant_id: string, order_id: string): Promise<RemedyRow[]>;
-    giveWay(scope: CaseScope): Promise<unknown>;
+    giveWay(scope: CaseScope, remedy: RemedyRow): Promise<unknown>;
   };
   /** In place of answering the case's open question. Returns what to note about it. */
   onReply?(scope: CaseScope, text: string): Promise<string>;
@@ -70,6 +71,8 @@ export interface KindModule<Request = object, State = object> {
   onRemedySettled?(scope: CaseScope, remedy: RemedyRow, tenders: TenderView[]): Promise<void>;
   /** A connected system has done, or will not do, what the case asked of it. */
   onShopAnswer?(scope: CaseScope, operation: Operation, done: boolean): Promise<void>;
+  /** One of its holds has been ended from outside, as by a recall. */
+  onHoldLost?(scope: CaseScope): Promise<void>;
   /** A carrier has scanned its return parcel. Says whether staff have counted that in already. */
   onParcelScan?(scope: CaseScope, tracking_number: string): Promise<{ counted: boolean }>;
   /** From another case, through `passOn`. */

@@ -50,9 +50,9 @@ export async function makeWay(
       applyEvent(scope, { key: `${id} gave way`, type: 'gave_way' }, async () => {
         const { unconfirmed } = kindOf(scope.case);
         const still = await unconfirmed?.remedies(scope.trx, tenant.id, order.id);
-        if (!still?.some((remedy) => remedy.id === id))
-          return 'Was confirmed before another return could take its goods';
-        await unconfirmed?.giveWay(scope);
+        const remedy = still?.find((each) => each.id === id);
+        if (!remedy) return 'Was confirmed before another return could take its goods';
+        await unconfirmed?.giveWay(scope, remedy);
         return 'Gave way to another return of the same goods';
       }),
     );

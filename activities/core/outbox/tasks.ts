@@ -57,7 +57,7 @@ export async function endTasks(
   await writeBehind(open.update({ done_at: now, done_by }));
 }
 
-function tasksSeenBy(db: Db, staff: Staff) {
+export function tasksSeenBy(db: Db, staff: Staff) {
   const tasks = db('tasks').where({ tenant_id: staff.tenant_id });
   if (staff.location_ids) void tasks.whereRaw('(location_id is null or location_id = any(?))', [staff.location_ids]);
   return tasks;

@@ -64,6 +64,27 @@ export async function askCustomer(scope: CaseScope, question: Question): Promise
   return id;
 }
 
+/** A question that need not be put, because the customer has answered it beforehand. */
+export async function answerAsSaved(scope: CaseScope, subject: string, answer: string): Promise<string> {
+  const {
+    trx,
+    now,
+    case: { id: case_id, tenant_id },
+  } = scope;
+  const id = await nextId(scope, 'questions', 'question');
+  await trx('questions').insert({
+    id,
+    tenant_id,
+    case_id,
+    subject,
+    options: asJson(trx, []),
+    expires_at: now,
+    status: 'answered',
+    answer,
+  });
+  return id;
+}
+
 export async function getQuestion(db: Db, id: string): Promise<QuestionRow> {
   const question = await db('questions').where({ id }).first();
   if (!question) throw new Error(`Question ${id} is missing`);
@@ -95,11 +116,11 @@ const LONGEST_ROUTING = '2m';
 
 /** A reply that came in time keeps its question open past the deadline, until it has been read. */
 export const awaitsTimelyReply = async ({ trx, now }: CaseScope, { message_id, expires_at }: QuestionRow) =>
-  now < after(expires_at, LONGEST_ROUTING) && hasUnroutedReply(trx, message_id, expires_at);
+  now < after(expires_at, LONGEST_ROUTING) && message_id !== null && hasUnroutedReply(trx, message_id, expires_at);
 
 /** Silence says nothing unless the question reached the customer, with a way to answer it. */
 export const wasAsked = async (db: Db, { message_id, unclear_replies }: QuestionRow): Promise<boolean> =>
-  unclear_replies > 0 || wasHeard(await getMessage(db, message_id));
+  unclear_replies > 0 || message_id === null || wasHeard(await getMessage(db, message_id));
 
 export async function expireQuestion(scope: CaseScope, question: QuestionRow): Promise<void> {
   if (await awaitsTimelyReply(scope, question)) return;

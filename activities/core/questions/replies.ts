@@ -1,5 +1,7 @@
 import { readChoice } from '../../../policy/messages/choices.ts';
 import { phrase } from '../../../policy/messages/render.ts';
+import { harmIn } from '../../../policy/safety/harm.ts';
+import { defer } from '../cases/deferred.ts';
 import { kindOf } from '../cases/kind.ts';
 import { type CaseScope, nextId } from '../cases/scope.ts';
 import { contactOf, recipientKey, tellCustomer } from '../outbox/queue.ts';
@@ -47,7 +49,8 @@ export async function storeInbound(scope: CaseScope, { text, channel, file_ids =
 
 /** Answers the case's open question, if the reply plainly does. Returns what to note about it. */
 export async function receiveReply(scope: CaseScope, reply: Reply): Promise<string> {
-  await storeInbound(scope, reply);
+  const subject_id = await storeInbound(scope, reply);
+  if (harmIn(reply.text)) await defer(scope.trx, { tenant_id: scope.tenant.id, type: 'report_harm', subject_id });
   const heard = kindOf(scope.case).onReply?.(scope, reply.read_as ?? reply.text);
   if (heard) return heard;
   const question = (await questionsOfCase(scope.trx, scope.case.id)).at(-1);

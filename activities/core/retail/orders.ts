@@ -1,7 +1,7 @@
 import type { Address } from '../../../policy/contracts/common.ts';
 import type { Amendment, Order, OrderInput } from '../../../policy/contracts/retail.ts';
 import { refuseField } from '../../../policy/refusal.ts';
-import { type Db, writeBehind } from '../../db/database.ts';
+import { type Db, rowsOf, writeBehind } from '../../db/database.ts';
 
 interface OrderRow {
   id: string;
@@ -132,4 +132,18 @@ export async function onlyOrderCalled(db: Db, tenant_id: string, number: string)
   const [only, another] = await ordersCalled(db, tenant_id, number, 2);
   if (another) throw refuseField('order_id', 'several sales have this receipt number, so give the order number');
   return only;
+}
+
+export const ordersById = async (db: Db, tenant_id: string, ids: string[]): Promise<Order[]> =>
+  toOrders(await selectOrders(db, tenant_id).whereRaw('id = any(?)', [ids]));
+
+/** Those on which it was sold, or supplied later in place of something else. */
+export async function ordersWithSku(db: Db, tenant_id: string, sku: string): Promise<string[]> {
+  const rows = await rowsOf<{ id: string }>(
+    db,
+    `select id from orders where tenant_id = :tenant_id and skus @> array[cast(:sku as text)]
+     union select order_id from order_amendments where tenant_id = :tenant_id and document -> 'lines' @> :line`,
+    { tenant_id, sku, line: JSON.stringify([{ sku }]) },
+  );
+  return rows.map(({ id }) => id);
 }

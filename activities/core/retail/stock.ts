@@ -1,6 +1,9 @@
 import type { StockView } from '../../../policy/contracts/retail.ts';
 import { type Db, rowsOf, type Saved, upsert } from '../../db/database.ts';
 
+/** SQL, of a row of `stock`. */
+export const AVAILABLE = '(case when stops > 0 then 0 else greatest(on_hand - held, 0) end)';
+
 /** Leaves `held` alone, so a resync never frees a hold. */
 export const saveStock = (
   db: Db,
@@ -14,7 +17,7 @@ export const saveStock = (
 export const stockOf = (db: Db, tenant_id: string, sku: string): Promise<StockView['locations']> =>
   rowsOf(
     db,
-    `select location_id, on_hand, held, greatest(on_hand - held, 0) as available, quarantined
+    `select location_id, on_hand, held, ${AVAILABLE} as available, quarantined
        from stock where tenant_id = :tenant_id and sku = :sku order by location_id`,
     { tenant_id, sku },
   );
@@ -36,7 +39,7 @@ export async function holdUnits(trx: Db, { qty, ...place }: Units, { seen }: { s
   const held = await rowsOf(
     trx,
     `update stock set held = held + :qty
-      where tenant_id = :tenant_id and sku = :sku and location_id = :location_id and (:seen or on_hand - held >= :qty)
+      where tenant_id = :tenant_id and sku = :sku and location_id = :location_id and stops = 0 and (:seen or on_hand - held >= :qty)
      returning sku`,
     { ...place, qty, seen },
   );
@@ -79,3 +82,17 @@ export async function takeOutOfStock(
     { tenant_id, location_id, removals: JSON.stringify(removals) },
   );
 }
+
+/** None of the product is available anywhere, whatever figure comes in, until `resumeSale`. */
+export async function stopSale(trx: Db, tenant_id: string, sku: string, at: Date): Promise<void> {
+  await trx.raw(
+    `insert into stock (tenant_id, sku, location_id, on_hand, stops, stopped_at)
+     select tenant_id, :sku, id, 0, 1, :at from locations where tenant_id = :tenant_id order by id
+         on conflict (tenant_id, sku, location_id) do update set stops = stock.stops + 1, stopped_at = :at`,
+    { tenant_id, sku, at },
+  );
+}
+
+/** Narrow it to the locations. */
+export const resumeSale = (trx: Db, tenant_id: string, sku: string) =>
+  trx('stock').where({ tenant_id, sku }).where('stops', '>', 0).decrement('stops', 1);

@@ -11,6 +11,7 @@ import type { CaseScope } from '../cases/scope.ts';
 import { tellStaff } from '../outbox/queue.ts';
 import { assignTask } from '../outbox/tasks.ts';
 import { settleWithGoods } from '../payments/amendments.ts';
+import { AVAILABLE } from '../retail/stock.ts';
 import { type HoldRow, lockStock, takeHold } from './stock-holds.ts';
 import { takerOf } from './systems.ts';
 
@@ -24,9 +25,9 @@ export const sameGoodsAgain = (order: Order, claim: Claim): WantedGoods[] =>
 const stockToShip = ({ trx, tenant }: CaseScope, goods: Goods[], location_id: string | null) =>
   rowsOf<{ sku: string; location_id: string; units: number }>(
     trx,
-    `select s.sku, s.location_id, (s.on_hand - s.held) * 1000 as units
+    `select s.sku, s.location_id, ${AVAILABLE} * 1000 as units
        from stock s join locations l on (l.tenant_id, l.id) = (s.tenant_id, s.location_id)
-      where s.tenant_id = :tenant_id and s.sku = any(:skus) and s.on_hand > s.held
+      where s.tenant_id = :tenant_id and s.sku = any(:skus) and ${AVAILABLE} > 0
         and coalesce(l.id = :location_id, l.kind <> 'store')
       order by units desc, s.location_id`,
     { tenant_id: tenant.id, skus: goods.map(({ sku }) => sku), location_id },

@@ -3,7 +3,7 @@ import { fromThousandths } from '../../../policy/money.ts';
 import { conflict } from '../../../policy/refusal.ts';
 import { sortOut, unitsBySku } from '../../../policy/returns/arrival.ts';
 import type { Operation } from '../../connectors/shop.ts';
-import { writeBehind } from '../../db/database.ts';
+import { rowsOf, writeBehind } from '../../db/database.ts';
 import type { Row } from '../../db/rows.ts';
 import { approvalsOfCase } from '../cases/approval-rows.ts';
 import { audit, type CaseScope } from '../cases/scope.ts';
@@ -105,9 +105,30 @@ export async function markUnpaid(
   await writeBehind(goods.update({ unpaid: true }));
 }
 
+/** Goods that were sold before their product was recalled may be of that lot, so a person looks at them first. */
+async function withRecalledApart(
+  { trx, tenant, case: { order_id } }: CaseScope,
+  goods: Returned[],
+): Promise<Returned[]> {
+  const skus = goods.flatMap(({ sku, disposition }) => (disposition === 'restock' ? sku : []));
+  if (skus.length === 0) return goods;
+  const recalled = await rowsOf<{ sku: string }>(
+    trx,
+    `select sku from stock where tenant_id = :tenant_id and sku = any(:skus)
+        and stopped_at >= coalesce((select placed_at from orders where tenant_id = :tenant_id and id = :order_id), '-infinity')`,
+    { tenant_id: tenant.id, skus, order_id },
+  );
+  return goods.map((each) =>
+    each.disposition === 'restock' && recalled.some(({ sku }) => sku === each.sku)
+      ? { ...each, disposition: 'quarantine' }
+      : each,
+  );
+}
+
 /** `batch` tells this booking from the case's others, so the database refuses the same one twice. */
-export async function bookGoods(scope: CaseScope, batch: string, goods: Returned[]): Promise<void> {
-  if (goods.length === 0) return;
+export async function bookGoods(scope: CaseScope, batch: string, returned: Returned[]): Promise<void> {
+  if (returned.length === 0) return;
+  const goods = await withRecalledApart(scope, returned);
   const { id: case_id, tenant_id } = scope.case;
   await takeOverUnpaid(
     scope,

@@ -15,7 +15,10 @@ export const mirrored = (db: Db, system: StockSystem): StockSystem =>
         async available(tenant_id, skus) {
           const levels = await system.available(tenant_id, skus);
           await copyLevels(db, tenant_id, skus, levels);
-          return levels;
+          const stopped = await db('stock').where({ tenant_id }).whereIn('sku', skus).where('stops', '>', 0);
+          return levels.filter(
+            (level) => !stopped.some(({ sku, location_id }) => sku === level.sku && location_id === level.location_id),
+          );
         },
       };
 

@@ -3,6 +3,7 @@ import { approvalActivities } from './approvals.ts';
 import { batchActivities } from './daily.ts';
 import { deliveryActivities } from './delivery.ts';
 import { lifecycleActivities } from './lifecycle.ts';
+import { manyCustomersActivities } from './many-customers.ts';
 import { paymentActivities } from './payments.ts';
 import { questionActivities } from './questions.ts';
 import { shopActivities } from './shop.ts';
@@ -21,6 +22,7 @@ export const coreActivities = (dependencies: Dependencies) =>
       ...webhookActivities(dependencies),
       ...shopActivities(dependencies),
       ...batchActivities(dependencies),
+      ...manyCustomersActivities(dependencies),
     },
     'sendPayment',
     'sendMessage',

@@ -1,4 +1,5 @@
 import { currencyExponent } from '../../../policy/money.ts';
+import { inBrackets } from '../../../policy/sweeps/label-code.ts';
 
 export interface Label {
   name: string;
@@ -28,6 +29,6 @@ export function labelText(label: Label, currency: string) {
     was: `Was ${price(label.regular_price_minor)} (${label.markdown_pct}% off)`,
     now: `Now ${price(label.price_minor)}`,
     date: `Expires ${label.expiry_date}`,
-    code: oneLine(label.barcode, 44),
+    code: inBrackets(label.barcode) ?? oneLine(label.barcode, 44),
   };
 }

@@ -1,7 +1,8 @@
 import { buffer } from 'node:stream/consumers';
 import { setImmediate } from 'node:timers/promises';
 import PDFDocument from 'pdfkit';
-import { drawBarcode } from '../pdf/barcode.ts';
+import { inBrackets } from '../../../policy/sweeps/label-code.ts';
+import { drawBarcode, drawGs1 } from '../pdf/barcode.ts';
 import { type Pdf, printable, type Style, styledFor } from '../pdf/style.ts';
 import { type Label, labelText } from './label.ts';
 
@@ -39,7 +40,10 @@ function drawLabel(pdf: Pdf, label: Label, currency: string, left: number, top: 
   write('title', now, 35);
   write('body', date, 60);
   write('small', code, 124);
-  drawBarcode(pdf, label.barcode, { right: left + width, top: top + (isPlain(label.barcode) ? 80 : 70), width });
+  const gs1 = inBrackets(label.barcode);
+  const box = { right: left + width, top: top + (gs1 || isPlain(label.barcode) ? 80 : 70), width };
+  if (gs1) drawGs1(pdf, gs1, box);
+  else drawBarcode(pdf, label.barcode, box);
 }
 
 /** Anything else may become a QR code, which is twice as tall. */

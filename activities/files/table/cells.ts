@@ -63,6 +63,11 @@ function valueReader(
       const style = { mark: decimal_mark, units: currencySigns(currency, locale) };
       return (cell) => readMoney(cell, style, currency, inMinorUnits);
     }
+    case 'first_day':
+    case 'last_day': {
+      const dates = new DateReader(date_order, locale, zone);
+      return (cell) => dates.dateOrMonth(cell, type === 'first_day' ? 'startOf' : 'endOf');
+    }
     case 'date':
     case 'timestamp': {
       const dates = new DateReader(date_order, locale, zone);

@@ -12,6 +12,9 @@ interface ValueOfType {
   money: number;
   /** A calendar date, `2024-01-31`. */
   date: string;
+  /** A date, or a month that stands for its first or its last day. */
+  first_day: string;
+  last_day: string;
   /** An instant, as ISO 8601 in UTC. */
   timestamp: string;
   boolean: boolean;

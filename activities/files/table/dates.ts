@@ -16,6 +16,7 @@ const COMPACT = /^((?:19|20)\d\d)(\d\d)(\d\d)(?:\.0)?$/;
 const YEAR_LAST = /^(\d{1,2})[-/.](\d{1,2})[-/.](\d{4}|\d{2})(?!\d)(.*)$/;
 const DAY_THEN_NAME = /^(\d{1,2})(?:st|nd|rd|th|\.)?[-/ ]?(\p{L}+)\.?,?[-/ ]?(\d{4}|\d{2})(?![\d:])(.*)$/u;
 const NAME_THEN_DAY = /^(\p{L}+)\.?[-/ ](\d{1,2})(?:st|nd|rd|th)?,?[-/ ](\d{4}|\d{2})(?![\d:])(.*)$/u;
+const MONTH_THEN_YEAR = /^(\d{1,2}(?=[-/. ]\d{4}$)|\d\d(?=\/)|\p{L}+)\.?[-/. ]'?(\d{4}|\d{2})$/u;
 const TIME = /^(?:t|,? +)(\d{1,2})[:.](\d\d)(?:[:.](\d\d)(?:[.,](\d+))?)? ?(?:([ap])\.?m\.?)? ?(.*)$/;
 const OFFSET = /^(?:z|utc|gmt|(?:utc|gmt)?([+-])([01]\d):?([0-5]\d)?)$/;
 
@@ -62,6 +63,27 @@ export class DateReader {
     const isInstant = typeof cell === 'string' && /:\d\d.*(?:z|utc|gmt|[+-][\d:]+)$/i.test(cell);
     const local = isInstant && !time.equals(time.startOf('day')) ? time.setZone(this.#zone) : time;
     return local.toISODate() ?? NOT_A_DATE;
+  }
+
+  /** As `date`, where a month alone stands for its first or last day: `01/2027`, `2027-01`, `Jan-27`. */
+  dateOrMonth(cell: Cell, edge: 'startOf' | 'endOf'): string | Unusable {
+    const first_day = typeof cell === 'string' ? this.#month(cell) : cell.format.is_month ? this.date(cell) : undefined;
+    return typeof first_day === 'string'
+      ? (DateTime.fromISO(first_day, { zone: 'utc' })[edge]('month').toISODate() ?? NOT_A_DATE)
+      : this.date(cell);
+  }
+
+  #month(cell: string): string | undefined {
+    const text = cell
+      .slice(0, LONGEST_DATE)
+      .normalize('NFKC')
+      .toLowerCase()
+      .replace(/^(\d{4})[-/](\d\d)$/, '$2/$1');
+    const [, name = '', year = ''] = MONTH_THEN_YEAR.exec(text) ?? [];
+    // 03/04 may as well be a day without its year.
+    if (/^\d/.test(name) && Number(year) <= 12) return undefined;
+    const month = this.#months.get(name) ?? Number(name);
+    return month >= 1 && month <= 12 ? `${fullYear(year)}-${String(month).padStart(2, '0')}-01` : undefined;
   }
 
   #read(cell: Cell, zone: string): DateTime | Unusable {

@@ -6,7 +6,7 @@ export type Source = string | Buffer;
 /** A workbook cell that holds a number. Dates are numbers too: days since the workbook's epoch. */
 export interface NumberCell {
   value: number;
-  format: { is_date: boolean; is_percent?: boolean; zero_padded_to: number };
+  format: { is_date: boolean; is_month?: boolean; is_percent?: boolean; zero_padded_to: number };
   /** Days to add to reach the usual epoch; not zero in workbooks that count from 1904. */
   epoch_days: number;
 }

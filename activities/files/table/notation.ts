@@ -65,7 +65,8 @@ export class NotationSurvey {
       if (typeof text !== 'string') continue;
       const { type } = column;
       if (type === 'number' || type === 'money') this.#marks.add(decimalMarksOf(text), { line, heading, text });
-      if (type === 'date' || type === 'timestamp') this.#orders.add(dateOrdersOf(text), { line, heading, text });
+      if (['date', 'first_day', 'last_day', 'timestamp'].includes(type))
+        this.#orders.add(dateOrdersOf(text), { line, heading, text });
     }
   }
 

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { isDateFormat, isPercentFormat } from 'numfmt';
+import { getFormatDateInfo, isDateFormat, isPercentFormat } from 'numfmt';
 import { Refusal } from '../../../policy/refusal.ts';
 import {
   type Cell,
@@ -105,6 +105,12 @@ function collectTexts(texts: string[]): XmlVisitor {
 const isBuiltInDate = (id: number): boolean =>
   (id >= 14 && id <= 22) || (id >= 27 && id <= 36) || (id >= 45 && id <= 47) || (id >= 50 && id <= 58);
 
+/** It shows a month and a year, and no day. */
+function isMonthFormat(pattern: string): boolean {
+  const { year, month, day } = getFormatDateInfo(pattern);
+  return year && month && !day;
+}
+
 function collectFormats(formats: NumberCell['format'][]): XmlVisitor {
   const patterns = new Map<string, string>();
   let inCellStyles = false;
@@ -116,6 +122,7 @@ function collectFormats(formats: NumberCell['format'][]): XmlVisitor {
       const pattern = patterns.get(numFmtId);
       formats.push({
         is_date: pattern ? isDateFormat(pattern) : isBuiltInDate(Number(numFmtId)),
+        is_month: pattern ? isMonthFormat(pattern) : numFmtId === '17',
         is_percent: pattern ? isPercentFormat(pattern) : ['9', '10'].includes(numFmtId),
         zero_padded_to: pattern && /^0+$/.test(pattern) ? pattern.length : 0,
       });

@@ -17,12 +17,12 @@ type Evidence = Omit<SupplierClaimRequest, 'return_id' | 'supplier_id' | 'order_
 
 /** Opens one for each supplier of the remedy's goods, whose `names` are by SKU. */
 export async function openSupplierClaims(
-  { trx, now, case: { id: return_id, tenant_id, location_id } }: CaseScope,
+  scope: CaseScope,
   { claim, order_id }: RemedyRow,
   names: Map<string, string>,
   evidence: Evidence,
 ): Promise<CaseStart[]> {
-  const tenant = await loadTenant(trx, tenant_id);
+  const { trx, tenant } = scope;
   const products = await productsBySku(
     trx,
     tenant.id,
@@ -48,38 +48,7 @@ export async function openSupplierClaims(
         amount_minor: costOf(line),
         name: names.get(line.sku) ?? line.sku,
       }));
-    const supplier = supplier_id === null ? undefined : await findSupplier(trx, tenant.id, supplier_id);
-    const basis_points = Math.round((supplier?.claim_terms.credit_pct ?? 100) * 100);
-    const request: SupplierClaimRequest = { return_id, supplier_id, order_id, lines, ...evidence };
-    const state = {
-      rma_status: 'submitted',
-      changed_at: now.toISOString(),
-      return_id,
-      supplier_id,
-      submitted_to: null,
-      evidence_ref: null,
-      claimed_minor: shareOf(sum(lines.map((line) => line.amount_minor)), basis_points, 10_000),
-      accepted_minor: null,
-      credited_minor: null,
-    } satisfies SupplierClaimState;
-
-    const kind = 'supplier_claim';
-    const opening = {
-      kind,
-      caller_id: `${return_id} ${supplier_id}`,
-      location_id,
-      opened_by: null,
-      request,
-      state,
-      summary: 'Defect confirmed',
-    } as const;
-    const opened = await openCase(
-      trx,
-      tenant,
-      opening,
-      async (supplierClaimScope) => void (supplierClaimScope.case.order_id = order_id),
-    );
-    starts.push(caseStartOf(opened.case));
+    starts.push(await openSupplierClaim(scope, { supplier_id, order_id, lines, ...evidence }));
   }
   return starts;
 }
@@ -87,3 +56,51 @@ export async function openSupplierClaims(
 /** A return may not wait for a claim's lock, so this is deferred. */
 export const withdrawSupplierClaim = ({ trx, tenant }: CaseScope, subject_id: string): Promise<void> =>
   defer(trx, { tenant_id: tenant.id, type: 'withdraw_claim', subject_id });
+
+/** For the case in `scope`, which then hears of each of its changes. */
+export async function openSupplierClaim(
+  { trx, now, case: { id: return_id, tenant_id, location_id } }: CaseScope,
+  claim: Omit<SupplierClaimRequest, 'return_id'>,
+): Promise<CaseStart> {
+  const { supplier_id, order_id, lines } = claim;
+  const tenant = await loadTenant(trx, tenant_id);
+  const supplier = supplier_id === null ? undefined : await findSupplier(trx, tenant.id, supplier_id);
+  const basis_points = Math.round((supplier?.claim_terms.credit_pct ?? 100) * 100);
+  const request = { return_id, ...claim };
+  const state = {
+    rma_status: 'submitted',
+    changed_at: now.toISOString(),
+    return_id,
+    supplier_id,
+    submitted_to: null,
+    evidence_ref: null,
+    claimed_minor: shareOf(sum(lines.map((line) => line.amount_minor)), basis_points, 10_000),
+    accepted_minor: null,
+    credited_minor: null,
+  } satisfies SupplierClaimState;
+
+  const kind = 'supplier_claim';
+  const opening = {
+    kind,
+    caller_id: `${return_id} ${supplier_id}`,
+    location_id,
+    opened_by: null,
+    request,
+    state,
+    summary: claim.fault_type === 'recall' ? 'Goods recalled' : 'Defect confirmed',
+  } as const;
+  const opened = await openCase(
+    trx,
+    tenant,
+    opening,
+    async (supplierClaimScope) => void (supplierClaimScope.case.order_id = order_id),
+  );
+  return caseStartOf(opened.case);
+}
+
+/** For more of the same goods, at cost. Deferred, as a withdrawal is. */
+export const addToSupplierClaim = (
+  { trx, tenant }: CaseScope,
+  subject_id: string,
+  amount_minor: number,
+): Promise<void> => defer(trx, { tenant_id: tenant.id, type: 'raise_claim', subject_id, amount_minor });

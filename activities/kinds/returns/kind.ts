@@ -5,7 +5,7 @@ import type { KindModule } from '../../core/cases/kind.ts';
 import { toldInPerson } from '../../core/outbox/telling.ts';
 import { viewReturnForCustomer } from './queries.ts';
 import { receiveParcel } from './record/arrival.ts';
-import { extendHold, markArrived, markCollected, markNotFound } from './record/exchange.ts';
+import { extendHold, markArrived, markCollected, markNotFound, sourceAgain } from './record/exchange.ts';
 import { attachLabel, cancelReturn, changeMethod, expectsParcel, noteSent } from './record/parcel.ts';
 import { receivePhotos } from './record/photos.ts';
 import { noteDecisions, noteSupplierClaim, record, stateOf } from './record/state.ts';
@@ -67,6 +67,7 @@ export const returns = {
     };
   },
   shows_request: true,
+  onHoldLost: sourceAgain,
   // The customer can leave with their goods instead. Any other kind's payout makes good something that has happened.
   cancels_payouts: true,
   onCancel: (scope) => handGoodsBack(scope, 'cancelled'),

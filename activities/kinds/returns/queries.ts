@@ -15,6 +15,7 @@ import { fromThousandths, toThousandths } from '../../../policy/money.ts';
 import { orderTotal, paidLines } from '../../../policy/orders/paid-lines.ts';
 import { refuseField } from '../../../policy/refusal.ts';
 import { judgePhotos } from '../../../policy/returns/photo-quality.ts';
+import { productCodesIn } from '../../../policy/sweeps/label-code.ts';
 import type { Tenant } from '../../../policy/tenant.ts';
 import { boundOf } from '../../../policy/time.ts';
 import { describeFiles, requireFiles } from '../../core/cases/files.ts';
@@ -93,10 +94,11 @@ export async function findProducts(
     void query.where((either) => void either.where({ sku: style_of }).orWhereIn('style_id', style));
   }
   if (search) {
-    const is_scanned = '(lower(sku) = lower(:search) or barcode = :search)';
+    const is_scanned = '(lower(sku) = lower(:search) or sku = any(:codes) or barcode = any(:codes))';
+    const codes = productCodesIn(search);
     void query
-      .whereRaw(`(${is_scanned} or strpos(lower(name), lower(:search)) > 0)`, { search })
-      .orderByRaw(`${is_scanned} is true desc`, { search });
+      .whereRaw(`(${is_scanned} or strpos(lower(name), lower(:search)) > 0)`, { search, codes })
+      .orderByRaw(`${is_scanned} is true desc`, { search, codes });
   }
   const products = await query.orderBy(['name', 'size', 'sku']).limit(MOST_FOUND);
   return Promise.all(

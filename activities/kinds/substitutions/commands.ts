@@ -1,15 +1,17 @@
 import type { Order } from '../../../policy/contracts/retail.ts';
 import type { Staff } from '../../../policy/contracts/staff.ts';
 import { paidLines } from '../../../policy/orders/paid-lines.ts';
-import { refuseField } from '../../../policy/refusal.ts';
+import { conflict, notFound, refuseField } from '../../../policy/refusal.ts';
 import { requireMayWork } from '../../../policy/staff/permissions.ts';
-import type { PickFail } from '../../../policy/substitutions/contracts.ts';
+import { type PickFail, type SavedChoice, savedChoiceView } from '../../../policy/substitutions/contracts.ts';
 import type { CommandContext } from '../../core/cases/commands.ts';
 import { applyEvent, type Recorded, recordEvent } from '../../core/cases/events.ts';
 import { caseIdFor, openCase } from '../../core/cases/open.ts';
 import { findCase } from '../../core/cases/queries.ts';
-import { type CaseScope, enterCase } from '../../core/cases/scope.ts';
+import { type CaseRow, type CaseScope, enterCase } from '../../core/cases/scope.ts';
 import { reopenCase } from '../../core/outbox/conclude.ts';
+import { findCustomer } from '../../core/retail/customers.ts';
+import { productsBySku } from '../../core/retail/products.ts';
 import { findOrFetchOrder } from '../../core/shop/sales.ts';
 import { staffActor } from '../../core/tenants/audit.ts';
 import { loadTenant } from '../../core/tenants/policies.ts';
@@ -17,6 +19,7 @@ import { type Db, lockName } from '../../db/database.ts';
 import { hashOf } from '../../files/hashes.ts';
 import { claimMissing, refundSkipped } from './record/goods.ts';
 import { admitPickFail, joinLaterReport } from './record/reports.ts';
+import { choiceMadeOn, saveChoice, savedChoicesOf } from './record/saved-choices.ts';
 import { lockItsLedger, requestOf, stateOf } from './record/state.ts';
 
 /** Opens the one case of this order and SKU. A report that differs from the first joins it. */
@@ -81,4 +84,31 @@ export async function reclaimMissingGoods(trx: Db, case_ids: string[]): Promise<
     });
   }
   return reopened;
+}
+
+export const listSavedChoices = async (db: Db, tenant_id: string, customer_id: string) =>
+  (await savedChoicesOf(db, { tenant_id, customer_id })).map((row) => savedChoiceView.parse(row));
+
+/** With null, the customer is asked again from now on. */
+export async function setSavedChoice(
+  db: Db,
+  key: { tenant_id: string; customer_id: string; sku: string },
+  choice: SavedChoice | null,
+): Promise<void> {
+  if (choice === null) return void (await db('substitution_choices').where(key).delete());
+  const { substitute_sku } = choice;
+  if (!(await findCustomer(db, key.tenant_id, key.customer_id))) throw notFound('customer');
+  if (substitute_sku === key.sku) throw refuseField('substitute_sku', 'is the product itself');
+  if (substitute_sku && (await productsBySku(db, key.tenant_id, [substitute_sku])).size === 0)
+    throw refuseField('substitute_sku', 'is not in the catalogue');
+  await saveChoice(db, key, choice);
+}
+
+/** From the customer's page: do as they have just chosen, the next time that this product is missing. */
+export async function rememberChoice(db: Db, aCase: CaseRow, remember: boolean): Promise<void> {
+  const { tenant_id, customer_id, kind } = aCase;
+  const choice = kind === 'substitution' && remember ? choiceMadeOn(aCase) : null;
+  if (kind !== 'substitution' || customer_id === null || (remember && !choice))
+    throw conflict('There is no choice to remember');
+  await setSavedChoice(db, { tenant_id, customer_id, sku: stateOf({ case: aCase }).sku }, choice);
 }

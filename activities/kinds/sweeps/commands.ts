@@ -2,15 +2,18 @@ import { addDays } from '../../../policy/batches/daily.ts';
 import type { Staff } from '../../../policy/contracts/staff.ts';
 import { type RefusalKind, refuseField } from '../../../policy/refusal.ts';
 import { requireMayWork } from '../../../policy/staff/permissions.ts';
-import type { BatchExportView, SweepRequest } from '../../../policy/sweeps/contracts.ts';
+import type { BatchExportView, SweepRequest, Ticks } from '../../../policy/sweeps/contracts.ts';
 import type { Tenant } from '../../../policy/tenant.ts';
 import { localDate } from '../../../policy/time.ts';
 import type { CommandContext } from '../../core/cases/commands.ts';
+import { withCase } from '../../core/cases/scope.ts';
 import { requireLocation } from '../../core/retail/locations.ts';
 import { appendAudit, staffActor } from '../../core/tenants/audit.ts';
 import { loadTenant } from '../../core/tenants/policies.ts';
+import { requireSweep } from './queries.ts';
 import { findBatchExport, openExport, saveBatchExport } from './record/exports.ts';
 import { openSweep, receiveExport } from './record/state.ts';
+import { tickLines } from './record/walk.ts';
 
 type Export = Omit<SweepRequest, 'sweep_date'>;
 
@@ -52,3 +55,15 @@ export async function setBatchExport(context: CommandContext, staff: Staff, sent
     return { ...sent, set_at: set_at.toISOString() };
   });
 }
+
+export async function tickWalkList(
+  context: CommandContext,
+  staff: Staff,
+  case_id: string,
+  ticks: Ticks,
+): Promise<void> {
+  await requireSweep(context, staff, case_id);
+  await withCase(context.db, case_id, (scope) => tickLines(scope, staff, ticks));
+}
+
+export { chaseUntickedPulls } from './record/walk.ts';

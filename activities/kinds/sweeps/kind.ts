@@ -1,11 +1,12 @@
 import type { KindModule } from '../../core/cases/kind.ts';
+import { askAboutLeftOut } from './record/left-out.ts';
 import { record } from './record/state.ts';
 import { sweepActivities } from './steps/index.ts';
 
 export const sweeps = {
   record,
   activities: sweepActivities,
-  events: {},
+  events: { left_out: askAboutLeftOut },
   redact: () => ({}),
   daily: { name: 'sweep', workflow: 'scheduledSweep', at: (policy) => policy.sweep.at },
 } satisfies KindModule;

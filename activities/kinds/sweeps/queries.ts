@@ -1,7 +1,7 @@
 import type { Page } from '../../../policy/contracts/common.ts';
 import type { Staff } from '../../../policy/contracts/staff.ts';
-import { conflict, notFound } from '../../../policy/refusal.ts';
-import type { MarkdownFilter, MarkdownView, PlanView } from '../../../policy/sweeps/contracts.ts';
+import { conflict, notFound, refuseField } from '../../../policy/refusal.ts';
+import type { LabelPrice, MarkdownFilter, MarkdownView, PlanView, WalkList } from '../../../policy/sweeps/contracts.ts';
 import { planLists } from '../../../policy/sweeps/plan.ts';
 import { localDate } from '../../../policy/time.ts';
 import type { CommandContext } from '../../core/cases/commands.ts';
@@ -13,11 +13,13 @@ import { loadTenant } from '../../core/tenants/policies.ts';
 import { renderLabelSheet } from '../../files/labels/sheet.ts';
 import { renderZpl } from '../../files/labels/zpl.ts';
 import type { FileRow } from '../../files/stored.ts';
+import { isLotRecalled } from '../recalls/commands.ts';
 import { appliedTotals } from './record/actions.ts';
-import { listMarkdowns, markdownsToLabel } from './record/markdowns.ts';
+import { actionOnLabel, listMarkdowns, markdownsToLabel } from './record/markdowns.ts';
 import { stateOf, sweepEntries, sweepToday } from './record/state.ts';
+import { walkListOf } from './record/walk.ts';
 
-async function requireSweep({ db }: CommandContext, staff: Staff, case_id: string): Promise<CaseRow> {
+export async function requireSweep({ db }: CommandContext, staff: Staff, case_id: string): Promise<CaseRow> {
   const aCase = await requireSeenCase(db, staff, case_id);
   if (aCase.kind !== 'sweep') throw notFound('sweep');
   return aCase;
@@ -67,4 +69,33 @@ export async function viewMarkdowns(
   const { time_zone } = await requireLocation(db, tenant_id, location_id, 'id', 'not_found');
   const on = filter.on ?? localDate(new Date(), time_zone ?? (await loadTenant(db, tenant_id)).policy.time_zone);
   return listMarkdowns(db, { tenant_id, location_id }, { ...filter, on });
+}
+
+export async function viewWalkList(context: CommandContext, staff: Staff, case_id: string): Promise<WalkList> {
+  const aCase = await requireSweep(context, staff, case_id);
+  return {
+    location_id: aCase.location_id ?? '',
+    sweep_date: stateOf({ case: aCase }).sweep_date,
+    lines: await walkListOf(context.db, case_id),
+  };
+}
+
+export async function priceOfLabel(
+  { db }: CommandContext,
+  tenant_id: string,
+  location_id: string,
+  code: string,
+): Promise<LabelPrice> {
+  const { time_zone } = await requireLocation(db, tenant_id, location_id, 'id', 'not_found');
+  const action = await actionOnLabel(db, { tenant_id, location_id }, code);
+  if (!action) throw refuseField('code', 'is no markdown label of this location', 'not_found');
+  const today = localDate(new Date(), time_zone ?? (await loadTenant(db, tenant_id)).policy.time_zone);
+  const not_for_sale = (await isLotRecalled(db, tenant_id, action.sku, action.batch_id))
+    ? 'recalled'
+    : action.price_minor === null
+      ? 'pulled'
+      : action.expiry_date < today
+        ? 'past_date'
+        : null;
+  return { ...action, not_for_sale, price_minor: not_for_sale ? null : action.price_minor };
 }

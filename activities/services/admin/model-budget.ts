@@ -26,7 +26,7 @@ export const modelUsage = (db: Db) => ({
   },
 
   /** By the policy in force, not a case's pinned one, so that a lowered budget binds at once. */
-  async withinBudget(tenant_id: string, case_id: string): Promise<boolean> {
+  async withinBudget(tenant_id: string, case_id: string | null): Promise<boolean> {
     const tenant = await loadTenant(db, tenant_id);
     const budget = tenant.policy.models.daily_budget_usd;
     const spent = await spentToday(db, tenant);

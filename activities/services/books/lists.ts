@@ -73,6 +73,12 @@ export const WRITE_OFFS = [
     qty: 'removed_qty',
     was_sold: false,
   },
+  {
+    from: 'recall_stock where tenant_id = :tenant_id and pulled_qty > 0',
+    at: 'pulled_at',
+    qty: 'pulled_qty',
+    was_sold: false,
+  },
 ];
 
 export const GOODS_WRITTEN_OFF: Book<WriteOff, WriteOff> = {

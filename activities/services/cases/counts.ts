@@ -7,7 +7,7 @@ import { permissionsOf } from '../../../policy/staff/permissions.ts';
 import { type ApprovalRow, approvalsSeenBy } from '../../core/cases/approval-rows.ts';
 import { casesSeenBy } from '../../core/cases/visibility.ts';
 import { inboxSeenBy } from '../../core/outbox/inbox.ts';
-import { openTasksOf } from '../../core/outbox/tasks.ts';
+import { openTasksOf, tasksSeenBy } from '../../core/outbox/tasks.ts';
 import type { Db } from '../../db/database.ts';
 import { handoffsSeenBy } from '../../kinds/conversations/queries.ts';
 import { differencesFor } from '../reconciliation/differences.ts';
@@ -22,6 +22,7 @@ export async function countWork(db: Db, staff: Staff): Promise<WorkCounts> {
   const lists: Record<Exclude<keyof WorkCounts, 'approvals'>, Knex.QueryBuilder | false> = {
     tasks: openTasksOf(db, staff),
     needs_attention: casesSeenBy(db, staff).whereRaw("attention <> '{}'"),
+    safety_reports: tasksSeenBy(db, staff).where({ done_at: null, subject: 'safety_alert' }),
     handoffs: may.includes('work_handoffs') && handoffsSeenBy(db, staff),
     messages: inboxSeenBy(db, staff).where({ status: 'for_staff' }),
     payment_differences: may.includes('read_reports') && differencesFor(db, staff).where({ status: 'open' }),

@@ -13,7 +13,10 @@ import { isRateOf, rateIn, roundRate } from './tax-rates.ts';
 // Exports differ in what their discount and their tax stand for. Each way to read them is tried against the total.
 
 function* discountReadings(priced: Priced, { order_discount, discounted_subtotal }: OrderFields): Generator<Priced> {
-  if (!order_discount) return yield priced;
+  if (!order_discount) {
+    yield priced;
+    return;
+  }
   const of_lines = sum(priced.lines.map(({ discount_minor }) => discount_minor));
   const on_goods = sum(priced.lines.map(netOfLineDiscount)) - (discounted_subtotal ?? Infinity);
   // What the goods did not get went to the shipping.

@@ -74,7 +74,9 @@ export async function previewImport(given: ImportContext, source: Source): Promi
     refusal: null,
   };
   const rows = new Map<RecordKind, Report['rows']>();
-  const remark = (one: LineRemark) => void (preview.remarks.length < RECORDS_SHOWN && preview.remarks.push(one));
+  function remark(one: LineRemark): void {
+    if (preview.remarks.length < RECORDS_SHOWN) preview.remarks.push(one);
+  }
   function saved(kind: RecordKind, shown: Shown): void {
     const row = Object.fromEntries(Object.keys(SHOWN[kind]).map((key) => [key, shown[key] ?? null]));
     rows.set(kind, [...(rows.get(kind) ?? []), row].slice(0, RECORDS_SHOWN));

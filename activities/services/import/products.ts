@@ -1,8 +1,9 @@
 import { id } from '../../../policy/contracts/common.ts';
 import { parseOrRefuse } from '../../../policy/contracts/parse.ts';
-import { productInput } from '../../../policy/contracts/retail.ts';
+import { dateKind, productInput } from '../../../policy/contracts/retail.ts';
 import { sizeAndOptions } from '../../../policy/orders/product-facts.ts';
 import { Refusal } from '../../../policy/refusal.ts';
+import { readDateKind } from '../../../policy/sweeps/dates.ts';
 import { lockProduct, saveProduct } from '../../core/retail/products.ts';
 import type { Values } from '../../files/table/columns.ts';
 import type { Columns } from '../../files/table/index.ts';
@@ -23,6 +24,7 @@ const columnsFor = (derive_skus?: boolean) =>
     tax_rate_pct: TAX_RATE,
     category: { type: 'text', aliases: ['product category', 'categorie'] },
     sold_by: { type: 'text' },
+    date_kind: { type: 'text', aliases: ['date type', 'expiry type'] },
     barcode: { type: 'id', aliases: ['ean', 'gtin', 'upc'] },
     style_id: { type: 'id', aliases: ['style'] },
     supplier_id: { type: 'id', aliases: ['supplier', 'vendor', 'leverancier'] },
@@ -59,7 +61,7 @@ export async function productImporter(context: ImportContext): Promise<Importer<
 
   return {
     columns: columnsFor(options.derive_skus),
-    choices: { sold_by: ['unit', 'weight'] },
+    choices: { sold_by: ['unit', 'weight'], date_kind: dateKind.options },
     keyOf: (values) => skuOf(values, options.derive_skus),
     save: eachRecord(
       'products',
@@ -78,6 +80,7 @@ export async function productImporter(context: ImportContext): Promise<Importer<
           cost_minor: values.cost,
           pack_size: packSizeOf(values),
           sold_by: values.sold_by?.toLowerCase(),
+          date_kind: values.date_kind && (readDateKind(values.date_kind) ?? values.date_kind),
           allergens: listOf(values.allergens),
           diet: listOf(values.diet),
         });

@@ -7,8 +7,10 @@ import type { InboxRow } from '../../connectors/capabilities/message.ts';
 import { countShownSince, updateInbound } from '../../core/outbox/inbox.ts';
 import { tellStaff } from '../../core/outbox/queue.ts';
 import type { SenderScope } from '../../core/outbox/sender-scope.ts';
+import { customerIdsByContact } from '../../core/retail/customers.ts';
 import { takeIntoConversation } from '../../kinds/conversations/record/by-phone.ts';
 import { takeAsIssue } from '../../kinds/issues/record/by-message.ts';
+import { reportIfHarm } from '../../kinds/safety/commands.ts';
 import { contextOf } from './awaited.ts';
 
 /**
@@ -40,6 +42,14 @@ export async function showToStaff(scope: SenderScope, message: InboxRow): Promis
   const { id, channel, phone, text, english, media_urls } = message;
   const shown = await countShownSince(trx, message, before(now, '1h'));
   await updateInbound(trx, message, { status: 'for_staff' });
+  const [customer_id = null, another] = await customerIdsByContact(trx, scope.tenant, { phone });
+  const sender = { order_id: null, location_id: null, customer_id: another ? null : customer_id, contact: { phone } };
+  await reportIfHarm(scope, {
+    source: 'text',
+    source_id: id,
+    text: [text, english].filter(Boolean).join('\n'),
+    ...sender,
+  });
   if (shown >= ALERTS_PER_HOUR) return;
 
   const said = `${shorten(english ?? text, 500)} ${'📎'.repeat(media_urls.length)}`.trim();

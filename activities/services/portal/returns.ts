@@ -26,6 +26,7 @@ import { readOpenLedger } from '../../core/ledger/unconfirmed.ts';
 import { returnLocationOf } from '../../core/parcels/labels.ts';
 import { findOrder } from '../../core/retail/orders.ts';
 import { productsBySku } from '../../core/retail/products.ts';
+import { AVAILABLE } from '../../core/retail/stock.ts';
 import { prepareForOrder } from '../../core/shop/prepare.ts';
 import { type Db, rowsOf } from '../../db/database.ts';
 import { hashOf } from '../../files/hashes.ts';
@@ -51,7 +52,7 @@ const sizesInStock = (db: Db, tenant_id: string, { channel }: Order, skus: strin
          on other.tenant_id = own.tenant_id and (other.style_id = own.style_id or other.sku = own.sku)
       where own.tenant_id = :tenant_id and own.sku = any(:skus)
         and exists (select from stock s join locations l on (l.tenant_id, l.id) = (s.tenant_id, s.location_id)
-                     where (s.tenant_id, s.sku) = (other.tenant_id, other.sku) and s.on_hand - s.held >= 1
+                     where (s.tenant_id, s.sku) = (other.tenant_id, other.sku) and ${AVAILABLE} >= 1
                        and (:channel = 'store' or l.kind <> 'store'))
       order by other.name, other.size`,
     { tenant_id, skus, channel },

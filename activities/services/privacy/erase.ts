@@ -36,6 +36,7 @@ export async function erasePerson(trx: Db, tenant_id: string, person: Person, st
     await theirs(table, 'customer_id').update({ customer_id: stand_in });
   await theirs('verification_codes', 'customer_id').update({ customer_id: null });
   await theirs('shopify_records', 'our_id').where({ kind: 'customer' }).delete();
+  await theirs('substitution_choices', 'customer_id').delete();
   await theirs('customers', 'id').delete();
   await setTombstones(trx, tenant_id, stand_in, customer_ids);
 }
@@ -63,6 +64,13 @@ async function scrubIssues(trx: Db, tenant_id: string, person: Person): Promise<
   await scrubApprovals(trx, approval_ids);
   const asking = trx('messages').whereIn('case_id', batch_ids).whereIn('approval_id', approval_ids);
   await scrubMessages(trx, await asking.pluck<string[]>('id'));
+  await trx.raw(
+    `update case_events set body = '{}', body_hash = :erased
+      where (case_id, body ->> 'entry_id') in (
+        select e.case_id, e.entry_id from cases c join case_entries e on e.case_id = c.id
+         where c.tenant_id = :tenant_id and c.kind = 'recall' and e.fields ->> 'order_id' = any(:order_ids))`,
+    ids,
+  );
   await trx('shop_operations')
     .whereIn('case_id', batch_ids)
     .whereRaw("operation ->> 'order_id' in (select order_id from issues where entry_id = any(:issue_entry_ids))", ids)

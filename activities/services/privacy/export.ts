@@ -30,6 +30,8 @@ const SAID_IN_A_CASE = {
 };
 
 const OF_THE_PERSON = {
+  substitution_choices: `select sku, choice, substitute_sku from substitution_choices
+                          where tenant_id = :tenant_id and customer_id = any(:customer_ids) order by sku`,
   customers: `select id, name, email, phone, language, address, never_substitute,
                      exists (select from opt_outs where tenant_id = :tenant_id
                                 and phone_key = encode(sha256(convert_to(to_json(c.phone_key)::text, 'utf8')), 'hex')) as opted_out

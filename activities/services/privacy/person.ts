@@ -129,7 +129,9 @@ export async function findPerson(db: Db, tenant: Tenant, subject: Subject, earli
           -- A chat belongs to whoever was verified in it, whoever else it names.
           and (kind <> 'conversation' or id = :case_id or order_id = any(:order_ids)
                or coalesce(customer_id = any(:customer_ids), true)))
-     select id from own union select jsonb_array_elements_text(state -> 'supplier_claim_ids') from own`,
+     select id from own
+     union select id from cases where tenant_id = :tenant_id and kind = 'safety_report' and request ->> 'source_id' in (select id from own)
+     union select jsonb_array_elements_text(state -> 'supplier_claim_ids') from own`,
     { named_ids, order_ids, case_id: subject.case_id ?? null },
   );
   const issue_entry_ids = await idsOf(

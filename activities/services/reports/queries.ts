@@ -41,6 +41,31 @@ const WRITE_REASON = `select case w.plan -> 'returning' ->> 'defect' when 'true'
 
 const MOST_REASONS = 200;
 
+/** A batch that is marked down again counts under each step, with the units that it then had. */
+const markdownResults = (column: 'band' | 'category', label: string): Definition => ({
+  title: `Did the markdowns work? By ${column}`,
+  description: "What became of marked-down units, by the store's next exports. Those not yet seen in one are left out",
+  columns: {
+    key: [label, 'name'],
+    units: ['Marked down', 'count'],
+    sold: ['Sold', 'count'],
+    written_off: ['Written off', 'count'],
+    share: ['Share sold', 'share'],
+    revenue: ['Took in', 'money'],
+    lost: ['Lost', 'money'],
+  },
+  total: ({ sold, units }) => ({ share: ratio(sold, units) }),
+  sql: `select key, sum(marked_qty) as units, sum(sold) as sold, sum(written_off) as written_off, sum(sold) / nullif(sum(marked_qty), 0) as share,
+               sum(round(sold * price_minor)) as revenue, sum(round(written_off * regular_price_minor)) as lost
+          from (select coalesce(s.${column}, '') as key, s.*, marked_qty - left_qty as sold,
+                       case when left_on > expiry_date or (
+                              select action <> 'MARKDOWN' from sweep_actions next
+                               where (next.tenant_id, next.location_id, next.sku, next.batch_id, next.expiry_date) = (s.tenant_id, s.location_id, s.sku, s.batch_id, s.expiry_date)
+                                 and next.position > s.position order by next.position limit 1) then left_qty else 0 end as written_off
+                  from sweep_actions s join cases c on c.id = s.case_id where ${within('s.applied_at')} and left_qty is not null) seen
+         group by 1 order by 2 desc, 1 limit ${MOST_REASONS}`,
+});
+
 const DEFINITIONS = {
   money: {
     title: 'Money by kind and reason',
@@ -161,6 +186,8 @@ const DEFINITIONS = {
             from cases c left join model_calls m on m.case_id = c.id and not m.offline
            where ${within('c.opened_at')} group by 1 order by 1`,
   },
+  markdowns_by_band: markdownResults('band', 'Band'),
+  markdowns_by_category: markdownResults('category', 'Category'),
   revenue_kept: {
     title: 'Revenue kept',
     description: 'What came back, by how it was settled. An exchange and store credit keep its value in the shop',

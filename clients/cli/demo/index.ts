@@ -10,6 +10,7 @@ import { EXCHANGE_SCENES } from './exchanges.ts';
 import { ISSUE_SCENES } from './issues.ts';
 import { LATE_ORDER_SCENES } from './late-orders.ts';
 import { POSTAL_SCENES } from './postal.ts';
+import { RECALL_SCENES } from './recalls.ts';
 import { REFUND_SCENES } from './refunds.ts';
 import { Stage } from './stage.ts';
 import { SUBSTITUTION_SCENES } from './substitutions.ts';
@@ -25,6 +26,7 @@ const SCENES = [
   ...SUBSTITUTION_SCENES,
   ...SWEEP_SCENES,
   ...ISSUE_SCENES,
+  ...RECALL_SCENES,
   ...BOOK_SCENES,
   ...BACKTEST_SCENES,
 ];

@@ -2,7 +2,7 @@ import { Badge } from '@mantine/core';
 import type { WorkCounts } from '../../../policy/contracts/tasks.ts';
 import { useGet } from '../lib/queries.ts';
 
-const TROUBLE = new Set<keyof WorkCounts>(['needs_attention', 'payment_differences']);
+const TROUBLE = new Set<keyof WorkCounts>(['safety_reports', 'needs_attention', 'payment_differences']);
 
 export function Count({ of }: { of: (keyof WorkCounts)[] }) {
   const counts = useGet<WorkCounts>('/v1/counts', {}, { live: true }).data;

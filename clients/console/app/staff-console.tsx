@@ -4,7 +4,6 @@ import { SessionContext, sessionQuery } from '../lib/session.ts';
 import { useStrayInputGuard } from '../lib/stray-input.ts';
 import { SignIn } from '../screens/sign-in/sign-in.tsx';
 import { Boundary } from '../ui/boundary.tsx';
-import { Page } from '../ui/page.tsx';
 import { Empty, Loaded } from '../ui/states.tsx';
 import { SCREENS } from './screens.ts';
 import { Shell } from './shell.tsx';

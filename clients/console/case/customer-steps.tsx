@@ -1,4 +1,5 @@
 import { Button, Group, TextInput } from '@mantine/core';
+import { KINDS } from '../../../policy/case-kinds.ts';
 import type { CaseView, Contact } from '../../../policy/contracts/cases.ts';
 import type { IssueEntry, IssueView } from '../../../policy/issues/contracts.ts';
 import { path } from '../lib/api.ts';
@@ -26,7 +27,7 @@ const isUntold = ({ attention, waiting_for }: CaseView) =>
 
 /** Paying and telling a customer by hand, where no provider could. */
 export function CustomerSteps({ of, at_till, location_id }: Props) {
-  if (of.kind === 'issue_batch') return <EachCustomer of={of} />;
+  if (KINDS[of.kind].customers === 'many') return <EachCustomer of={of} />;
   const said = of.messages.filter(({ direction }) => direction === 'out');
   const failed = said.findLast(({ status }) => status === 'failed');
   // An answer that missed someone with no address keeps no case open, but can still be sent on.
@@ -39,21 +40,27 @@ export function CustomerSteps({ of, at_till, location_id }: Props) {
   );
 }
 
+/** The next take their place as these are paid. */
+const MOST_AT_ONCE = 50;
+
 function EachCustomer({ of }: Props) {
   const due = new Map(of.remedies.flatMap((remedy) => (waitsForPerson(remedy) ? [[remedy.id, remedy]] : [])));
   const entries = useAll<IssueEntry & { entry_id: string }>(due.size > 0 ? path`/v1/cases/${of.id}/entries` : null);
   const untold = useAll<IssueView>(
-    isUntold(of) ? '/v1/issues' : null,
+    isUntold(of) && of.kind === 'issue_batch' ? '/v1/issues' : null,
     { case_id: of.id, untold: true },
     { live: true },
   );
   return (
     <>
       <Problem error={entries.error} retry={entries.refetch} />
-      {entries.data?.map((entry) => {
-        const remedy = due.get(entry.remedy_id ?? '');
-        return remedy && <PaymentSteps key={entry.entry_id} of={of} entry={entry} remedies={[remedy]} />;
-      })}
+      {entries.data
+        ?.filter(({ remedy_id }) => due.has(remedy_id ?? ''))
+        .slice(0, MOST_AT_ONCE)
+        .map((entry) => {
+          const remedy = due.get(entry.remedy_id ?? '');
+          return remedy && <PaymentSteps key={entry.entry_id} of={of} entry={entry} remedies={[remedy]} />;
+        })}
       <Problem error={untold.error} retry={untold.refetch} />
       {isUntold(of) &&
         untold.data?.map((issue) => <Tell key={issue.entry_id} of={of} entry={issue} text={issue.answer?.text} />)}
@@ -61,7 +68,7 @@ function EachCustomer({ of }: Props) {
   );
 }
 
-function Tell({ of, entry, text }: Props & { text: string | undefined }) {
+export function Tell({ of, entry, text }: Props & { text: string | undefined }) {
   const entry_id = entry?.entry_id;
   const form = useForm(`tell ${entry_id ?? of.id}`, { address: '' });
   const send = useCaseEvent(of, `contact ${entry_id}`, form);

@@ -14,7 +14,7 @@ import { exchangeOf, returnState, useCaseRequest, useReturnedGoods } from './sta
 
 /** What a workflow keeps to find its own way. */
 const PLUMBING =
-  /(_ids?|_ref)$|^(weighed|recheck_at|told_eta|answered_minor|proposed_minor|ran_its_course|reopened|model_is_out)$/;
+  /(_ids?|_ref)$|^(weighed|recheck_at|told_eta|answered_minor|proposed_minor|ran_its_course|reopened|model_is_out|found_all|alerts|finding|taken_by|by_saved_choice)$/;
 
 /** Any kind's own fields, by the API's naming conventions. Lists and nested records are for that kind's own screen. */
 function plainFacts(state: object, format: Formats): Record<string, ReactNode> {

@@ -156,6 +156,7 @@ export function CancelCase({ of }: Props) {
       remedy.status === 'released' ||
       ((!remedy.owed || is_unsent) && (remedy.status === 'reserved' || remedy === unpaid)),
   );
+  if (of.kind === 'safety_report' || of.kind === 'recall') return null;
   if (of.status === 'closed' || of.outcome !== null || !undoable || !mayWork(staff, of)) return null;
   const [label, warning] =
     of.kind === 'late_order'

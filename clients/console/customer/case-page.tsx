@@ -8,7 +8,7 @@ import { Frame, Trouble, useReader, Waiting } from './frame.tsx';
 import { isExpired, sendEvent, useCase } from './link.ts';
 import { CancelReturn, Parcel } from './parcel.tsx';
 import { Photos } from './photos.tsx';
-import { CancelOrder, Rating } from './quick-answers.tsx';
+import { CancelOrder, Rating, SavedChoice } from './quick-answers.tsx';
 import { ReturnLinks } from './return-links.tsx';
 
 export function CasePage({ token }: { token: string }) {
@@ -37,6 +37,7 @@ function Case({ token, aCase }: { token: string; aCase: CustomerCase }) {
         <Documents token={token} aCase={aCase} />
       </Status>
       {question && <Choices key={question.id} token={token} question={question} />}
+      {aCase.remembers_choice !== null && <SavedChoice token={token} remembered={aCase.remembers_choice} />}
       <ReturnLinks returns={aCase.returns} />
       {aCase.can_cancel && <CancelOrder token={token} reference={reference} />}
       {aCase.asks_rating && <Rating token={token} reference={reference} />}

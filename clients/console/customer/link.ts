@@ -37,3 +37,6 @@ export async function saveDocument(token: string, id: string, name: string): Pro
   const href = URL.createObjectURL(await response.blob());
   Object.assign(document.createElement('a'), { href, download: name }).click();
 }
+
+export const saveChoice = (token: string, remember: boolean) =>
+  clientFor(token).put(`${CASE}/saved-choice`, { remember });

@@ -1,7 +1,7 @@
 import { useState } from 'react';
 import { useAction } from '../lib/action.ts';
 import { Trouble, useReader } from './frame.tsx';
-import { sendEvent } from './link.ts';
+import { saveChoice, sendEvent } from './link.ts';
 
 // What a text asks the customer to type, for someone who came by the link instead.
 
@@ -52,6 +52,20 @@ export function Rating({ token, reference }: Props) {
         </div>
       </fieldset>
       <Trouble error={rate.error} />
+    </section>
+  );
+}
+
+export function SavedChoice({ token, remembered }: { token: string; remembered: boolean }) {
+  const { words } = useReader();
+  const save = useAction('saved choice', () => saveChoice(token, !remembered), { inline: true });
+  return (
+    <section className="card">
+      <p role="status">{remembered ? words.choice_saved : words.choice_offer}</p>
+      <Trouble error={save.error} />
+      <button disabled={save.pending} onClick={({ detail }) => detail < 2 && save.run()}>
+        {remembered ? words.choice_forget : words.choice_save}
+      </button>
     </section>
   );
 }

@@ -11,6 +11,9 @@ const FOLLOWS: Partial<Record<string, string[]>> = {
   orders: ['cases'],
   issues: ['issues', 'cases'],
   'issue-reports': ['cases'],
+  recalls: ['cases'],
+  'safety-reports': ['cases'],
+  sweeps: ['tasks'],
   'webhook-endpoints': ['webhook-deliveries'],
 };
 

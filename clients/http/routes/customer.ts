@@ -10,6 +10,7 @@ import {
   openVisitorChat,
   requireEmbeddingTenant,
 } from '../../../activities/kinds/conversations/commands.ts';
+import { rememberChoice } from '../../../activities/kinds/substitutions/commands.ts';
 import {
   documentForCustomer,
   requireWantsPhotos,
@@ -143,6 +144,23 @@ async function linkRoutes(api: Api, services: HttpServices): Promise<void> {
     },
     async (request) => {
       await noteShown(services, requireLink(request).case.id, new Date(request.body.until));
+      return {};
+    },
+  );
+  api.put(
+    '/v1/customer/case/saved-choice',
+    {
+      config: perMinute(30),
+      schema: {
+        tags,
+        description,
+        summary: 'Do the same, without asking, the next time that this product is missing',
+        body: z.object({ remember: z.boolean() }),
+        response: { 200: z.object({}) },
+      },
+    },
+    async (request) => {
+      await rememberChoice(db, requireLink(request).case, request.body.remember);
       return {};
     },
   );

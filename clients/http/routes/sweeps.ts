@@ -1,13 +1,23 @@
-import { setBatchExport, startSweep } from '../../../activities/kinds/sweeps/commands.ts';
-import { labelsAsZpl, viewMarkdowns, viewPlan } from '../../../activities/kinds/sweeps/queries.ts';
-import { pageOf } from '../../../policy/contracts/common.ts';
+import { z } from 'zod';
+import { setBatchExport, startSweep, tickWalkList } from '../../../activities/kinds/sweeps/commands.ts';
+import {
+  labelsAsZpl,
+  priceOfLabel,
+  viewMarkdowns,
+  viewPlan,
+  viewWalkList,
+} from '../../../activities/kinds/sweeps/queries.ts';
+import { pageOf, text } from '../../../policy/contracts/common.ts';
 import {
   batchExportInput,
   batchExportView,
+  labelPrice,
   markdownFilter,
   markdownView,
   planView,
   sweepRequest,
+  ticks,
+  walkList,
 } from '../../../policy/sweeps/contracts.ts';
 import type { Api, HttpServices } from '../api.ts';
 import { routesOf } from '../routing.ts';
@@ -39,6 +49,20 @@ export function sweepRoutes(api: Api, services: HttpServices): void {
     },
   });
 
+  routes.get('/v1/sweeps/:id/walk-list', 'read_cases', 'What the floor must pull and label, by shelf zone', {
+    returns: walkList,
+    handle: ({ staff, params }) => viewWalkList(services, staff, params.id),
+  });
+  routes.post('/v1/sweeps/:id/ticks', 'walk_floor', 'Tick lines of the walk-list', {
+    body: ticks,
+    returns: ticks,
+    handle: ({ staff, params, body }) => tickWalkList(services, staff, params.id, body).then(() => body),
+  });
+  routes.get('/v1/locations/:id/label-price', 'read', 'The price in force for a scanned markdown label', {
+    query: z.object({ code: text(500).min(1) }),
+    returns: labelPrice,
+    handle: ({ staff, params, query }) => priceOfLabel(services, staff.tenant_id, params.id, query.code),
+  });
   routes.get('/v1/locations/:id/markdowns', 'read', 'The batch prices in force', {
     query: markdownFilter,
     returns: pageOf(markdownView),

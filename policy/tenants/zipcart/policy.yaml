@@ -30,6 +30,7 @@ issues:
     DAMAGED: { with_evidence: REFUND_ITEM, without_evidence: REFUND_ITEM }
     WRONG_ITEM: { with_evidence: REPLACE, without_evidence: REPLACE }
     QUALITY: { with_evidence: REFUND_ITEM, without_evidence: REFUND_ITEM }
+    SAFETY: { with_evidence: REFUND_ITEM, without_evidence: REFUND_ITEM }
     LATE: { with_evidence: GOODWILL_CREDIT, without_evidence: GOODWILL_CREDIT }
     OTHER: { with_evidence: DECLINE_WITH_EXPLANATION, without_evidence: DECLINE_WITH_EXPLANATION }
 
@@ -71,7 +72,7 @@ rules:
   # Stock that will sell before its date is left alone.
   markdown_ladder: |-
     days_to_expiry < 0 ? {"band": "EXPIRED", "action": "PULL_FROM_SALE", "markdown_pct": 0}
-    : days_to_expiry > 5 || cover_days <= days_to_expiry ? {"band": "OK", "action": "MONITOR", "markdown_pct": 0}
+    : days_to_expiry > 5 || queued_cover_days <= days_to_expiry ? {"band": "OK", "action": "MONITOR", "markdown_pct": 0}
     : days_to_expiry <= 1 ? {"band": "URGENT", "action": "MARKDOWN", "markdown_pct": 50}
     : days_to_expiry <= 3 ? {"band": "SOON", "action": "MARKDOWN", "markdown_pct": 30}
     : {"band": "WATCH", "action": "MARKDOWN", "markdown_pct": 15}

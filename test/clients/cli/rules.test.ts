@@ -28,7 +28,7 @@ test('takes facts as words and as JSON', async () => {
 test.each([
   [LATE.slice(0, 3), 'stage: is needed by goodwill_band'],
   [[...LATE, 'minutes=3'], 'minutes: is not a known field'],
-  [[...LATE, 'minutes_late=soon'], 'minutes_late: Invalid input: expected number'],
+  [[...LATE, 'minutes_late=soon'], 'minutes_late: must be a number'],
   [[...LATE, '25'], '25: must be input=value'],
   [[...LATE, '--expression', '#stage'], 'line 1, column 1'],
 ])('says what is wrong with %j', (words, cause) => expect(tryRule(...words)).rejects.toThrow(cause));

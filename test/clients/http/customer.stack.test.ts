@@ -143,9 +143,10 @@ describe.concurrent('the embedded chat', () => {
     const framers = async (path) =>
       /frame-ancestors (.*)/.exec((await fetch(stack.url + path)).headers.get('content-security-policy'))[1];
     expect([await framers(`/chat/${desk.id}`), await framers('/c')]).toEqual(['https://shop.example', "'none'"]);
-    expect((await fetch(`${stack.url}/chat/${shop.id}`)).status).toBe(404);
+    const real = await stack.shop('sallie', { demo: false });
+    expect((await fetch(`${stack.url}/chat/${real.id}`)).status).toBe(404);
     const [closed, unknown] = [
-      await startChat(shop, { text: 'Hi' }),
+      await startChat(real, { text: 'Hi' }),
       await startChat({ id: 'nobody' }, { text: 'Hi' }),
     ];
     expect(closed.status).toBe(404);

@@ -196,7 +196,7 @@ test('a record that was read can be put back, and stays as it was', async () => 
     expect(await at.put(`/v1/${kind}/own`, read)).toEqual(read);
   }
   const person = (await at.get('/v1/staff')).items.find(({ id }) => id === 'own');
-  expect(await at.put('/v1/staff/own', person)).toEqual(person);
+  expect(await at.put('/v1/staff/own', person)).toEqual({ ...person, sign_in: undefined });
   const stock = await at.get('/v1/stock/own');
   expect(await at.put('/v1/stock/own/own', stock.locations.at(-1))).toEqual(stock);
 });

@@ -101,6 +101,7 @@ describe('the console', () => {
       approvals: 3,
       tasks: 0,
       needs_attention: 0,
+      safety_reports: 0,
       handoffs: 0,
       messages: 0,
       payment_differences: 0,

@@ -11,6 +11,7 @@ const EVERYONE = [...BUT_FINANCE, 'finance'];
 const FINANCE = ['finance'];
 const REPORTS = ['integration', 'supervisor', 'finance'];
 const TILL = ['integration', 'associate', 'supervisor'];
+const RECALLERS = ['integration', 'supervisor', 'purchasing'];
 const INTEGRATION = ['integration'];
 const ADMIN_ONLY = [];
 
@@ -82,8 +83,19 @@ export async function furnish(shop) {
   await shop.event(credited, 'reply', { text: PRIVATE });
   const account = credited.remedies[0].tenders[0].credit_account_id;
   await shop.call('admin', 'POST', `/v1/credit-accounts/${account}/spend`, { spend_id: 'own', amount_minor: 1 });
+  await shop.call('admin', 'POST', '/v1/issues', {
+    issue_id: 'harm',
+    order_id: 'own',
+    customer_text: `${PRIVATE} made me ill`,
+  });
   return {
     shop,
+    safety_report: (await shop.get('/v1/cases?kind=safety_report')).items[0].id,
+    recall: (
+      await shop.call('admin', 'POST', '/v1/recalls?wait=45', { recall_id: 'own', sku: 'SKU-1', reason: PRIVATE })
+    ).id,
+    walk_line: (await shop.get(`/v1/sweeps/${sweep.id}/walk-list`)).lines[0].line,
+    label: (await shop.get(`/v1/locations/own/markdowns?on=${DAY}`)).items[0].barcode,
     note: (await shop.get('/v1/credit-notes')).items[0].number,
     task: (await shop.get(`/v1/tasks?case_id=${credited.id}`)).items[0].id,
     goods: (await shop.get('/v1/quarantine')).items[0].id,
@@ -127,6 +139,17 @@ export const SAMPLES = {
   'GET /v1/late-roll-ups/{location_id}/{date}': [EVERYONE, HIDDEN, () => ({ ids: ['own', '2020-01-01'] })],
   'POST /v1/sweeps': [['integration', 'supervisor'], UNKNOWN_IN_BODY, (it) => ({ body: { location_id: 'own', sweep_date: DAY, file_id: it.sweep.state.file_id } })],
   'PUT /v1/locations/{id}/batch-export': [['integration', 'supervisor'], HIDDEN, (it) => ({ ids: ['own'], body: { file_id: it.sweep.state.file_id } })],
+  'GET /v1/safety-reports/{id}': [BUT_FINANCE, HIDDEN, (it) => ({ ids: [it.safety_report] })],
+  'POST /v1/recalls': [RECALLERS, UNKNOWN_IN_BODY, () => ({ body: { recall_id: unique('recall'), sku: 'own', reason: 'Glass', batch_id: 'L1', sold_from: '2020-01-01', sold_to: '2020-01-02' } })],
+  'GET /v1/recalls/{id}': [BUT_FINANCE, HIDDEN, (it) => ({ ids: [it.recall] })],
+  'GET /v1/recalls/{id}/sales': [RECALLERS, HIDDEN, (it) => ({ ids: [it.recall], query: { told: 'not_yet' } })],
+  'GET /v1/recalls/{id}/report/{format}': [RECALLERS, HIDDEN, (it) => ({ ids: [it.recall, 'xlsx'] })],
+  'GET /v1/sweeps/{id}/walk-list': [BUT_FINANCE, HIDDEN, (it) => ({ ids: [it.sweep.id] })],
+  'POST /v1/sweeps/{id}/ticks': [TILL, HIDDEN, (it) => ({ ids: [it.sweep.id], body: { lines: [it.walk_line], done: true } })],
+  'GET /v1/locations/{id}/label-price': [EVERYONE, HIDDEN, (it) => ({ ids: ['own'], query: { code: it.label } })],
+  'GET /v1/customers/{id}/substitution-choices': [BUT_FINANCE, ITS_OWN, () => ({ ids: ['own'] })],
+  'PUT /v1/customers/{id}/substitution-choices/{sku}': [INTEGRATION, HIDDEN, () => ({ ids: ['own', 'other'], body: { choice: 'substitute', substitute_sku: 'own' } })],
+  'DELETE /v1/customers/{id}/substitution-choices/{sku}': [INTEGRATION, ITS_OWN, () => ({ ids: ['own', 'other'] })],
   'GET /v1/sweeps/{id}/plan': [EVERYONE, HIDDEN, (it) => ({ ids: [it.sweep.id] })],
   'GET /v1/sweeps/{id}/labels.zpl': [EVERYONE, HIDDEN, (it) => ({ ids: [it.sweep.id] })],
   'GET /v1/locations/{id}/markdowns': [EVERYONE, HIDDEN, () => ({ ids: ['own'], query: { on: DAY, sku: 'own' } })],

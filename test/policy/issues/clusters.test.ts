@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { issuesPolicy } from '../../../policy/issues/contracts.ts';
 import { chanceByVolume, chanceIfEven } from '../../../policy/issues/chance.ts';
 import { analyse, nameOf } from '../../../policy/issues/clusters.ts';
+import { issuesPolicy } from '../../../policy/issues/contracts.ts';
 import { fitsTables } from '../../../policy/issues/fix-list.ts';
 
 const policy = issuesPolicy.parse({});
@@ -28,7 +28,7 @@ function dayOf(seed, risk, { orders = 600, day = '2026-03-10' } = {}) {
     const named = [sku[Math.floor(random() * sku.length)]];
     if (random() >= risk({ ...keys, sku: named })) continue;
     const issue = { order_id: `${day} ${number}`, day, type: 'MISSING_ITEM', stage: 'PICK' };
-    observations.push({ ...issue, keys: { ...keys, sku: named, stage: ['PICK'] } });
+    observations.push({ ...issue, keys: { ...keys, sku: named, stage: ['PICK'], lot: [], supplier: [] } });
   }
   return { observations, volumes: [...volumes.values()] };
 }

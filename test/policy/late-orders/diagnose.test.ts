@@ -117,3 +117,17 @@ describe('the revised ETA', () => {
     expect(reviseEta(look([1, null, 6], 36), observed([2, 7], [4, 8], [3, 9]), 3, ms(36))).toBeNull();
   });
 });
+
+test('an order for a slot counts from when each stage had to begin', () => {
+  const promised_by = 20 * 60 * 60_000;
+  const causeOf = (...minutes) => {
+    const times = {
+      placed_at: 0,
+      ...Object.fromEntries(STEPS.map((step, at) => [step, promised_by + minutes[at] * 60_000])),
+    };
+    return diagnose({ promised_by, times, claimed_stage: null }, policy, 0).stage;
+  };
+  expect(causeOf(-120, -115, -113, -110, -110, 80)).toBe('IN_TRANSIT');
+  expect(causeOf(-600, -595, -593, -20, -20, 30)).toBe('IN_TRANSIT');
+  expect(causeOf(20, 25, 27, 30, 30, 42)).toBe('PICK_QUEUE');
+});

@@ -17,7 +17,8 @@ test('every rule has a built-in form', () => {
   });
   const swap = { original_price_minor: 1000, price_minor: 1050, price_delta_minor: 50, category: 'dairy' };
   expect(evaluateRule(policy, 'swap_price_gate', swap)).toEqual({ ok: true, result: 'ABSORB' });
-  expect(evaluateRule(policy, 'markdown_ladder', { days_to_expiry: 1, cover_days: 4, category: 'dairy' })).toEqual({
+  const lot = { days_to_expiry: 1, cover_days: 1, queued_cover_days: 4, date_kind: 'use_by', category: 'dairy' };
+  expect(evaluateRule(policy, 'markdown_ladder', lot)).toEqual({
     ok: true,
     result: { band: 'URGENT', action: 'MARKDOWN', markdown_pct: 50 },
   });

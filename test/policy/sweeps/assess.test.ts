@@ -59,7 +59,8 @@ test('past-date stock is pulled whatever the ladder says, and whatever else is w
       });
     }
   }
-  expect(judge({}, '2026-03-11', always('DONATE_OR_WRITE_OFF', 0)).proposed_action).toBe('DONATE_OR_WRITE_OFF');
+  const donating = (date_kind) => judge({ date_kind }, '2026-03-11', always('DONATE_OR_WRITE_OFF', 0)).proposed_action;
+  expect(['best_before', 'use_by'].map(donating)).toEqual(['DONATE_OR_WRITE_OFF', 'PULL_FROM_SALE']);
 });
 
 test('a reckless ladder gives nothing away: it is held to the deepest markdown, or flagged', () => {

@@ -28,10 +28,19 @@ test('the economy tier orders and words the offer, and sees no rejected product,
 });
 
 test.each([
+  ['an amount', 'Lovely, and ₹40 off', false],
+  ['a time', 'Lovely, and with you in ten minutes', false],
+  ['a plain word that ends in "free"', 'Sugar-free, and lovely', true],
+])("a reason with %s costs at most the model's words, never its ranking", async (_, why, is_kept) => {
+  anthropic.respond(() => replies.json({ picks: [{ sku: far, why }] }));
+  const aCase = await shop.pickFail(await shop.order(milk));
+  expect(offered(aCase)).toEqual([far]);
+  expect(toldCustomer(aCase)[0].includes(why)).toBe(is_kept);
+});
+
+test.each([
   ['an invented SKU', [{ sku: 'GHOST', why: 'Lovely' }]],
   ['a SKU that the gate rejected', [{ sku: rejected, why: 'Lovely' }]],
-  ['an amount', [{ sku: far, why: 'Lovely, and ₹40 off' }]],
-  ['a time', [{ sku: far, why: 'Lovely, and with you in ten minutes' }]],
   ['nothing', []],
 ])('code ranks when the model answers with %s', async (_, picks) => {
   anthropic.respond(() => replies.json({ picks }));

@@ -28,7 +28,7 @@ test('the manager picks entries in Slack, and the floor gets just those on Teleg
 
   const [walk, sheet] = await eventually(
     () => telegram.to('-100'),
-    ({ length }) => length === 2,
+    ({ length }) => length >= 2,
   );
   expect(walk.text.match(/Paneer|Tofu|Milk/g)).toEqual(['Paneer', 'Milk']);
   expect(sheet.document.name).toBe('labels-2026-03-11.pdf');

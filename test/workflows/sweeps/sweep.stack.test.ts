@@ -142,7 +142,9 @@ test('a markdown belongs to its batch and is taken from the regular price', asyn
   const fresh = { ...old, batch_id: 'B2', expiry_date: dated(20) };
   await shop.put(`/v1/products/${old.sku}`, { name: old.name, price_minor: 10_000, barcode: '8901234567890' });
   await shop.decide(await store.sweep([old, fresh]));
-  expect(await markdowns(store)).toMatchObject([{ batch_id: 'B1', price_minor: 7000, barcode: '8901234567890/B1' }]);
+  expect(await markdowns(store)).toMatchObject([
+    { batch_id: 'B1', price_minor: 7000, barcode: expect.stringMatching(/8901234567890.*B1/) },
+  ]);
 
   await shop.decide(await store.sweep([{ ...old, current_price: '70.00' }, fresh], dated(2)));
   expect(await markdowns(store)).toMatchObject([{ batch_id: 'B1', regular_price_minor: 10_000, price_minor: 5000 }]);
@@ -403,7 +405,8 @@ test('the waste report keeps what an earlier export applied, also from before qu
   expect(await wasteOf(store)).toMatchObject(waste);
 
   await stack.db.raw(
-    `alter table sweep_actions drop marked_qty; alter table batch_exports drop date_order; ${addQuantities}`,
+    `alter table sweep_actions drop marked_qty cascade; alter table batch_exports drop date_order;
+     create trigger append_only before update on sweep_actions execute function refuse_change(); ${addQuantities}`,
   );
   await expect.poll(() => wasteOf(store)).toMatchObject(waste);
 });

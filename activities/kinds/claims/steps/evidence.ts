@@ -14,8 +14,15 @@ export async function fileEvidence(scope: CaseScope, supplier_name: string): Pro
   const { trx, tenant, time_zone } = scope;
   const { order_id, lines, photo_file_ids, fault_description, fault_type, confidence, explanation, confirmed_by } =
     requestOf(scope);
-  const order = await findOrder(trx, tenant.id, order_id);
+  const order = order_id === null ? undefined : await findOrder(trx, tenant.id, order_id);
   const photos = await readFiles(trx, tenant.id, photo_file_ids.slice(-MOST_PHOTOS));
+  const sale: [string, string][] = order
+    ? [
+        ['Order', order.id],
+        ['Sold on', `${localDate(new Date(order.placed_at), time_zone)} at ${order.location_id}`],
+        ['Returned on', `${localDate(scope.case.opened_at, time_zone)} at ${scope.case.location_id}`],
+      ]
+    : [];
   const fault: [string, string | null][] = [
     ['Reported as', fault_description],
     [
@@ -26,16 +33,14 @@ export async function fileEvidence(scope: CaseScope, supplier_name: string): Pro
     ['Confirmed by', confirmed_by === 'model' ? 'The classification, within our policy' : 'Inspection by our staff'],
   ];
   return fileDocument(scope, 'evidence', {
-    title: 'Defect claim',
+    title: fault_type === 'recall' ? 'Recall claim' : 'Defect claim',
     reference: referenceOf(scope.case.id),
     sections: [
       {
         fields: [
           ['Supplier', supplier_name],
           ['Amount claimed', formatMoney(stateOf(scope).claimed_minor, tenant.policy.currency, tenant.policy.locale)],
-          ['Order', order_id],
-          ['Sold on', order ? `${localDate(new Date(order.placed_at), time_zone)} at ${order.location_id}` : ''],
-          ['Returned on', `${localDate(scope.case.opened_at, time_zone)} at ${scope.case.location_id}`],
+          ...sale,
         ],
       },
       goodsTable(scope, lines),

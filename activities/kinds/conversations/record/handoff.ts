@@ -31,6 +31,7 @@ const RECOMMENDATIONS: Record<HandoffReason, string> = {
   not_verified: 'Establish who this is before you share or change anything.',
   turn_limit: 'Answer the last message; the agent ran out of steps or budget on it.',
   label_needed: 'Send the customer what they need to post their return; no label could be made.',
+  safety: 'The customer may have been harmed. Take the safety report, and give no medical advice.',
   taken_over: 'Carry on from the last message.',
 };
 
@@ -111,7 +112,7 @@ export async function handOff(scope: ConversationScope, cause: HandoffCause, age
   });
   if (reason === 'taken_over') return;
 
-  announce(scope, phrase('handed_off', {}));
+  announce(scope, phrase(reason === 'safety' ? 'safety_received' : 'handed_off', {}));
   if (await isOnlyInChat(scope)) announce(scope, phrase('chat_keep_open', {}));
   const alert = phrase('handoff_packet', {
     reason: reason.replaceAll('_', ' '),

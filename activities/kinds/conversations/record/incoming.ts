@@ -11,6 +11,8 @@ import { askStaffToAnswer } from '../../../core/outbox/tasks.ts';
 import { type Reply, storeInbound } from '../../../core/questions/replies.ts';
 import { requireLocation } from '../../../core/retail/locations.ts';
 import type { Db } from '../../../db/database.ts';
+import { reportIfHarm } from '../../safety/commands.ts';
+import { accountOfCase } from '../../safety/record/sources.ts';
 import { markShown } from './shown.ts';
 import { insertConversation, openingState, stateOf, updateState } from './state.ts';
 
@@ -56,6 +58,7 @@ export async function receiveInConversation(scope: CaseScope, reply: Reply): Pro
 
   const rated = await takeRating(scope, reply.text);
   if (!rated) await askStaffToAnswer(scope, 'specialist');
+  await reportIfHarm(scope, accountOfCase(scope.case, reply.text));
   if (stateOf(scope).mode === 'agent')
     await tellCustomer(scope, phrase(rated ? 'rating_thanks' : 'conversation_over', {}), { topic: null });
   return 'The customer wrote after the end';

@@ -9,13 +9,16 @@ import { step, storedResult, whileUnderway } from '../../../core/steps/step.ts';
 import { rowsOf } from '../../../db/database.ts';
 import { type Block, type Briefing, callsIn, type Conversing, textIn } from '../../../model/conversation.ts';
 import { toBlock } from '../../../model/request.ts';
+import { openSafetyReport } from '../../safety/record/open.ts';
+import { accountOfCase } from '../../safety/record/sources.ts';
+import { handOff } from '../record/handoff.ts';
 import {
+  type ConversationScope,
   saidSince,
   stateOf,
-  type ConversationScope,
-  withConversation,
   type Turn,
   updateState,
+  withConversation,
   withSpecialist,
 } from '../record/state.ts';
 import { appendEntry, frozenPrompt, lastEntry, readTranscript } from '../record/transcript.ts';
@@ -67,6 +70,15 @@ export const routeMessage = (dependencies: Dependencies, case_id: string, number
           result: { intent },
         });
         if (intent === 'human') requireHandoff(scope, { reason: 'asked_for_person' });
+        if (!answer.output.harm) return null;
+        const account = accountOfCase(scope.case, (await getMessage(scope.trx, turn.message_id)).text);
+        await openSafetyReport(scope, account, {
+          harm: answer.output.harm,
+          recognised_by: answer.model,
+          answered: true,
+        });
+        if (!withSpecialist(scope)) await handOff(scope, { reason: 'safety' });
+        turn.answered = true;
         return null;
       })(scope),
   });

@@ -82,6 +82,14 @@ export async function followThrough(
       await releaseRemedy(scope, remedy);
       return decline(scope, write, phrase('write_too_late', { order: remedy.order_id }));
     }
+    // A recall may have ended the holds.
+    if (
+      (await holdsOf(scope, write)).length < (progress.hold_ids?.length ?? 0) &&
+      !(await answerTo(scope, supplyRequest(write)))
+    ) {
+      await releaseRemedy(scope, remedy);
+      return decline(scope, write, phrase('write_refused_by_shop', { order: remedy.order_id }));
+    }
     if (await askAgainIfRefunded(scope, write, remedy)) return followThrough(scope, write);
     if (awaitsDifference(write)) return awaitDifference(scope, write, remedy, plan.supplies.difference_minor);
     const answer = await answerToSupply(scope, write, remedy, await holdsOf(scope, write));

@@ -1,8 +1,10 @@
 import { z } from 'zod';
 import { type Intent, intent } from '../../../../policy/conversations/contracts.ts';
 import { readIntent } from '../../../../policy/conversations/language/index.ts';
-import { addressIn } from './offline-agent/reading.ts';
+import { harm, type SafetyReportState } from '../../../../policy/safety/contracts.ts';
+import { WHAT_HARM_IS } from '../../../../policy/safety/harm.ts';
 import type { ModelTask } from '../../../model/task.ts';
+import { addressIn } from './offline-agent/reading.ts';
 
 export interface MessageToRoute {
   text: string;
@@ -11,7 +13,7 @@ export interface MessageToRoute {
   earlier: Intent | null;
 }
 
-export const routeMessage: ModelTask<MessageToRoute, { intent: Intent }> = {
+export const routeMessage: ModelTask<MessageToRoute, { intent: Intent; harm?: SafetyReportState['harm'] | null }> = {
   name: 'route_message',
   tier: 'economy',
   system: `You sort a shopper's message to a retailer's support desk, in any language, into one intent.
@@ -25,13 +27,15 @@ stock_check: whether a product is available.
 human: they ask for a person.
 other: anything else, including thanks and goodbyes.
 
-A message that answers the shop's last question keeps the earlier intent.`,
+A message that answers the shop's last question keeps the earlier intent.
+
+Also give the harm, if the message is a safety report. ${WHAT_HARM_IS}`,
   content: ({ text, asked, earlier }) => [
     { type: 'instruction', text: `Earlier intent: ${earlier ?? 'none'}.` },
     { type: 'data', name: 'shop_said', text: asked },
     { type: 'data', name: 'message', text },
   ],
-  output: z.object({ intent }),
+  output: z.object({ intent, harm: harm.nullish() }),
   max_output_tokens: 50,
   offline({ text, asked, earlier }) {
     const read = readIntent(text);

@@ -4,13 +4,15 @@ import { phrase } from '../../../../policy/messages/render.ts';
 import { after } from '../../../../policy/time.ts';
 import { audit } from '../../../core/cases/scope.ts';
 import { tellStaff } from '../../../core/outbox/queue.ts';
+import { reportIfHarm } from '../../safety/commands.ts';
+import { accountOfCase } from '../../safety/record/sources.ts';
 import { announce, noteHandled, questionOf } from '../record/answers.ts';
 import { handOff } from '../record/handoff.ts';
 import { takeRating } from '../record/incoming.ts';
 import {
+  type ConversationScope,
   type Said,
   stateOf,
-  type ConversationScope,
   tentatively,
   type Turn,
   updateState,
@@ -32,7 +34,9 @@ export async function beginTurn(scope: ConversationScope, message: Said): Promis
   const is_late = !stateOf(scope).draft && message.created_at > idleAt(scope);
   Object.assign(memory, { heard_position: message.position, over: false, last_activity_at: now.toISOString() });
   const angry = isAngry(message.text);
+  const harmed = await reportIfHarm(scope, accountOfCase(scope.case, message.text), { answered: true });
   if (withSpecialist(scope)) return passToSpecialist(scope, angry);
+  if (harmed) return handOff(scope, { reason: 'safety' });
   if (await takeRating(scope, message.text)) {
     memory.over = true;
     if (stateOf(scope).mode === 'agent') announce(scope, phrase('rating_thanks', {}));

@@ -5,7 +5,6 @@ import { addEntries } from '../../../core/batches/entries.ts';
 import type { Recorded } from '../../../core/cases/events.ts';
 import { openCase } from '../../../core/cases/open.ts';
 import { audit, type CaseScope } from '../../../core/cases/scope.ts';
-import { holdOrderLocks } from '../../../core/retail/orders.ts';
 import { type Db, lockName, rowsOf } from '../../../db/database.ts';
 import type { IssueRow } from './rows.ts';
 import { updateState } from './state.ts';
@@ -82,19 +81,4 @@ async function takeIssues(scope: CaseScope, actor: string): Promise<void> {
   );
   updateState(scope, { issue_count: taken.length, carried_over: taken.filter(({ batches }) => batches > 1).length });
   await audit(scope, { action: 'issue_batch.started', actor, summary: `Issues taken up: ${taken.length}` });
-}
-
-/**
- * A page locks all its orders first, in one order, and no stock or credit account at all. A till takes one order and
- * then those, so neither it nor another page can be waiting for this one while this one waits for them.
- */
-export async function lockOrders(
-  { trx, tenant }: CaseScope,
-  entries: { fields: { order_id: string } }[],
-): Promise<void> {
-  await holdOrderLocks(
-    trx,
-    tenant.id,
-    entries.map(({ fields }) => fields.order_id),
-  );
 }

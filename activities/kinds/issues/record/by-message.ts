@@ -10,6 +10,8 @@ import type { SenderScope } from '../../../core/outbox/sender-scope.ts';
 import { customerIdsByContact } from '../../../core/retail/customers.ts';
 import { searchOrders } from '../../../core/retail/orders.ts';
 import { derivedId } from '../../../files/hashes.ts';
+import { screenForHarm } from '../../safety/commands.ts';
+import { accountOfIssue } from '../../safety/record/sources.ts';
 import { receiveIssue } from './intake.ts';
 import { findIssue, type IssueRow, updateIssue } from './rows.ts';
 
@@ -31,6 +33,7 @@ export async function takeAsIssue(scope: SenderScope, message: InboxRow): Promis
   const begun = await issueBegun(scope, customer_ids, phone);
   if (begun && !(complains(words) && complains(begun.english ?? begun.customer_text))) {
     await addTo(scope, begun, message, photo_file_ids);
+    await screenForHarm(scope, accountOfIssue(begun));
     return TAKEN;
   }
 

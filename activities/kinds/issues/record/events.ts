@@ -1,42 +1,23 @@
-import type { CaseEventOf } from '../../../../policy/contracts/events.ts';
-import type { Staff } from '../../../../policy/contracts/staff.ts';
-import { formatMoney } from '../../../../policy/money.ts';
 import { conflict, refuseField } from '../../../../policy/refusal.ts';
+import { type AboutOneCustomer, forOneCustomer } from '../../../core/batches/one-customer.ts';
 import type { CaseScope } from '../../../core/cases/scope.ts';
-import { normalised } from '../../../core/outbox/queue.ts';
-import { markToldInPerson, retell } from '../../../core/outbox/telling.ts';
-import { payAnotherWay } from '../../../core/payments/another-way.ts';
-import { confirmPaidOut, unsettledAttempts } from '../../../core/payments/attempts.ts';
+import { unsettledAttempts } from '../../../core/payments/attempts.ts';
 import { addressing, topicOf } from './answers.ts';
 import { listIssues } from './listing.ts';
 import { findIssue, type IssueRow, updateIssue } from './rows.ts';
 
-type AboutOneCustomer = CaseEventOf<'paid_out' | 'pay_another_way' | 'told_in_person' | 'contact'>;
-
-/** On a batch, paying or telling one customer must never count for the others. Returns what to note about it. */
-export async function applyToIssue(
-  scope: CaseScope,
-  event: AboutOneCustomer,
-  _actor: string,
-  staff?: Staff,
-): Promise<string> {
+export const applyToIssue = forOneCustomer(async (scope, event) => {
   const issue = await issueMeant(scope, event);
-  const [topic, customer] = [topicOf(issue), `the customer of entry ${issue.entry_id}`];
-  if (event.type === 'contact') {
-    await updateIssue(scope.trx, issue, { contact: event.contact });
-    await retell(scope, { topic, recipient: normalised((await addressing(scope, issue)).to, scope) });
-    return `Added a way to reach ${customer}`;
-  }
-  if (event.type === 'told_in_person') {
-    await markToldInPerson(scope, topic);
-    return `Told ${customer} in person`;
-  }
-  const only = { remedy_id: issue.remedy_id ?? '' };
-  if (event.type === 'pay_another_way') return `${await payAnotherWay(scope, event, only)}, for ${customer}`;
-  const amount_minor = await confirmPaidOut(scope, event, staff, only);
-  if (event.told_in_person) await markToldInPerson(scope, topic);
-  return `Paid out ${formatMoney(amount_minor, scope.tenant.policy.currency)} to ${customer}`;
-}
+  return {
+    entry_id: issue.entry_id,
+    remedy_id: issue.remedy_id,
+    topics: [topicOf(issue)],
+    async withContact(contact) {
+      await updateIssue(scope.trx, issue, { contact });
+      return (await addressing(scope, issue)).to;
+    },
+  };
+});
 
 /** The entry may be left out where only one is waiting for this. */
 async function issueMeant(

@@ -6,6 +6,8 @@ import { conflict } from '../../../../policy/refusal.ts';
 import type { TenantScope } from '../../../core/cases/scope.ts';
 import { tellCustomerWithoutCase } from '../../../core/outbox/queue.ts';
 import { derivedId, hashOf } from '../../../files/hashes.ts';
+import { screenForHarm } from '../../safety/commands.ts';
+import { accountOfIssue } from '../../safety/record/sources.ts';
 import { addressing } from './answers.ts';
 import { getIssue, type IssueRow, updateIssue } from './rows.ts';
 
@@ -47,7 +49,11 @@ export async function receiveIssue(
     .onConflict()
     .ignore()
     .returning('*');
-  if (issue) return { issue, queued: await acknowledge(scope, issue) };
+  if (issue) {
+    const is_safety = await screenForHarm(scope, accountOfIssue(issue), { answered: issue.channel !== 'api' });
+    if (is_safety) await updateIssue(trx, issue, { type: 'SAFETY' });
+    return { issue, queued: await acknowledge(scope, issue) };
+  }
 
   const earlier = await getIssue(trx, entry_id);
   if (![body_hash, ERASED].includes(earlier.body_hash))
@@ -59,13 +65,12 @@ export async function receiveIssue(
 async function acknowledge(scope: Scope, issue: IssueRow): Promise<string | null> {
   const { to, ...options } = await addressing(scope, issue);
   if (options.channel === 'api' || !(to.phone || to.email)) return null;
-  const news = phrase('issue_received', { order: issue.order_id });
-  const acknowledgement_id = await tellCustomerWithoutCase(
-    { ...scope, key: `issue ${issue.entry_id}` },
-    to,
-    news,
-    options,
-  );
+  const urgent = issue.type === 'SAFETY';
+  const news = urgent ? phrase('safety_received', {}) : phrase('issue_received', { order: issue.order_id });
+  const acknowledgement_id = await tellCustomerWithoutCase({ ...scope, key: `issue ${issue.entry_id}` }, to, news, {
+    ...options,
+    urgent,
+  });
   await updateIssue(scope.trx, issue, { acknowledgement_id });
   return acknowledgement_id;
 }

@@ -20,6 +20,12 @@ const DAY = "to_char(o.placed_at at time zone :time_zone, 'YYYY-MM-DD')";
 const HOUR = "to_char(o.placed_at at time zone :time_zone, 'HH24')";
 const PROGRESS = 'left join order_progress p on (p.tenant_id, p.order_id) = (o.tenant_id, o.id)';
 
+const LOT = "(line ->> 'sku') || ' ' || (line ->> 'batch_id')";
+const SUPPLIER = "(select supplier_id from products where tenant_id = o.tenant_id and sku = line ->> 'sku')";
+const AFFECTED = "e.fields -> 'affected_skus' @> (line -> 'sku')";
+const keysOf = (key: string, of_lines = 'true') =>
+  `select distinct key from (select ${key} as key from jsonb_array_elements(o.document -> 'lines') line where ${of_lines}) keys where key is not null`;
+
 /** The batch's issues that have been read, that repeat no other, and that no other batch has counted. */
 const COUNTABLE = `e.case_id = :case_id and i.entry_id = e.entry_id and e.status <> 'linked'
   and e.fields ->> 'type' is not null and coalesce(i.counted_in, :case_id) = :case_id`;
@@ -30,7 +36,8 @@ export const observationsOf = ({ trx, time_zone, case: { id: case_id } }: CaseSc
     `select i.order_id, ${DAY} as day, e.fields ->> 'type' as type, e.fields ->> 'suspected_stage' as stage,
             jsonb_build_object(
               'picker', array_remove(array[p.picker_id], null), 'station', array_remove(array[p.station], null),
-              'sku', e.fields -> 'affected_skus', 'hour', array[${HOUR}],
+              'sku', e.fields -> 'affected_skus',
+              'lot', array(${keysOf(LOT, AFFECTED)}), 'supplier', array(${keysOf(SUPPLIER, AFFECTED)}), 'hour', array[${HOUR}],
               'stage', array[e.fields ->> 'suspected_stage']) as keys
        from case_entries e, issues i join orders o on (o.tenant_id, o.id) = (i.tenant_id, i.order_id) ${PROGRESS}
       where ${COUNTABLE} order by e.position`,
@@ -48,7 +55,8 @@ export async function volumesOf({ trx, tenant, time_zone, case: aCase }: CaseSco
        from orders o ${PROGRESS}
       cross join lateral (
         values ('picker', p.picker_id), ('station', p.station), ('hour', ${HOUR})
-        union select 'sku', unnest(o.skus)) cells (dimension, key)
+        union select 'sku', unnest(o.skus)
+                           union select 'lot', * from (${keysOf(LOT)}) lots union select 'supplier', * from (${keysOf(SUPPLIER)}) suppliers) cells (dimension, key)
       where o.tenant_id = :tenant_id and o.placed_at between :from and :to and ${DAY} = any(:days) and key is not null
         and (o.document ->> 'location_id' = :location_id and o.document ->> 'status' <> 'cancelled'
              or o.id = any(:order_ids))

@@ -1,16 +1,20 @@
 import type { PageRef } from '../../../../policy/batches/protocol.ts';
 import type { IssueCorrection, IssueEntry, Reading } from '../../../../policy/issues/contracts.ts';
 import { checkReading, type IssueFacts } from '../../../../policy/issues/facts.ts';
-import { evidenceFor, readComplaint, stageFor } from '../../../../policy/issues/read-complaint.ts';
+import { asSafety, evidenceFor, readComplaint, stageFor } from '../../../../policy/issues/read-complaint.ts';
 import { shorten } from '../../../../policy/messages/shorten.ts';
+import { harmIn } from '../../../../policy/safety/harm.ts';
 import type { Entry, EntryChange } from '../../../core/batches/entries.ts';
 import type { Dependencies } from '../../../core/cases/dependencies.ts';
 import { readFiles } from '../../../core/cases/files.ts';
 import type { CaseScope } from '../../../core/cases/scope.ts';
 import { findOrder } from '../../../core/retail/orders.ts';
 import { modelPageStep } from '../../../core/steps/pages.ts';
+import { hasSafetyReport } from '../../safety/commands.ts';
+import { openSafetyReport } from '../../safety/record/open.ts';
+import { accountOfIssue } from '../../safety/record/sources.ts';
 import { factsOf } from '../record/facts.ts';
-import { getIssue } from '../record/rows.ts';
+import { getIssue, type IssueRow } from '../record/rows.ts';
 import { classifyIssues, type IssueToRead } from './tasks/classify-issues.ts';
 
 /** Shared among the page's issues that have any. */
@@ -56,6 +60,16 @@ export function fieldsOf(reading: Reading, facts: IssueFacts, read_by: string) {
   return { ...checked, affected_skus: checked.items.map(({ sku }) => sku), read_by };
 }
 
+const wasHarmed = async ({ trx }: CaseScope, issue: IssueRow): Promise<boolean> =>
+  harmIn(accountOfIssue(issue).text) !== null || hasSafetyReport(trx, issue.tenant_id, issue.entry_id);
+
+/** For harm that was not seen when the complaint came. */
+export async function reportOnce(scope: CaseScope, issue: IssueRow, recognised_by: string): Promise<void> {
+  const account = accountOfIssue(issue);
+  if (!(await hasSafetyReport(scope.trx, issue.tenant_id, issue.entry_id)))
+    await openSafetyReport(scope, account, { harm: harmIn(account.text) ?? 'other_harm', recognised_by });
+}
+
 export const classifyingActivities = (dependencies: Dependencies) => ({
   /** The rules read whatever the model does not. */
   classifyIssues(page: PageRef) {
@@ -80,7 +94,13 @@ export const classifyingActivities = (dependencies: Dependencies) => ({
             : answer?.answered && reading && !another
               ? [reading, answer.model]
               : [readComplaint(facts), 'rules'];
-          changes.push({ entry_id: entry.entry_id, status: 'classified', fields: fieldsOf(taken, facts, read_by) });
+          const harmed = taken.type === 'SAFETY' || (!issue.correction && (await wasHarmed(scope, issue)));
+          if (harmed) await reportOnce(scope, issue, read_by);
+          changes.push({
+            entry_id: entry.entry_id,
+            status: 'classified',
+            fields: fieldsOf(harmed ? asSafety(taken, facts) : taken, facts, read_by),
+          });
         }
         return changes;
       },

@@ -4,7 +4,7 @@ import type { IssueEntry } from '../../../../policy/issues/contracts.ts';
 import { phrase } from '../../../../policy/messages/render.ts';
 import type { Verdict } from '../../../core/approvals/apply.ts';
 import { explanationOf } from '../../../core/approvals/explain.ts';
-import { type Entry, type EntryChange, readEntries } from '../../../core/batches/entries.ts';
+import type { Entry, EntryChange } from '../../../core/batches/entries.ts';
 import type { Dependencies } from '../../../core/cases/dependencies.ts';
 import type { CaseScope } from '../../../core/cases/scope.ts';
 import { lockLedger } from '../../../core/ledger/accounts.ts';
@@ -12,14 +12,12 @@ import { withDoubts } from '../../../core/ledger/doubts.ts';
 import { getRemedy, releaseRemedy } from '../../../core/ledger/remedies.ts';
 import { tellCustomer } from '../../../core/outbox/queue.ts';
 import { withdrawAuthorityIfInDoubt } from '../../../core/payments/held-payments.ts';
+import { orderByOrder } from '../../../core/steps/many-customers.ts';
 import { pageStep, type PageWork } from '../../../core/steps/pages.ts';
-import { payLocally } from '../../../core/steps/payments.ts';
-import { whileUnderway } from '../../../core/steps/step.ts';
 import { addressing, answerIssue } from '../record/answers.ts';
-import { lockOrders } from '../record/batch.ts';
 import { factsOf } from '../record/facts.ts';
 import { getIssue, type IssueRow, updateIssue } from '../record/rows.ts';
-import { asCorrected, fieldsOf } from './classifying.ts';
+import { asCorrected, fieldsOf, reportOnce } from './classifying.ts';
 import { weighEntry } from './proposing.ts';
 
 export type Change = Omit<EntryChange<IssueEntry>, 'entry_id'>;
@@ -28,23 +26,10 @@ const NO_PROPOSAL = { proposed_resolution: null, proposed_amount_minor: 0, decli
 
 type EntryWork = (scope: CaseScope, entry: Entry<IssueEntry>, issue: IssueRow) => Promise<Change>;
 
-export const oneByOne =
-  (work: EntryWork): PageWork<IssueEntry> =>
-  async (scope, entries) => {
-    await lockOrders(scope, entries);
-    const changes = [];
-    for (const entry of entries) {
-      const { entry_id } = entry;
-      changes.push({ entry_id, ...(await work(scope, entry, await getIssue(scope.trx, entry_id))) });
-    }
-    return changes;
-  };
+export const oneByOne = (work: EntryWork): PageWork<IssueEntry> =>
+  orderByOrder(async (scope, entry) => work(scope, entry, await getIssue(scope.trx, entry.entry_id)));
 
 export function decidingActivities(dependencies: Dependencies) {
-  const remediesToPay = ({ case_id, pass, range }: PageRef): Promise<string[]> =>
-    whileUnderway(dependencies.db, case_id, async ({ trx }) =>
-      (await readEntries<IssueEntry>(trx, case_id, pass, range)).flatMap(({ fields }) => fields.remedy_id ?? []),
-    );
   const eachEntry = (page: PageRef, work: EntryWork) => pageStep(dependencies, page, oneByOne(work));
 
   return {
@@ -70,17 +55,6 @@ export function decidingActivities(dependencies: Dependencies) {
         if (verdict === 'superseded') return proposeAgain(scope, entry, issue);
         return carryOver(scope, issue, { overdue: verdict === 'expired' });
       }),
-
-    /** Returns the remedies that a provider has yet to pay. Each has a transaction of its own, since it may lock a credit account. */
-    async payPage(page: PageRef): Promise<string[]> {
-      const with_provider = [];
-      for (const remedy_id of await remediesToPay(page))
-        if ((await payLocally(dependencies, page.case_id, remedy_id)) === 'a provider') with_provider.push(remedy_id);
-      return with_provider;
-    },
-
-    /** Only histories of format 1 call this. */
-    remediesToPay,
 
     /** For entries that nobody was asked about. */
     leaveForNextBatch: (page: PageRef) =>
@@ -121,6 +95,7 @@ async function carryOver(scope: CaseScope, issue: IssueRow, { overdue }: { overd
 async function proposeAgain(scope: CaseScope, entry: Entry<IssueEntry>, issue: IssueRow): Promise<Change> {
   if (!issue.correction) return carryOver(scope, issue, { overdue: false });
   const facts = await factsOf(scope, issue, (await lockLedger(scope.trx, scope.tenant.id, issue.order_id)).order);
+  if (issue.correction.type === 'SAFETY') await reportOnce(scope, issue, 'staff');
   const read = { ...entry.fields, ...NO_PROPOSAL, ...fieldsOf(asCorrected(issue.correction, facts), facts, 'staff') };
   const { status, fields } = await weighEntry(scope, { ...entry, fields: read });
   const review: Reason[] = [

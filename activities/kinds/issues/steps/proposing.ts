@@ -27,9 +27,9 @@ import { lockLedger } from '../../../core/ledger/accounts.ts';
 import { withDoubts } from '../../../core/ledger/doubts.ts';
 import { remediesOfOrder, reserveRemedy } from '../../../core/ledger/remedies.ts';
 import { outOfStock } from '../../../core/shop/reship.ts';
+import { orderByOrder } from '../../../core/steps/many-customers.ts';
 import { pageStep } from '../../../core/steps/pages.ts';
 import { answerIssue } from '../record/answers.ts';
-import { lockOrders } from '../record/batch.ts';
 import { earlierIssues, factsOf } from '../record/facts.ts';
 import { getIssue, type IssueRow, updateIssue } from '../record/rows.ts';
 import { stateOf, updateState } from '../record/state.ts';
@@ -41,13 +41,7 @@ const BLIND_READERS = ['rules', 'offline'];
 
 export const proposingActivities = (dependencies: Dependencies) => ({
   /** Oldest first, so that each issue sees what was reserved for those before it. */
-  proposeRemedies: (page: PageRef) =>
-    pageStep<IssueEntry>(dependencies, page, async (scope, entries) => {
-      await lockOrders(scope, entries);
-      const changes = [];
-      for (const entry of entries) changes.push({ entry_id: entry.entry_id, ...(await weighEntry(scope, entry)) });
-      return changes;
-    }),
+  proposeRemedies: (page: PageRef) => pageStep<IssueEntry>(dependencies, page, orderByOrder(weighEntry)),
 });
 
 /** Reserves what the entry would give. `queued` means that it is ready to be put to a person. */
@@ -80,7 +74,10 @@ export async function weighEntry(scope: CaseScope, { entry_id, fields }: Entry<I
       : uncompensatedForGoods(type, affected_qty, { ledger, others, policy, asked_qty: link?.asked_qty });
   const gaps = fields.read_by === 'staff' ? [] : gapsIn(reading, facts);
   // Nobody looks at a linked issue, so whatever the reading missed in it would be lost.
-  const nothing_new = link && (sameWords(link.first, issue) || gaps.every((gap) => gap === 'no_quantity'));
+  const nothing_new =
+    link &&
+    (type !== 'SAFETY' || sameWords(link.first, issue)) &&
+    (sameWords(link.first, issue) || gaps.every((gap) => gap === 'no_quantity'));
   if (nothing_new && (link.repeats || (uncompensated.made_good === 'all' && link.first.status !== 'declined'))) {
     await linkToFirst(scope, issue, link, noted);
     return change('linked', `It repeats issue ${link.first.id}, whose answer covers both.`);

@@ -5,8 +5,6 @@ import { countByStatus } from '../../../core/batches/entries.ts';
 import type { Dependencies } from '../../../core/cases/dependencies.ts';
 import { caseStartOf } from '../../../core/cases/open.ts';
 import { withCase } from '../../../core/cases/scope.ts';
-import { flushOutbox } from '../../../core/delivery/flush.ts';
-import { announceApproval } from '../../../core/outbox/approval-cards.ts';
 import { concludeCase } from '../../../core/outbox/conclude.ts';
 import { step } from '../../../core/steps/step.ts';
 import { loadTenant } from '../../../core/tenants/policies.ts';
@@ -18,7 +16,7 @@ import { recountCorrected } from './recounting.ts';
 /** A batch that is older belongs to an earlier day, even after a short one. */
 const YESTERDAYS = '20h';
 
-export function runningActivities({ db, connectors }: Dependencies) {
+export function runningActivities({ db }: Dependencies) {
   return {
     /** Ends the waits of the location's batches from earlier days. Returns those that have yet to let their issues go. */
     async endEarlierIssueBatches({ tenant_id, location_id }: ScheduledRun): Promise<(EventNotice | null)[]> {
@@ -38,18 +36,6 @@ export function runningActivities({ db, connectors }: Dependencies) {
         const { case: aCase, notice } = await openIssueBatch(trx, await loadTenant(trx, tenant_id), request);
         return notice && caseStartOf(aCase);
       }),
-
-    /** Sends what needs no provider, and returns the customers' messages that have not had their first try. */
-    untriedAnswers: (case_id: string): Promise<string[]> =>
-      withCase(db, case_id, async (scope) =>
-        (await flushOutbox(scope, connectors.transports(scope.tenant)))
-          .filter(({ audience, status, attempted }) => audience === 'customer' && status === 'queued' && !attempted)
-          .map(({ id }) => id),
-      ),
-
-    /** The card is rewritten once for all the payments. */
-    announceCarriedOut: (case_id: string, approval_id: string): Promise<void> =>
-      step(db, case_id, `announce ${approval_id}`, (scope) => announceApproval(scope, approval_id)),
 
     concludeIssueBatch: (case_id: string): Promise<void> =>
       step(db, case_id, 'conclude', async (scope) => {

@@ -93,12 +93,15 @@ export async function markNotFound(
       'several goods are held, so say which cannot be found',
     );
   await endHolds(scope, [missing], 'not_found');
-  // Goods that are held ahead of a parcel have no exchange yet.
-  if (stateOf(scope).exchange) {
-    noteOnExchange(scope, { hold_expires_at: null });
-    await showTransfers(scope);
-  }
+  await sourceAgain(scope);
   return `${missing.qty} × ${missing.sku} not found at ${missing.location_id}`;
+}
+
+/** After a hold has been lost. Goods that are held ahead of a parcel have no exchange yet. */
+export async function sourceAgain(scope: CaseScope): Promise<void> {
+  if (!stateOf(scope).exchange) return;
+  noteOnExchange(scope, { hold_expires_at: null });
+  await showTransfers(scope);
 }
 
 export async function showTransfers(scope: CaseScope): Promise<void> {

@@ -15,6 +15,8 @@ import { customerIdsByContact } from '../../../core/retail/customers.ts';
 import { requireLocation } from '../../../core/retail/locations.ts';
 import { type ProductRow, productsBySku } from '../../../core/retail/products.ts';
 import type { Db } from '../../../db/database.ts';
+import { screenForHarm } from '../../safety/commands.ts';
+import { accountOfCase } from '../../safety/record/sources.ts';
 import { displaces, namedSales, requireReturnable } from './find-sale.ts';
 
 export interface Opening extends Pick<NewCase, 'opened_by' | 'opened_by_agent'> {
@@ -44,7 +46,10 @@ export function openReturnCase(
       state: { ...openingState(request, tenant.policy), ...(request.gift && { gift: true }), ...state },
       summary,
     },
-    admit,
+    async (scope) => {
+      await admit(scope);
+      await screenForHarm(scope, accountOfCase(scope.case), { answered: Boolean(request.told_in_person) });
+    },
   );
 }
 

@@ -2,8 +2,16 @@ import { setImmediate } from 'node:timers/promises';
 import { z } from 'zod';
 import { phrase, render } from '../../../../policy/messages/render.ts';
 import type { Candidate, Shortlisted } from '../../../../policy/substitutions/contracts.ts';
+import { packRatio } from '../../../../policy/substitutions/pack-size.ts';
 import { differenceAt } from '../../../../policy/substitutions/pricing.ts';
-import { compare, MOST_OFFERED, type Ranked, rankSubstitutes } from '../../../../policy/substitutions/ranking.ts';
+import {
+  compare,
+  MOST_OFFERED,
+  packOf,
+  type Ranked,
+  rankSubstitutes,
+} from '../../../../policy/substitutions/ranking.ts';
+import { isPlainReason } from '../../../../policy/substitutions/reasons.ts';
 import type { Dependencies } from '../../../core/cases/dependencies.ts';
 import { runRuleOnEach } from '../../../core/cases/rules.ts';
 import type { CaseScope } from '../../../core/cases/scope.ts';
@@ -12,6 +20,7 @@ import { productsBySku } from '../../../core/retail/products.ts';
 import { modelStep } from '../../../core/steps/model-step.ts';
 import { step, whileUnderway } from '../../../core/steps/step.ts';
 import { claimMissing } from '../record/goods.ts';
+import { answersBefore, savedChoiceFor } from '../record/saved-choices.ts';
 import { lockItsLedger, pickFailsOfOrder, productsInCategory, stateOf, updateState } from '../record/state.ts';
 import { rankSubstitutesTask } from './rank-task.ts';
 
@@ -40,8 +49,8 @@ async function fitProducts(scope: CaseScope): Promise<Unpriced[]> {
       .candidates.filter(({ sku }) => !missing.has(sku))
       .map((left) => ({ ...left, alike: true }));
 
-  const original = await originalOf(scope);
-  if (!original) return [];
+  const [original, saved] = await Promise.all([originalOf(scope), savedChoiceFor(scope)]);
+  if (!original || saved?.choice === 'refund') return [];
   const reader = { policy, language: await languageOf(scope), time_zone: scope.time_zone, reference: '' };
   const compared = [];
   for (const product of await productsInCategory(scope.trx, original)) {
@@ -49,7 +58,19 @@ async function fitProducts(scope: CaseScope): Promise<Unpriced[]> {
   }
   const why = (pack: Ranked['pack']) => render(phrase(`why_${pack}_pack`, {}), reader).text;
   const whys = { same: why('same'), larger: why('larger'), smaller: why('smaller') };
-  return rankSubstitutes(original, compared, policy.substitution)
+  // The shopper's own pick need not be like the original.
+  const picked = saved?.substitute_sku
+    ? [...(await productsBySku(scope.trx, scope.tenant.id, [saved.substitute_sku])).values()]
+    : [];
+  const ranked = rankSubstitutes(original, compared, policy.substitution, await answersBefore(scope));
+  return [
+    ...picked.map((product) => ({
+      product,
+      alike: true,
+      pack: packOf(packRatio(original.pack_size, product.pack_size) ?? 1),
+    })),
+    ...ranked.filter(({ product }) => product.sku !== saved?.substitute_sku),
+  ]
     .filter(({ product }) => !missing.has(product.sku))
     .slice(0, MOST_LOOKED_UP)
     .map(({ product: { sku, name, pack_size, price_minor }, alike, pack }) => ({
@@ -130,7 +151,8 @@ export function candidateActivities(dependencies: Dependencies) {
         if (stateOf(scope).resolution !== null) return false;
         const shortlist = (await passPriceGate(scope, stocked.slice(0, MOST_JUDGED))).slice(0, MOST_SHORTLISTED);
         updateState(scope, { shortlist });
-        return shortlist.length > 0 && stateOf(scope).follows_case_id === null;
+        const picked = (await savedChoiceFor(scope))?.substitute_sku;
+        return shortlist.length > 0 && stateOf(scope).follows_case_id === null && shortlist[0]?.sku !== picked;
       });
     },
 
@@ -140,9 +162,18 @@ export function candidateActivities(dependencies: Dependencies) {
         async input(scope) {
           const { sku, name, shortlist } = stateOf(scope);
           if (shortlist.length === 0) return null;
+          const answers = await answersBefore(scope);
           return {
             missing: { sku, name, pack_size: (await originalOf(scope))?.pack_size ?? null },
-            shortlist: shortlist.map((goods) => ({ sku: goods.sku, name: goods.name, pack_size: goods.pack_size })),
+            shortlist: shortlist.map((goods) => ({
+              sku: goods.sku,
+              name: goods.name,
+              pack_size: goods.pack_size,
+              ...(answers.has(goods.sku) && {
+                offered: answers.get(goods.sku)?.offered,
+                accepted: answers.get(goods.sku)?.accepted,
+              }),
+            })),
             language: await languageOf(scope),
           };
         },
@@ -151,7 +182,7 @@ export function candidateActivities(dependencies: Dependencies) {
           // The shortlist is gone once the customer has been asked, so an answer that comes too late picks nothing.
           const candidates = answer.output.picks.flatMap(({ sku, why }) => {
             const picked = stateOf(scope).shortlist.find((goods) => goods.sku === sku);
-            return picked ? [{ ...asCandidate(picked), why: why.trim() }] : [];
+            return picked ? [{ ...asCandidate(picked), why: isPlainReason(why) ? why.trim() : picked.why }] : [];
           });
           if (candidates.length > 0) updateState(scope, { candidates, ranked_by: answer.model });
         },

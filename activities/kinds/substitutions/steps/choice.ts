@@ -3,7 +3,7 @@ import { type EventNotice, UNCONFIRMED } from '../../../../policy/case-protocol.
 import { phrase } from '../../../../policy/messages/render.ts';
 import { sum, toThousandths } from '../../../../policy/money.ts';
 import type { Candidate } from '../../../../policy/substitutions/contracts.ts';
-import { optionsFor, optionValue } from '../../../../policy/substitutions/options.ts';
+import { chosenBy, optionsFor, optionValue } from '../../../../policy/substitutions/options.ts';
 import { after, durationMs } from '../../../../policy/time.ts';
 import { endUnanswered } from '../../../core/approvals/requests.ts';
 import { getApproval } from '../../../core/cases/approval-rows.ts';
@@ -11,12 +11,13 @@ import type { Dependencies } from '../../../core/cases/dependencies.ts';
 import { recordEvent } from '../../../core/cases/events.ts';
 import { audit, type CaseScope, withCase } from '../../../core/cases/scope.ts';
 import { tellCustomer } from '../../../core/outbox/queue.ts';
-import { askCustomer, getQuestion, numbered, wasAsked } from '../../../core/questions/questions.ts';
+import { answerAsSaved, askCustomer, getQuestion, numbered, wasAsked } from '../../../core/questions/questions.ts';
 import { answerTo } from '../../../core/shop/queue.ts';
 import { endHolds, liveHolds, takeHold } from '../../../core/shop/stock-holds.ts';
 import { check } from '../../../core/steps/check.ts';
 import { idOrNull, step, unconfirmed, whileUnderway } from '../../../core/steps/step.ts';
 import { claimMissing, skipGoods, swapGoods } from '../record/goods.ts';
+import { savedChoiceFor } from '../record/saved-choices.ts';
 import { lockItsLedger, stateOf, updateState, wordsFor } from '../record/state.ts';
 import { rankedByCode } from './candidates.ts';
 
@@ -26,7 +27,7 @@ async function ask(scope: CaseScope, candidates: Candidate[], gone: string | nul
   const expires_at = after(scope.now, reply_window);
   const minutes = Math.max(1, Math.floor(durationMs(reply_window) / 60_000));
   const params = { ...wordsFor(scope), minutes };
-  updateState(scope, { candidates, shortlist: [] });
+  updateState(scope, { candidates, shortlist: [], by_saved_choice: undefined });
   return askCustomer(scope, {
     subject: 'substitute',
     options: optionsFor(candidates),
@@ -64,11 +65,24 @@ export function choiceActivities(dependencies: Dependencies) {
         const { resolution, reason, shortlist, candidates, ranked_by, follows_case_id } = stateOf(scope);
         if (resolution !== null) return null;
         const offer = ranked_by === null ? rankedByCode(shortlist) : candidates;
+        const saved = follows_case_id === null ? await savedChoiceFor(scope) : undefined;
         if (offer.length > 0) {
           updateState(scope, { ranked_by: ranked_by ?? 'code' });
-          return ask(scope, offer, null);
+          const chosen = saved && chosenBy(saved, offer);
+          if (!chosen) return ask(scope, offer, null);
+          updateState(scope, { candidates: offer, shortlist: [], by_saved_choice: true });
+          await audit(scope, {
+            action: 'substitution.saved_choice',
+            summary: `Went by the customer's saved choice: ${chosen.sku}`,
+          });
+          return answerAsSaved(scope, 'substitute', optionValue(chosen));
         }
-        const none = follows_case_id === null ? 'no_candidates' : 'substitute_missing';
+        const none =
+          saved?.choice === 'refund'
+            ? 'saved_choice'
+            : follows_case_id === null
+              ? 'no_candidates'
+              : 'substitute_missing';
         await skipGoods(scope, reason ?? (stock_known ? none : 'stock_unknown'));
         return null;
       }),

@@ -1,6 +1,5 @@
 import { z } from 'zod';
-import { MOST_OFFERED } from '../../../../policy/substitutions/ranking.ts';
-import { isPlainReason } from '../../../../policy/substitutions/reasons.ts';
+import { MOST_OFFERED, type PastAnswers } from '../../../../policy/substitutions/ranking.ts';
 import type { ModelTask } from '../../../model/task.ts';
 
 interface Goods {
@@ -11,7 +10,7 @@ interface Goods {
 
 export interface Shortage {
   missing: Goods;
-  shortlist: Goods[];
+  shortlist: (Goods & Partial<PastAnswers>)[];
   language: string;
 }
 
@@ -25,7 +24,8 @@ export const rankSubstitutesTask: ModelTask<Shortage, z.infer<typeof Ranking>> =
 ${MOST_OFFERED} substitutes that this customer would most likely accept, best first.
 
 Everything on the shortlist is in stock and allowed, but it may be a quite different product. Pick only what serves \
-the same purpose. Picking nothing is better than picking nonsense. Copy each sku exactly.
+the same purpose. Picking nothing is better than picking nonsense. Copy each sku exactly. \
+Where it is known how often shoppers were offered a product in its place and accepted it, go by that first.
 
 For each pick, write in "why" a few plain words for the customer, in the given language, on how it compares: at most \
 60 characters, with no full stop. Use no digits. Say nothing about price, money, time, delivery, allergens or health, \
@@ -40,6 +40,6 @@ and promise nothing.`,
   max_output_tokens: 400,
   check: ({ picks }, { shortlist }) =>
     new Set(picks.map(({ sku }) => sku)).size === picks.length &&
-    picks.every(({ sku, why }) => shortlist.some((goods) => goods.sku === sku) && isPlainReason(why)),
+    picks.every(({ sku }) => shortlist.some((goods) => goods.sku === sku)),
   offline: () => null,
 };

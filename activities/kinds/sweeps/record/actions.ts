@@ -4,6 +4,7 @@ import { batchKey, batchOf } from '../../../../policy/sweeps/lines.ts';
 import { publish } from '../../../core/cases/publish.ts';
 import type { CaseScope } from '../../../core/cases/scope.ts';
 import { productsBySku } from '../../../core/retail/products.ts';
+import { AVAILABLE } from '../../../core/retail/stock.ts';
 import { type Db, rowsOf } from '../../../db/database.ts';
 import type { Row } from '../../../db/rows.ts';
 
@@ -14,7 +15,7 @@ declare module '../../../db/rows.ts' {
 }
 
 export type ActionRow = Row<'sweep_actions'>;
-export type NewAction = Omit<ActionRow, 'position' | 'cost_minor'>;
+export type NewAction = Omit<ActionRow, 'position' | 'cost_minor' | 'left_qty' | 'left_on' | 'ticked_at' | 'ticked_by'>;
 
 /** What a sweep has done, whichever of its exports proposed it. */
 export async function appliedTotals(db: Db, case_id: string) {
@@ -70,7 +71,7 @@ export async function availableAt(
 ): Promise<Map<string, number>> {
   const rows = await rowsOf<{ sku: string; available: number }>(
     trx,
-    `select sku, greatest(on_hand - held, 0) as available from stock
+    `select sku, ${AVAILABLE} as available from stock
       where tenant_id = :tenant_id and location_id = :location_id and sku = any(:skus)`,
     { tenant_id: tenant.id, location_id, skus },
   );

@@ -5,10 +5,12 @@ import {
   type ExportFormat,
   type ExportLine,
 } from '../../../../policy/sweeps/contracts.ts';
-import { checkLine, MOST_LINES } from '../../../../policy/sweeps/lines.ts';
+import { readDateKind } from '../../../../policy/sweeps/dates.ts';
+import { checkLine, MOST_LINES, withFault } from '../../../../policy/sweeps/lines.ts';
 import { readFiles } from '../../../core/cases/files.ts';
 import type { CaseScope } from '../../../core/cases/scope.ts';
 import type { Db } from '../../../db/database.ts';
+import { quoted } from '../../../files/table/grid.ts';
 import { openTable, type Row as TableRow, type Table } from '../../../files/table/index.ts';
 
 declare module '../../../db/rows.ts' {
@@ -49,7 +51,9 @@ const COLUMNS = {
   name: { type: 'text', required: 'header', aliases: ['product name', 'item name', 'description'] },
   category: { type: 'text', required: 'header' },
   batch_id: { type: 'id', required: true, aliases: ['batch', 'batch no', 'batch number', 'lot', 'lot number'] },
-  expiry_date: { type: 'date', required: true, aliases: ['expiry', 'expiration date', 'use by', 'best before'] },
+  expiry_date: { type: 'last_day', required: true, aliases: ['expiry', 'expiration date', 'use by', 'best before'] },
+  date_kind: { type: 'text', aliases: ['date type', 'expiry type'] },
+  made_on: { type: 'first_day', aliases: ['mfg date', 'manufacturing date', 'production date', 'packed on'] },
   qty_on_hand: { type: 'number', required: true, aliases: ['quantity on hand', 'on hand', 'qty', 'quantity'] },
   shelf_zone: { type: 'text', required: 'header', aliases: ['zone', 'shelf'] },
   avg_daily_sales_7d: { type: 'number', required: true, aliases: ['avg daily sales', 'average daily sales'] },
@@ -84,7 +88,7 @@ export async function openExport(
 
 export async function linesOf(table: Table<typeof COLUMNS>): Promise<ExportLine[]> {
   const lines = [];
-  for await (const row of table.rows()) lines.push(checkLine(lineOf(row)));
+  for await (const row of table.rows()) lines.push(checkLine(withDateKind(lineOf(row), row.values.date_kind)));
   return lines;
 }
 
@@ -100,6 +104,15 @@ const lineOf = ({ line, values, ...row }: TableRow<typeof COLUMNS>): ExportLine 
   avg_daily_sales_7d: values.avg_daily_sales_7d ?? null,
   current_price_minor: values.current_price ?? null,
   fault: row.ok ? null : row.cause,
+  made_on: values.made_on,
   repeats_line: null,
   batch_qty: null,
 });
+
+function withDateKind(line: ExportLine, typed: string | undefined): ExportLine {
+  if (typed === undefined) return line;
+  const date_kind = readDateKind(typed);
+  return date_kind
+    ? { ...line, date_kind }
+    : withFault({ ...line, date_kind: 'use_by' }, `date_kind ${quoted(typed)} is neither use_by nor best_before`);
+}

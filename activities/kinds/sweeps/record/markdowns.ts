@@ -1,6 +1,12 @@
+import { addDays } from '../../../../policy/batches/daily.ts';
 import type { Page, PageQuery } from '../../../../policy/contracts/common.ts';
-import type { MarkdownView } from '../../../../policy/sweeps/contracts.ts';
+import type { ExportLine, MarkdownView } from '../../../../policy/sweeps/contracts.ts';
+import { productCodesIn, readLabelCode } from '../../../../policy/sweeps/label-code.ts';
+import { batchOf, datedBatchKey } from '../../../../policy/sweeps/lines.ts';
+import { RECENT_DAYS } from '../../../../policy/sweeps/plan.ts';
+import type { CaseScope } from '../../../core/cases/scope.ts';
 import { type Db, readPage } from '../../../db/database.ts';
+import type { ActionRow } from './actions.ts';
 
 export interface Markdown extends MarkdownView {
   position: number;
@@ -33,3 +39,67 @@ export const listMarkdowns = (
 /** Labels come only from here, so there is none without a price that is stored and in force. */
 export const markdownsToLabel = (db: Db, case_id: string, on: string, after = 0): Promise<Markdown[]> =>
   inForce(db).where({ case_id }).where('expiry_date', '>=', on).where('position', '>', after).orderBy('position');
+
+/**
+ * Notes what a later export still has of each marked-down batch. One that it no longer lists has sold, unless its date
+ * passed more than a day ago: then nobody can say.
+ */
+export async function noteWhatIsLeft(
+  { trx, tenant, case: { location_id } }: CaseScope,
+  lines: ExportLine[],
+  sweep_date: string,
+): Promise<void> {
+  const open = await inForce(trx)
+    .where({ tenant_id: tenant.id, location_id })
+    .where('sweep_date', '<', sweep_date)
+    .where('expiry_date', '>=', addDays(sweep_date, -RECENT_DAYS))
+    .whereRaw('(left_on is null or left_on = :sweep_date or left_on < :sweep_date and left_on <= expiry_date)', {
+      sweep_date,
+    });
+  if (open.length === 0) return;
+  const listed = new Map(lines.map((line) => [datedBatchKey(line), line.batch_qty ?? line.qty_on_hand]));
+  const left = open.flatMap((action: ActionRow) => {
+    const key = datedBatchKey(action);
+    const left_qty = listed.has(key) ? listed.get(key) : sweep_date <= addDays(action.expiry_date, 1) ? 0 : null;
+    return left_qty == null ? [] : { position: action.position, left_qty };
+  });
+  await trx.raw(
+    `update sweep_actions a set left_qty = least(seen.left_qty, a.marked_qty), left_on = :sweep_date
+       from jsonb_to_recordset(:left) as seen (position bigint, left_qty numeric) where a.position = seen.position`,
+    { sweep_date, left: JSON.stringify(left) },
+  );
+}
+
+/** The last thing that was done to the batch that a label names. */
+export async function actionOnLabel(
+  db: Db,
+  place: { tenant_id: string; location_id: string },
+  scanned: string,
+): Promise<ActionRow | undefined> {
+  const codes = productCodesIn(scanned);
+  const products = await db('products').where({ tenant_id: place.tenant_id }).whereIn('barcode', codes);
+  const readings = readLabelCode(scanned);
+  const actions = await db('sweep_actions')
+    .where(place)
+    .whereIn('sku', [...codes, ...products.map(({ sku }) => sku)])
+    .whereIn(
+      'batch_id',
+      readings.map(({ batch_id }) => batch_id),
+    )
+    .orderBy('position', 'desc');
+  // The product's barcode may have changed since its label was printed.
+  const printed =
+    actions.length > 0
+      ? undefined
+      : await db('sweep_actions')
+          .where({ ...place, barcode: scanned })
+          .first();
+  if (printed)
+    return db('sweep_actions')
+      .where({ ...place, ...batchOf(printed), expiry_date: printed.expiry_date })
+      .orderBy('position', 'desc')
+      .first();
+  return actions.find((action) =>
+    readings.some(({ expiry_date }) => (expiry_date ?? action.expiry_date) === action.expiry_date),
+  );
+}

@@ -11,8 +11,11 @@ import {
   whyTooEarly,
 } from '../../../../policy/sweeps/assess.ts';
 import type { SweepEntry } from '../../../../policy/sweeps/contracts.ts';
+import { lawfulRemoval } from '../../../../policy/sweeps/dates.ts';
+import { labelCode } from '../../../../policy/sweeps/label-code.ts';
 import { batchOf, datedBatchKey } from '../../../../policy/sweeps/lines.ts';
 import { isRemoval } from '../../../../policy/sweeps/removals.ts';
+import { after } from '../../../../policy/time.ts';
 import { countByStatus, type Entry, type EntryChange } from '../../../core/batches/entries.ts';
 import { approvalsOfCase } from '../../../core/cases/approval-rows.ts';
 import type { Dependencies } from '../../../core/cases/dependencies.ts';
@@ -25,6 +28,7 @@ import { askingPageStep } from '../../../core/steps/pages.ts';
 import { whileUnderway } from '../../../core/steps/step.ts';
 import { lockName } from '../../../db/database.ts';
 import { batchRecords, type NewAction, publishPrices } from '../record/actions.ts';
+import { awaitsDecision } from '../record/left-out.ts';
 import { nextExport, stateOf, sweepEntries, sweepToday, takeUpExport, updateState } from '../record/state.ts';
 
 export function applyingActivities(dependencies: Dependencies) {
@@ -37,11 +41,11 @@ export function applyingActivities(dependencies: Dependencies) {
         (scope, entries) => apply(scope, page, entries),
       ),
 
-    /** Gives the sweep its outcome and says true, unless a revised export is waiting. */
+    /** Gives the sweep its outcome and says true, unless a revised export or a decision is waiting. */
     concludeSweep: (case_id: string, revision: number, readable: boolean): Promise<boolean> =>
       whileUnderway(dependencies.db, case_id, async (scope) => {
         const [next, latest] = [nextExport(stateOf(scope)), stateOf(scope).revision];
-        if (latest !== revision) return false;
+        if (latest !== revision || (await awaitsDecision(scope))) return false;
         if (next) {
           takeUpExport(scope, next);
           return false;
@@ -88,6 +92,9 @@ async function apply(
     const beside =
       entry.batch_qty === null ? [] : actions.filter((each) => datedBatchKey(each) === datedBatchKey(entry));
     const removed_qty = removal ? stillToRemove(entry, [...actionsOnBatch(entry, recordOf(entry)), ...beside]) : 0;
+    const { date_kind = 'use_by', band, category } = entry;
+    // It may have passed its date since it was proposed.
+    const action = lawfulRemoval(entry.proposed_action, date_kind, (entry.expiry_date ?? '') < today);
     actions.push({
       ...sweep,
       ...batchOf(entry),
@@ -98,7 +105,11 @@ async function apply(
       sweep_date,
       expiry_date: entry.expiry_date ?? '',
       shelf_zone: entry.shelf_zone,
-      action: entry.proposed_action,
+      action,
+      band,
+      category,
+      date_kind,
+      chase_at: removal ? after(now, tenant.policy.sweep.chase_pulls_every) : null,
       markdown_pct: removal ? null : entry.proposed_markdown_pct,
       regular_price_minor: entry.regular_price_minor,
       price_minor: entry.new_price_minor,
@@ -107,7 +118,7 @@ async function apply(
       applied_at: now,
     });
     const cost_minor = removal ? extendedPrice(entry.regular_price_minor ?? 0, removed_qty) : entry.cost_minor;
-    return { entry_id, status: 'applied', fields: { cost_minor } };
+    return { entry_id, status: 'applied', fields: { cost_minor, proposed_action: action } };
   });
   if (actions.length > 0) await trx('sweep_actions').insert(actions);
   const removals = actions.filter(({ removed_qty }) => removed_qty > 0);
@@ -167,9 +178,13 @@ async function askForMarkdowns(scope: CaseScope, page: PageRef): Promise<boolean
   );
 }
 
-/** It names the batch too, so that no till gives the lower price to fresher stock. */
-const markdownCode = ({ sku, batch_id }: SweepEntry, { barcode }: BatchRecord): string =>
-  `${barcode ?? sku}/${batch_id}`;
+const markdownCode = (entry: SweepEntry, { barcode }: BatchRecord): string =>
+  labelCode({
+    ...batchOf(entry),
+    barcode,
+    expiry_date: entry.expiry_date ?? '',
+    date_kind: entry.date_kind ?? 'use_by',
+  });
 
 async function outcomeOf({ trx, case: { id: case_id } }: CaseScope): Promise<CaseOutcome> {
   if (await trx('sweep_actions').where({ case_id }).first('position')) return 'applied';

@@ -19,8 +19,10 @@ import { step, storedResult, whileUnderway } from '../../../core/steps/step.ts';
 import { renderLabelSheet } from '../../../files/labels/sheet.ts';
 import { renderZpl } from '../../../files/labels/zpl.ts';
 import { availableAt } from '../record/actions.ts';
+import { awaitsDecision } from '../record/left-out.ts';
 import { markdownsToLabel } from '../record/markdowns.ts';
 import { aboutSweep, stateOf, sweepEntries, sweepToday, updateState } from '../record/state.ts';
+import { keepPullTask } from '../record/walk.ts';
 import { fileWithSweep, walkListWorkbook } from './documents.ts';
 
 const MOST_MESSAGES = 5;
@@ -73,10 +75,19 @@ export function floorActivities(dependencies: Dependencies) {
       const marked_down = applied.some(({ proposed_action }) => proposed_action === 'MARKDOWN');
       reportProgress(`Drawing ${labels.length} labels`);
       const sheet = marked_down && labels.length > 0 ? await renderLabelSheet(labels, currency, new Date()) : null;
-      const parts = inParts(
-        applied.map((entry) => describeEntry(entry, currency)),
-        MOST_MESSAGES,
-      );
+      const listed = (lines: PlannedEntry[]) =>
+        inParts(
+          lines.map((entry) => describeEntry(entry, currency)),
+          MOST_MESSAGES,
+        );
+      // Where the messages cannot hold it all, the pulls go first. The walk-list's screen has every line.
+      const by_zone = listed(applied);
+      const parts =
+        by_zone.left_out === 0
+          ? by_zone
+          : listed(
+              applied.toSorted((a, b) => Number(isRemoval(b.proposed_action)) - Number(isRemoval(a.proposed_action))),
+            );
       const workbook = parts.left_out > 0 ? await walkListWorkbook(applied, currency) : null;
 
       reportProgress(`Briefing the floor on ${applied.length} lines`);
@@ -93,6 +104,7 @@ export function floorActivities(dependencies: Dependencies) {
           const last = list.part === list.parts;
           await tellStaff(scope, phrase('sweep_walk_list', list), { role: 'floor', file_ids: last ? file_ids : [] });
         }
+        await keepPullTask(scope);
         await flagOutOfStock(scope, applied);
         await tellManager(
           scope,
@@ -163,8 +175,8 @@ async function printerIsOff(scope: CaseScope, count: number): Promise<PollResult
   }
   if (!labels?.off_since) await tellStaff(scope, phrase('sweep_printer_off', about), { role: 'floor', file_ids });
   noteOnLabels(scope, { status: 'printer_off', off_since });
-  // A revised export does not wait for the printer. The labels are tried again after it.
-  if (next_file_id !== null) return { result: null };
+  // A revised export or a decision does not wait for the printer. The labels are tried again after it.
+  if (next_file_id !== null || (await awaitsDecision(scope))) return { result: null };
   const at_ms = Math.min(after(scope.now, print_retry_every).getTime(), deadline.getTime());
   return { waiting_for: 'printer', alarm: { at_ms, number: 0, summary: 'Try the label printer again' } };
 }

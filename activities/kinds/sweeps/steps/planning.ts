@@ -6,10 +6,9 @@ import {
   countEntries,
   describeCategory,
   describeCounts,
-  describeEntry,
-  inWalkOrder,
   overOrdered,
   RECENT_DAYS,
+  toApprove,
   urgentCategories,
 } from '../../../../policy/sweeps/plan.ts';
 import { askAboutEntries } from '../../../core/batches/approvals.ts';
@@ -75,12 +74,10 @@ export function planningActivities(dependencies: Dependencies) {
       const all = await sweepEntries(db, case_id);
       reportProgress(`Writing a plan of ${all.length} lines`);
       const workbook = await planWorkbook(plan, all, currency);
-      const entries = inWalkOrder(all.filter(({ status }) => status === 'proposed')).map((entry) => ({
-        entry_id: entry.entry_id,
-        label: describeEntry(entry, currency),
-        amount_minor: entry.cost_minor,
-        remedy_id: null,
-      }));
+      const entries = toApprove(
+        all.filter(({ status }) => status === 'proposed'),
+        currency,
+      );
 
       reportProgress(`Asking about ${entries.length} lines`);
       return step(db, case_id, name, async (scope) => {

@@ -8,6 +8,7 @@ import { assess, ladderFacts, unassessed } from '../../../../policy/sweeps/asses
 import type { ExportFile, ExportLine, SweepEntry } from '../../../../policy/sweeps/contracts.ts';
 import { batchKey, markRepeats, scopeOf } from '../../../../policy/sweeps/lines.ts';
 import { describeSweepDate } from '../../../../policy/sweeps/plan.ts';
+import { withQueuedCover } from '../../../../policy/sweeps/queue.ts';
 import { before, localDate } from '../../../../policy/time.ts';
 import { addEntries, type NewEntry, selectEntries } from '../../../core/batches/entries.ts';
 import { forgetUnapplied, keepDecisions, type KeptDecision } from '../../../core/cases/decisions.ts';
@@ -25,6 +26,7 @@ import { derivedId } from '../../../files/hashes.ts';
 import { batchRecords } from '../record/actions.ts';
 import { shelfDecision } from '../record/decisions.ts';
 import { findBatchExport, linesOf, openExport } from '../record/exports.ts';
+import { noteWhatIsLeft } from '../record/markdowns.ts';
 import {
   aboutSweep,
   openSweep,
@@ -74,11 +76,13 @@ export function readingActivities(dependencies: Dependencies) {
           updateState(scope, { export_notes: [read.message] });
           return false;
         }
-        const lines = read.lines.filter(scopeOf(scope.tenant.policy.sweep.categories));
         const { sweep_date } = stateOf(scope);
+        const all = markRepeats(read.lines);
+        await noteWhatIsLeft(scope, all, sweep_date);
+        const lines = await withProductsDateKinds(scope, all.filter(scopeOf(scope.tenant.policy.sweep.categories)));
         await forgetUnapplied(scope, 'shelf');
         await selectEntries(scope.trx, case_id).delete();
-        await addEntries(scope, entriesOf(markRepeats(lines), sweep_date));
+        await addEntries(scope, entriesOf(withQueuedCover(lines, sweep_date), sweep_date));
         updateState(scope, {
           read_at: scope.now.toISOString(),
           line_count: lines.length,
@@ -110,6 +114,15 @@ export function readingActivities(dependencies: Dependencies) {
         return changes;
       }),
   };
+}
+
+async function withProductsDateKinds({ trx, tenant }: CaseScope, lines: ExportLine[]): Promise<ExportLine[]> {
+  const best_before = new Set(
+    await trx('products').where({ tenant_id: tenant.id, date_kind: 'best_before' }).pluck('sku'),
+  );
+  return lines.map((line) =>
+    !line.date_kind && best_before.has(line.sku ?? '') ? { ...line, date_kind: 'best_before' } : line,
+  );
 }
 
 /** A batch keeps its entry's id from one export to the next. */

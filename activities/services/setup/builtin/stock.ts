@@ -1,5 +1,5 @@
 import type { StockSystem } from '../../../connectors/capabilities/stock.ts';
-import { freeUnits, holdUnits, moveHeldUnits, takeOutOfStock } from '../../../core/retail/stock.ts';
+import { AVAILABLE, freeUnits, holdUnits, moveHeldUnits, takeOutOfStock } from '../../../core/retail/stock.ts';
 import { type Db, rowsOf } from '../../../db/database.ts';
 import { asStep } from './operations.ts';
 
@@ -9,8 +9,8 @@ export const builtinStock = (db: Db): StockSystem => ({
   available: (tenant_id, skus) =>
     rowsOf(
       db,
-      `select sku, location_id, on_hand - held as available from stock
-        where tenant_id = :tenant_id and sku = any(:skus) and on_hand > held`,
+      `select sku, location_id, ${AVAILABLE} as available from stock
+        where tenant_id = :tenant_id and sku = any(:skus) and ${AVAILABLE} > 0`,
       { tenant_id, skus },
     ),
   // It does not restock: the till that takes the goods back sends its own figure.

@@ -21,6 +21,8 @@ import { Quiet } from '../../ui/text.tsx';
 import { ClaimSteps } from '../purchasing/claim-steps.tsx';
 import { ApprovalBrief, questionOf, Verdict } from '../queue/brief.tsx';
 import { Decision } from '../queue/decision.tsx';
+import { Recall } from '../safety/recall.tsx';
+import { SafetyReport } from '../safety/report.tsx';
 import { TasksOfCase } from '../tasks/task.tsx';
 
 /** A batch may have thousands, which its entries show better. */
@@ -36,6 +38,7 @@ export function Work({ of }: { of: CaseView }) {
   const pending = of.approvals.filter(({ status }) => status === 'pending');
   return (
     <>
+      {of.kind === 'safety_report' && <SafetyReport of={of} />}
       <NextSteps of={of} />
       {of.kind === 'supplier_claim' && <ClaimSteps of={of} />}
       {pending.length > MOST_TO_DECIDE && (
@@ -88,6 +91,7 @@ function Story({ of }: { of: CaseView }) {
         <Grid.Col span={{ base: 12, md: 7 }}>
           <Stack gap="lg">
             <Work of={of} />
+            {of.kind === 'recall' && <Recall of={of} />}
             <TasksOfCase id={of.id} />
             <Section title="What happened">
               {of.abridged && <Quiet>This batch is large, so only its latest steps are shown.</Quiet>}
@@ -108,7 +112,7 @@ function Story({ of }: { of: CaseView }) {
             </Section>
             <Section title="Details">
               <Details of={of} />
-              {is_batch && (role === 'supervisor' || role === 'admin') && (
+              {is_batch && of.kind !== 'recall' && (role === 'supervisor' || role === 'admin') && (
                 <Anchor component={Link} href="/store" size="sm">
                   See its entries under Store
                 </Anchor>

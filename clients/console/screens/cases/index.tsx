@@ -2,7 +2,7 @@ import { Card, Group, NativeSelect, Stack, Text, TextInput } from '@mantine/core
 import { useDebouncedValue } from '@mantine/hooks';
 import { CircleCheck, Search } from 'lucide-react';
 import { useLocation, useRoute, useSearchParams } from 'wouter';
-import type { CaseKind } from '../../../../policy/case-kinds.ts';
+import { CASE_KINDS } from '../../../../policy/case-kinds.ts';
 import type { CaseStatus as Status, CaseSummary } from '../../../../policy/contracts/cases.ts';
 import { CaseLink, CaseStatus } from '../../case/labels.tsx';
 import { useCase } from '../../case/state.ts';
@@ -16,15 +16,6 @@ import { Empty, Loaded, More } from '../../ui/states.tsx';
 import { Tabbed } from '../../ui/tabbed.tsx';
 import { CasePage, Work } from './case-page.tsx';
 
-const KINDS: CaseKind[] = [
-  'return',
-  'conversation',
-  'late_order',
-  'substitution',
-  'sweep',
-  'issue_batch',
-  'supplier_claim',
-];
 const STATUSES: Status[] = ['running', 'waiting', 'closed'];
 
 export default function Cases() {
@@ -80,7 +71,7 @@ function AllCases() {
           maxLength={200}
           {...filter('search')}
         />
-        <NativeSelect aria-label="Kind" data={choices(KINDS, 'Every kind')} {...filter('kind')} />
+        <NativeSelect aria-label="Kind" data={choices(CASE_KINDS, 'Every kind')} {...filter('kind')} />
         <NativeSelect aria-label="Status" data={choices(STATUSES, 'Any status')} {...filter('status')} />
         <NativeSelect aria-label="Location" data={locations.filter} {...filter('location_id')} />
       </Group>

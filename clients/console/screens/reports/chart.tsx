@@ -14,6 +14,8 @@ const CHARTS: Partial<Record<string, { by: string[]; series: string[]; stacked?:
   decisions: { by: ['case_kind'], series: ['median', 'slow'] },
   delays: { by: ['stage'], series: ['orders'] },
   substitutions: { by: ['answer'], series: ['offers'] },
+  markdowns_by_band: { by: ['key'], series: ['sold', 'written_off'], stacked: true },
+  markdowns_by_category: { by: ['key'], series: ['sold', 'written_off'], stacked: true },
   waste: { by: ['day'], series: ['markdowns', 'write_offs'], stacked: true },
   models: { by: ['case_kind'], series: ['per_case'] },
 };

@@ -1,4 +1,4 @@
-import { Group, NativeSelect, Progress, Stack, Text } from '@mantine/core';
+import { Alert, Button, Group, NativeSelect, Progress, Stack, Text } from '@mantine/core';
 import { useDidUpdate } from '@mantine/hooks';
 import { type ReactNode, useState } from 'react';
 import type { BatchProgress } from '../../../../policy/batches/protocol.ts';
@@ -24,11 +24,17 @@ interface Props<Fields> {
   children: (batch: CaseView, entries: Entry<Fields>[]) => ReactNode;
 }
 
-/** One of a store's recent batches, the latest unless another is chosen: its progress, then its entries. */
+/** One of a store's recent batches, the latest that waits for a decision unless another is chosen: its progress, then its entries. */
 export function Batch<Fields>({ kind, location_id, noun, nameOf, empty, start, children }: Props<Fields>) {
-  const [chosen, choose] = useState('');
+  const [{ chosen, by_hand }, setChoice] = useState({ chosen: '', by_hand: false });
+  const choose = (id: string) => setChoice({ chosen: id, by_hand: true });
   const list = useGet<Page<CaseSummary>>('/v1/cases', { kind, location_id, limit: 14 }, { live: true });
-  const summary = list.data?.items.find(({ id }) => id === chosen) ?? list.data?.items[0];
+  const undecided = list.data?.items.filter(({ waiting_for }) => waiting_for === 'approval') ?? [];
+  const latest = list.data?.items[0];
+  const picked = list.data?.items.find(({ id }) => id === chosen);
+  // A batch that found nothing to do must not hide one with open decisions.
+  const summary = (picked?.outcome === 'no_issues' && !by_hand ? undefined : picked) ?? undecided[0] ?? latest;
+  const others = undecided.filter((batch) => batch !== summary);
   const progress = summary?.status === 'running' ? (summary.state.progress as BatchProgress | null) : null;
 
   return (
@@ -46,8 +52,16 @@ export function Batch<Fields>({ kind, location_id, noun, nameOf, empty, start, c
             <CaseStatus of={summary} />
           </Group>
         )}
-        {start(({ id }) => choose(id))}
+        {start(({ id }) => setChoice({ chosen: id, by_hand: false }))}
       </Group>
+      {others.map((batch) => (
+        <Alert key={batch.id} color="yellow">
+          {noun} of {nameOf(batch)} still waits for decisions.
+          <Button variant="default" size="compact-sm" ml="sm" onClick={() => choose(batch.id)}>
+            Show it
+          </Button>
+        </Alert>
+      ))}
       {progress && (
         <Stack gap={4} role="status">
           <Text size="sm">

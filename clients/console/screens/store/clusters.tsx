@@ -12,6 +12,8 @@ const DIMENSIONS: Record<Dimension, string> = {
   picker: 'Picker',
   station: 'Station',
   sku: 'SKU',
+  lot: 'Lot',
+  supplier: 'Supplier',
   hour: 'Hour',
   stage: 'Stage',
 };

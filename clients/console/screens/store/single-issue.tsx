@@ -20,7 +20,7 @@ import { Photos } from '../../ui/photos.tsx';
 import { QuantityInput } from '../../ui/quantity-input.tsx';
 import { Loaded, Problem } from '../../ui/states.tsx';
 
-export const ISSUE_TYPES: IssueType[] = ['MISSING_ITEM', 'DAMAGED', 'WRONG_ITEM', 'QUALITY', 'LATE', 'OTHER'];
+export const ISSUE_TYPES: IssueType[] = ['MISSING_ITEM', 'DAMAGED', 'WRONG_ITEM', 'QUALITY', 'SAFETY', 'LATE', 'OTHER'];
 
 export const inWords = (code: string | null): string => words(code?.toLowerCase() ?? '');
 
@@ -52,7 +52,7 @@ export function SingleIssue({ entry, approval, issue }: Props) {
           cols={3}
           facts={{
             Order: entry.order_id,
-            'Read as': unread ? 'Unread' : `${inWords(entry.type)} (${sure})`,
+            'Read as': unread && entry.type !== 'SAFETY' ? 'Unread' : `${inWords(entry.type)} (${sure})`,
             Proposal: inWords(entry.proposed_resolution) + amount,
             Goods: approval.items.map(({ qty, name }) => `${qty} × ${name}`).join('\n'),
             Evidence: inWords(entry.evidence),

@@ -1,9 +1,11 @@
 import { Alert, Button, List, SegmentedControl, SimpleGrid, Text } from '@mantine/core';
 import { useDidUpdate } from '@mantine/hooks';
-import { CalendarClock, Download, Printer, Upload } from 'lucide-react';
+import { CalendarClock, Download, Printer } from 'lucide-react';
 import { useState } from 'react';
+import { Link } from 'wouter';
 import type { CaseSummary, CaseView } from '../../../../policy/contracts/cases.ts';
 import type { PlanView, SweepEntry, SweepState } from '../../../../policy/sweeps/contracts.ts';
+import { EventButton } from '../../case/step.tsx';
 import { useAction } from '../../lib/action.ts';
 import { api, fileUrl, path } from '../../lib/api.ts';
 import { useFormat } from '../../lib/format.ts';
@@ -137,6 +139,16 @@ function Plan({ sweep, entries }: { sweep: CaseView; entries: Entry<SweepEntry>[
         description={<span className="typed">As proposed: {prose(plan.summary)}</span>}
         actions={
           <>
+            {entries.some(({ status }) => status === 'rejected' || status === 'expired') && (
+              <EventButton of={sweep} event={{ type: 'left_out' }} variant="default">
+                Decide the left-out lines again
+              </EventButton>
+            )}
+            {entries.some(({ status }) => status === 'applied') && (
+              <Button component={Link} href={path`/walk-list/${sweep.id}`} variant="default">
+                Walk-list
+              </Button>
+            )}
             {plan.file_id && download(plan.file_id, 'Spreadsheet', Download)}
             {labels && in_force > 0 && download(labels.file_id, `Print ${count(in_force, 'label')}`, Printer)}
           </>
@@ -165,7 +177,7 @@ function Plan({ sweep, entries }: { sweep: CaseView; entries: Entry<SweepEntry>[
           label="Lines of the plan"
           entries={shown}
           approval={approval}
-          on_rejection="None of these is marked down or pulled, not even stock that is past its date. They come back in the next sweep."
+          on_rejection="None of these is marked down or pulled, not even stock that is past its date. You can still approve them today, and they come back in the next sweep."
           nameOf={({ name, sku, batch_id }) => [name ?? sku, batch_id].filter(Boolean).join(' ')}
           columns={[
             { label: 'Zone', width: 56, cell: ({ shelf_zone }) => [shelf_zone] },

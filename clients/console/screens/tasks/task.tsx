@@ -34,6 +34,11 @@ export function Task({ task, on_case = false }: { task: TaskView; on_case?: bool
   );
   const answers = said !== null && may.includes('answer_messages');
   const in_inbox = aCase.kind === 'conversation' && role === 'specialist' && may.includes('work_handoffs');
+  const [place, what] = in_inbox
+    ? ['/inbox', 'conversation']
+    : task.subject === 'sweep_pulls_to_tick'
+      ? ['/walk-list', 'walk-list']
+      : ['/cases', 'case'];
   const about = [
     words(aCase.kind),
     aCase.order_id,
@@ -65,12 +70,8 @@ export function Task({ task, on_case = false }: { task: TaskView; on_case?: bool
         <Problem error={done.error} />
         <Group justify="flex-end" gap="xs">
           {!on_case && (
-            <Button
-              component={Link}
-              href={in_inbox ? path`/inbox/${aCase.id}` : path`/cases/${aCase.id}`}
-              variant="default"
-            >
-              {in_inbox ? 'Open the conversation' : 'Open the case'}
+            <Button component={Link} href={place + path`/${aCase.id}`} variant="default">
+              Open the {what}
             </Button>
           )}
           {/* The next task moves up into this one's place, so the second half of a double click never counts. */}

@@ -5,6 +5,7 @@ import { Fragment, useEffect, useRef, useState } from 'react';
 import type { Page } from '../../../../policy/contracts/common.ts';
 import type { StockedProduct } from '../../../../policy/contracts/till.ts';
 import { fromThousandths, toThousandths } from '../../../../policy/money.ts';
+import { productCodesIn } from '../../../../policy/sweeps/label-code.ts';
 import { api } from '../../lib/api.ts';
 import { UNREADABLE } from '../../lib/decimals.ts';
 import { useFormat } from '../../lib/format.ts';
@@ -45,7 +46,7 @@ export function Items({ goods, basket, setBasket, any_product, onFinished, early
 
   async function scan(code: string) {
     const isIt = ({ sku, barcode }: Pick<Goods, 'sku' | 'barcode'>) =>
-      barcode === code || sku.toLowerCase() === code.toLowerCase();
+      productCodesIn(code).some((each) => barcode === each || sku.toLowerCase() === each.toLowerCase());
     // The scan says what was brought back, so a mere suggestion goes, even if the scan is refused.
     const scanned = basket.picked ?? {};
     setBasket((now) => ({ ...now, picked: now.picked ?? {} }));

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { evidence, issueType, suspectedStage } from '../../../../../policy/issues/contracts.ts';
 import { type IssueFacts, minutesLate } from '../../../../../policy/issues/facts.ts';
 import { readComplaint } from '../../../../../policy/issues/read-complaint.ts';
+import { WHAT_HARM_IS } from '../../../../../policy/safety/harm.ts';
 import type { ContentPart, ModelTask } from '../../../../model/task.ts';
 
 export interface IssueToRead extends IssueFacts {
@@ -66,7 +67,8 @@ and English. Give one reading for each issue, under its number. The issues are f
 bears on another.
 
 Types: MISSING_ITEM (charged for and not in the bag), DAMAGED (broken, torn or leaking), WRONG_ITEM (something else \
-came), QUALITY (spoiled, stale or past its date), LATE, and OTHER for anything else.
+came), QUALITY (spoiled, stale or past its date), SAFETY, LATE, and OTHER for anything else. \
+SAFETY goes before every other type. ${WHAT_HARM_IS}
 List as items only what the customer complains of, by the SKU on the order. For a wrong item that is the one ordered. \
 A part of a line is a fraction: 2 eggs of one pack of 8 are 0.25, and so is 250 g short of 1 kg. \
 Never choose the nearest line for goods that are not on the order. LATE and OTHER have no items.

@@ -1,12 +1,12 @@
 import { sleep } from '@temporalio/workflow';
 import { backOffMs } from '../../policy/back-off.ts';
 import type { PageRef, Pass } from '../../policy/batches/protocol.ts';
-import { inPages } from '../batches/pages.ts';
 import { RunningCase } from '../cases/running-case.ts';
 import { deliver } from '../delivery/index.ts';
-import { activitiesOf } from '../shared/activities.ts';
+import { coreProxies } from '../shared/activities.ts';
+import { inPages } from './pages.ts';
 
-const { database } = activitiesOf<'issue_batch'>();
+const { database } = coreProxies;
 
 /** As `inPages`, but a page's customers are written to before the next page begins, which bounds the sends under way. */
 export const answering = (aCase: RunningCase, pass: Pass, work: (page: PageRef) => Promise<unknown>): Promise<void> =>

@@ -1,0 +1,75 @@
+import { z } from 'zod';
+import type { Order } from '../../../../policy/contracts/retail.ts';
+import { goodsOf } from '../../../../policy/issues/facts.ts';
+import { goodsNamedIn } from '../../../../policy/issues/read-complaint.ts';
+import type { SafetyReportRequest } from '../../../../policy/safety/contracts.ts';
+import { findCase } from '../../../core/cases/queries.ts';
+import type { CaseRow } from '../../../core/cases/scope.ts';
+import type { Db } from '../../../db/database.ts';
+import type { Row } from '../../../db/rows.ts';
+
+export type Source = Pick<SafetyReportRequest, 'source' | 'source_id'>;
+
+/** A customer's words, and whose they are. */
+export interface Account extends Source, Pick<CaseRow, 'order_id' | 'customer_id' | 'location_id' | 'contact'> {
+  text: string;
+  /** The goods, where the customer has picked them. */
+  skus?: string[];
+  photo_file_ids?: string[];
+}
+
+export function accountOfIssue(issue: Row<'issues'>): Account {
+  const {
+    entry_id: source_id,
+    customer_text,
+    english,
+    order_id,
+    customer_id,
+    location_id,
+    contact,
+    photo_file_ids,
+  } = issue;
+  const text = [customer_text, english].filter(Boolean).join('\n');
+  return { source: 'issue', source_id, text, order_id, customer_id, location_id, contact, photo_file_ids };
+}
+
+const ofGoods = z.object({
+  fault_description: z.string().nullish(),
+  reason: z.string().nullish(),
+  items: z.array(z.object({ sku: z.string() })).optional(),
+  photo_file_ids: z.array(z.string()).nullish(),
+});
+
+/** Without `said`, what its request says about the goods. */
+export function accountOfCase(aCase: CaseRow, said?: string): Account {
+  const { id: source_id, order_id, customer_id, location_id, contact } = aCase;
+  const { fault_description, reason, items, photo_file_ids } = ofGoods.parse(aCase.request);
+  // A reason is often a code, such as `changed_mind`.
+  const text = said ?? [fault_description, reason?.includes(' ') && reason].filter(Boolean).join('\n');
+  return {
+    source: 'case',
+    source_id,
+    text,
+    order_id,
+    customer_id,
+    location_id,
+    contact,
+    skus: items?.map(({ sku }) => sku),
+    photo_file_ids: photo_file_ids ?? [],
+  };
+}
+
+/** As it stands now, which may be with an order that was not known at first. */
+export async function findAccount(db: Db, { source, source_id }: Source): Promise<Account | undefined> {
+  const issue = source === 'issue' ? await db('issues').where({ entry_id: source_id }).first() : undefined;
+  const aCase = source === 'case' ? await findCase(db, source_id) : undefined;
+  return issue ? accountOfIssue(issue) : aCase && accountOfCase(aCase);
+}
+
+/** Those that the words name, or else all that it could be. */
+export function goodsMeant(order: Order | undefined, { text, skus }: Pick<Account, 'text' | 'skus'>): string[] {
+  if (skus?.length || !order) return skus ?? [];
+  const goods = goodsOf(order);
+  const named = goodsNamedIn(text, goods);
+  return (named.length > 0 ? named : goods.map(({ sku }) => sku)).slice(0, 50);
+}

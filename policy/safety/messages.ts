@@ -1,0 +1,14 @@
+export const safetyTemplates = {
+  safety_received: {
+    en: '{{shop}}: we are very sorry, and we take this seriously. A colleague has been alerted and will contact you. Please do not use the product, and keep it and its packaging. In an emergency, do not wait for us: call your local emergency number.',
+    nl: '{{shop}}: dit spijt ons zeer en we nemen het serieus. Een collega is gewaarschuwd en neemt contact met u op. Gebruik het product niet en bewaar het met de verpakking. Wacht bij nood niet op ons, maar bel het alarmnummer.',
+    hi: '{{shop}}: हमें बहुत खेद है और हम इसे गंभीरता से ले रहे हैं। हमारे सहकर्मी को सूचना दे दी गई है और वे आपसे संपर्क करेंगे। कृपया उत्पाद का इस्तेमाल न करें और उसे पैकेजिंग के साथ संभालकर रखें। आपात स्थिति में हमारा इंतज़ार न करें, आपातकालीन नंबर पर कॉल करें।',
+  },
+  safety_alert: {
+    en: 'SAFETY REPORT {{reference}}: possible {{harm}}. {{about}} The customer wrote: "{{said}}" Open it, take it and contact them now.',
+  },
+  safety_escalated: {
+    en: 'SAFETY REPORT {{reference}} (possible {{harm}}) has waited since {{since}}, and nobody has taken it.',
+  },
+  safety_taken: { en: 'Safety report {{reference}} was taken by {{who}}.' },
+} as const;

@@ -1,0 +1,182 @@
+import { expect, test } from 'vitest';
+import { chaseRecallPulls } from '../../../activities/kinds/recalls/commands.ts';
+import { verifyLedger } from '../../../activities/services/books/verify.ts';
+import { unique } from '../../support/database.ts';
+import { eventually } from '../../support/eventually.ts';
+import { exchangeOf, stockProduct } from '../../support/shoes.ts';
+import { daysAgo, pendingApproval } from '../../support/shop.ts';
+import { useStack } from '../../support/stack.ts';
+import { entriesOf } from '../sweeps/exports.ts';
+
+const stack = await useStack({ batches: true });
+const yoghurt = (fields) => ({
+  lines: [{ sku: 'YOG', name: 'Plain yoghurt', qty: 2, unit_price_minor: 300, ...fields }, { sku: 'TEA' }],
+});
+const recall = (shop, fields) =>
+  shop.call('supervisor', 'POST', '/v1/recalls?wait=45', {
+    recall_id: unique('recall'),
+    sku: 'YOG',
+    reason: 'It may hold glass',
+    ...fields,
+  });
+const levels = async (shop, sku = 'YOG') =>
+  Object.fromEntries((await shop.get(`/v1/stock/${sku}`)).locations.map((level) => [level.location_id, level]));
+const toldAbout = async (aCase, { id }) =>
+  (
+    await stack
+      .db('messages')
+      .where({ case_id: aCase.id, audience: 'customer' })
+      .whereRaw('strpos(text, ?) > 0', [id])
+      .orderBy('position')
+  ).map(({ text }) => text);
+
+async function openGrocer(policy) {
+  const shop = await stack.shop('zipcart', { policy });
+  await shop.put('/v1/suppliers/dairy', { name: 'Dairy', email: 'dairy@example.com' });
+  await shop.put('/v1/products/YOG', {
+    name: 'Plain yoghurt',
+    price_minor: 300,
+    cost_minor: 100,
+    supplier_id: 'dairy',
+  });
+  await shop.put(`/v1/stock/${shop.location_id}/YOG`, { on_hand: 30 });
+  return shop;
+}
+
+test('a lot comes off sale, and each buyer is warned and gets what their order has left', async () => {
+  const shop = await openGrocer({ sweep: { chase_pulls_every: '1s' } });
+  const { location_id } = shop;
+  const certain = await shop.sell({ ...yoghurt({ batch_id: 'l1' }), placed_at: daysAgo(20) });
+  const [uncertain, half, whole] = [
+    await shop.sell(yoghurt()),
+    await shop.sell(yoghurt({ batch_id: 'L1' })),
+    await shop.sell(yoghurt({ batch_id: 'L1' })),
+  ];
+  const by_card = await shop.sell({ ...yoghurt(), customer: null });
+  const in_cash = await shop.sell({
+    ...yoghurt(),
+    customer: null,
+    payments: [{ method: 'cash', amount_minor: 10_600 }],
+  });
+  for (const spared of [
+    yoghurt({ batch_id: 'L2' }),
+    { ...yoghurt(), placed_at: daysAgo(20) },
+    { ...yoghurt(), status: 'cancelled' },
+  ])
+    await shop.sell(spared);
+  await shop.decide(await shop.bringBack(half));
+  await shop.decide(await shop.bringBack(whole, { items: [{ sku: 'YOG', qty: 2 }] }));
+
+  let aCase = await recall(shop, { batch_id: 'L1', sold_from: daysAgo(5).slice(0, 10) });
+  const view = () => shop.get(`/v1/recalls/${aCase.id}`);
+  expect(await view()).toMatchObject({ sales: 6, uncertain: 3, told: 0, stock: [{ location_id, on_hand: 33 }] });
+  expect((await levels(shop))[location_id].available).toBe(33);
+
+  aCase = await shop.decide(aCase);
+  await shop.put(`/v1/stock/${location_id}/YOG`, { on_hand: 34 });
+  expect((await levels(shop))[location_id].available).toBe(0);
+  expect(await toldAbout(aCase, uncertain)).toEqual([
+    expect.stringMatching(/do not use it.*It may hold glass\..*check the pack.*your refund/s),
+  ]);
+  expect(await toldAbout(aCase, whole)).toEqual([expect.not.stringContaining('refund')]);
+  expect(pendingApproval(aCase)).toMatchObject({ subject: 'entries', entry_count: 4, amount_minor: 2100 });
+
+  aCase = await shop.decide(aCase);
+  expect(
+    await Promise.all(
+      [certain, half, whole, by_card, in_cash].map(async (order) => (await shop.balance(order)).refunded_minor),
+    ),
+  ).toEqual([600, 600, 600, 600, 0]);
+  expect((await toldAbout(aCase, half))[1]).toContain('₹3.00');
+  expect(await view()).toMatchObject({ told: 4, unreached: 2, refunded: 4, refunded_minor: 2100, pulled_qty: 0 });
+  const { items: unreached } = await shop.get(`/v1/recalls/${aCase.id}/sales?told=unreached`);
+  expect(unreached.map(({ order_id }) => order_id).toSorted()).toEqual([by_card.id, in_cash.id].toSorted());
+  await shop.event(aCase, 'contact', {
+    entry_id: unreached.find(({ order_id }) => order_id === by_card.id).entry_id,
+    contact: { email: 'found@example.com' },
+  });
+  expect(await view()).toMatchObject({ told: 5, unreached: 1 });
+  expect((await shop.tryEvent(aCase, 'cancel', {}, 'supervisor')).status).toBe(409);
+
+  await eventually(async () => {
+    await chaseRecallPulls(stack.services);
+    return stack.db('messages').where({ tenant_id: shop.id, template: 'recall_pull_overdue' }).first();
+  });
+  aCase = await shop.event(aCase, 'pulled', { location_id, qty: 12 }, 'associate');
+  expect(aCase).toMatchObject({ status: 'closed', outcome: 'recalled' });
+  expect((await shop.tryEvent(aCase, 'pulled', { location_id, qty: 12 }, 'associate')).status).toBe(409);
+  expect((await levels(shop))[location_id]).toMatchObject({ on_hand: 22, available: 22 });
+  await shop.until({ id: aCase.state.supplier_claim_id }, ({ state }) => state.claimed_minor === (7 + 12) * 100);
+  expect((await shop.get('/v1/cases?kind=supplier_claim')).items).toHaveLength(1);
+
+  // The cash buyer comes to a till after all.
+  const at_till = await shop.decide(await shop.bringBack(in_cash, { items: [{ sku: 'YOG', qty: 2 }] }));
+  await shop.event(at_till, 'paid_out', { told_in_person: true });
+  expect((await levels(shop))[location_id]).toMatchObject({ on_hand: 22, quarantined: 2 });
+  const report = String(await shop.get(`/v1/recalls/${aCase.id}/report/csv`));
+  expect(report).toMatch(new RegExp(`Pulled,${location_id},.*,12,`));
+  expect(report).toMatch(new RegExp(`${certain.id},L1,.*Told,Refunded,6.00`));
+  expect((await verifyLedger(stack.db, shop.id)).findings).toEqual([]);
+});
+
+test('a return and the recall never both pay, whichever comes first', async () => {
+  const shop = await openGrocer();
+  const [at_till, rejected, left_out] = [
+    await shop.sell(yoghurt()),
+    await shop.sell(yoghurt()),
+    await shop.sell(yoghurt()),
+  ];
+  const both = { items: [{ sku: 'YOG', qty: 2 }] };
+  const undecided = await shop.bringBack(rejected, both);
+  let aCase = await shop.decide(await recall(shop));
+  await shop.decide(await shop.bringBack(at_till, both));
+  await shop.decide(undecided, 'reject');
+
+  const entry_ids = (await entriesOf(shop, aCase))
+    .filter(({ order_id }) => order_id === at_till.id)
+    .map(({ entry_id }) => entry_id);
+  aCase = await shop.decide(await shop.read(aCase), 'approve', { entry_ids });
+  expect(pendingApproval(aCase)).toMatchObject({ entry_count: 1, amount_minor: 600 });
+  await shop.decide(aCase);
+  expect(await Promise.all([at_till, rejected, left_out].map((order) => shop.balance(order)))).toMatchObject(
+    [600, 600, 0].map((refunded_minor) => ({ refunded_minor, reserved_minor: 0 })),
+  );
+  expect((await toldAbout(aCase, left_out))[1]).toContain('bring it to a store');
+});
+
+test('silence ends neither the recall nor its refunds, and a rejected one changes nothing', async () => {
+  const shop = await openGrocer({ approvals: { deadline: '2s' } });
+  const order = await shop.sell(yoghurt());
+  expect(await shop.decide(await recall(shop), 'reject')).toMatchObject({ outcome: 'rejected', messages: [] });
+  expect((await levels(shop))[shop.location_id].available).toBe(30);
+
+  const askedAgain = (aCase, count) =>
+    shop.until(aCase, ({ approvals, status }) => approvals.length === count && status === 'waiting');
+  const aCase = await shop.decide(await askedAgain(await recall(shop), 2));
+  await shop.decide(await askedAgain(aCase, 4));
+  expect(await shop.balance(order)).toMatchObject({ refunded_minor: 600 });
+});
+
+test('it ends the holds on its goods, and no exchange gets them', async () => {
+  const shop = await stack.shop('sallie');
+  const sku = await stockProduct(shop, { [shop.location_id]: 5 });
+  const order = await shop.sell();
+  const exchange = await shop.bringBack(order, exchangeOf(order, sku));
+  expect(exchange.waiting_for).toBe('collection');
+  await shop.decide(await recall(shop, { sku }));
+
+  await shop.until(exchange, ({ waiting_for }) => waiting_for && waiting_for !== 'collection');
+  expect((await levels(shop, sku))[shop.location_id]).toMatchObject({ on_hand: 5, held: 0, available: 0 });
+  expect((await shop.tryEvent(exchange, 'collected')).status).toBe(409);
+});
+
+test('an unknown product and days the wrong way round are refused', async () => {
+  const shop = await openGrocer();
+  const causeOf = async (fields) =>
+    (await shop.send('supervisor', 'POST', '/v1/recalls', { recall_id: 'r', sku: 'YOG', reason: 'x', ...fields })).body
+      .errors[0].field;
+  expect([await causeOf({ sku: 'YOGG' }), await causeOf({ sold_from: '2026-02-02', sold_to: '2026-02-01' })]).toEqual([
+    'sku',
+    'sold_to',
+  ]);
+});
