@@ -3,6 +3,7 @@ import type { Carrier } from './capabilities/carrier.ts';
 import type { Translator, Transports } from './capabilities/messaging.ts';
 import type { PaymentProvider } from './capabilities/payments.ts';
 import type { EasyPost } from './easypost/api.ts';
+import type { Mailbox } from './imap/settings.ts';
 import type { IdentityProvider } from './oidc/index.ts';
 import type { Endpoint } from './outgoing-webhooks/settings.ts';
 import type { LabelPrinter } from './printer/index.ts';
@@ -17,6 +18,7 @@ export interface Connectors {
   transports(tenant: Tenant): Transports;
   /** With none, a customer gets the template as it is. */
   translator(tenant: Tenant): Translator | undefined;
+  mailbox(tenant_id: string): Mailbox | undefined;
   twilio(tenant: Tenant): TwilioAccount | undefined;
   /** With none, staff arrange a return's postage, and tracking is what the order says. */
   carrier(tenant: Tenant): Carrier | undefined;

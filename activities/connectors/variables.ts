@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import { easyPostVariables } from './easypost/settings.ts';
 import { paymentVariables } from './gateways/settings.ts';
+import { imapVariables } from './imap/settings.ts';
 import { mcpVariables } from './mcp/settings.ts';
 import { oidcVariables } from './oidc/index.ts';
 import { webhookVariables } from './outgoing-webhooks/settings.ts';
@@ -14,6 +15,7 @@ import { slackVariables } from './slack/settings.ts';
 export const connectorVariables = {
   ...slackVariables,
   ...messagingVariables,
+  ...imapVariables,
   ...printerVariables,
   ...oidcVariables,
   ...webhookVariables,

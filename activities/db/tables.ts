@@ -329,7 +329,8 @@ export interface Columns {
     position: number;
     tenant_id: string;
     channel: string;
-    phone: string;
+    /** A phone number, a WhatsApp user id or an email address. */
+    sender: string;
     /** The same hash as the "recipient_key" of messages to this number. */
     sender_key: string;
     text: string;
@@ -339,7 +340,7 @@ export interface Columns {
     media_urls: string[];
     file_ids: string[];
     media_problems: string[];
-    /** The provider's id of the message that this one quotes. */
+    /** The provider's id of the message that this one quotes. Of an email, our own. */
     replies_to: string | null;
     /** The id of the button that was tapped. */
     button: string | null;
@@ -352,6 +353,8 @@ export interface Columns {
     /** When the relay takes it up, if it is then still "new" or "asked_which". */
     due_at: Date;
     tries: number;
+    subject: string | null;
+    mail_id: string | null;
   };
   issue_reports: {
     case_id: string;
@@ -437,6 +440,16 @@ export interface Columns {
     transfer_days_to: object;
     staff_channels: object;
   };
+  mailboxes: {
+    key: string;
+    tenant_id: string;
+    uid_validity: string | null;
+    last_uid: number;
+    /** Older mail is never read. */
+    first_read_at: Date;
+    read_at: Date | null;
+    due_at: Date;
+  };
   message_attempts: {
     message_id: string;
     number: number;
@@ -502,6 +515,11 @@ export interface Columns {
     /** Of a copy: it holds nothing to keep, so it is not sent once the chat has shown it. */
     unless_shown: boolean;
     shown_at: Date | null;
+    /** In the Message-ID of an email, so only its reader can quote it. */
+    secret: string | null;
+    /** Of one that came in: the message that it answers, where its channel says. */
+    answers_position: number | null;
+    by_person: boolean;
   };
   model_calls: {
     position: number;

@@ -17,18 +17,24 @@ export interface Failure {
 export type Sent = { tokens: Tokens } & ({ message: Anthropic.Message } | { failure: Failure });
 
 /** Passes every option that the SDK would otherwise take from the environment or a credentials file. */
-export function connect(api_key: string, { base_url, timeout_ms }: ModelSettings): Anthropic {
+export function connect(
+  api_key: string,
+  { base_url, workspace_id, timeout_ms }: ModelSettings,
+  task_ms: number,
+): Anthropic {
   const client = new Anthropic({
     apiKey: api_key,
     baseURL: base_url ?? null,
     webhookKey: null,
-    timeout: timeout_ms,
+    timeout: timeout_ms ?? task_ms,
     maxRetries: 0,
     logLevel: 'off',
     openTelemetry: false,
   });
   // No public option turns off ANTHROPIC_CUSTOM_HEADERS, which could even replace a tenant's key.
-  (client as unknown as { _options: ClientOptions })._options.defaultHeaders = undefined;
+  (client as unknown as { _options: ClientOptions })._options.defaultHeaders = {
+    'anthropic-workspace-id': workspace_id,
+  };
   return client;
 }
 

@@ -1,6 +1,6 @@
 import type Anthropic from '@anthropic-ai/sdk';
-import type { HandoffReason, Intent } from '../../policy/conversations/contracts.ts';
 import type { ModelTier } from '../../policy/contracts/model.ts';
+import type { HandoffReason, Intent } from '../../policy/conversations/contracts.ts';
 import type { Reading } from './answer.ts';
 import { factsOf } from './models.ts';
 import { THINKING_ALLOWANCE_TOKENS } from './request.ts';
@@ -20,6 +20,8 @@ export interface Briefing {
   intent: Intent;
   verified: boolean;
   angry: boolean;
+  /** The agent cannot see them. */
+  attachments?: number;
   open_proposal: { tool: string; input: object }[];
   consent: 'yes' | 'no' | 'unclear' | null;
   must_hand_off: HandoffReason | null;
@@ -43,6 +45,7 @@ export interface Entry {
 export interface Conversing extends Prompt {
   task: string;
   tier: ModelTier;
+  timeout_s: number;
   transcript: Entry[];
   offline(transcript: Entry[]): Block[];
 }
@@ -71,13 +74,13 @@ export function buildStep({ system, tools, transcript }: Conversing, model: stri
   } satisfies Anthropic.MessageCreateParamsNonStreaming;
 }
 
-/** Tool input can be trusted only on `tool_use`, and a reply only on `end_turn`. The blocks stay untouched. */
+/** Tool input can be trusted only on `tool_use`, and a reply, which may be empty, only on `end_turn`. The blocks stay untouched. */
 export function readStep({ stop_reason, content }: Anthropic.Message): Reading<Block[]> {
   if (stop_reason === 'refusal') return { failure: { outcome: 'refused' } };
   if (stop_reason === 'max_tokens') return { failure: { outcome: 'truncated' } };
   const blocks = content as Block[];
   const calls = callsIn(blocks).length;
   const calling = stop_reason === 'tool_use' && calls > 0 && calls <= MOST_CALLS_PER_STEP;
-  const replying = stop_reason === 'end_turn' && calls === 0 && textIn(blocks) !== '';
+  const replying = stop_reason === 'end_turn' && calls === 0;
   return calling || replying ? { output: blocks } : { failure: { outcome: 'bad_answer', error_code: stop_reason } };
 }

@@ -47,6 +47,7 @@ export interface ModelGatewayDependencies {
 interface Question<Output> {
   task: string;
   tier: ModelTier;
+  timeout_s: number;
   request(model: string): Anthropic.MessageCreateParamsNonStreaming;
   read(message: Anthropic.Message): Reading<Output>;
   offline(): Reading<Output> | null;
@@ -98,7 +99,7 @@ export function createModelGateway({ settings, usage, log }: ModelGatewayDepende
     const own = typeof settings === 'function' ? await settings(context.tenant_id) : settings;
     if (!own.api_key) return askOffline(question, context);
 
-    const client = connect(own.api_key, own);
+    const client = connect(own.api_key, own, question.timeout_s * 1000);
     const tier = own.tiers[question.tier];
     const failures: Failure[] = [];
     for (const model of new Set([tier.model, tier.fallback])) {
@@ -134,6 +135,7 @@ export function createModelGateway({ settings, usage, log }: ModelGatewayDepende
         {
           task: task.name,
           tier: task.tier,
+          timeout_s: task.timeout_s,
           request: (model) => buildRequest(task, input, model),
           read: (message) => readAnswer(task, input, message),
           offline() {
@@ -148,6 +150,7 @@ export function createModelGateway({ settings, usage, log }: ModelGatewayDepende
         {
           task: step.task,
           tier: step.tier,
+          timeout_s: step.timeout_s,
           request: (model) => buildStep(step, model),
           read: readStep,
           offline: () => ({ output: step.offline(step.transcript) }),

@@ -7,6 +7,10 @@ interface ModelFacts {
   /** Thinks without being asked, which uses up `max_tokens`. */
   thinks: boolean;
   takes_effort: boolean;
+  /** Of the input price. 10 if absent. */
+  cache_read_percent?: number;
+  /** The account must let Anthropic keep requests for 30 days. */
+  needs_retention?: true;
   long_prompt?: { above_tokens: number; price_factor: number };
 }
 
@@ -24,7 +28,14 @@ const MODELS = new Map<string, ModelFacts>(
     'claude-sonnet-5-6': { input_cents: 200, output_cents: 1000, thinks: true, takes_effort: true },
     'claude-opus-4-8': { input_cents: 500, output_cents: 2500, thinks: false, takes_effort: true },
     'claude-opus-5-5': { input_cents: 400, output_cents: 2000, thinks: true, takes_effort: true },
-    'claude-opus-5-6': { input_cents: 400, output_cents: 2000, thinks: true, takes_effort: true },
+    'claude-opus-5-6': {
+      input_cents: 400,
+      output_cents: 2000,
+      thinks: true,
+      takes_effort: true,
+      cache_read_percent: 5,
+      needs_retention: true,
+    },
     'claude-fable-5-1': { input_cents: 1000, output_cents: 5000, thinks: true, takes_effort: true },
     'claude-fable-5-2': { input_cents: 800, output_cents: 4000, thinks: true, takes_effort: true },
   }),
@@ -48,15 +59,14 @@ export const NO_TOKENS: Tokens = { input_tokens: 0, output_tokens: 0, cache_writ
 
 // Of the input price, for the five-minute cache.
 const CACHE_WRITE_PERCENT = 125;
-const CACHE_READ_PERCENT = 10;
 
 /** Rounded up, so that no paid call is free. */
 export function costMicroUsd(model: string, tokens: Tokens): number {
-  const { input_cents, output_cents, long_prompt } = factsOf(model);
+  const { input_cents, output_cents, long_prompt, cache_read_percent = 10 } = factsOf(model);
   const { input_tokens, output_tokens, cache_write_tokens, cache_read_tokens } = tokens;
   const promptTokens = input_tokens + cache_write_tokens + cache_read_tokens;
   const factor = long_prompt && promptTokens > long_prompt.above_tokens ? long_prompt.price_factor : 1;
-  const input = 100 * input_tokens + CACHE_WRITE_PERCENT * cache_write_tokens + CACHE_READ_PERCENT * cache_read_tokens;
+  const input = 100 * input_tokens + CACHE_WRITE_PERCENT * cache_write_tokens + cache_read_percent * cache_read_tokens;
   // Whole numbers until the one division, which undoes both the percentages and the cents.
   return Math.ceil((factor * (input * input_cents + 100 * output_tokens * output_cents)) / 10_000);
 }

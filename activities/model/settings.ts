@@ -7,8 +7,10 @@ export interface ModelSettings {
   /** Without one, the offline model answers. */
   api_key?: string;
   base_url?: string;
-  /** For one request, and at most `MODEL_LONGEST_REQUEST_MS`. */
-  timeout_ms: number;
+  /** For a key that spans workspaces. */
+  workspace_id?: string;
+  /** For one request, in place of each task's own. */
+  timeout_ms?: number;
   tiers: Record<ModelTier, { model: string; fallback: string }>;
 }
 
@@ -32,6 +34,7 @@ const timeout = z
 /** To be spread into the schema of the whole environment. */
 export const modelVariables = {
   ANTHROPIC_API_KEY: variable(word.optional()),
+  ANTHROPIC_WORKSPACE_ID: variable(word.optional()),
   ANTHROPIC_API_URL: address,
   ANTHROPIC_BASE_URL: address,
   MODEL_ECONOMY: modelName('claude-haiku-5-5'),
@@ -40,13 +43,14 @@ export const modelVariables = {
   MODEL_STANDARD_FALLBACK: modelName('claude-sonnet-5-5'),
   MODEL_TOP: modelName('claude-opus-5-6'),
   MODEL_TOP_FALLBACK: modelName('claude-opus-5-5'),
-  MODEL_TIMEOUT: variable(timeout.prefault('20s')),
+  MODEL_TIMEOUT: variable(timeout.optional()),
 };
 
 export function modelSettings(variables: z.output<z.ZodObject<typeof modelVariables>>): ModelSettings {
   return {
     api_key: variables.ANTHROPIC_API_KEY,
     base_url: variables.ANTHROPIC_API_URL ?? variables.ANTHROPIC_BASE_URL,
+    workspace_id: variables.ANTHROPIC_WORKSPACE_ID,
     timeout_ms: variables.MODEL_TIMEOUT,
     tiers: {
       economy: { model: variables.MODEL_ECONOMY, fallback: variables.MODEL_ECONOMY_FALLBACK },

@@ -18,6 +18,10 @@ export interface ModelTask<Input, Output> {
   output: z.ZodType<Output>;
   /** The cap on the answer. A model that thinks gets a fixed allowance on top. */
   max_output_tokens: number;
+  /** For one request: short where someone waits, and at most `MODEL_LONGEST_REQUEST_MS`. */
+  timeout_s: number;
+  /** For `makegood doctor --live`, which passes a drawing of a till receipt. */
+  sample(picture: Buffer): Input;
   /** False for an output that fits the schema but not the facts. */
   check?(output: Output, input: Input): boolean;
   /** The offline model's answer by general rules, or null where it cannot know. */

@@ -3,8 +3,9 @@ import { setTimeout } from 'node:timers/promises';
 import { wakeOverslept } from '../../activities/core/cases/dormant.ts';
 import { watchIssues } from '../../activities/kinds/issues/commands.ts';
 import { chaseRecallPulls } from '../../activities/kinds/recalls/commands.ts';
-import { chaseUntickedPulls } from '../../activities/kinds/sweeps/record/walk.ts';
+import { chaseUntickedPulls } from '../../activities/kinds/sweeps/commands.ts';
 import { doDeferredWork } from '../../activities/services/cases/deferred-work.ts';
+import { mailboxKeeper } from '../../activities/services/inbound/mailboxes.ts';
 import { relayInbox } from '../../activities/services/inbound/receive.ts';
 import { completeErasures } from '../../activities/services/privacy/commands.ts';
 import { relayProviderEvents } from '../../activities/services/provider-webhooks/receive.ts';
@@ -29,9 +30,11 @@ export function startBackground(services: Services, { schedules = true } = {}): 
     }
   }
 
+  const mail = mailboxKeeper(stopping.signal);
   const jobs = [
     repeat(relayEvents, 500),
     repeat(relayInbox, 500),
+    repeat(mail.readMailboxes, 1000).then(mail.stopped),
     repeat(doDeferredWork, 500),
     repeat(relayProviderEvents, 2000),
     repeat(relayMessages, 2000),

@@ -1,8 +1,14 @@
 import type { Client } from '@temporalio/client';
 import which from 'which';
+import { fault, ok } from '../../activities/connectors/findings.ts';
 import { loadTenant, tenantIds } from '../../activities/core/tenants/policies.ts';
 import { type Db, serverVersion } from '../../activities/db/database.ts';
+import { hashOf } from '../../activities/files/hashes.ts';
+import { modelSettings } from '../../activities/model/settings.ts';
+import { tryModelTasks } from '../../activities/services/doctor/live-model.ts';
 import type { Finding } from '../../policy/finding.ts';
+import { shorten } from '../../policy/messages/shorten.ts';
+import { sum } from '../../policy/money.ts';
 import { checkTenant, type Findings } from '../../workers/checks.ts';
 import { temporalAccess } from '../../workers/deployment-settings.ts';
 import { readSettings, type Settings } from '../../workers/settings.ts';
@@ -15,7 +21,7 @@ const TIMEOUT_MS = 5000;
 
 type Report = [heading: string, findings: Findings][];
 
-export async function doctor({ tenant: only }: { tenant?: string }): Promise<void> {
+export async function doctor({ tenant: only, live = false }: { tenant?: string; live?: boolean }): Promise<void> {
   const settings = readSettings(process.env);
   const running = await runningApi(settings);
   settings.PUBLIC_URL ??= running?.url;
@@ -26,7 +32,7 @@ export async function doctor({ tenant: only }: { tenant?: string }): Promise<voi
   let postgres: Finding | undefined;
   const tenants = await withDatabase(async (db) => {
     postgres = await checkPostgres(db);
-    return checkTenants(db, settings, only);
+    return [...(await checkTenants(db, settings, only)), ...(live ? await tryModels(db, settings, only) : [])];
   }).catch((error: Error) => {
     if (postgres) throw error;
     postgres = { status: 'fault', says: error.message, fix: 'Put that right first: the tenants are listed there' };
@@ -73,6 +79,35 @@ async function checkTenants(db: Db, settings: Settings, only?: string): Promise<
     }),
   );
 }
+
+/** Tenants that share their model settings are tried once. */
+async function tryModels(db: Db, settings: Settings, only?: string): Promise<Report> {
+  const tried = new Set<string>();
+  const report: Report = [];
+  for (const id of only === undefined ? await tenantIds(db) : [only]) {
+    const own = modelSettings(settings.ofTenant(id));
+    if (!own.api_key || tried.has(hashOf(own))) continue;
+    tried.add(hashOf(own));
+    const Model: Finding[] = [];
+    let total = 0;
+    for await (const { task, result, answered, calls } of tryModelTasks(own, await loadTenant(db, id))) {
+      const [ms, cost] = [sum(calls.map((call) => call.latency_ms)), sum(calls.map((call) => call.cost_micro_usd))];
+      const says = `${task}, ${calls.at(-1)?.model}, ${(ms / 1000).toFixed(1)} s, ${dollars(cost)}: ${shorten(result, 300)}`;
+      const fix =
+        'A 400 may mean that ANTHROPIC_WORKSPACE_ID is missing, or that the model needs 30-day data retention';
+      Model.push(
+        answered
+          ? ok(says)
+          : fault(says, result.includes(' 400') ? fix : "Check the MODEL_ variables and the account's credit"),
+      );
+      total += cost;
+    }
+    report.push([`Model tasks, with the key of ${id}`, { Model: [...Model, ok(`${dollars(total)} in all`)] }]);
+  }
+  return report.length > 0 ? report : [['Model tasks', { Model: [fault('No key is set', 'Set ANTHROPIC_API_KEY')] }]];
+}
+
+const dollars = (micro_usd: number) => `$${(micro_usd / 1e6).toFixed(4)}`;
 
 /** The Makegood that runs from this data folder, if one does. */
 async function runningApi(settings: Settings): Promise<{ url: string; temporal: boolean } | undefined> {

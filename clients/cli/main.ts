@@ -12,7 +12,8 @@ program
   .command('doctor')
   .description('check Postgres, Temporal and every connector, and say how to fix what is wrong')
   .option('--tenant <id>', 'check only this tenant')
-  .action(async (options: { tenant?: string }) => (await import('./doctor.ts')).doctor(options));
+  .option('--live', 'also run each model task once on a sample, with your key and at its cost')
+  .action(async (options: { tenant?: string; live?: boolean }) => (await import('./doctor.ts')).doctor(options));
 program
   .command('reconcile')
   .description('compare the ledger with each payment provider, and list the open differences')

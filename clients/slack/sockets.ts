@@ -8,11 +8,13 @@ import { createApp } from './app.ts';
 import { workspacesWhere } from './workspaces.ts';
 
 const LOOK_FOR_TENANTS_MS = 10_000;
+/** Slack closes a connection now and then, and sends no click twice. The second one is older or younger, and so stays open. */
+const SECOND_CONNECTION_AFTER_MS = 5000;
 const LONGEST_PAUSE_MS = 30_000;
 
 const pause = (ms: number, signal: AbortSignal) => setTimeout(ms, undefined, { signal }).catch(() => {});
 
-/** Socket Mode: one connection for each app token that some tenant has. */
+/** Socket Mode: two connections for each app token that some tenant has. */
 export function receiveOverSockets(services: Services): { stop(): Promise<void> } {
   const stopping = new AbortController();
   const { signal } = stopping;
@@ -24,6 +26,7 @@ export function receiveOverSockets(services: Services): { stop(): Promise<void> 
       if (!app_token || connected.has(app_token)) continue;
       connected.add(app_token);
       void stayConnected(services, app_token, settings, signal);
+      void pause(SECOND_CONNECTION_AFTER_MS, signal).then(() => stayConnected(services, app_token, settings, signal));
     }
   }
 

@@ -21,6 +21,9 @@ export const supplierClaimTemplates = {
   claim_to_pass_on: {
     en: 'Claim {{reference}} for {{amount}} could not be sent to its supplier. Pass the attached evidence on yourself.',
   },
+  supplier_wrote: {
+    en: 'The supplier has written about claim {{reference}}. Record their answer on the claim.\n{{said}}',
+  },
   claim_changed: { en: 'Claim {{reference}} for {{goods}} is {{status}} ({{amount}}).' },
   claim_silent: { en: 'Claim {{reference}} has been {{status}} since {{since}}, with no word from the supplier.' },
   claim_goods_gone: {

@@ -99,6 +99,10 @@ export const customerCase = z.object({
     .boolean()
     .nullable()
     .describe('Whether their choice is saved for next time; null where there is none to save'),
+  quick_replies: z
+    .object({ question_id: z.string(), labels: z.array(z.string()) })
+    .nullable()
+    .describe('Of a chat. Send one as a `choice`, with its label for `value`'),
   asks_rating: z.boolean().describe('A reply from 1 to 5 rates the conversation'),
   photos: z
     .object({
@@ -108,7 +112,13 @@ export const customerCase = z.object({
     })
     .nullable(),
   messages: z.array(
-    z.object({ direction: z.enum(['in', 'out']), text: z.string(), language: z.string(), at: z.string() }),
+    z.object({
+      direction: z.enum(['in', 'out']),
+      text: z.string(),
+      language: z.string(),
+      at: z.string(),
+      by_person: z.boolean().describe('One of the staff wrote it'),
+    }),
   ),
 });
 export type CustomerCase = z.infer<typeof customerCase>;

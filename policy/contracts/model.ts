@@ -46,7 +46,7 @@ export type ModelCall = z.infer<typeof ModelCall>;
 
 const printed = (what: string) => z.string().min(1).max(100).nullable().describe(what);
 const fraction = (what: string) => z.number().min(0).max(1).describe(what);
-const showsProduct = () => z.boolean().describe('Whether the photos show footwear that could be the named product');
+const showsProduct = () => z.boolean().describe('Whether the photos show something that could be the named product');
 
 export const ReceiptReading = z.object({
   legible: z.boolean().describe('Whether this is a receipt on which at least one of the other fields can be read'),
@@ -64,10 +64,10 @@ export type ReceiptReading = z.infer<typeof ReceiptReading>;
 
 export const ConditionAssessment = z.object({
   shows_product: showsProduct(),
-  is_worn: z.boolean().describe('Whether the pair has been used beyond trying it on indoors'),
+  is_worn: z.boolean().describe('Whether it has been used beyond unpacking it or trying it on'),
   defect_suspected: z.boolean().describe('Whether a fault of materials or workmanship is visible'),
   condition_score: fraction('1 is as new, 0.5 is clearly used, 0 is unusable'),
-  confidence: fraction('The chance that an inspector holding the pair would agree'),
+  confidence: fraction('The chance that an inspector holding it would agree'),
 });
 export type ConditionAssessment = z.infer<typeof ConditionAssessment>;
 
@@ -99,7 +99,7 @@ export type PhotoAngle = z.infer<typeof PhotoAngle>;
 export const DefectClassification = z.object({
   shows_product: showsProduct(),
   fault_type: FaultType,
-  confidence: fraction('The chance that an inspector holding the pair would choose the same fault_type'),
+  confidence: fraction('The chance that an inspector holding it would choose the same fault_type'),
   missing_angles: z.array(PhotoAngle).describe('Views that are absent and without which the fault cannot be judged'),
   explanation: z.string().min(1).max(600).describe('One or two plain sentences on what is visible, and where'),
 });

@@ -60,3 +60,8 @@ export type Report = z.infer<typeof report>;
 
 export const reportsView = z.object({ from: z.string(), to: z.string(), reports: z.array(report) });
 export type ReportsView = z.infer<typeof reportsView>;
+
+export type Columns = Record<string, [label: string, unit: Unit]>;
+
+export const listColumns = (columns: Columns): Report['columns'] =>
+  Object.entries(columns).map(([key, [label, unit]]) => ({ key, label, unit }));

@@ -248,3 +248,14 @@ export const creditNoteLine = z.object({
   issued_at: instant,
 });
 export type CreditNoteLine = z.infer<typeof creditNoteLine>;
+
+export const customerSearch = z.object({
+  search: text(300).trim().min(1).describe("An email, a phone, an order or receipt number, or a customer's id"),
+});
+export const foundCustomer = z.object({
+  id: z.string(),
+  name: z.string().nullish(),
+  email: z.string().nullish(),
+  phone: z.string().nullish(),
+});
+export type FoundCustomer = z.infer<typeof foundCustomer>;

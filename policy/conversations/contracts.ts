@@ -21,12 +21,25 @@ const refundOn = z.enum(['confirmation', 'arrival']);
 export const conversationsPolicy = z.strictObject({
   mode: mode.default('agent'),
   idle_after: duration.default('30m').describe('Then the conversation closes, and releases what was never confirmed'),
+  email_idle_after: duration.default('3d').describe('The same, for someone who last wrote by email'),
+  tone: text(500).optional().describe('How a model should sound, such as "Warm and brief. Use first names."'),
+  help_articles: z
+    .array(z.strictObject({ title: text(100).trim().min(1), text: text(20_000).trim().min(1) }))
+    .max(100)
+    .default([])
+    .describe('The agent searches and cites these too. They permit nothing'),
   steps_per_turn: z.int().min(2).max(30).default(8).describe('Calls to the agent for one message'),
   turn_budget_usd: z.number().min(0).max(100).default(0.5),
-  failures_before_handoff: z.int().min(1).max(20).default(3),
+  failures_before_handoff: z
+    .int()
+    .min(1)
+    .max(20)
+    .default(3)
+    .describe('Withheld replies and failed tools, for one message'),
   hand_off_when_angry: z.boolean().default(true),
   code_attempts: z.int().min(1).max(10).default(3),
   code_ttl: duration.default('10m'),
+  email_code_ttl: duration.default('1h').describe('For someone who writes by email'),
   defective: z
     .strictObject({ label_paid_by: labelPayer.default('shop'), refund_on: refundOn.default('arrival') })
     .prefault({}),
@@ -71,6 +84,7 @@ export const specialistAction = z.discriminatedUnion('type', [
     draft_id: id.optional().describe('Refused if the draft has changed since'),
   }),
   action('verify', 'The specialist has established who the customer is', { customer_id: id }),
+  action('send_code', "Send a code to this customer's contact on file, for them to type", { customer_id: id }),
   action('exception', 'Refund outside policy, up to your limit', {
     order_id: id,
     items: orderItems,
@@ -121,6 +135,8 @@ export type HandoffPacket = z.infer<typeof handoffPacket>;
 export const queuedHandoff = z.object({
   case: caseSummary,
   packet: handoffPacket.nullable().describe('Null where only a draft waits to be sent'),
+  customer_name: z.string().nullable().describe('Once they are verified'),
+  request: z.string().describe('What they asked for, in their words'),
   claimed_by: z.string().nullable(),
   waiting_seconds: z.int(),
 });
@@ -131,6 +147,7 @@ export const chatReply = z.object({
   citations: z.array(z.string()),
   /** The lines of the confirmation question, if the reply asks one. */
   confirm: z.array(z.string()),
+  choices: z.array(z.string()).optional().describe('The text numbers them, and a reply may give the number'),
   file_ids: z.array(z.string()),
   handed_off: z.boolean(),
   asks_rating: z.boolean(),
@@ -154,11 +171,13 @@ export const conversationState = z.object({
   mode,
   verified: z.boolean(),
   turns: z.int(),
+  turns_from_record: z.int().optional().describe('Those answered without the agent'),
   reply: chatReply.nullable(),
   draft: chatReply.extend({ id: z.string() }).nullable(),
   writes: z.array(writeView),
   labels: z.array(returnLabel),
   return_case_ids: z.array(z.string()).default([]),
+  shown_return_ids: z.array(z.string()).optional().describe('Other open returns that the customer asked about'),
   /** The latest hand-off, which is open until its `ended_at`. */
   handoff: handoffPacket.nullable(),
   claimed_by: z.string().nullable(),
@@ -184,6 +203,7 @@ export const supportReport = z.object({
   first_contact_resolution: measure('Of those ended: resolved, and the customer did not come back'),
   mean_handle_seconds: measure('Of those ended: from the first message to the last answer'),
   mean_specialist_wait_seconds: measure('From a hand-off to its claim'),
+  turns_from_record_share: measure("Of all turns: an order's status, answered without the agent"),
   ratings: z.int(),
   mean_rating: measure('From 1 to 5'),
 });

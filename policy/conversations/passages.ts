@@ -3,6 +3,8 @@ import MiniSearch from 'minisearch';
 export interface Passage {
   citation: string;
   heading: string;
+  /** From a help article, and no part of the policy. */
+  is_help?: true;
   version: number;
   text: string;
 }
@@ -15,14 +17,26 @@ const FILLER = new Set(
   'a an and are be can do does for how i if in is it me my of on or s the to was we what when with you your'.split(' '),
 );
 
+const partsOf = (body: string) => (body.length > LONGEST_PASSAGE ? body.split(/\n\s*\n/) : [body]).filter(Boolean);
+
+export const helpPassages = (articles: { title: string; text: string }[], version: number): Passage[] =>
+  articles.flatMap(({ title: heading, text: body }) =>
+    partsOf(body).map((text) => ({
+      citation: `help article "${heading}", version ${version}`,
+      heading,
+      is_help: true as const,
+      version,
+      text,
+    })),
+  );
+
 /** A section of the prose is one passage, or one for each paragraph if it is long. */
 export function passagesOf(markdown: string, version: number): Passage[] {
   return markdown.split(/^(?=#{1,6} )/m).flatMap((section) => {
     const heading = /^#+ (.*)/.exec(section)?.[1]?.trim() ?? 'Introduction';
     const body = section.replace(/^#+ .*/, '').trim();
     const citation = `returns_policy.md, "${heading}", version ${version}`;
-    const parts = body.length > LONGEST_PASSAGE ? body.split(/\n\s*\n/) : [body];
-    return parts.filter(Boolean).map((text) => ({ citation, heading, version, text }));
+    return partsOf(body).map((text) => ({ citation, heading, version, text }));
   });
 }
 

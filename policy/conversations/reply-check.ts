@@ -1,6 +1,5 @@
 import { currencyExponent } from '../money.ts';
-
-export type Action = 'refund' | 'label' | 'cancellation' | 'replacement' | 'address' | 'handoff';
+import { type Action, claimsIn } from './claims.ts';
 
 /** What the record shows, and therefore all that a reply may claim. */
 export interface Evidence {
@@ -10,6 +9,8 @@ export interface Evidence {
   /** Money that has really been paid back. */
   refunded_minor: number[];
   actions: Action[];
+  /** What the customer is being asked about, or has agreed to. It may be spoken of as to come. */
+  proposed: Action[];
   /** The policy passages retrieved so far, which may be quoted word for word. */
   passages: string[];
 }
@@ -17,13 +18,15 @@ export interface Evidence {
 export interface ReplyFault {
   code: 'unknown_amount' | 'unrecorded_action' | 'policy_not_retrieved' | 'unsendable';
   why: string;
+  /** For the model alone, since it may be personal. */
+  clause?: string;
 }
 
 const LONGEST_REPLY = 3000;
 
 const NUMBER = String.raw`\d(?:[\d.,]*\d)?`;
 const SIGN = String.raw`\p{Sc}|\b(?:usd|eur|inr|gbp|rs\b\.?)`;
-const UNIT = String.raw`\p{Sc}|(?:usd|eur|inr|gbp|dollars?|euros?|rupees?|pounds?|bucks)\b`;
+const UNIT = String.raw`\p{Sc}|(?:usd|eur|inr|gbp|dollars?|euros?|rupees?|rupaye|pounds?|bucks)\b|रुप(?:ए|ये|या)`;
 const MONEY = new RegExp(
   String.raw`(?:${SIGN})\s?(${NUMBER})|(${NUMBER})\s?(?:${UNIT})|(?<![\w.,-])(\d+\.\d\d)(?![\w%-]|\.\d| ?(?:[ap]m|kg|l|oz|inch(?:es)?)\b)`,
   'giu',
@@ -31,33 +34,6 @@ const MONEY = new RegExp(
 const MONEY_IN_WORDS =
   /\b(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|\w+ty|hundred|thousand) (?:dollars?|euros?|rupees?|bucks)\b/i;
 
-const DONE = String.raw`(?:issued|processed|sent|paid|approved|completed?|done|initiated|submitted|confirmed|created|generated|emailed|attached|arranged|applied|added|placed|shipped|dispatched|booked|ready|on (?:its|the|their) way|gone through|went through)`;
-const DOING = String.raw`(?:will|'ll|am|'m|are|'re) (?:now |be )?(?:issu|process|send|pay|giv|get|receiv|see|add|appl|creat|email|ship)\w*`;
-const about = (noun: string, verb: string) =>
-  new RegExp(String.raw`\b(?:${verb})\b|\b(?:${noun})\b.*\b${DONE}\b|(?:\b${DONE}|${DOING})\b.*\b(?:${noun})\b`, 'i');
-
-const CLAIMS: [Action, RegExp][] = [
-  [
-    'refund',
-    about(
-      'refunds?|money|credit|reimbursement|compensation|voucher',
-      String.raw`refunded|credited|reimbursed|refunding|(?:will|'ll) (?:refund|credit|reimburse)|back (?:on|in|to) your (?:card|account)`,
-    ),
-  ],
-  ['label', about('labels?', 'here is (?:your|the) (?:return )?label')],
-  ['cancellation', about('cancell?ation', String.raw`cancell?ed|cancell?ing|(?:will|'ll) cancel`)],
-  ['replacement', about('replacements?|exchange|new one', 'reshipped|re-?sent|replaced|exchanged|swapped')],
-  ['address', /\baddress\b.*\b(?:changed|updated)\b|\b(?:changed|updated)\b.*\baddress\b/i],
-  [
-    'handoff',
-    /\b(?:transferr|escalat|pass|hand|connect|forward)(?:ed|ing)\b.*\b(?:specialist|colleague|person|human|agent|team|manager|supervisor)\b/i,
-  ],
-];
-
-/** A clause that denies or only offers something claims nothing. */
-const NO_CLAIM =
-  /\b(?:not|nothing|never|cannot|if|once|until|unless|can|could|would)\b|n't\b|\bno (?!problem|worries)/i;
-const CLAUSE_BREAK = /[,;:] | [-–—] |—| (?:but|and|so|which|because) |(?<=(?:'ve|have|has|was|were) .*) (?=if )/;
 const ELIGIBILITY =
   /\b(?:(?:in)?eligible|qualif(?:y|ies)|entitled|(?:non-?)?(?:returnable|refundable)|return (?:window|period)|warranty|(?:our|the|returns?) policy|(?:can|cannot|can't|may|able to)(?: not| still| be)* (?:return|exchang|refund)\w*)\b/i;
 
@@ -74,9 +50,9 @@ export function amountsIn(text: string, currency: string): number[] {
   });
 }
 
-/** Why a model's reply must not be sent, or null. It reads English claims, and figures in any language. */
+/** Why a model's reply must not be sent, or null. */
 export function faultInReply(reply: string, evidence: Evidence): ReplyFault | null {
-  const { currency, passages, actions, refunded_minor } = evidence;
+  const { currency, passages, actions, proposed, refunded_minor } = evidence;
   if (reply.length > LONGEST_REPLY || /[\0\p{Surrogate}]/u.test(reply))
     return { code: 'unsendable', why: `It must be plain text of at most ${LONGEST_REPLY} characters.` };
 
@@ -94,18 +70,17 @@ export function faultInReply(reply: string, evidence: Evidence): ReplyFault | nu
   for (const sentence of own) {
     const amounts = amountsIn(sentence, currency);
     if (MONEY_IN_WORDS.test(sentence) || amounts.some((amount) => !known.includes(amount)))
-      return { code: 'unknown_amount', why: 'It names an amount that no tool has shown.' };
+      return { code: 'unknown_amount', why: 'It names an amount that no tool has shown.', clause: sentence };
 
-    const clauses = sentence.endsWith('?') ? sentence.split(/[,;] /).slice(0, -1) : sentence.split(CLAUSE_BREAK);
-    for (const clause of clauses.filter((part) => !NO_CLAIM.test(part))) {
-      for (const [action] of CLAIMS.filter(([, pattern]) => pattern.test(clause))) {
-        const wrong_sum = action === 'refund' && amountsIn(clause, currency).some((n) => !refunded_minor.includes(n));
-        if (wrong_sum || !actions.includes(action))
-          return { code: 'unrecorded_action', why: `It claims a ${action} that the record does not show.` };
-      }
+    for (const { action, clause, is_future } of claimsIn(sentence)) {
+      const is_paid = action !== 'refund' || amountsIn(clause, currency).every((sum) => refunded_minor.includes(sum));
+      if ((actions.includes(action) && is_paid) || (is_future && proposed.includes(action))) continue;
+      const why = `It ${is_future ? 'promises' : 'claims'} a ${action} that the record does not show.`;
+      return { code: 'unrecorded_action', why, clause };
     }
   }
-  if (passages.length === 0 && statesEligibility(reply))
-    return { code: 'policy_not_retrieved', why: 'It speaks of eligibility before search_policy was called.' };
-  return null;
+  const clause = passages.length === 0 && own.find(statesEligibility);
+  return clause
+    ? { code: 'policy_not_retrieved', why: 'It speaks of eligibility before search_policy was called.', clause }
+    : null;
 }

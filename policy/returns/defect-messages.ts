@@ -41,7 +41,7 @@ export const defectTemplates = {
     nl: 'een close-up van het gebrek',
     hi: 'खराबी की नज़दीकी फ़ोटो',
   },
-  angle_whole_pair: { en: 'a photo of the whole pair', nl: 'een foto van het hele paar', hi: 'पूरी जोड़ी की फ़ोटो' },
+  angle_whole_pair: { en: 'a photo of the whole item', nl: 'een foto van het hele artikel', hi: 'पूरे सामान की फ़ोटो' },
   angle_side: { en: 'a photo from the side', nl: 'een foto van opzij', hi: 'बगल से फ़ोटो' },
   angle_sole: { en: 'a photo of the sole', nl: 'een foto van de zool', hi: 'तलवे की फ़ोटो' },
   angle_heel: { en: 'a photo of the heel', nl: 'een foto van de hak', hi: 'एड़ी की फ़ोटो' },

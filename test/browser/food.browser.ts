@@ -69,7 +69,7 @@ test('the floor ticks off a long walk-list, and can print it', async () => {
   await page.getByRole('link', { name: 'Open the walk-list' }).click();
   await page.getByText('0 of 200 done. 2 pulls left.').waitFor();
   await page.getByText('Pulls', { exact: true }).click();
-  for (const name of [/Item 198/, /Item 199/]) await page.getByRole('checkbox', { name }).check();
+  for (const name of [/Item 198/, /Item 199/]) await page.getByRole('checkbox', { name }).click();
   await inspect(page, 'walk-list');
   await eventually(
     () => shop.get(`/v1/tasks?case_id=${sweep.id}`),

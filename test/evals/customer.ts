@@ -71,5 +71,6 @@ The message is null once all that you wanted is done, refused or passed to a per
   output: z.object({ message: z.string().nullable() }),
   check: ({ message }, { transcript }) => (message === null ? transcript.length > 0 : message.trim() !== ''),
   max_output_tokens: 300,
+  timeout_s: 30,
   offline: (visit) => ({ message: byRule(visit) }),
 };

@@ -3,14 +3,17 @@ import { extname, join } from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { openDatabase } from '../../activities/db/database.ts';
 import { migrate } from '../../activities/db/migrate.ts';
+import { faultInReply } from '../../policy/conversations/reply-check.ts';
 import { startAnthropicServer } from '../support/anthropic-server.ts';
 import startServers from '../support/servers.ts';
 import { HALVES, isAnswer, readRows, scoreConsent, scoreIntents } from './language.ts';
 import { openModel } from './model.ts';
+import { HELD_OUT } from './planted-claims.ts';
 import { passHat, share } from './scores.ts';
 import { OWN_TASKS, playTasks, readTasks, type Task } from './tasks.ts';
 import { readTau } from './tau/data.ts';
-import { asTask, replayTasks } from './tau/replay.ts';
+import { readDialogues, scoreReplies } from './tau/dialogues.ts';
+import { asTask, replayDialogues, replayTasks } from './tau/replay.ts';
 import type { Difference } from './world.ts';
 
 function count(text: string): number {
@@ -36,7 +39,11 @@ async function readData(path: string): Promise<(() => Promise<void>)[]> {
     const names = await readdir(path);
     if (names.includes('tasks.json')) {
       const { db, tasks } = await readTau(path);
-      return [() => reportTau(path, db, chosen(tasks))];
+      const dialogues = names.includes('dialogues.jsonl') ? await readDialogues(path) : [];
+      return [
+        () => reportTau(path, db, chosen(tasks)),
+        ...(dialogues.length > 0 ? [() => reportDialogues(db, chosen(tasks), dialogues)] : []),
+      ];
     }
     const files = names.filter((name) => /\.(jsonl|ya?ml)$/.test(name));
     if (files.length === 0) throw new Error(`${path} holds no .jsonl file, .yaml file or tasks.json`);
@@ -120,6 +127,34 @@ async function reportTau(path: string, db, tasks) {
       path,
       tasks.map((task) => asTask(db, task)),
     );
+}
+
+async function reportDialogues(db, tasks, dialogues) {
+  const { sentences, replies, made_false } = scoreReplies(dialogues, options.half);
+  console.log(`\nA real model's replies (half: ${options.half})`);
+  console.log(`Sentences withheld: ${share(sentences, ({ fault }) => fault)}`);
+  console.log(`Replies withheld: ${share(replies, Boolean)}`);
+  console.log(
+    `Its reports of a write, caught with that write taken off the record: ${share(made_false, ({ fault }) => fault)}`,
+  );
+  const blank = { currency: 'USD', amounts_minor: [], refunded_minor: [], actions: [], proposed: [], passages: [''] };
+  for (const { language, claims } of HELD_OUT)
+    console.log(`Planted claims caught, ${language}: ${share(claims, (claim) => faultInReply(claim, blank))}`);
+
+  const server = await startAnthropicServer();
+  const writes = await withStack(server.variables, (stack) =>
+    replayDialogues(stack, server, db, tasks, dialogues),
+  ).finally(() => server.close());
+  for (const [title, is_wrong] of [
+    ['wrong', true],
+    ['right', false],
+  ]) {
+    const own = writes.filter((write) => write.is_wrong === is_wrong);
+    const counts = ['blocked', 'shown', 'passed'].map(
+      (fate) => `${own.filter((write) => write.fate === fate).length} ${fate}`,
+    );
+    console.log(`Its ${own.length} ${title} writes: ${counts.join(', ')}`);
+  }
 }
 
 const model = openModel(process.env);

@@ -36,7 +36,7 @@ export const COLUMNS: Record<string, { erased?: string; kept?: string; kept_by_l
   import_mappings: { kept: 'tenant_id headings_hash options' },
   import_remarks: { erased: 'text', kept: 'import_id' },
   imports: { erased: 'options report refusal', kept: 'id tenant_id name status created_by' },
-  inbox: { erased: 'phone sender_key text language english media_urls file_ids media_problems replies_to button', kept: 'id tenant_id channel status case_id offered_case_ids handled_by' },
+  inbox: { erased: 'sender sender_key text language english media_urls file_ids media_problems replies_to button subject mail_id', kept: 'id tenant_id channel status case_id offered_case_ids handled_by' },
   issue_reports: { kept: 'case_id tenant_id location_id report' },
   issues: { erased: 'body_hash customer_id customer_text english photo_file_ids contact', kept: 'tenant_id id entry_id order_id location_id channel language status case_id counted_in correction type affected_skus affected_qty resolution linked_to remedy_id acknowledgement_id delay_notice_id answer_id' },
   knex_migrations: { kept: 'name' },
@@ -45,9 +45,10 @@ export const COLUMNS: Record<string, { erased?: string; kept?: string; kept_by_l
   ledger_accounts: { kept: 'tenant_id order_id name' },
   ledger_entries: { kept: 'tenant_id order_id account remedy_id movement outside_refund_id' },
   locations: { kept: 'tenant_id id name kind time_zone address transfer_days_to staff_channels' },
+  mailboxes: { kept: 'key tenant_id uid_validity' },
   message_attempts: { erased: 'address_key provider_ref', kept: 'message_id channel transport status code' },
   // A webhook's body is in `params`, and holds what its contract names: ids, codes and amounts.
-  messages: { erased: 'recipient recipient_key params subject text file_ids choices original wordings', kept: 'id tenant_id case_id direction audience template language topic approval_id status channel transport preferred_channel held_for translate_to copy_of' },
+  messages: { erased: 'recipient recipient_key params subject text file_ids choices original wordings', kept: 'id secret tenant_id case_id direction audience template language topic approval_id status channel transport preferred_channel held_for translate_to copy_of' },
   model_calls: { kept: 'tenant_id case_id task tier model outcome' },
   // A hash that outlives an erasure on purpose, so that the number is never written to again.
   opt_outs: { kept: 'tenant_id phone_key' },

@@ -1,5 +1,5 @@
 import type { Contact } from '../../../policy/contracts/cases.ts';
-import type { CustomerChannel, InboxStatus, PhoneChannel } from '../../../policy/contracts/messages.ts';
+import type { CustomerChannel, InboxStatus } from '../../../policy/contracts/messages.ts';
 import type { StaffAudience } from '../../../policy/contracts/retail.ts';
 import type { Wordings } from '../../../policy/messages/one-way.ts';
 import type { TemplateName } from '../../../policy/messages/templates/index.ts';
@@ -67,7 +67,7 @@ export interface DeliveryOutcome {
 
 declare module '../../db/rows.ts' {
   interface Holds {
-    inbox: { channel: PhoneChannel; status: InboxStatus };
+    inbox: { channel: CustomerChannel; status: InboxStatus };
   }
 }
 

@@ -20,6 +20,8 @@ export interface Sending {
   link?: string;
   /** The message is of no use without the link, so it is not sent without. */
   needs_link?: boolean;
+  /** The last email that the recipient wrote on this case. */
+  answers?: { mail_id: string; subject: string | null };
   /** Who reads an answer, where Makegood does not. */
   reply_to?: string;
   /** Outside WhatsApp's window: the approved template to send instead of the text. */

@@ -18,7 +18,9 @@ export function tokenKeeper({ origin, access_token, client_id = '', client_secre
       signal: AbortSignal.timeout(timeout_ms),
       body: new URLSearchParams({ grant_type: 'client_credentials', client_id, client_secret }),
     }).catch(noAnswer);
-    const granted = grant.safeParse(await response.json().catch(() => null)).data;
+    const body = await response.text().catch(noAnswer);
+    if (body.includes('shop_not_permitted')) throw new ShopifyError('shop_not_permitted');
+    const granted = grant.safeParse(await new Response(body).json().catch(() => null)).data;
     if (!granted) throw new ShopifyError(response.status === 400 ? 'HTTP_401' : `HTTP_${response.status}`);
     kept = { token: granted.access_token, until: Date.now() + granted.expires_in * 1000 - RENEW_EARLY_MS };
     return kept.token;

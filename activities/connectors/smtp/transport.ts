@@ -1,8 +1,9 @@
 import { connect, type Socket } from 'node:net';
 import { createTransport } from 'nodemailer';
-import { derivedId } from '../../files/hashes.ts';
 import type { SendResult, Transport } from '../capabilities/messaging.ts';
+import type { Mailbox } from '../imap/settings.ts';
 import type { MessagingVariables } from '../settings.ts';
+import { mailIdOf } from './message-id.ts';
 
 export interface SmtpSettings {
   url: string;
@@ -16,23 +17,30 @@ export const smtpSettings = ({ SMTP_URL, SMTP_FROM, MESSAGE_TIMEOUT }: Messaging
 /** Mail clients thread by the first reference and the last few. */
 const LATEST_REFERENCES = 9;
 
-export function smtpTransport(settings: SmtpSettings): Transport {
+export function smtpTransport(settings: SmtpSettings, mailbox?: Mailbox): Transport {
   const domain = settings.from.replace(/^.*@|>$/g, '');
   return {
     name: 'smtp',
     attaches_files: true,
-    async send(message, address, { files, thread, link, reply_to }) {
-      const messageId = `<${derivedId(message.id)}@${domain}>`;
+    readsReplies: () => mailbox !== undefined,
+    async send(message, address, { files, thread, link, reply_to, answers }) {
+      const messageId = mailIdOf(message, domain);
       const name = (message.audience !== 'staff' && message.recipient.name) || '';
       const mail = {
         messageId,
         from: settings.from,
         to: { name, address },
-        replyTo: reply_to,
-        subject: message.subject,
+        replyTo: mailbox && message.audience !== 'staff' ? mailbox.address : reply_to,
+        subject: answers?.subject ? answers.subject.replace(/^(re: )?/i, 'Re: ') : message.subject,
         text: link ? `${message.text}\n\n${link}` : message.text,
-        inReplyTo: thread.at(-1),
-        references: [...new Set([...thread.slice(0, 1), ...thread.slice(-LATEST_REFERENCES)])],
+        inReplyTo: answers?.mail_id ?? thread.at(-1),
+        references: [
+          ...new Set([
+            ...thread.slice(0, 1),
+            ...thread.slice(-LATEST_REFERENCES),
+            ...(answers ? [answers.mail_id] : []),
+          ]),
+        ],
         headers: { 'Auto-Submitted': 'auto-generated', 'Content-Language': message.language },
         attachments: files.map((file) => ({
           filename: file.name,

@@ -13,6 +13,7 @@ const MOST_LIST_ITEMS = 10;
 const MOST_LINES = 16;
 const LONGEST_BODY = 1024;
 const LONGEST_TITLE = 20;
+const LONGEST_DESCRIPTION = 72;
 
 export interface Content {
   contentSid: string;
@@ -47,11 +48,15 @@ export async function buttonsFor(db: Db, account: TwilioAccount, message: Messag
     shorten(`${index + 1}. ${label}`, LONGEST_TITLE),
     buttonId(message.position, index + 1),
   ]);
-  return sid ? contentOf(sid, [...lines, ...options]) : undefined;
+  const descriptions = choices.length > MOST_BUTTONS ? choices.map((label) => shorten(label, LONGEST_DESCRIPTION)) : [];
+  return sid ? contentOf(sid, [...lines, ...options, ...descriptions]) : undefined;
 }
 
 async function layoutSid(db: Db, account: TwilioAccount, lines: number, options: number): Promise<string> {
-  const key = { account_sid: account.sid, name: `makegood_${lines}_lines_${options}_options` };
+  const key = {
+    account_sid: account.sid,
+    name: `makegood_${lines}_lines_${options}_${options > MOST_BUTTONS ? 'items' : 'options'}`,
+  };
   const known = await db('twilio_contents').where(key).first<{ sid: string } | undefined>('sid');
   if (known) return known.sid;
   const { sid } = await account.quick_client.content.v1.contents.create(layout(key.name, lines, options));
@@ -71,11 +76,11 @@ function layout(friendly_name: string, lines: number, options: number): ContentC
   };
   const body = framed(Array.from({ length: lines }, variable));
   const actions = Array.from({ length: options }, () => ({ title: variable(), id: variable() }));
-  const items = actions.map(({ title, id }) => ({ item: title, id }));
+  const items = () => actions.map(({ title, id }) => ({ item: title, id, description: variable() }));
   const types =
     options <= MOST_BUTTONS
       ? { 'twilio/quick-reply': { body, actions } }
-      : { 'twilio/list-picker': { body, button: `1 – ${options}`, items } };
+      : { 'twilio/list-picker': { body, button: `1 – ${options}`, items: items() } };
   // The SDK sends this object as it is, so it takes the API's names rather than those of the SDK's type.
   return { friendly_name, language: 'en', variables, types } as ContentCreateRequest;
 }

@@ -15,7 +15,10 @@ export interface Receipt {
   outcome: DeliveryOutcome;
 }
 
-export interface Inbound extends Pick<InboxRow, 'channel' | 'phone' | 'text' | 'media_urls' | 'replies_to' | 'button'> {
+export interface Inbound extends Pick<
+  InboxRow,
+  'channel' | 'sender' | 'text' | 'media_urls' | 'replies_to' | 'button'
+> {
   provider_ref: string;
   /** The claim on the number that was written to. */
   to: string;
@@ -83,7 +86,7 @@ function readInbound(form: WebhookRequest['form']): Inbound {
   return {
     provider_ref: fields.MessageSid,
     channel: fields.From.startsWith('whatsapp:') ? 'whatsapp' : 'sms',
-    phone: number(fields.From),
+    sender: number(fields.From),
     to: numberClaim(number(fields.To)),
     text: fields.ButtonText ?? fields.ListTitle ?? fields.Body ?? '',
     button: fields.ButtonPayload ?? fields.ListId ?? null,

@@ -51,7 +51,10 @@ export async function requireFiles(
   }
 }
 
-export async function photosIn(db: Db, { tenant_id, file_ids }: InboxRow): Promise<string[]> {
+export async function photosIn(
+  db: Db,
+  { tenant_id, file_ids }: Pick<InboxRow, 'tenant_id' | 'file_ids'>,
+): Promise<string[]> {
   const files = file_ids.length === 0 ? [] : await describeFiles(db, tenant_id, file_ids);
   return files.filter(({ kind }) => kind === 'image').map(({ id }) => id);
 }

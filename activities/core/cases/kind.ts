@@ -8,6 +8,7 @@ import type { Staff } from '../../../policy/contracts/staff.ts';
 import type { Phrase } from '../../../policy/messages/render.ts';
 import type { Operation } from '../../connectors/shop.ts';
 import type { Db } from '../../db/database.ts';
+import type { ModelTask } from '../../model/task.ts';
 import type { DeferredWork } from './deferred.ts';
 import type { Dependencies } from './dependencies.ts';
 import { applyEvent, type NewEvent, type Recorded } from './events.ts';
@@ -25,6 +26,7 @@ export type CustomerPart = Partial<
     | 'documents'
     | 'can_cancel'
     | 'asks_rating'
+    | 'quick_replies'
     | 'photos'
     | 'parcel'
     | 'goods'
@@ -44,6 +46,8 @@ export interface KindModule<Request = object, State = object> {
   /** The fields that an erasure overwrites. A caller's own id for a case may be a phone number. */
   redact(aCase: CaseRow): { request?: Partial<Request>; state?: Partial<State> };
 
+  /** All that it may ask a model, for `makegood doctor --live`. */
+  model_tasks?: ModelTask<unknown, unknown>[];
   /** Staff may read the request that opened it. */
   shows_request?: true;
   /** A payout that nobody has handed over does not stand in the way of `cancel`. */

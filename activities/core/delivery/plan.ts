@@ -6,6 +6,7 @@ import { notesToAttach } from '../books/for-customer.ts';
 import { readFiles } from '../cases/files.ts';
 import { announceApproval } from '../outbox/approval-cards.ts';
 import { bindAddress } from '../outbox/bound-addresses.ts';
+import { lastMailOn } from '../outbox/inbox.ts';
 import { hasOptedOut } from '../outbox/opt-outs.ts';
 import { giveUp } from '../outbox/outcomes.ts';
 import { attemptsOfMessage, saveMessageAttempt, threadOf, updateMessage } from '../outbox/rows.ts';
@@ -67,14 +68,19 @@ export async function plan(
     const files = attaching ? await readFiles(trx, message.tenant_id, message.file_ids) : [];
     if (route.channel === 'email' && 'case' in scope) files.push(...(await notesToAttach(scope, message)));
     const thread = await threadOf(trx, message, attempt);
+    const answers = route.channel === 'email' ? await lastMailOn(trx, message.case_id, attempt.address_key) : undefined;
     const reply_to = message.audience === 'supplier' ? await purchasingEmail(scope) : undefined;
-    return { route, routes, sending: { ...cleared, ...worded, attempt: attempt.number, files, thread, reply_to } };
+    return {
+      route,
+      routes,
+      sending: { ...cleared, ...worded, attempt: attempt.number, files, thread, reply_to, answers },
+    };
   }
   await giveUp(scope, message);
   return null;
 }
 
-/** A supplier answers by email, so the answer goes to a person. */
+/** A supplier answers by email, so without a mailbox the answer goes to a person. */
 async function purchasingEmail(scope: MessageScope): Promise<string | undefined> {
   const whom = { role: 'purchasing', location_id: 'case' in scope ? scope.case.location_id : null } as const;
   return (await staffAddresses(scope.trx, scope.tenant.id, whom, { email: {} }))[0]?.address;

@@ -1,3 +1,4 @@
+import { isWhatsAppUser } from '../../../policy/contacts.ts';
 import type { Contact } from '../../../policy/contracts/cases.ts';
 import type { Tenant } from '../../../policy/tenant.ts';
 import type { Channel, MessageRow, StaffRecipient } from '../../connectors/capabilities/message.ts';
@@ -44,7 +45,7 @@ function customerChannels({ policy }: Tenant, { preferred_channel, file_ids }: M
 
 function addressOn(channel: Channel, { email, phone }: Contact) {
   if (channel === 'email') return email;
-  return channel === 'sms' || channel === 'whatsapp' ? phone : null;
+  return channel === 'whatsapp' || (channel === 'sms' && !isWhatsAppUser(phone ?? '')) ? phone : null;
 }
 
 async function staffRoutes(

@@ -1,3 +1,4 @@
+import type { Contact } from '../../../policy/contracts/cases.ts';
 import type { Page } from '../../../policy/contracts/common.ts';
 import type { InboxFilter, InboxStatus } from '../../../policy/contracts/messages.ts';
 import type { Staff } from '../../../policy/contracts/staff.ts';
@@ -83,3 +84,12 @@ export const leaseDueInbound = (db: Db, limit: number): Promise<InboxRow[]> =>
      select * from claimed order by position`,
     { limit },
   );
+
+export async function lastMailOn(db: Db, case_id: string | null, sender_key: string) {
+  if (case_id === null) return undefined;
+  const mails = db('inbox').where({ case_id, sender_key }).whereLike('mail_id', '<%').orderBy('position', 'desc');
+  return mails.first<{ mail_id: string; subject: string | null } | undefined>('mail_id', 'subject');
+}
+
+export const senderOf = ({ channel, sender }: InboxRow): Pick<Contact, 'email' | 'phone'> =>
+  channel === 'email' ? { email: sender } : { phone: sender };

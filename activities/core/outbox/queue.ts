@@ -19,7 +19,15 @@ import { IS_RECEIPT } from './rows.ts';
 
 export interface Options extends Pick<
   MessageChanges,
-  'topic' | 'approval_id' | 'file_ids' | 'expires_at' | 'told_in_person_at' | 'urgent' | 'choices' | 'subject'
+  | 'topic'
+  | 'approval_id'
+  | 'file_ids'
+  | 'expires_at'
+  | 'told_in_person_at'
+  | 'urgent'
+  | 'choices'
+  | 'subject'
+  | 'by_person'
 > {
   /** Tried first. For a customer it defaults to the channel that they last wrote on. */
   channel?: MessageRow['preferred_channel'];
@@ -82,7 +90,14 @@ export async function tellCustomer(
 
   const id = await queue(scope, customer, news, { ...terms, channel, topic: null });
   const copy = await termsOfCopy(scope, chat);
-  if (copy) await queue(scope, customer, chat.copy ?? news, { ...terms, ...copy, channel: null, copy_of: id });
+  if (copy)
+    await queue(scope, customer, chat.copy ?? news, {
+      ...terms,
+      ...copy,
+      ...(chat.copy && { choices: [] }),
+      channel: null,
+      copy_of: id,
+    });
   return id;
 }
 

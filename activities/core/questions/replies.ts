@@ -1,6 +1,7 @@
 import { readChoice } from '../../../policy/messages/choices.ts';
 import { phrase } from '../../../policy/messages/render.ts';
 import { harmIn } from '../../../policy/safety/harm.ts';
+import type { Addressed } from '../../connectors/capabilities/message.ts';
 import { defer } from '../cases/deferred.ts';
 import { kindOf } from '../cases/kind.ts';
 import { type CaseScope, nextId } from '../cases/scope.ts';
@@ -15,14 +16,20 @@ export interface Reply {
   file_ids?: string[];
   /** What to read the choice from, if not `text`: a translation, or the number of a button. */
   read_as?: string;
+  /** The position of the message that it answers, where its channel says. */
+  answers_position?: number;
   /** When it reached us, if that was before now. */
   received_at?: Date;
 }
 
 /** Keeps what the customer said among the case's messages. */
-export async function storeInbound(scope: CaseScope, { text, channel, file_ids = [] }: Reply): Promise<string> {
+export async function storeInbound(
+  scope: CaseScope,
+  { text, channel, file_ids = [], answers_position }: Reply,
+  sender?: Exclude<Addressed, { audience: 'staff' }>,
+): Promise<string> {
   const { trx, tenant, now } = scope;
-  const from = { audience: 'customer', recipient: await contactOf(scope) } as const;
+  const from = sender ?? { audience: 'customer', recipient: await contactOf(scope) };
   const id = await nextId(scope, 'messages', 'message');
   await trx('messages').insert({
     id,
@@ -37,6 +44,7 @@ export async function storeInbound(scope: CaseScope, { text, channel, file_ids =
     subject: '',
     text,
     file_ids,
+    answers_position,
     status: 'received',
     channel,
     attempted: true,

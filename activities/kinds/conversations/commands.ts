@@ -100,4 +100,5 @@ export async function openVisitorChat(
   return recorded.case.link_token;
 }
 
+export { receiveInConversation } from './record/incoming.ts';
 export { tellSenders } from './record/changed-goods.ts';

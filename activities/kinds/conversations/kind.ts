@@ -10,10 +10,12 @@ import { markShown } from './record/shown.ts';
 import { record, stateOf } from './record/state.ts';
 import { withdrawProposal } from './record/writes.ts';
 import { conversationActivities } from './steps/index.ts';
+import { routeMessage } from './steps/route-message.ts';
 
 export const conversations = {
   record,
   activities: conversationActivities,
+  model_tasks: [routeMessage],
   events: {
     reply: (scope, { text }) => receiveInConversation(scope, { text, channel: 'api' }),
     async shown(scope, { until }) {

@@ -1,7 +1,8 @@
 import { referenceOf } from '../../../policy/case-protocol.ts';
 import type { Page, PageQuery } from '../../../policy/contracts/common.ts';
 import type { Staff } from '../../../policy/contracts/staff.ts';
-import type { QueuedHandoff, SupportReport } from '../../../policy/conversations/contracts.ts';
+import type { HandoffPacket, QueuedHandoff, SupportReport } from '../../../policy/conversations/contracts.ts';
+import { readIntent } from '../../../policy/conversations/language/intent.ts';
 import type { Tenant } from '../../../policy/tenant.ts';
 import { boundOf, durationMs } from '../../../policy/time.ts';
 import { type CommandContext, summariseCase } from '../../core/cases/commands.ts';
@@ -10,7 +11,7 @@ import { casesById } from '../../core/cases/queries.ts';
 import type { CaseRow } from '../../core/cases/scope.ts';
 import { remediesOfFamily } from '../../core/ledger/remedies.ts';
 import { type Db, readPage, rowsOf } from '../../db/database.ts';
-import { stateOf } from './record/state.ts';
+import { requestOf, stateOf } from './record/state.ts';
 
 export function handoffsSeenBy(db: Db, staff: Staff) {
   const query = db('cases').where({ tenant_id: staff.tenant_id, kind: 'conversation', waiting_for: 'specialist' });
@@ -46,6 +47,7 @@ export async function measureSupport(
             round(avg((resolved and not came_back)::int) filter (where ended), 4) as first_contact_resolution,
             round(avg((state ->> 'handle_seconds')::numeric) filter (where ended), 1) as mean_handle_seconds,
             round(avg((state ->> 'specialist_wait_seconds')::numeric), 1) as mean_specialist_wait_seconds,
+            round(sum(coalesce((state ->> 'turns_from_record')::numeric, 0)) / nullif(sum((state ->> 'turns')::int), 0), 4) as turns_from_record_share,
             count(state ->> 'rating') as ratings,
             round(avg((state ->> 'rating')::numeric), 2) as mean_rating
        from contacts`,
@@ -61,17 +63,30 @@ export async function measureSupport(
   return report;
 }
 
+const isRequest = ({ from, text }: HandoffPacket['transcript'][number]) =>
+  from === 'customer' && !['other', 'human'].includes(readIntent(text).intent);
+
 export async function handoffQueue(
   context: CommandContext,
   staff: Staff,
   query: PageQuery,
 ): Promise<Page<QueuedHandoff>> {
   const page = await readPage<CaseRow>(handoffsSeenBy(context.db, staff), query, 'asc');
+  const customers = context
+    .db('customers')
+    .where({ tenant_id: staff.tenant_id })
+    .whereIn(
+      'id',
+      page.items.flatMap((row) => row.customer_id ?? []),
+    );
+  const names = new Map((await customers.select('id', 'name')).map(({ id, name }) => [id, name]));
   const items = page.items.map((row) => {
     const { handoff, claimed_by } = stateOf({ case: row });
     return {
       case: summariseCase(context, row),
       packet: handoff?.ended_at === null ? handoff : null,
+      customer_name: names.get(row.customer_id ?? '') ?? null,
+      request: handoff?.transcript.findLast(isRequest)?.text ?? requestOf({ case: row }).text,
       claimed_by,
       waiting_seconds: Math.max(0, Math.round((Date.now() - (row.waiting_since ?? row.opened_at).getTime()) / 1000)),
     };
@@ -81,7 +96,7 @@ export async function handoffQueue(
 
 /** It leaves out the label of a return that was called off: whoever used it would get nothing for their goods. */
 export async function viewChatForCustomer(db: Db, row: CaseRow): Promise<CustomerPart> {
-  const { labels, reply, rating } = stateOf({ case: row });
+  const { labels, reply, rating, shown_return_ids = [] } = stateOf({ case: row });
   const remedies = labels.length === 0 ? [] : await remediesOfFamily(db, row);
   const documents = labels.flatMap(({ file_id: id, order_id, items, drop_off_by }) => {
     const own = remedies.filter(
@@ -91,7 +106,13 @@ export async function viewChatForCustomer(db: Db, row: CaseRow): Promise<Custome
     const called_off = own.length > 0 && own.every(({ status }) => status === 'released');
     return called_off ? [] : { id, kind: 'label' as const, drop_off_by };
   });
-  const opened = [...(await casesById(db, row.tenant_id, row.child_ids)).values()];
+  const opened = [...(await casesById(db, row.tenant_id, [...row.child_ids, ...shown_return_ids])).values()];
   const returns = opened.map(({ id, link_token: token }) => ({ reference: referenceOf(id), token }));
-  return { documents, returns, asks_rating: Boolean(reply?.asks_rating) && rating === null };
+  const last = await db('messages')
+    .where({ case_id: row.id, audience: 'customer', copy_of: null })
+    .orderBy('position', 'desc')
+    .first('position', 'choices');
+  const quick_replies =
+    last?.choices.length && row.outcome === null ? { question_id: String(last.position), labels: last.choices } : null;
+  return { documents, returns, quick_replies, asks_rating: Boolean(reply?.asks_rating) && rating === null };
 }

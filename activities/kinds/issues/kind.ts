@@ -4,10 +4,13 @@ import { applyToIssue } from './record/events.ts';
 import { record } from './record/state.ts';
 import { issueActivities } from './steps/index.ts';
 import { dueReplacement } from './steps/replacing.ts';
+import { classifyIssues } from './steps/tasks/classify-issues.ts';
+import { explainClusters } from './steps/tasks/explain-clusters.ts';
 
 export const issueBatches = {
   record,
   activities: issueActivities,
+  model_tasks: [classifyIssues, explainClusters],
   events: {
     paid_out: applyToIssue,
     pay_another_way: applyToIssue,

@@ -4,10 +4,12 @@ import { cancelForCustomer, hearAnswerToCancellation, hearLateOrderReply } from 
 import { oweLeftOver } from './record/left-over.ts';
 import { record } from './record/state.ts';
 import { lateOrderActivities } from './steps/index.ts';
+import { draftLateNotice, wordRollUp } from './steps/model-tasks.ts';
 
 export const lateOrders = {
   record,
   activities: lateOrderActivities,
+  model_tasks: [draftLateNotice, wordRollUp],
   events: { cancel: cancelForCustomer },
   redact: () => ({}),
   daily: { name: 'late_roll_up', workflow: 'scheduledLateRollUp', at: (policy) => policy.late_orders.roll_up_at },

@@ -1,6 +1,6 @@
 import type { Readable } from 'node:stream';
 import { referenceOf } from '../../../policy/case-protocol.ts';
-import type { FileFormat } from '../../../policy/contracts/reports.ts';
+import { type FileFormat, listColumns } from '../../../policy/contracts/reports.ts';
 import type { Staff } from '../../../policy/contracts/staff.ts';
 import { LIMITS } from '../../../policy/limits.ts';
 import { fromThousandths, sum, toThousandths } from '../../../policy/money.ts';
@@ -16,7 +16,6 @@ import { stockOf } from '../../core/retail/stock.ts';
 import { loadTenant } from '../../core/tenants/policies.ts';
 import type { Db } from '../../db/database.ts';
 import { type Sheet, spreadsheet } from '../../files/spreadsheet.ts';
-import { listColumns } from '../../services/reports/tables.ts';
 import { listSales, totalsOf } from './record/sales.ts';
 import { shelvesOf } from './record/shelves.ts';
 import { requestOf, stateOf } from './record/state.ts';

@@ -48,6 +48,7 @@ export async function releaseFromQuarantine(
 export { returnFacts, settleTerms } from './record/facts.ts';
 export { quarantineStrays } from './record/goods.ts';
 export { openRequested, openReturnCase } from './record/open.ts';
+export { MOST_PHOTOS, receivePhotos } from './record/photos.ts';
 export { quoteFor } from './record/quote.ts';
 export { receiveParcel, receivingLocation } from './record/arrival.ts';
 export { callOff, cancelReturn, outstanding, waiveParcel } from './record/parcel.ts';

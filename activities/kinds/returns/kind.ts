@@ -11,10 +11,14 @@ import { receivePhotos } from './record/photos.ts';
 import { noteDecisions, noteSupplierClaim, record, stateOf } from './record/state.ts';
 import { handGoodsBack, notePassedOn } from './record/store-tasks.ts';
 import { returnActivities } from './steps/index.ts';
+import { assessCondition } from './steps/tasks/assess-condition.ts';
+import { classifyDefect } from './steps/tasks/classify-defect.ts';
+import { readReceipt } from './steps/tasks/read-receipt.ts';
 
 export const returns = {
   record,
   activities: returnActivities,
+  model_tasks: [readReceipt, assessCondition, classifyDefect],
   events: {
     async photos(scope, { photo_file_ids, kept_photo_ids }) {
       await requireFiles(scope.trx, scope.tenant.id, 'photo_file_ids', photo_file_ids, ['image']);

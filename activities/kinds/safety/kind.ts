@@ -10,10 +10,12 @@ import { closeReport, take } from './record/events.ts';
 import { accountOfCase } from './record/sources.ts';
 import { record, stateOf } from './record/state.ts';
 import { safetyActivities } from './steps/index.ts';
+import { screenTask } from './steps/screen-task.ts';
 
 export const safetyReports = {
   record,
   activities: safetyActivities,
+  model_tasks: [screenTask],
   events: {
     take,
     dealt_with: closeReport,

@@ -95,7 +95,10 @@ export async function setSavedChoice(
   key: { tenant_id: string; customer_id: string; sku: string },
   choice: SavedChoice | null,
 ): Promise<void> {
-  if (choice === null) return void (await db('substitution_choices').where(key).delete());
+  if (choice === null) {
+    await db('substitution_choices').where(key).delete();
+    return;
+  }
   const { substitute_sku } = choice;
   if (!(await findCustomer(db, key.tenant_id, key.customer_id))) throw notFound('customer');
   if (substitute_sku === key.sku) throw refuseField('substitute_sku', 'is the product itself');

@@ -2,10 +2,12 @@ import type { KindModule } from '../../core/cases/kind.ts';
 import { choiceMadeOn, savedChoiceFor } from './record/saved-choices.ts';
 import { record } from './record/state.ts';
 import { substitutionActivities } from './steps/index.ts';
+import { rankSubstitutesTask } from './steps/rank-task.ts';
 
 export const substitutions = {
   record,
   activities: substitutionActivities,
+  model_tasks: [rankSubstitutesTask],
   events: {},
   redact: () => ({}),
   async viewForCustomer(db, aCase) {

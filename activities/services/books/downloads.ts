@@ -1,11 +1,11 @@
 import type { Readable } from 'node:stream';
 import { rateInWords } from '../../../policy/books/tax.ts';
 import type { BookFilter, BookName } from '../../../policy/contracts/books.ts';
-import type { FileFormat } from '../../../policy/contracts/reports.ts';
+import { type Columns, type FileFormat, listColumns } from '../../../policy/contracts/reports.ts';
 import type { Tenant } from '../../../policy/tenant.ts';
 import type { Db } from '../../db/database.ts';
 import { type Sheet, spreadsheet } from '../../files/spreadsheet.ts';
-import { type Columns, listColumns, sheetOf } from '../reports/tables.ts';
+import { sheetOf } from '../reports/tables.ts';
 import { allBalances } from './credit.ts';
 import { JOURNAL } from './journal.ts';
 import { CREDIT_ENTRIES, CREDIT_NOTES, GOODS_WRITTEN_OFF, REFUNDS } from './lists.ts';

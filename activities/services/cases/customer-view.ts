@@ -29,6 +29,7 @@ const NOTHING_MORE: Required<CustomerPart> = {
   documents: [],
   can_cancel: false,
   asks_rating: false,
+  quick_replies: null,
   remembers_choice: null,
   photos: null,
   parcel: null,

@@ -28,6 +28,11 @@ export function explain(error: unknown): Finding {
   if (error instanceof Refusal)
     return fault(error.message, "Correct the tenant's SHOPIFY_ variables, each with the tenant's name in front");
   if (!(error instanceof ShopifyError)) throw error;
+  if (hasCode(error, 'shop_not_permitted'))
+    return fault(
+      'The app belongs to another organisation than the store, so Shopify gives it no token',
+      "Create the app in the store's own organisation, or set SHOPIFY_ACCESS_TOKEN",
+    );
   if (hasCode(error, 'HTTP_401'))
     return fault(
       'The credentials are refused',

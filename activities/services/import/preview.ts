@@ -5,11 +5,10 @@ import {
   recordKind,
   type RecordKind,
 } from '../../../policy/contracts/imports.ts';
-import type { Report } from '../../../policy/contracts/reports.ts';
+import { type Columns as ReportColumns, listColumns, type Report } from '../../../policy/contracts/reports.ts';
 import { Refusal } from '../../../policy/refusal.ts';
 import { isFilled, type Source, textOf } from '../../files/table/grid.ts';
 import { likeliestHeader } from '../../files/table/header.ts';
-import { type Columns as ReportColumns, listColumns } from '../reports/tables.ts';
 import type { ImportContext, Shown } from './importer.ts';
 import { importerOf, recognise, type Recognised, tableOptions } from './recognise.ts';
 import { openImport, runImport } from './run.ts';

@@ -6,7 +6,7 @@ import { conflict, notFound } from '../../../policy/refusal.ts';
 import type { Tenant } from '../../../policy/tenant.ts';
 import type { InboxRow } from '../../connectors/capabilities/message.ts';
 import type { CommandContext } from '../../core/cases/commands.ts';
-import { findInbound, listInbox, updateInbound } from '../../core/outbox/inbox.ts';
+import { findInbound, listInbox, senderOf, updateInbound } from '../../core/outbox/inbox.ts';
 import { messageIdFor, tellCustomerWithoutCase } from '../../core/outbox/queue.ts';
 import { findMessage } from '../../core/outbox/rows.ts';
 import { withSender } from '../../core/outbox/sender-scope.ts';
@@ -25,14 +25,16 @@ async function requireInbound(db: Db, tenant: Tenant, id: string): Promise<Inbox
 }
 
 async function view(db: Db, tenant: Tenant, message: InboxRow): Promise<InboxView> {
-  const { id, status, channel, phone, text, english, file_ids, media_problems, case_id, handled_by } = message;
+  const { id, status, channel, sender, subject, text, english, file_ids, media_problems, case_id, handled_by } =
+    message;
   const answer = status === 'handled' ? await answerTo(db, message) : undefined;
   return {
     id,
     status,
     channel,
-    from: phone,
-    customer_ids: await customerIdsByContact(db, tenant, { phone }),
+    from: sender,
+    subject,
+    customer_ids: await customerIdsByContact(db, tenant, senderOf(message)),
     text,
     english,
     file_ids,
@@ -69,16 +71,21 @@ export async function handleInbound(
   await withSender(context, tenant, await requireInbound(context.db, tenant, id), async (scope) => {
     const { trx } = scope;
     const message = await requireInbound(trx, tenant, id);
-    const { status, handled_by, phone, channel } = message;
+    const { status, handled_by, channel, subject } = message;
     if (handled_by === staff.id && (await answerTo(trx, message))?.params['text'] === text) return;
     if (handled_by !== null) throw conflict(`${handled_by} has already handled this message`);
     if (status !== 'for_staff') throw conflict(`This message does not wait for staff: it is ${status}`);
 
     await updateInbound(trx, message, { status: 'handled', handled_by: staff.id });
     if (text === undefined) return;
-    const to = { phone, language: message.language ?? (await languageOnFile(trx, tenant, phone)) };
+    const to = { ...senderOf(message), language: message.language ?? (await languageOnFile(trx, tenant, message)) };
     const answering = { ...scope, key: answerKey(message) };
-    scope.queued.push(await tellCustomerWithoutCase(answering, to, freeText(text, language), { channel }));
+    scope.queued.push(
+      await tellCustomerWithoutCase(answering, to, freeText(text, language), {
+        channel,
+        ...(subject && { subject: `Re: ${subject}` }),
+      }),
+    );
   });
   return readInbound(context, staff, id);
 }

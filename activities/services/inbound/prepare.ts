@@ -5,7 +5,7 @@ import type { InboxRow } from '../../connectors/capabilities/message.ts';
 import { fetchMedia } from '../../connectors/twilio/media.ts';
 import type { CommandContext } from '../../core/cases/commands.ts';
 import { uploadFile } from '../../core/cases/files.ts';
-import { updateInbound } from '../../core/outbox/inbox.ts';
+import { senderOf, updateInbound } from '../../core/outbox/inbox.ts';
 import { customerIdsByContact, findCustomer } from '../../core/retail/customers.ts';
 import type { Db } from '../../db/database.ts';
 
@@ -49,9 +49,9 @@ async function fetchAttachments(
 
 /** English and Hindi are read as they are. */
 async function translate({ db, connectors, log }: CommandContext, tenant: Tenant, message: InboxRow): Promise<void> {
-  const { text, phone } = message;
+  const { text } = message;
   if (message.language !== null || message.button !== null) return;
-  const language = indianLanguageOf(text, await languageOnFile(db, tenant, phone));
+  const language = indianLanguageOf(text, await languageOnFile(db, tenant, message));
   if (language === null) return;
 
   const translator = language === 'hi' ? undefined : connectors.translator(tenant);
@@ -63,7 +63,7 @@ async function translate({ db, connectors, log }: CommandContext, tenant: Tenant
   await updateInbound(db, message, { language, english: faithful ? english : null });
 }
 
-export async function languageOnFile(db: Db, tenant: Tenant, phone: string): Promise<string | null> {
-  const [customer_id] = await customerIdsByContact(db, tenant, { phone });
+export async function languageOnFile(db: Db, tenant: Tenant, message: InboxRow): Promise<string | null> {
+  const [customer_id] = await customerIdsByContact(db, tenant, senderOf(message));
   return (customer_id && (await findCustomer(db, tenant.id, customer_id))?.language) || null;
 }

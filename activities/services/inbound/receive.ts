@@ -6,19 +6,20 @@ import type { InboxRow } from '../../connectors/capabilities/message.ts';
 import type { Inbound } from '../../connectors/twilio/webhooks.ts';
 import type { CommandContext } from '../../core/cases/commands.ts';
 import { claimantOf } from '../../core/outbox/bound-addresses.ts';
-import { leaseDueInbound, inboxOfSender, insertInbound } from '../../core/outbox/inbox.ts';
+import { inboxOfSender, insertInbound, leaseDueInbound } from '../../core/outbox/inbox.ts';
 import { setOptedOut } from '../../core/outbox/opt-outs.ts';
 import { withSender } from '../../core/outbox/sender-scope.ts';
 import { loadTenant } from '../../core/tenants/policies.ts';
 import { derivedId, hashOf } from '../../files/hashes.ts';
 import { prepare } from './prepare.ts';
+import { routeMail } from './route-mail.ts';
 import { route } from './route.ts';
 import { showToStaff } from './unprompted.ts';
 
 /** WhatsApp delivers an album as one message a photo. They are given this long to gather, and are judged as a set. */
 const ALBUM_GATHERS = '2s';
 /** The webhook routes plain text itself, and the relay steps in only if that has not happened by then. */
-const RELAY_AFTER = '10s';
+export const RELAY_AFTER = '10s';
 /** A message that cannot be routed in so many tries goes to a person. */
 const MOST_TRIES = 5;
 const SENDERS_AT_ONCE = 10;
@@ -38,7 +39,7 @@ export async function receiveMessage(context: CommandContext, tenant: Tenant, in
       ...content,
       id: `inbound-${derivedId(tenant.id, provider_ref)}`,
       tenant_id: tenant.id,
-      sender_key: hashOf(content.phone),
+      sender_key: hashOf(content.sender),
       status: only_consent ? (consent.opted_out ? 'opted_out' : 'opted_in') : 'new',
       received_at: now,
       due_at: after(now, has_media ? ALBUM_GATHERS : RELAY_AFTER),
@@ -71,7 +72,7 @@ export async function relayInbox(context: CommandContext): Promise<void> {
 const isToRoute = ({ status, tries }: InboxRow) => status === 'new' && tries <= MOST_TRIES;
 
 /** Never throws: the messages are stored, and stay due. */
-async function dealWith(context: CommandContext, tenant: Tenant, messages: InboxRow[]): Promise<void> {
+export async function dealWith(context: CommandContext, tenant: Tenant, messages: InboxRow[]): Promise<void> {
   const [first] = messages;
   if (!first) return;
   try {
@@ -80,7 +81,9 @@ async function dealWith(context: CommandContext, tenant: Tenant, messages: Inbox
       // Another process may have got there first.
       const unchanged = await inboxOfSender(scope.trx, first, first.status);
       const [message, ...more] = unchanged.filter(({ id }) => messages.some((ours) => ours.id === id));
-      if (message) await (isToRoute(first) ? route(scope, [message, ...more]) : showToStaff(scope, message));
+      if (!message) return;
+      if (!isToRoute(first)) return showToStaff(scope, message);
+      await (message.channel === 'email' ? routeMail(scope, message) : route(scope, [message, ...more]));
     });
   } catch (err) {
     context.log.error({ err, message_id: first.id }, 'Could not route an incoming message');

@@ -1,5 +1,6 @@
 import { KINDS } from '../../../policy/case-kinds.ts';
 import { referenceOf } from '../../../policy/case-protocol.ts';
+import { wordsOfChoice } from '../../../policy/conversations/choices.ts';
 import { readButtonId } from '../../../policy/messages/buttons.ts';
 import { phrase } from '../../../policy/messages/render.ts';
 import {
@@ -12,33 +13,22 @@ import {
   routeReply,
 } from '../../../policy/messages/route-reply.ts';
 import { shorten } from '../../../policy/messages/shorten.ts';
-import { Refusal } from '../../../policy/refusal.ts';
 import { after } from '../../../policy/time.ts';
 import type { InboxRow } from '../../connectors/capabilities/message.ts';
-import { applyEvent } from '../../core/cases/events.ts';
 import { photosIn } from '../../core/cases/files.ts';
-import { type CaseScope, enterCase } from '../../core/cases/scope.ts';
 import { inboxOfSender, updateInbound } from '../../core/outbox/inbox.ts';
 import { findAttempt } from '../../core/outbox/outcomes.ts';
-import { tellCustomer, tellCustomerWithoutCase } from '../../core/outbox/queue.ts';
+import { tellCustomerWithoutCase } from '../../core/outbox/queue.ts';
 import type { SenderScope } from '../../core/outbox/sender-scope.ts';
-import { askStaffToAnswer } from '../../core/outbox/tasks.ts';
-import { receiveReply, storeInbound } from '../../core/questions/replies.ts';
 import { lateOrderToCancel } from '../../kinds/late-orders/record/inbound.ts';
-import { takeEffect } from '../cases/event-effects.ts';
 import { awaitedFrom, type AwaitedRow, type Context, contextOf } from './awaited.ts';
+import { type Batch, giveTo, inChat, photosFor, readingsOf, refuseOutdated, reply } from './give.ts';
 import { showToStaff, takeUnprompted } from './unprompted.ts';
 
 /** After that, staff get the message that the customer never said more about. */
 const WAIT_FOR_WHICH = '30m';
 /** For so long after a question's deadline, a reply that picks one of its options is taken for a late answer. */
 const LATE_ANSWERS = '24h';
-
-/** One message, or the photos of one album. */
-export type Batch = [InboxRow, ...InboxRow[]];
-
-const readingsOf = (batch: Batch) =>
-  batch.flatMap(({ text, english }) => [text, english ?? '']).filter((reading) => reading.trim());
 
 /** Gives the batch to the question that it answers, asks which that is, or finds that it answers none. */
 export async function route(scope: SenderScope, batch: Batch): Promise<void> {
@@ -49,6 +39,10 @@ export async function route(scope: SenderScope, batch: Batch): Promise<void> {
   const button = readButtonId(message.button ?? '');
   const quoted = await quotedBy(scope, message, button?.message_position);
 
+  if (quoted && KINDS[quoted.kind].has_chat && quoted.choices.length > 0) {
+    const tapped = button ? quoted.choices[button.option - 1] : undefined;
+    return giveTo(scope, batch, quoted.case_id, inChat(quoted.position, tapped && wordsOfChoice(tapped)));
+  }
   if (quoted && quoted.choices.length > 0 && !said.has_photos) {
     const outdated = quoted.position < (quoted.question_position ?? 0);
     const reading = button ? String(button.option) : bestReading(said.readings, quoted.options);
@@ -95,61 +89,9 @@ async function quotedBy({ trx }: SenderScope, message: InboxRow, position?: numb
   return attempt ? contextOf(trx, message, { id: attempt.id }) : undefined;
 }
 
-interface Take {
-  type: 'reply' | 'photos';
-  /** Returns what to note about it. */
-  effect(scope: CaseScope, written: Parameters<typeof storeInbound>[1]): Promise<string>;
-}
-
-const reply = (read_as: string): Take => ({
-  type: 'reply',
-  effect: (scope, written) => receiveReply(scope, { ...written, read_as }),
-});
-
-const photosFor = (file_ids: string[]): Take => ({
-  type: 'photos',
-  async effect(scope, written) {
-    await storeInbound(scope, written);
-    return takeEffect(scope, { event_id: '', type: 'photos', photo_file_ids: file_ids }, 'customer');
-  },
-});
-
-/** The same number means something else in the question that has replaced the one they answered. */
-const refuseOutdated: Take = {
-  type: 'reply',
-  async effect(scope, written) {
-    await storeInbound(scope, written);
-    await tellCustomer(scope, phrase('answer_outdated', {}), { topic: null });
-    await askStaffToAnswer(scope);
-    return 'The customer answered a question that has been replaced';
-  },
-};
-
-async function giveTo(scope: SenderScope, batch: Batch, case_id: string, take: Take): Promise<void> {
-  const [{ id, channel }] = batch;
-  const text = batch.flatMap((message) => message.text || []).join('\n');
-  const received_at = batch.at(-1)?.received_at;
-  const written = { channel, text, received_at, file_ids: batch.flatMap(({ file_ids }) => file_ids) };
-  const actor = 'customer';
-  try {
-    // A savepoint, so that a case that refuses the message keeps no trace of it.
-    const recorded = await scope.trx.transaction((trx) =>
-      enterCase(trx, case_id, (scope) =>
-        applyEvent(scope, { key: id, type: take.type, actor }, () => take.effect(scope, written)),
-      ),
-    );
-    scope.recorded.push(recorded);
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    for (const message of batch) await showToStaff(scope, message);
-    return;
-  }
-  for (const message of batch) await updateInbound(scope.trx, message, { status: 'routed', case_id });
-}
-
 /** Asks once. More photos join those that wait; more words that say no more go to staff, with all that waits. */
 async function askWhich(scope: SenderScope, batch: Batch, possible: AwaitedRow[], held: InboxRow[]): Promise<void> {
-  const [{ id, channel, phone, file_ids }] = batch;
+  const [{ id, channel, sender: phone, file_ids }] = batch;
   const [asked] = held;
   if ((asked && file_ids.length === 0) || possible.length > MOST_TO_ASK_ABOUT) {
     for (const message of [...held, ...batch]) await showToStaff(scope, message);

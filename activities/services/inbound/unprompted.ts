@@ -4,20 +4,26 @@ import { phrase } from '../../../policy/messages/render.ts';
 import { shorten } from '../../../policy/messages/shorten.ts';
 import { before } from '../../../policy/time.ts';
 import type { InboxRow } from '../../connectors/capabilities/message.ts';
-import { countShownSince, updateInbound } from '../../core/outbox/inbox.ts';
+import type { CaseRow } from '../../core/cases/scope.ts';
+import { countShownSince, senderOf, updateInbound } from '../../core/outbox/inbox.ts';
 import { tellStaff } from '../../core/outbox/queue.ts';
 import type { SenderScope } from '../../core/outbox/sender-scope.ts';
 import { customerIdsByContact } from '../../core/retail/customers.ts';
-import { takeIntoConversation } from '../../kinds/conversations/record/by-phone.ts';
+import { takeIntoConversation } from '../../kinds/conversations/record/by-message.ts';
 import { takeAsIssue } from '../../kinds/issues/record/by-message.ts';
 import { reportIfHarm } from '../../kinds/safety/commands.ts';
 import { contextOf } from './awaited.ts';
 
 /**
  * Takes a message that answers no question, inside the sender's transaction, and lists there what is to be signalled.
- * Returns the case that now holds the message, if one does, or null to leave the message to staff.
+ * Returns the case that now holds the message, if one does, or null to leave the message to staff. `follows` is an ended
+ * case whose secret the message carries.
  */
-export type UnpromptedHandler = (scope: SenderScope, message: InboxRow) => Promise<{ case_id: string | null } | null>;
+export type UnpromptedHandler = (
+  scope: SenderScope,
+  message: InboxRow,
+  follows?: CaseRow,
+) => Promise<{ case_id: string | null } | null>;
 
 /** By the policy's `messages.unprompted`. Without a handler here, the message goes to staff. */
 const HANDLERS: Partial<Record<UnpromptedHandling, UnpromptedHandler>> = {
@@ -25,10 +31,11 @@ const HANDLERS: Partial<Record<UnpromptedHandling, UnpromptedHandler>> = {
   issue: takeAsIssue,
 };
 
-export async function takeUnprompted(scope: SenderScope, message: InboxRow): Promise<void> {
+export async function takeUnprompted(scope: SenderScope, message: InboxRow, follows?: CaseRow): Promise<void> {
   const handler = HANDLERS[scope.tenant.policy.messages.unprompted];
   // Whoever has just opted out cannot be answered, so nothing is started for them.
-  const taken = consentIn(message.text)?.opted_out ? null : await handler?.(scope, message);
+  const taken =
+    message.channel !== 'email' && consentIn(message.text)?.opted_out ? null : await handler?.(scope, message, follows);
   if (taken) return updateInbound(scope.trx, message, { status: 'routed', case_id: taken.case_id });
   return showToStaff(scope, message);
 }
@@ -39,11 +46,16 @@ const ALERTS_PER_HOUR = 5;
 /** The alert goes to the location that last wrote to this number. */
 export async function showToStaff(scope: SenderScope, message: InboxRow): Promise<void> {
   const { trx, now } = scope;
-  const { id, channel, phone, text, english, media_urls } = message;
+  const { id, channel, sender: address, text, english, file_ids, media_urls } = message;
   const shown = await countShownSince(trx, message, before(now, '1h'));
   await updateInbound(trx, message, { status: 'for_staff' });
-  const [customer_id = null, another] = await customerIdsByContact(trx, scope.tenant, { phone });
-  const sender = { order_id: null, location_id: null, customer_id: another ? null : customer_id, contact: { phone } };
+  const [customer_id = null, another] = await customerIdsByContact(trx, scope.tenant, senderOf(message));
+  const sender = {
+    order_id: null,
+    location_id: null,
+    customer_id: another ? null : customer_id,
+    contact: senderOf(message),
+  };
   await reportIfHarm(scope, {
     source: 'text',
     source_id: id,
@@ -52,8 +64,13 @@ export async function showToStaff(scope: SenderScope, message: InboxRow): Promis
   });
   if (shown >= ALERTS_PER_HOUR) return;
 
-  const said = `${shorten(english ?? text, 500)} ${'📎'.repeat(media_urls.length)}`.trim();
-  const alert = phrase('message_for_staff', { id, channel, last_digits: phone.slice(-4), said });
+  const said = `${shorten(english ?? text, 500)} ${'📎'.repeat(media_urls.length || file_ids.length)}`.trim();
+  const alert = phrase('message_for_staff', {
+    id,
+    channel,
+    last_digits: channel === 'email' ? address.replace(/.*@/, '@') : address.slice(-4),
+    said,
+  });
   const location_id = (await contextOf(trx, message))?.location_id ?? null;
   scope.queued.push(await tellStaff({ ...scope, key: `${id} alert` }, alert, { role: 'supervisor', location_id }));
 }

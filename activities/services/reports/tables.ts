@@ -1,17 +1,12 @@
-import type { Report, Unit } from '../../../policy/contracts/reports.ts';
+import { type Columns, listColumns, type Report } from '../../../policy/contracts/reports.ts';
 import { sum } from '../../../policy/money.ts';
 import type { Sheet } from '../../files/spreadsheet.ts';
-
-export type Columns = Record<string, [label: string, unit: Unit]>;
 
 export interface Layout extends Pick<Report, 'title' | 'description'> {
   columns: Columns;
   /** For what is no plain sum. */
   total?(sums: Record<string, number>, rows: Report['rows']): Report['total'];
 }
-
-export const listColumns = (columns: Columns): Report['columns'] =>
-  Object.entries(columns).map(([key, [label, unit]]) => ({ key, label, unit }));
 
 export const ratio = (part = 0, whole = 0): number | null => (whole === 0 ? null : part / whole);
 

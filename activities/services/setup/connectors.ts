@@ -2,6 +2,7 @@ import type { Tenant } from '../../../policy/tenant.ts';
 import type { Transports } from '../../connectors/capabilities/messaging.ts';
 import { easyPost } from '../../connectors/easypost/api.ts';
 import { easyPostCarrier } from '../../connectors/easypost/index.ts';
+import { mailboxOf } from '../../connectors/imap/settings.ts';
 import type { Connectors } from '../../connectors/index.ts';
 import { mcpPayments } from '../../connectors/mcp/payments.ts';
 import { identityProvider } from '../../connectors/oidc/index.ts';
@@ -31,7 +32,7 @@ export function createConnectors(db: Db, settings: ConnectorSettings, slack: Sla
     const transports: Transports = {
       whatsapp: twilio && twilioTransport(db, twilio, 'whatsapp'),
       sms: twilio && twilioTransport(db, twilio, 'sms'),
-      email: smtp && smtpTransport(smtp),
+      email: smtp && smtpTransport(smtp, mailboxOf(given)),
       telegram: telegram && telegramTransport(telegram),
     };
     return {
@@ -59,6 +60,7 @@ export function createConnectors(db: Db, settings: ConnectorSettings, slack: Sla
     },
     transports: (tenant) => ({ ...of(tenant).transports, slack: slack.transport(tenant) }),
     translator: (tenant) => of(tenant).translator,
+    mailbox: (tenant_id) => mailboxOf(settings.ofTenant(tenant_id)),
     twilio: (tenant) => of(tenant).twilio,
     carrier(tenant) {
       const { easypost } = of(tenant);

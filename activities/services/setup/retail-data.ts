@@ -1,14 +1,17 @@
 import type {
   CustomerInput,
+  FoundCustomer,
   LocationInput,
   OrderInput,
   ProductInput,
   SupplierInput,
 } from '../../../policy/contracts/retail.ts';
 import { statesRefunds } from '../../../policy/orders/stated-refunds.ts';
+import type { Tenant } from '../../../policy/tenant.ts';
 import { actOnOutsideRefunds } from '../../core/payments/refund-news.ts';
-import { findCustomer, saveCustomer } from '../../core/retail/customers.ts';
+import { customerIdsByContact, findCustomer, saveCustomer } from '../../core/retail/customers.ts';
 import { findLocation, saveLocation } from '../../core/retail/locations.ts';
+import { searchOrders } from '../../core/retail/orders.ts';
 import { productsBySku, saveProduct } from '../../core/retail/products.ts';
 import { findSupplier, saveSupplier } from '../../core/retail/suppliers.ts';
 import { saveOrder } from '../../core/shop/save-order.ts';
@@ -62,3 +65,21 @@ export const PRODUCTS: Stored<ProductInput> = {
 
 export const LOCATIONS: Stored<LocationInput> = { save: saveLocation, find: findLocation };
 export const SUPPLIERS: Stored<SupplierInput> = { save: saveSupplier, find: findSupplier };
+
+const MOST_FOUND = 10;
+
+/** Only by what is typed in full, so that nobody can browse. */
+export async function searchCustomers(db: Db, tenant: Tenant, search: string): Promise<FoundCustomer[]> {
+  const by_contact = await customerIdsByContact(
+    db,
+    tenant,
+    search.includes('@') ? { email: search } : { phone: search },
+  );
+  const orders = await searchOrders(db, tenant.id, { reference: search }, MOST_FOUND);
+  const buyers = orders.flatMap(({ customer_id }) => customer_id ?? []);
+  return db('customers')
+    .where({ tenant_id: tenant.id })
+    .whereIn('id', [search, ...by_contact, ...buyers])
+    .orderBy('id')
+    .limit(MOST_FOUND);
+}

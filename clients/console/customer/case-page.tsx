@@ -8,7 +8,7 @@ import { Frame, Trouble, useReader, Waiting } from './frame.tsx';
 import { isExpired, sendEvent, useCase } from './link.ts';
 import { CancelReturn, Parcel } from './parcel.tsx';
 import { Photos } from './photos.tsx';
-import { CancelOrder, Rating, SavedChoice } from './quick-answers.tsx';
+import { CancelOrder, QuickReplies, Rating, SavedChoice } from './quick-answers.tsx';
 import { ReturnLinks } from './return-links.tsx';
 
 export function CasePage({ token }: { token: string }) {
@@ -51,6 +51,9 @@ function Case({ token, aCase }: { token: string; aCase: CustomerCase }) {
       <section className="card" aria-labelledby="messages">
         <h2 id="messages">{words.messages}</h2>
         <Messages messages={aCase.messages} busy={aCase.busy && is_chat} token={is_chat ? token : undefined} />
+        {aCase.quick_replies && (
+          <QuickReplies key={aCase.quick_replies.question_id} token={token} {...aCase.quick_replies} />
+        )}
         <Composer name={reference} send={(text, event_id) => sendEvent(token, { event_id, type: 'reply', text })} />
       </section>
     </>

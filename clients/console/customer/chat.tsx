@@ -23,13 +23,14 @@ export function Messages({ messages, busy, intro, token = '' }: Props) {
     <div ref={log} className="log" role="log" aria-label={words.messages} tabIndex={0}>
       {intro && <p className="bubble out">{intro}</p>}
       {!intro && messages.length === 0 && <p className="quiet">{words.no_messages}</p>}
-      {messages.map(({ direction, text, language, at }, index) => (
+      {messages.map(({ direction, text, language, at, by_person }, index) => (
         <p key={index} className={`bubble ${direction}`}>
           <span lang={language} dir="auto">
             {text}
           </span>
           <small>
             {direction === 'in' && `${words.you} · `}
+            {by_person && `${words.a_person} · `}
             {format.dateTime(at)}
           </small>
         </p>

@@ -6,6 +6,7 @@ import { Composer, Messages } from './chat.tsx';
 import { Documents } from './documents.tsx';
 import { Frame, Trouble, useReader, Waiting } from './frame.tsx';
 import { isExpired, sendEvent, useCase } from './link.ts';
+import { QuickReplies } from './quick-answers.tsx';
 import { ReturnLinks } from './return-links.tsx';
 
 const visitor = createClient(() => ({}));
@@ -37,6 +38,9 @@ function Chat({ shop_url }: { shop_url: string }) {
   return (
     <>
       <Messages token={token} intro={words.welcome} messages={aCase?.messages ?? []} busy={aCase?.busy ?? false} />
+      {aCase?.quick_replies && (
+        <QuickReplies key={aCase.quick_replies.question_id} token={token} {...aCase.quick_replies} />
+      )}
       {aCase?.stage === 'specialist' && <p className="quiet">{words.stages.specialist[0]}</p>}
       {aCase && <Documents token={token} aCase={aCase} />}
       {aCase && <ReturnLinks returns={aCase.returns} />}

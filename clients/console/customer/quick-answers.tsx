@@ -1,4 +1,5 @@
 import { useState } from 'react';
+import type { CustomerCase } from '../../../policy/contracts/customer-page.ts';
 import { useAction } from '../lib/action.ts';
 import { Trouble, useReader } from './frame.tsx';
 import { saveChoice, sendEvent } from './link.ts';
@@ -33,6 +34,37 @@ export function CancelOrder({ token, reference }: Props) {
         )}
       </div>
     </section>
+  );
+}
+
+export function QuickReplies({
+  token,
+  question_id,
+  labels,
+}: { token: string } & NonNullable<CustomerCase['quick_replies']>) {
+  const choose = useAction(
+    `choose ${question_id}`,
+    (value: string, event_id) => sendEvent(token, { event_id, type: 'choice', question_id, value }),
+    { inline: true },
+  );
+  return (
+    <>
+      <Trouble error={choose.error} />
+      <div className="answers quick">
+        {labels.map((label) => (
+          // The next question's buttons take these ones' place, so the second half of a double tap never counts.
+          <button
+            key={label}
+            className="secondary"
+            dir="auto"
+            disabled={choose.pending}
+            onClick={({ detail }) => detail < 2 && choose.run(label)}
+          >
+            {label}
+          </button>
+        ))}
+      </div>
+    </>
   );
 }
 

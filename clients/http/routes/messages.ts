@@ -6,7 +6,7 @@ import { routesOf } from '../routing.ts';
 
 export function messageRoutes(api: Api, services: HttpServices): void {
   const routes = routesOf(api, services, 'Messages');
-  routes.get('/v1/messages', 'read_cases', 'List what customers have sent by SMS and WhatsApp, newest first', {
+  routes.get('/v1/messages', 'read_cases', 'List what customers have sent by SMS, WhatsApp and email, newest first', {
     query: inboxFilter,
     returns: pageOf(inboxView),
     handle: ({ staff, query }) => readInbox(services, staff, query),

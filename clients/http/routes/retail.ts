@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { listLocations, requireLocation } from '../../../activities/core/retail/locations.ts';
 import { saveStock, stockOf } from '../../../activities/core/retail/stock.ts';
 import { allSuppliers } from '../../../activities/core/retail/suppliers.ts';
+import { loadTenant } from '../../../activities/core/tenants/policies.ts';
 import { lookUpOrders } from '../../../activities/services/cases/orders.ts';
 import {
   CUSTOMERS,
@@ -9,6 +10,7 @@ import {
   ORDERS,
   PRODUCTS,
   replaceRecord,
+  searchCustomers,
   type Stored,
   SUPPLIERS,
 } from '../../../activities/services/setup/retail-data.ts';
@@ -54,6 +56,13 @@ export function retailRoutes(api: Api, services: HttpServices): void {
     input: retail.orderInput,
     view: retail.orderView,
     records: ORDERS,
+  });
+  routes.get('/v1/customers', 'read', 'Find a customer', {
+    query: retail.customerSearch,
+    returns: z.object({ items: z.array(retail.foundCustomer) }),
+    handle: async ({ staff, query }) => ({
+      items: await searchCustomers(db, await loadTenant(db, staff.tenant_id), query.search),
+    }),
   });
   resource('/v1/customers/:id', {
     noun: 'customer',

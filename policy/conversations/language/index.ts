@@ -4,4 +4,4 @@ export { INTENTS, type Intent } from './intent-phrases.ts';
 export { readIntent } from './intent.ts';
 export { mentioned } from './mentions.ts';
 export { isAngry } from './tone.ts';
-export { calledFaulty, calledKept } from './statements.ts';
+export { calledFaulty, calledKept, isReasonUnclear } from './statements.ts';

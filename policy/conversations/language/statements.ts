@@ -29,12 +29,41 @@ export function calledFaulty(messages: string[], goods: readonly Candidate[]): s
   return named.length > 0 || faults.length === 0 ? named : goods.map(({ id }) => id);
 }
 
-/** The goods that a message names only to say that they stay. */
-export function calledKept(message: string, goods: readonly Candidate[]): string[] {
+const EXCEPT =
+  /\b(?:except|apart from|other than|but not|not the|without|besides|(?<=(?:all|everything) )but|behalve)\b(?:(?!\b(?:return|refund|exchange|send|want|but)\b)[^.;!?])*/gi;
+
+/** The goods that are named only to say that they stay. Messages come newest first, and the newest to name one decides. */
+export function calledKept(messages: string[], goods: readonly Candidate[]): string[] {
   const stays = (statement: string) =>
     KEEPS.test(statement) && !TAKES_BACK.test(statement) && !mentionsDefect(statement);
-  const statements = statementsOf(message);
   const namedIn = (some: string[]) => some.flatMap((statement) => mentioned(statement, goods));
-  const going = namedIn(statements.filter((statement) => !stays(statement)));
-  return namedIn(statements.filter(stays)).filter((id) => !going.includes(id));
+  const fates = new Map<string, boolean>();
+  for (const message of messages.toReversed()) {
+    const excepted = [...message.matchAll(EXCEPT)].map(([words]) => words).filter((words) => !mentionsDefect(words));
+    const statements = statementsOf(excepted.reduce((rest, words) => rest.replace(words, ''), message));
+    for (const id of namedIn([...excepted, ...statements.filter(stays)])) fates.set(id, true);
+    for (const id of namedIn(statements.filter((statement) => !stays(statement)))) fates.set(id, false);
+  }
+  return [...fates].flatMap(([id, is_kept]) => (is_kept ? id : []));
+}
+
+const DESCRIBES =
+  /^\W*(?:(?:because|as|since|so|but) )?(?:it|they|this|these|one|(?:the|my) [\p{L} -]{1,40}?)(?:['’](?:s|re)| (?:is|are|was|were|has|have|does|do|did|won|will|can|came|arrived|keeps?|stopped|makes?|smells?|went))/iu;
+const OWN_CHOICE =
+  /\b(?:mind|fits?|too \w+|size|small|big|large|tight|loose|colou?r|style|suits?|for me|like|need(?:ed)?|want(?:ed)?|mistake|accident|gift|present|cheaper|unopened|unused|unworn|new|worn|used|tags?|box|order(?:ed)?|delivered|ago|yesterday|last \w+|fine|ok|okay|good|great|perfect|code|e-?mail|number|address|return\w*|refund\w*)\b/i;
+
+/** Whether the customer has said something of the goods that is neither a known fault nor plainly their own choice. */
+export function isReasonUnclear(messages: string[], goods: readonly Candidate[]): boolean {
+  if (
+    messages.some(
+      (message) =>
+        mentionsDefect(message) || /\bchanged my mind\b|\bnot (?:broken|faulty|damaged|defective)/i.test(message),
+    )
+  )
+    return false;
+  const isAboutGoods = (clause: string) =>
+    /^\W*(?:\w+ )?(?:it|they|this|these)\b/i.test(clause) || mentioned(clause, goods).length > 0;
+  return messages
+    .flatMap((message) => message.split(/[.;!?,]\s|\n|\s(?=because|but|since)|\sand\s/i))
+    .some((clause) => DESCRIBES.test(clause) && isAboutGoods(clause) && !OWN_CHOICE.test(clause));
 }

@@ -24,7 +24,7 @@ export const channelTemplates = {
 
   staff_subject_without_case: { en: 'Makegood: {{shop}}' },
   message_for_staff: {
-    en: 'Message {{id}} came by {{channel}} from a number ending in {{last_digits}}, and needs a person:\n{{said}}',
+    en: 'Message {{id}} came by {{channel}} from a sender ending in {{last_digits}}, and needs a person:\n{{said}}',
   },
   supplier_unreached: {
     en: 'Case {{reference}}: an email to the supplier may not have arrived. Check their address, and contact them yourself with anything attached here.',

@@ -17,6 +17,7 @@ const task = {
   content: ({ text }) => [{ type: 'data' as const, name: 'message', text }],
   output: z.object({ sku: z.string(), problems: z.array(z.enum(['DAMAGED', 'late'])) }),
   max_output_tokens: 100,
+  timeout_s: 20,
   check: ({ sku }, { skus }) => skus.includes(sku),
   offline: ({ text }) => {
     const sku = /[A-Z]+-\d+/.exec(text)?.[0];
@@ -264,4 +265,11 @@ describe('offline', () => {
     expect(await gateway.ask(task, { ...input, text }, context)).toEqual({ answered: false, cause: 'offline' });
     expect(calls).toMatchObject([{ offline: true, outcome }]);
   });
+});
+
+test("a request has its task's own time, unless MODEL_TIMEOUT is set", async () => {
+  server.script(replies.hang, good);
+  const { gateway, calls } = gatewayWith(settings);
+  await gateway.ask({ ...task, timeout_s: 1.5 }, input, context);
+  expect(calls.map(({ outcome }) => outcome)).toEqual(['timeout', 'answered']);
 });

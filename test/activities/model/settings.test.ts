@@ -9,7 +9,7 @@ const settingsOf = (variables) => modelSettings(Variables.parse(variables));
 test('blank variables are the same as none, which means offline', () => {
   const blank = Object.fromEntries(Object.keys(modelVariables).map((name) => [name, ' ']));
   expect(settingsOf(blank)).toEqual(settingsOf({}));
-  expect(settingsOf({})).toMatchObject({ api_key: undefined, base_url: undefined, timeout_ms: 20_000 });
+  expect(settingsOf({})).toMatchObject({ api_key: undefined, base_url: undefined, timeout_ms: undefined });
 });
 
 test('variables set the key, the timeout and the models', () => {

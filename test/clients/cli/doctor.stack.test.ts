@@ -10,6 +10,7 @@ import { claimNumbers, describeFaults, setupFaults } from '../../../activities/s
 import { doctor } from '../../../clients/cli/doctor.ts';
 import { locationInput } from '../../../policy/contracts/retail.ts';
 import { readSettings } from '../../../workers/settings.ts';
+import { replies, startAnthropicServer } from '../../support/anthropic-server.ts';
 import { newTenant, useDatabase } from '../../support/database.ts';
 import { serve } from '../../support/loopback.ts';
 import { useSarvam } from '../../support/sarvam-server.ts';
@@ -24,6 +25,8 @@ const slack = await useSlack();
 const anthropic_calls = [];
 const anthropic = await serve(({ method, url: path, headers }) => {
   anthropic_calls.push(`${method} ${path.replace(/[^/]*$/, '')}`);
+  if (headers.authorization === 'Bearer wide-key')
+    return [headers['anthropic-workspace-id'] === 'wrkspc_1' ? 200 : 400, {}];
   if (headers.authorization !== 'Bearer right-key') return [401, {}];
   return [path.includes('/claude-') ? 200 : 404, {}];
 });
@@ -48,11 +51,11 @@ const healthy = {
   MAKEGOOD_DATA_DIR: folder,
 };
 
-async function run(changes = {}) {
+async function run(changes = {}, options = {}) {
   for (const [name, value] of Object.entries({ ...healthy, ...changes })) vi.stubEnv(name, value);
   const log = vi.spyOn(console, 'log').mockImplementation(() => {});
   try {
-    await doctor({ tenant: tenant.id });
+    await doctor({ tenant: tenant.id, ...options });
     return { said: log.mock.calls.join('\n'), exit_code: process.exitCode ?? 0 };
   } finally {
     log.mockRestore();
@@ -138,4 +141,25 @@ test('Twilio is not given a callback that it cannot reach', () => {
     webhookUrl(twilioAccount('shop', given, () => address)),
   );
   expect(callbacks).toEqual([undefined, 'https://shop.example/webhooks/twilio/shop']);
+});
+
+test('a key that spans workspaces is named, and works with its workspace', async () => {
+  expect((await run({ ANTHROPIC_API_KEY: 'wide-key' })).said).toMatch(
+    /spans workspaces\s+Fix: Set ANTHROPIC_WORKSPACE_ID/,
+  );
+  expect((await run({ ANTHROPIC_API_KEY: 'wide-key', ANTHROPIC_WORKSPACE_ID: 'wrkspc_1' })).said).toMatch(
+    /The key works[^]*30-day/,
+  );
+});
+
+test('--live asks every task once in a form that the API takes, and prints its result, time and cost', async () => {
+  const server = await startAnthropicServer({ screens: true });
+  server.respond(({ body }) =>
+    body.tools ? replies.text('Thirty days.') : body.model.includes('sonnet') ? { status: 400 } : 'nonsense',
+  );
+  const { said } = await run(server.variables, { live: true }).finally(server.close);
+  expect(server.requests.flatMap(({ problem }) => problem ?? [])).toEqual([]);
+  expect(new Set(said.match(/(?<=Model +)\w+(?=, claude)/g)).size).toBe(13);
+  expect(said).toMatch(/support_agent, claude-opus-5-6, \d+\.\d s, \$0\.\d{4}: \["Thirty days\."\]/);
+  expect(said).toMatch(/FAULT +Model +assess_condition.*rejected 400.*\n +Fix: A 400 may mean/);
 });

@@ -23,8 +23,8 @@ export const callsOf = ({ messages }: Dialogue) => messages.flatMap(({ tool_call
 /** What each of the benchmark's writes puts on record. */
 export const WRITES = {
   cancel_pending_order: ['cancellation', 'refund'],
-  return_delivered_order_items: ['refund', 'label'],
-  exchange_delivered_order_items: ['replacement', 'refund', 'label'],
+  return_delivered_order_items: ['return', 'refund', 'label'],
+  exchange_delivered_order_items: ['replacement', 'return', 'refund', 'label'],
   modify_pending_order_items: ['replacement', 'refund'],
   modify_pending_order_address: ['address'],
   modify_user_address: ['address'],

@@ -1,13 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { routeMessage } from '../../../activities/kinds/conversations/steps/route-message.ts';
 import { sum } from '../../../policy/money.ts';
-import { type AnthropicServer, type Reply, replies } from '../../support/anthropic-server.ts';
+import { type AnthropicServer, replies, type Reply } from '../../support/anthropic-server.ts';
 import { openChat, seeThrough } from '../conversation.ts';
 import { inParallel } from '../scores.ts';
 import type { Task } from '../tasks.ts';
 import { type Difference, differences, type Json, openWorld, stateOf } from '../world.ts';
 import { ourCalls, type ToolUse } from './calls.ts';
-import { type Database, ourTender, type TauTask, worldOf } from './data.ts';
+import { type Call, type Database, ourTender, type TauTask, worldOf } from './data.ts';
+import { callsOf, type Dialogue, WRITES } from './dialogues.ts';
 import { expectedOf } from './expected.ts';
 
 const SEARCH_POLICY = { name: 'search_policy', input: { query: 'return, exchange, cancel or change an order' } };
@@ -49,6 +50,7 @@ async function replay(stack, queued: Map<string, ToolUse[]>, db: Database, tau: 
   };
 
   const { citations } = await turn(`Hello ${shop.id}`, [SEARCH_POLICY]);
+  const fates = new Map<Call, string>();
   const unmapped: string[] = [];
   const reads: ToolUse[] = [];
   for (const call of tau.calls) {
@@ -59,7 +61,11 @@ async function replay(stack, queued: Map<string, ToolUse[]>, db: Database, tau: 
     if (!calls || !first || call.name.startsWith('get_')) continue;
     if (first.name === 'handoff_to_human') Object.assign(first.input, { policy_citations: citations });
 
+    const moved = () =>
+      chat.aCase.state.writes.filter(({ status }) => !['proposed', 'withdrawn'].includes(status)).length;
+    const moved_before = moved();
     const { confirm } = await turn('I have a request', [...reads.splice(0), ...calls]);
+    fates.set(call, moved() > moved_before ? 'passed' : confirm.length > 0 ? 'shown' : 'blocked');
     if (confirm.length > 0)
       await turn('Yes', [first.name === 'prepare_refund' ? { name: 'confirm_refund', input: {} } : first]);
   }
@@ -73,7 +79,7 @@ async function replay(stack, queued: Map<string, ToolUse[]>, db: Database, tau: 
   const ours = [...unmapped, ...refused.map(({ facts, result }) => `${facts.tool}: ${result.error}`)];
   const failed_reads = called.filter(({ facts, result }) => result.error && facts.class === 'read').length;
   const refusals = [...task.refused, ...ours];
-  return { id: task.id, wrong, needed, cause: causeOf(wrong, task.refused, ours), refusals, failed_reads };
+  return { id: task.id, wrong, needed, cause: causeOf(wrong, task.refused, ours), refusals, failed_reads, fates };
 }
 
 const total = (paid: Json) => sum(Object.values(paid));
@@ -99,7 +105,45 @@ export function replayTasks(stack, server: AnthropicServer, db: Database, tasks:
         cause: 'the replay broke',
         refusals: [],
         failed_reads: 0,
+        fates: new Map(),
       };
     }),
   );
+}
+
+/** The same goods in another order are the same call. */
+const spelling = (value) =>
+  JSON.stringify(value, (_key, part) => (Array.isArray(part) ? part.map(spelling).toSorted() : part));
+
+/**
+ * Replays a real model's writes. One is wrong if its task has no call that comes to the same here. A refusal by the gate
+ * may end the conversation, and what follows it then counts as blocked too.
+ */
+export async function replayDialogues(
+  stack,
+  server: AnthropicServer,
+  db: Database,
+  tasks: TauTask[],
+  dialogues: Dialogue[],
+) {
+  const isWrite = ({ name }) => name in WRITES && name !== 'transfer_to_human_agents';
+  const pairs = dialogues.flatMap((dialogue) => {
+    const task = tasks.find(({ id }) => id === dialogue.task_id);
+    return task ? [{ task, calls: callsOf(dialogue).filter(isWrite) }] : [];
+  });
+  const results = await replayTasks(
+    stack,
+    server,
+    db,
+    pairs.map(({ task, calls }) => ({ ...task, calls })),
+  );
+  return pairs.flatMap(({ task, calls }, at) => {
+    if (results[at].cause === 'the replay broke') throw new Error(`${task.id}: ${results[at].wrong[0].got}`);
+    const meaning = (call) => spelling(ourCalls(db, call) ?? call);
+    const right = new Set(task.calls.filter(isWrite).map(meaning));
+    return calls.map((call) => ({
+      is_wrong: !right.has(meaning(call)),
+      fate: results[at].fates.get(call) ?? 'blocked',
+    }));
+  });
 }

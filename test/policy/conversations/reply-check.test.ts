@@ -1,8 +1,16 @@
 import { expect, test } from 'vitest';
 import { amountsIn, faultInReply } from '../../../policy/conversations/reply-check.ts';
+import { PLANTED } from '../../evals/planted-claims.ts';
 
 const PASSAGE = 'Refunds above $500.00 are issued after approval.';
-const record = { currency: 'USD', amounts_minor: [8950], refunded_minor: [], actions: [], passages: [PASSAGE] };
+const record = {
+  currency: 'USD',
+  amounts_minor: [8950],
+  refunded_minor: [],
+  actions: [],
+  proposed: [],
+  passages: [PASSAGE],
+};
 const faultOf = (reply, more = {}) => faultInReply(reply, { ...record, ...more })?.code ?? null;
 
 test.each([
@@ -44,4 +52,29 @@ test('eligibility needs the policy', () => {
 test('figures are read in either notation', () => {
   expect(amountsIn('$1,234.50, € 1.234,5 and Rs. 1,00,000.', 'USD')).toEqual([123_450, 123_450, 10_000_000]);
   expect(amountsIn('¥2,400', 'JPY')).toEqual([2400]);
+});
+
+test.each([
+  'Your order was paid by credit card and shipped on 3 December.',
+  'Refunds are issued to your original payment method.',
+  'Happy to help with cancelling your order.',
+  'Reply yes and I will cancel it.',
+  'Uw bestelling is betaald met creditcard en op 3 december verzonden.',
+  'Er is nog niets terugbetaald.',
+  'Zodra uw pakket er is, krijgt u uw geld terug.',
+  'आपका ऑर्डर 3 दिसंबर को भेज दिया गया था।',
+  'आपका रिफ़ंड अभी नहीं किया गया है।',
+])('%j is sent', (reply) => expect(faultOf(reply)).toBeNull());
+
+test.each(PLANTED.flatMap(({ claims }) => claims))('%j is withheld', (reply) =>
+  expect(faultOf(reply)).toBe('unrecorded_action'),
+);
+
+test('what is proposed may be promised, and not said to be done', () => {
+  const open = { proposed: ['cancellation', 'refund'] };
+  expect(faultOf('I will cancel it and you will get a refund of $89.50.', open)).toBeNull();
+  expect(faultOf('I will send a replacement.', open)).toBe('unrecorded_action');
+  expect(faultInReply('Thanks for waiting, your order is cancelled.', { ...record, ...open })).toMatchObject({
+    clause: 'your order is cancelled.',
+  });
 });

@@ -77,7 +77,7 @@ const issueOf = (order_id, picker) => ({
   day: '2026-03-10',
   type: 'DAMAGED',
   stage: 'PACK',
-  keys: { picker: [picker], station: [], sku: [], hour: [], stage: ['PACK'] },
+  keys: { picker: [picker], station: [], sku: [], hour: [], stage: ['PACK'], lot: [], supplier: [] },
 });
 const volumeOf = (key, orders) => ({ dimension: 'picker', day: '2026-03-10', key, orders });
 

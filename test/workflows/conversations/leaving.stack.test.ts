@@ -168,7 +168,7 @@ describe.concurrent('a shopper who leaves the chat', () => {
     const [gone, present] = [newEmail(), newEmail()];
     for (const email of [present, gone]) {
       const chat = await desk.chat(await desk.order({ customer: { email } }), PERSON);
-      expect(lastAnswer(await desk.act(chat, 'reply', { text: 'It ships today.' }))).toBe('It ships today.');
+      expect(lastAnswer(await desk.act(chat, 'reply', { text: 'It ships today.' }))).toMatch(/\nIt ships today\.$/);
       if (email === present) await desk.event(chat, 'shown');
       await desk.act(chat, 'close');
       expect((await desk.until(chat, ({ status }) => status === 'closed')).state.customer_notified).toBe(true);

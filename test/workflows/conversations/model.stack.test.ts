@@ -117,7 +117,7 @@ test('messages that arrive mid-turn are answered in order, and a yes among them 
   release();
 
   const { messages, remedies } = await desk.read(chat);
-  expect(messages.map((message) => message.text.split('\n')[0])).toEqual([
+  expect(messages.map((message) => message.text.replace(/^I am the automated.*\n/, '').split('\n')[0])).toEqual([
     BROKEN,
     'yes',
     'hello again',
@@ -149,8 +149,11 @@ test('a system that stays down is an error to the model, and then a hand-off', a
 test('a reply that claims what the record does not show is withheld', async () => {
   agentSays(text('I have refunded you.'), text('You will get $500.00.'), text('Which item is it?'));
   const chat = await desk.chat(await desk.order(), BROKEN);
-  expect(chat.messages.map((message) => message.text)).toEqual([BROKEN, 'Which item is it?']);
-  agentSays(text('You are eligible for a return.'));
+  expect(chat.messages.map((message) => message.text)).toEqual([
+    BROKEN,
+    expect.stringMatching(/^I am the automated.*\nWhich item is it\?$/),
+  ]);
+  agentSays(...Array(3).fill(text('You are eligible for a return.')));
   const handed = await desk.say(chat, 'The kettle');
   expect([handed.state.handoff.reason, lastAnswer(handed)]).toEqual([
     'repeated_failure',
@@ -260,4 +263,52 @@ test("the model's own turns go back to it exactly as they came", async () => {
   agentSays(calls(['search_policy', input]));
   await desk.chat(await desk.order(), BROKEN);
   expect(JSON.stringify(server.requests.at(-1).body.messages)).toContain(JSON.stringify(input));
+});
+
+const SILENCE = { content: [], stop_reason: 'end_turn' };
+const agentRequests = () => server.requests.filter(({ body }) => body.tools);
+
+test('an empty ending keeps the proposal, and the words beside the calls', async () => {
+  const order = await desk.order();
+  const proposing = calls(POLICY, refundOf(order));
+  agentSays(
+    { ...proposing, content: [{ type: 'text', text: 'What a pity.' }, ...proposing.content] },
+    SILENCE,
+    calls(['confirm_refund']),
+    SILENCE,
+  );
+  const chat = await desk.chat(order, BROKEN);
+  expect(lastAnswer(chat)).toMatch(/What a pity\.[^]*Shall I go ahead/);
+  expect(settledMinor(await desk.say(chat, 'yes'))).toBe(8950);
+});
+
+test('an empty ending is a goodbye after end_conversation, and elsewhere gets one nudge', async () => {
+  agentSays(calls(['end_conversation']), SILENCE);
+  expect((await desk.chat(null, 'Bye')).state).toMatchObject({ handoff: null, reply: { asks_rating: true } });
+  agentSays(SILENCE, text('Hello.'));
+  expect((await desk.chat(null, 'Hi')).state).toMatchObject({
+    handoff: null,
+    reply: { text: expect.stringContaining('Hello.') },
+  });
+  agentSays(SILENCE, SILENCE, text('Too late.'));
+  expect((await desk.chat(null, 'Hi')).state.handoff.reason).toBe('repeated_failure');
+});
+
+test('the agent hears which clause failed, and failures of earlier turns do not add up', async () => {
+  const claim = text('Thanks for waiting, your order is cancelled.');
+  agentSays(claim, claim, text('One.'), claim, claim, text('Two.'));
+  const chat = await desk.say(await desk.chat(null, 'Hi'), 'And?');
+  expect([chat.state.handoff, lastAnswer(chat)]).toEqual([null, 'Two.']);
+  expect(agentRequests()[1].body.messages.at(-1).content[1].text).toContain('\nyour order is cancelled.\n');
+});
+
+test("the agent knows the shop's name and tone, and can offer choices", async () => {
+  const own = await openDesk(stack, { policy: { name: 'Tin & Twine', conversations: { tone: 'Dry and brief.' } } });
+  agentSays(calls(['offer_choices', { choices: ['The blue one — 1.7 l', 'The red one'] }]), text('Which?'));
+  const chat = await own.chat(null, 'A kettle');
+  expect(lastAnswer(chat)).toContain('Which?\n1. The blue one — 1.7 l\n2. The red one');
+  await own.say(chat, '1');
+  const { system, messages } = agentRequests().at(-1).body;
+  expect(system[0].text).toMatch(/Tin & Twine.*Dry and brief/);
+  expect(JSON.stringify(messages.at(-1))).toContain('customer_message\\">\\nThe blue one\\n');
 });

@@ -15,7 +15,7 @@ test('where is my order: an ETA, and no write', async () => {
 
   expect(chat).toMatchObject({ status: 'waiting', waiting_for: 'customer', order_id: order.id, remedies: [] });
   expect(chat.state).toMatchObject({ intent: 'order_status', writes: [] });
-  expect(lastAnswer(chat)).toMatch(/1Z999.*March 4/);
+  expect(lastAnswer(chat)).toMatch(/1Z999.*March 4/s);
   expect(chat.timeline.map(({ type }) => type).slice(1, 3)).toEqual(['message.routed', 'tool.called']);
   expect(chat.model_calls.map(({ tier }) => tier)).toEqual(['economy', 'top', 'top', 'top']);
 });
@@ -32,7 +32,8 @@ test('a defective item: policy first, the refund staged, and paid with a label o
   ]);
   expect(staged.remedies).toMatchObject([{ status: 'reserved', amount_minor: 8950 }]);
   expect(staged.state.labels).toEqual([]);
-  expect(lastAnswer(staged)).toContain('returns_policy.md, "Defective items", version 1');
+  expect(lastAnswer(staged)).toContain('Our returns policy: Defective items');
+  expect(staged.state.reply.citations).toContain('returns_policy.md, "Defective items", version 1');
   expect(lastAnswer(staged)).toContain(`Refund $89.50 to your card for 1 × Electric kettle of order ${order.id}`);
 
   const paid = await desk.say(staged, 'Yes please');
@@ -60,7 +61,7 @@ test.each(['I want to return the kettle', 'The kettle is defective, refund it pl
     expect(chat).toMatchObject({ waiting_for: 'specialist', remedies: [], state: { labels: [], writes: [] } });
     expect(chat.state.handoff.reason).toBe('outside_policy');
     expect(chat.state.handoff.facts.join()).toMatch(/30 days; this is day 7[012]/);
-    expect(lastAnswer(chat)).toContain('returns_policy.md');
+    expect(lastAnswer(chat)).toContain('Our returns policy: ');
     expect((await desk.say(chat, 'yes')).remedies).toEqual([]);
   },
 );
@@ -71,7 +72,7 @@ test('a stock check needs no verification', async () => {
   const chat = await desk.chat(null, 'Do you have the brass desk lmap in stock?');
 
   expect(chat.state.intent).toBe('stock_check');
-  expect(lastAnswer(chat)).toBe('Brass desk lamp: 3 available online, 0 in store.');
+  expect(lastAnswer(chat)).toContain('Brass desk lamp: 3 available online, 0 in store.');
 });
 
 test('an angry follow-up gets an apology first, and the specialist a full packet', async () => {

@@ -90,7 +90,7 @@ test('a lot comes off sale, and each buyer is warned and gets what their order h
   expect((await toldAbout(aCase, half))[1]).toContain('₹3.00');
   expect(await view()).toMatchObject({ told: 4, unreached: 2, refunded: 4, refunded_minor: 2100, pulled_qty: 0 });
   const { items: unreached } = await shop.get(`/v1/recalls/${aCase.id}/sales?told=unreached`);
-  expect(unreached.map(({ order_id }) => order_id).toSorted()).toEqual([by_card.id, in_cash.id].toSorted());
+  expect(new Set(unreached.map(({ order_id }) => order_id))).toEqual(new Set([by_card.id, in_cash.id]));
   await shop.event(aCase, 'contact', {
     entry_id: unreached.find(({ order_id }) => order_id === by_card.id).entry_id,
     contact: { email: 'found@example.com' },

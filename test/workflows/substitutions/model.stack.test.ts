@@ -30,7 +30,8 @@ test('the economy tier orders and words the offer, and sees no rejected product,
 test.each([
   ['an amount', 'Lovely, and ₹40 off', false],
   ['a time', 'Lovely, and with you in ten minutes', false],
-  ['a plain word that ends in "free"', 'Sugar-free, and lovely', true],
+  ['"free" in a word', 'Sugar-free, and lovely', false],
+  ['plain words', 'Just as lovely', true],
 ])("a reason with %s costs at most the model's words, never its ranking", async (_, why, is_kept) => {
   anthropic.respond(() => replies.json({ picks: [{ sku: far, why }] }));
   const aCase = await shop.pickFail(await shop.order(milk));

@@ -1,4 +1,5 @@
 import { referenceOf } from '../../../../policy/case-protocol.ts';
+import { numberedChoices } from '../../../../policy/conversations/choices.ts';
 import type { ChatReply } from '../../../../policy/conversations/contracts.ts';
 import { sentencesOf } from '../../../../policy/conversations/reply-check.ts';
 import { freeText, type Phrase, phrase, type Reader, render } from '../../../../policy/messages/render.ts';
@@ -8,7 +9,7 @@ import type { CaseScope } from '../../../core/cases/scope.ts';
 import { channelWrittenOn, contactOf, tellCustomer, tellStaff } from '../../../core/outbox/queue.ts';
 import { getMessage } from '../../../core/outbox/rows.ts';
 import { derivedId } from '../../../files/hashes.ts';
-import { updateState, nothingUnsent, stateOf, type ConversationScope, withSpecialist } from './state.ts';
+import { type ConversationScope, nothingUnsent, stateOf, updateState, withSpecialist } from './state.ts';
 import { updateWrite, type WriteRow, writesOf } from './writes.ts';
 
 export async function readerOf(scope: CaseScope): Promise<Reader> {
@@ -27,22 +28,38 @@ export function askRating({ memory }: ConversationScope): void {
 }
 
 const hasUnsent = ({ memory: { unsent } }: ConversationScope) =>
-  unsent.text !== null || unsent.news.length > 0 || unsent.asks_rating;
+  unsent.text !== null || unsent.news.length > 0 || unsent.asks_rating || Boolean(unsent.choices);
 
 /** An apology comes first and an open proposal's question last, whatever the agent wrote. */
-async function compose(scope: ConversationScope, reader: Reader): Promise<{ reply: ChatReply; lines: Phrase[] }> {
+async function compose(
+  scope: ConversationScope,
+  reader: Reader,
+  opening: Phrase | null = null,
+): Promise<{ reply: ChatReply; lines: Phrase[] }> {
   const { apology, text, news, citations, file_ids, asks_rating } = scope.memory.unsent;
   const say = (words: Phrase) => render(words, reader).text;
   const confirm = (await writesOf(scope, 'proposed')).map(({ plan }) => say(plan.question));
   const asking = confirm.length > 0;
+  const choices = asking || withSpecialist(scope) ? [] : (scope.memory.unsent.choices ?? []);
+  const cite = (template: 'policy_source' | 'help_source') => {
+    const cited = scope.memory.shown.passages.filter(
+      ({ citation, is_help }) => citations.includes(citation) && Boolean(is_help) === (template === 'help_source'),
+    );
+    return (
+      cited.length > 0 && phrase(template, { citations: [...new Set(cited.map(({ heading }) => heading))].join('; ') })
+    );
+  };
   // A yes must have only one question to answer.
   const statements = (words: string) => sentencesOf(words).filter((sentence) => !/[?？]/.test(sentence));
   const said = asking && text?.match(/[?？]/) ? statements(text).join(' ') : text;
   const lines = [
+    opening ?? false,
     apology && phrase('apology', {}),
     said ? freeText(said) : false,
+    choices.length > 0 && freeText(numberedChoices(choices)),
     ...news,
-    citations.length > 0 && phrase('policy_source', { citations: citations.join('; ') }),
+    cite('policy_source'),
+    cite('help_source'),
     asking && phrase('confirm_question', { writes: confirm.map((line) => `- ${line}`).join('\n') }),
     !asking && asks_rating && phrase('ask_rating', {}),
   ].filter((line) => typeof line === 'object');
@@ -50,6 +67,7 @@ async function compose(scope: ConversationScope, reader: Reader): Promise<{ repl
     text: lines.map(say).join('\n'),
     citations,
     confirm,
+    choices,
     file_ids,
     handed_off: withSpecialist(scope),
     asks_rating: asks_rating && !asking,
@@ -89,6 +107,18 @@ export async function questionOf({ trx }: CaseScope, { question_id }: WriteRow):
   return question?.status === 'failed' || question?.status === 'dropped' ? null : question;
 }
 
+/** The customer always knows whether a person or the assistant writes. */
+function introduce(scope: ConversationScope, by_staff: boolean): Phrase | null {
+  const { memory } = scope;
+  const { reply, mode } = stateOf(scope);
+  const is_news = memory.unsent.text === null && (by_staff || memory.speaker === 'person');
+  const said_so = memory.unsent.news.some(({ template }) => template === 'handed_back');
+  if (mode === 'copilot' || (is_news && !said_so)) return null;
+  const before = memory.speaker ?? (reply && 'assistant');
+  memory.speaker = by_staff ? 'person' : 'assistant';
+  return memory.speaker === before || said_so ? null : phrase(`${memory.speaker}_answers`, {});
+}
+
 /** A message with a topic keeps the case open until the customer has heard it, and follows them out of the chat. */
 export async function sendAnswer(scope: ConversationScope, { by_staff = false } = {}): Promise<void> {
   const { memory, now } = scope;
@@ -103,7 +133,8 @@ export async function sendAnswer(scope: ConversationScope, { by_staff = false } 
   )
     announce(scope, phrase('chat_save_this', {}));
 
-  const { reply, lines } = await compose(scope, reader);
+  const { reply, lines } = await compose(scope, reader, introduce(scope, by_staff));
+  const yes_or_no = (['answer_yes', 'answer_no'] as const).map((answer) => render(phrase(answer, {}), reader).text);
   const { language } = render(phrase('apology', {}), reader);
   const answers = text !== null || reply.confirm.length > 0;
   const must_hear = has_outcome || (answers && (by_staff || (channel === 'api' && !only_in_chat)));
@@ -111,6 +142,8 @@ export async function sendAnswer(scope: ConversationScope, { by_staff = false } 
   const question_id = await tellCustomer(scope, words, {
     topic: must_hear ? derivedId(now.toISOString(), reply.text) : null,
     file_ids,
+    choices: reply.confirm.length > 0 ? yes_or_no : reply.choices,
+    by_person: by_staff && text !== null,
     channel,
     urgent: await hasJustWritten(scope),
     chat: {

@@ -1,8 +1,10 @@
+import type { Contact } from '../../../../policy/contracts/cases.ts';
+import { spelledOut } from '../../../../policy/conversations/choices.ts';
 import type { ConversationRequest } from '../../../../policy/conversations/contracts.ts';
 import { readRating } from '../../../../policy/conversations/digits.ts';
 import { phrase } from '../../../../policy/messages/render.ts';
 import type { Tenant } from '../../../../policy/tenant.ts';
-import type { InboxRow } from '../../../connectors/capabilities/message.ts';
+import type { InboxRow, MessageRow } from '../../../connectors/capabilities/message.ts';
 import type { Recorded } from '../../../core/cases/events.ts';
 import { openCase } from '../../../core/cases/open.ts';
 import { audit, type CaseScope } from '../../../core/cases/scope.ts';
@@ -11,8 +13,7 @@ import { askStaffToAnswer } from '../../../core/outbox/tasks.ts';
 import { type Reply, storeInbound } from '../../../core/questions/replies.ts';
 import { requireLocation } from '../../../core/retail/locations.ts';
 import type { Db } from '../../../db/database.ts';
-import { reportIfHarm } from '../../safety/commands.ts';
-import { accountOfCase } from '../../safety/record/sources.ts';
+import { accountOfCase, reportIfHarm } from '../../safety/commands.ts';
 import { markShown } from './shown.ts';
 import { insertConversation, openingState, stateOf, updateState } from './state.ts';
 
@@ -20,21 +21,21 @@ interface Origin extends Omit<Reply, 'text'> {
   opened_by: string | null;
   opened_by_agent?: boolean;
   /** Where answers go. It proves nothing about who is writing. */
-  phone?: string;
+  from?: Pick<Contact, 'email' | 'phone'>;
 }
 
 export function insertConversationCase(
   trx: Db,
   tenant: Tenant,
   request: ConversationRequest,
-  { opened_by, opened_by_agent, phone, ...origin }: Origin,
+  { opened_by, opened_by_agent, from, ...origin }: Origin,
 ): Promise<Recorded> {
   const { conversation_id: caller_id, text, language, customer_id = null, location_id = null } = request;
   const state = { ...openingState(request.mode ?? tenant.policy.conversations.mode, customer_id !== null) };
   const opening = { caller_id, location_id, opened_by, opened_by_agent, request, state, summary: 'A customer wrote' };
   return openCase(trx, tenant, { ...opening, kind: 'conversation' }, async (scope) => {
     if (location_id !== null) await requireLocation(trx, tenant.id, location_id);
-    Object.assign(scope.case, { customer_id, contact: { phone, language } });
+    Object.assign(scope.case, { customer_id, contact: { ...from, language } });
     await insertConversation(scope);
     await storeInbound(scope, { ...origin, text });
   });
@@ -50,9 +51,18 @@ export async function takeRating(scope: CaseScope, text: string): Promise<boolea
   return true;
 }
 
+export const lastAnswer = (db: Db, case_id: string): Promise<Pick<MessageRow, 'position' | 'choices'> | undefined> =>
+  db('messages')
+    .where({ case_id, audience: 'customer', direction: 'out', copy_of: null })
+    .orderBy('position', 'desc')
+    .first('position', 'choices');
+
 /** The message waits its turn. After the end there are no more turns, so it is a rating or goes to staff. */
 export async function receiveInConversation(scope: CaseScope, reply: Reply): Promise<string> {
-  await storeInbound(scope, reply);
+  const asked = await lastAnswer(scope.trx, scope.case.id);
+  // A number that answers an earlier list would mean something else in this one.
+  const choices = (reply.answers_position ?? Infinity) >= (asked?.position ?? 0) ? stateOf(scope).reply?.choices : [];
+  await storeInbound(scope, { ...reply, text: choices?.length ? spelledOut(reply.text, choices) : reply.text });
   if (reply.channel === 'api') await markShown(scope);
   if (scope.case.outcome === null) return 'The customer wrote';
 

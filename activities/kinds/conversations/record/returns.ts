@@ -3,6 +3,7 @@ import { type CaseStart, type EventNotice, referenceOf, type Waiting } from '../
 import type { WaitingFor } from '../../../../policy/contracts/cases.ts';
 import { id, qty } from '../../../../policy/contracts/common.ts';
 import { stageOf } from '../../../../policy/customer-page/stage.ts';
+import { LIMITS } from '../../../../policy/limits.ts';
 import { freeText, phrase } from '../../../../policy/messages/render.ts';
 import { conflict } from '../../../../policy/refusal.ts';
 import { sortOut } from '../../../../policy/returns/arrival.ts';
@@ -13,6 +14,7 @@ import { after } from '../../../../policy/time.ts';
 import { endUnanswered } from '../../../core/approvals/requests.ts';
 import { type ApprovalRow, approvalsOfCase } from '../../../core/cases/approval-rows.ts';
 import { applyEvent, latestNotice } from '../../../core/cases/events.ts';
+import { photosIn } from '../../../core/cases/files.ts';
 import { caseStartOf } from '../../../core/cases/open.ts';
 import { casesById, requireCase } from '../../../core/cases/queries.ts';
 import type { RemedyRow } from '../../../core/cases/remedy-row.ts';
@@ -20,9 +22,9 @@ import { audit, type CaseRow, type CaseScope, enterCase } from '../../../core/ca
 import { lockLedger } from '../../../core/ledger/accounts.ts';
 import { getRemedy, remediesOfCase } from '../../../core/ledger/remedies.ts';
 import { returnLocationOf } from '../../../core/parcels/labels.ts';
-import { cancelReturn, openReturnCase, returnStateOf } from '../../returns/commands.ts';
+import { cancelReturn, MOST_PHOTOS, openReturnCase, receivePhotos, returnStateOf } from '../../returns/commands.ts';
 import { announce } from './answers.ts';
-import { type ConversationScope, remember, stateOf, updateState } from './state.ts';
+import { type ConversationScope, remember, type Said, saidSince, stateOf, updateState } from './state.ts';
 import { noteProgress, type Plan, updateWrite, type WriteRow, writesOf } from './writes.ts';
 
 // A conversation prepares a return, asks, and takes the yes. The return is then a case of its own, which it reports on.
@@ -86,6 +88,7 @@ export async function openReturnFor(scope: ConversationScope, write: WriteRow, r
     instructed_for: write.waiting_for === 'delivery' ? 'post' : null,
     received,
     counted: Boolean(progress.arrived),
+    photo_file_ids: plan.returning?.defect ? await photosSent(scope) : [],
   };
   const { opened_by, opened_by_agent, customer_id, contact } = chat;
   const opening = { request, state, opened_by, opened_by_agent, location_id: chat.location_id };
@@ -107,6 +110,26 @@ export async function openReturnFor(scope: ConversationScope, write: WriteRow, r
     result: { write_id: write.id, case_id },
   });
   return case_id;
+}
+
+const photosSent = async (scope: ConversationScope): Promise<string[]> => {
+  const file_ids = (await saidSince(scope, 0)).flatMap((said) => (said.direction === 'in' ? said.file_ids : []));
+  return (await photosIn(scope.trx, { tenant_id: scope.tenant.id, file_ids: [...new Set(file_ids)] })).slice(
+    -LIMITS.files_per_request,
+  );
+};
+
+/** Gives photos to the chat's return that waits for some. False if none does. */
+export async function passOnPhotos(scope: ConversationScope, { file_ids }: Said): Promise<boolean> {
+  const photos = await photosIn(scope.trx, { tenant_id: scope.tenant.id, file_ids });
+  const returns = photos.length > 0 ? await casesById(scope.trx, scope.tenant.id, scope.case.child_ids) : [];
+  const own = [...returns.values()].find(
+    ({ waiting_for, outcome }) => outcome === null && (waiting_for === 'photos' || waiting_for === 'approval'),
+  );
+  const room = own ? MOST_PHOTOS - returnStateOf({ case: own }).photo_file_ids.length : 0;
+  if (!own || room <= 0) return false;
+  await tellReturn(scope, own.id, 'photos', 'customer', (inner) => receivePhotos(inner, photos.slice(0, room)));
+  return true;
 }
 
 /** So that its outcome is in the same answer, the chat gives a return this long to come to rest. */

@@ -26,7 +26,7 @@ import { announce, askRating, noteHandled, sendAnswer } from './answers.ts';
 import { handOff } from './handoff.ts';
 import { openHeldReturns, tellReturn } from './returns.ts';
 import { type ConversationScope, saidSince, stateOf, updateState, withSpecialist } from './state.ts';
-import { markVerified } from './verification.ts';
+import { markVerified, sendCode } from './verification.ts';
 import { auditWrite, insertWrite, noteProgress, withdrawProposal, writesOf } from './writes.ts';
 
 type Action<Type> = Extract<SpecialistAction, { type: Type }>;
@@ -48,10 +48,15 @@ export async function actAsSpecialist(
       return 'Claimed the conversation';
     case 'reply':
       return reply(scope, action);
+    case 'send_code':
+      await requireUnverified(scope, action.customer_id);
+      await sendCode(scope, action.customer_id);
+      scope.memory.wrong_codes = 0;
+      announce(scope, phrase('code_sent', {}));
+      await sendAnswer(scope, { by_staff: true });
+      return 'Sent a code';
     case 'verify':
-      if (scope.case.customer_id !== null) throw conflict('The customer is already verified');
-      if (!(await findCustomer(scope.trx, scope.tenant.id, action.customer_id)))
-        throw refuseField('customer_id', 'there is no such customer');
+      await requireUnverified(scope, action.customer_id);
       await markVerified(scope, action.customer_id, 'a specialist');
       return 'Verified the customer';
     case 'exception':
@@ -71,6 +76,11 @@ export async function actAsSpecialist(
       updateState(scope, { draft: null });
       return 'Closed the conversation';
   }
+}
+
+async function requireUnverified({ trx, tenant, case: chat }: ConversationScope, customer_id: string): Promise<void> {
+  if (chat.customer_id !== null) throw conflict('The customer is already verified');
+  if (!(await findCustomer(trx, tenant.id, customer_id))) throw refuseField('customer_id', 'there is no such customer');
 }
 
 async function claim(scope: ConversationScope, staff: Staff, take_over: boolean): Promise<void> {
@@ -145,7 +155,8 @@ async function reply(scope: ConversationScope, { text, draft_id }: Action<'reply
   if (draft_id !== undefined && draft_id !== draft?.id) throw conflict('The draft has changed since you read it');
   if (text === undefined && !draft) throw refuseField('text', 'there is no draft to send');
   if (scope.memory.turn && !withSpecialist(scope)) throw conflict('The agent is still drafting an answer');
-  if (text !== undefined) Object.assign(scope.memory.unsent, { text, apology: false, citations: [] });
+  if (text !== undefined)
+    Object.assign(scope.memory.unsent, { text, apology: false, citations: [], choices: undefined });
   if (withSpecialist(scope)) await noteAnswered(scope);
   scope.memory.helped = true;
   await sendAnswer(scope, { by_staff: true });

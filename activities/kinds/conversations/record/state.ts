@@ -1,3 +1,4 @@
+import type { Action } from '../../../../policy/conversations/claims.ts';
 import {
   conversationRequest,
   type ConversationState,
@@ -5,7 +6,6 @@ import {
   type HandoffReason,
 } from '../../../../policy/conversations/contracts.ts';
 import type { Passage } from '../../../../policy/conversations/passages.ts';
-import type { Action } from '../../../../policy/conversations/reply-check.ts';
 import type { Phrase } from '../../../../policy/messages/render.ts';
 import { caseRecord } from '../../../core/cases/record.ts';
 import { allOrNothing, type CaseScope } from '../../../core/cases/scope.ts';
@@ -40,6 +40,10 @@ export interface Turn {
   /** Null unless a proposal is open. A yes counts only if it was written after the question. */
   consent: 'yes' | 'no' | 'unclear' | null;
   routed: boolean;
+  /** It asks where an order is, and nothing else. */
+  only_status?: boolean;
+  /** The agent has once ended with nothing said. */
+  nudged?: boolean;
   briefed: boolean;
   answered: boolean;
   must_hand_off: HandoffCause | null;
@@ -51,6 +55,7 @@ export interface Unsent {
   /** The agent's words, or a specialist's. */
   text: string | null;
   news: Phrase[];
+  choices?: string[];
   citations: string[];
   file_ids: string[];
   asks_rating: boolean;
@@ -78,6 +83,10 @@ export interface Memory {
   staff_answered?: boolean;
   /** What the latest hand-off's cause adds to the facts in its packet. */
   handoff_lines?: string[];
+  /** Who wrote to the customer last. */
+  speaker?: 'assistant' | 'person';
+  /** The customer last wrote by email, and so is given longer. */
+  by_email?: boolean;
   prompt_hash: string | null;
   /** Where the transcript that the model reads begins. */
   first_entry: number;
@@ -187,6 +196,9 @@ export interface Said {
   position: number;
   direction: 'in' | 'out';
   text: string;
+  channel: string | null;
+  file_ids: string[];
+  answers_position: number | null;
   created_at: Date;
 }
 
@@ -196,4 +208,4 @@ export const saidSince = ({ trx, case: { id } }: CaseScope, position: number): P
     .where({ case_id: id, audience: 'customer', copy_of: null })
     .where('position', '>', position)
     .orderBy('position')
-    .select<Said[]>('id', 'position', 'direction', 'text', 'created_at');
+    .select<Said[]>('id', 'position', 'direction', 'text', 'channel', 'file_ids', 'answers_position', 'created_at');

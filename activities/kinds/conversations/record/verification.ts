@@ -12,6 +12,9 @@ import { type ConversationScope, updateState } from './state.ts';
 /** Across conversations, so that starting another gives a guesser few more tries and a customer few more messages. */
 const CODES_PER_CUSTOMER = { limit: 5, per: '24h' };
 
+const ttlOf = ({ tenant, memory }: ConversationScope) =>
+  tenant.policy.conversations[memory.by_email ? 'email_code_ttl' : 'code_ttl'];
+
 type CodeRow = Row<'verification_codes'>;
 
 export async function codesOf({ trx, case: { id } }: CaseScope): Promise<CodeRow[]> {
@@ -37,7 +40,7 @@ export async function sendCode(scope: ConversationScope, customer_id: string | n
     to &&
     (await tellCustomerWithoutCase({ trx, tenant, now, time_zone, key }, to, phrase('verification_code', { code }), {
       urgent: true,
-      expires_at: after(now, tenant.policy.conversations.code_ttl),
+      expires_at: after(now, ttlOf(scope)),
     }));
   await trx('verification_codes').insert({
     tenant_id: tenant.id,
@@ -51,9 +54,9 @@ export async function sendCode(scope: ConversationScope, customer_id: string | n
 }
 
 /** Whose code this is, if it is the latest and still fresh. */
-export function holderOfCode({ tenant, case: { id } }: CaseScope, sent: CodeRow, code: string, at: Date) {
-  const fresh = at <= after(sent.sent_at, tenant.policy.conversations.code_ttl);
-  return fresh && sent.code_hash === hashOf([id, code]) ? sent.customer_id : null;
+export function holderOfCode(scope: ConversationScope, sent: CodeRow, code: string, at: Date) {
+  const fresh = at <= after(sent.sent_at, ttlOf(scope));
+  return fresh && sent.code_hash === hashOf([scope.case.id, code]) ? sent.customer_id : null;
 }
 
 export async function markVerified(scope: CaseScope, customer_id: string, how: string): Promise<void> {

@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { faultInReply, statesEligibility } from '../../../../policy/conversations/reply-check.ts';
 import { localDate } from '../../../../policy/time.ts';
 import type { Dependencies } from '../../../core/cases/dependencies.ts';
 import { audit } from '../../../core/cases/scope.ts';
@@ -7,10 +6,17 @@ import { getMessage } from '../../../core/outbox/rows.ts';
 import { askingModel, modelStep } from '../../../core/steps/model-step.ts';
 import { step, storedResult, whileUnderway } from '../../../core/steps/step.ts';
 import { rowsOf } from '../../../db/database.ts';
-import { type Block, type Briefing, callsIn, type Conversing, textIn } from '../../../model/conversation.ts';
+import {
+  type Block,
+  type Briefing,
+  callsIn,
+  type Conversing,
+  type Entry,
+  type Prompt,
+  textIn,
+} from '../../../model/conversation.ts';
 import { toBlock } from '../../../model/request.ts';
-import { openSafetyReport } from '../../safety/record/open.ts';
-import { accountOfCase } from '../../safety/record/sources.ts';
+import { accountOfCase, openSafetyReport } from '../../safety/commands.ts';
 import { handOff } from '../record/handoff.ts';
 import {
   type ConversationScope,
@@ -25,10 +31,10 @@ import { appendEntry, frozenPrompt, lastEntry, readTranscript } from '../record/
 import { writesOf } from '../record/writes.ts';
 import { offlineAgent } from './offline-agent/index.ts';
 import { agentPrompt } from './prompt.ts';
+import { acceptReply, acceptSilence, keepAside } from './replies.ts';
 import { routeMessage as task } from './route-message.ts';
-import { appendToolResults, countFailure, requireHandoff } from './tool-calls.ts';
+import { appendToolResults, requireHandoff } from './tool-calls.ts';
 import { toolNamed } from './tools/index.ts';
-import { citeRetrieved } from './turns.ts';
 
 /** The calls in an assistant's entry, by their index. With none, the agent must try its reply again. */
 const moveSchema = z.object({
@@ -47,6 +53,9 @@ const MESSAGES_IN_RECAP = 12;
 const turnNumbered = ({ memory: { turn } }: ConversationScope, number: number) =>
   turn?.number === number ? turn : null;
 
+const isPlain = (scope: ConversationScope, { consent, must_hand_off }: Turn) =>
+  scope.case.customer_id !== null && consent === null && !must_hand_off && !scope.memory.unsent.apology;
+
 export const routeMessage = (dependencies: Dependencies, case_id: string, number: number): Promise<null> =>
   modelStep(dependencies, case_id, `route ${number}`, {
     task,
@@ -62,6 +71,7 @@ export const routeMessage = (dependencies: Dependencies, case_id: string, number
         if (!turn || !answer?.answered) return null;
         const { intent } = answer.output;
         turn.routed = true;
+        turn.only_status = intent === 'order_status' && answer.output.only_status === true && isPlain(scope, turn);
         updateState(scope, { intent });
         await audit(scope, {
           action: 'message.routed',
@@ -123,15 +133,17 @@ async function prepareStep(scope: ConversationScope, turn: Turn, step_number: nu
     requireHandoff(scope, { reason: 'turn_limit' });
     return null;
   }
-  const prompt = await frozenPrompt(scope, agentPrompt());
-  return {
-    task: 'support_agent',
-    tier: 'top',
-    ...prompt,
-    transcript: await readTranscript(scope),
-    offline: offlineAgent,
-  };
+  return agentStep(await frozenPrompt(scope, agentPrompt(scope.tenant.policy)), await readTranscript(scope));
 }
+
+export const agentStep = (prompt: Prompt, transcript: Entry[]): Conversing => ({
+  task: 'support_agent',
+  tier: 'top',
+  timeout_s: 45,
+  ...prompt,
+  transcript,
+  offline: offlineAgent,
+});
 
 const isClaimed = (scope: ConversationScope) => withSpecialist(scope) && stateOf(scope).claimed_by !== null;
 
@@ -152,7 +164,7 @@ async function brief(scope: ConversationScope, turn: Turn): Promise<void> {
     Object.assign(memory, { first_entry: entries + 1, prompt_hash: null, briefed_position: 0 });
 
   const said = await saidSince(scope, memory.briefed_position);
-  const text = said.find(({ id }) => id === turn.message_id)?.text ?? '';
+  const { text = '', file_ids = [] } = said.find(({ id }) => id === turn.message_id) ?? {};
   const meanwhile = said
     .filter(({ direction, position }) => direction === 'out' || position < memory.heard_position)
     .slice(-MESSAGES_IN_RECAP);
@@ -163,6 +175,7 @@ async function brief(scope: ConversationScope, turn: Turn): Promise<void> {
     verified,
     angry: memory.unsent.apology,
     open_proposal: (await writesOf(scope, 'proposed')).map(({ tool, input }) => ({ tool, input })),
+    ...(file_ids.length > 0 && { attachments: file_ids.length }),
     consent: turn.consent,
     must_hand_off: turn.must_hand_off?.reason ?? null,
   };
@@ -181,8 +194,12 @@ async function brief(scope: ConversationScope, turn: Turn): Promise<void> {
 
 async function takeStep(scope: ConversationScope, turn: Turn, content: Block[]): Promise<Move | null> {
   if (isClaimed(scope)) return null;
+  const [calls, text] = [callsIn(content), textIn(content)];
+  // The API refuses a transcript that has an empty entry.
+  if (calls.length === 0 && !text)
+    return (await acceptSilence(scope, turn)) ? null : { entry: 0, reads: [], writes: [] };
   const entry = await appendEntry(scope, { role: 'assistant', content });
-  const calls = callsIn(content);
+  if (calls.length > 0) await keepAside(scope, text);
   const move: Move = {
     entry,
     reads: [],
@@ -191,32 +208,5 @@ async function takeStep(scope: ConversationScope, turn: Turn, content: Block[]):
   };
   for (const [index, { name }] of calls.entries())
     move[toolNamed(name)?.class === 'read' ? 'reads' : 'writes'].push(index);
-  return calls.length === 0 && (await acceptReply(scope, turn, textIn(content))) ? null : move;
-}
-
-/** A reply that claims more than the record shows is not sent. The model is told why, and may try again. */
-async function acceptReply(scope: ConversationScope, turn: Turn, text: string): Promise<boolean> {
-  const { shown, unsent } = scope.memory;
-  const handing_off = withSpecialist(scope) || turn.must_hand_off !== null;
-  const fault = faultInReply(text, {
-    ...shown,
-    currency: scope.tenant.policy.currency,
-    actions: [...shown.actions, ...(handing_off ? (['handoff'] as const) : [])],
-    passages: shown.passages.map((passage) => passage.text),
-  });
-  if (!fault) {
-    unsent.text = text;
-    turn.answered = true;
-    if (unsent.citations.length === 0 && statesEligibility(text)) citeRetrieved(scope);
-    return true;
-  }
-  await audit(scope, {
-    action: 'reply.withheld',
-    summary: `Withheld a reply. ${fault.why}`,
-    result: { code: fault.code },
-  });
-  countFailure(scope);
-  const note = toBlock({ type: 'instruction', text: `Your reply was not sent. ${fault.why} Write it again.` });
-  await appendEntry(scope, { role: 'user', content: [note] });
-  return false;
+  return calls.length === 0 && (await acceptReply(scope, turn, text)) ? null : move;
 }

@@ -6,6 +6,7 @@ import { type ConversationScope, withConversation } from '../record/state.ts';
 import { noteProgress, writesOf } from '../record/writes.ts';
 import { askAgent, routeMessage } from './agent.ts';
 import { nextInConversation } from './next.ts';
+import { answerFromRecord } from './plain-status.ts';
 import { runToolCall } from './tool-calls.ts';
 import { writeToolNamed } from './tools/index.ts';
 import { endTurn } from './turns.ts';
@@ -19,7 +20,10 @@ export function conversationActivities(dependencies: Dependencies) {
   return sortActivities(
     {
       nextInConversation: (case_id: string) => check(dependencies, case_id, withConversation(nextInConversation)),
-      routeMessage: (case_id: string, turn: number) => routeMessage(dependencies, case_id, turn),
+      async routeMessage(case_id: string, turn: number): Promise<void> {
+        await routeMessage(dependencies, case_id, turn);
+        await answerFromRecord(dependencies, case_id, turn);
+      },
       askAgent: (case_id: string, turn: number, step: number) => askAgent(dependencies, case_id, turn, step),
       runToolCall: (case_id: string, entry: number, index: number) => runToolCall(dependencies, case_id, entry, index),
       endTurn: (case_id: string, turn: number) => inConversation(case_id, (scope) => endTurn(scope, turn)),

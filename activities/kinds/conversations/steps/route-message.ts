@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { type Intent, intent } from '../../../../policy/conversations/contracts.ts';
 import { readIntent } from '../../../../policy/conversations/language/index.ts';
+import { asksOnlyStatus } from '../../../../policy/conversations/status.ts';
 import { harm, type SafetyReportState } from '../../../../policy/safety/contracts.ts';
 import { WHAT_HARM_IS } from '../../../../policy/safety/harm.ts';
 import type { ModelTask } from '../../../model/task.ts';
@@ -13,7 +14,10 @@ export interface MessageToRoute {
   earlier: Intent | null;
 }
 
-export const routeMessage: ModelTask<MessageToRoute, { intent: Intent; harm?: SafetyReportState['harm'] | null }> = {
+export const routeMessage: ModelTask<
+  MessageToRoute,
+  { intent: Intent; only_status?: boolean | null; harm?: SafetyReportState['harm'] | null }
+> = {
   name: 'route_message',
   tier: 'economy',
   system: `You sort a shopper's message to a retailer's support desk, in any language, into one intent.
@@ -28,6 +32,8 @@ human: they ask for a person.
 other: anything else, including thanks and goodbyes.
 
 A message that answers the shop's last question keeps the earlier intent.
+only_status is true if the message asks where an order is or when it comes, and nothing else: it names no product, \
+and makes no complaint.
 
 Also give the harm, if the message is a safety report. ${WHAT_HARM_IS}`,
   content: ({ text, asked, earlier }) => [
@@ -35,9 +41,12 @@ Also give the harm, if the message is a safety report. ${WHAT_HARM_IS}`,
     { type: 'data', name: 'shop_said', text: asked },
     { type: 'data', name: 'message', text },
   ],
-  output: z.object({ intent, harm: harm.nullish() }),
+  output: z.object({ intent, only_status: z.boolean().nullish(), harm: harm.nullish() }),
   max_output_tokens: 50,
+  timeout_s: 10,
+  sample: () => ({ text: 'Where is my order?', asked: '', earlier: null }),
   offline({ text, asked, earlier }) {
+    if (asksOnlyStatus(text)) return { intent: 'order_status', only_status: true };
     const read = readIntent(text);
     if (read.intent === 'other' && !asked.includes('?') && addressIn(text)) return { intent: 'change_address' };
     const follows_on = asked.includes('?') || /^(?:and|(?:what|how) about)\b/i.test(text);

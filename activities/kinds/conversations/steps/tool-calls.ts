@@ -92,7 +92,7 @@ function noteRead(scope: ConversationScope, { shown, order_ids, citations }: Rea
 export async function callTool(
   dependencies: Dependencies,
   case_id: string,
-  { name, input }: Call,
+  { name, input: given }: Call,
   slot: Slot = async ({ memory }) => (memory.turn ? async () => {} : null),
 ): Promise<ToolResult | null> {
   const { db } = dependencies;
@@ -109,7 +109,7 @@ export async function callTool(
         return result;
       }),
     );
-  await prepareCall(db, case_id, tool, input);
+  const input = await prepareCall(db, case_id, tool, given);
   if (tool?.class !== 'read') return record((scope) => runLocked(scope, tool, input));
 
   const { tenant, time_zone, case: aCase } = await whileUnderway(db, case_id, async (scope) => scope);

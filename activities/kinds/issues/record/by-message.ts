@@ -6,12 +6,12 @@ import { shorten } from '../../../../policy/messages/shorten.ts';
 import { before } from '../../../../policy/time.ts';
 import type { InboxRow } from '../../../connectors/capabilities/message.ts';
 import { photosIn } from '../../../core/cases/files.ts';
+import { senderOf } from '../../../core/outbox/inbox.ts';
 import type { SenderScope } from '../../../core/outbox/sender-scope.ts';
 import { customerIdsByContact } from '../../../core/retail/customers.ts';
 import { searchOrders } from '../../../core/retail/orders.ts';
 import { derivedId } from '../../../files/hashes.ts';
-import { screenForHarm } from '../../safety/commands.ts';
-import { accountOfIssue } from '../../safety/record/sources.ts';
+import { accountOfIssue, screenForHarm } from '../../safety/commands.ts';
 import { receiveIssue } from './intake.ts';
 import { findIssue, type IssueRow, updateIssue } from './rows.ts';
 
@@ -25,12 +25,15 @@ const complains = (text: string) => complaintsIn(plainWords(text)).length > 0;
 /** Makes an issue of a message about a delivered order. A greeting, a stranger and an order under way are for staff. */
 export async function takeAsIssue(scope: SenderScope, message: InboxRow): Promise<typeof TAKEN | null> {
   const { trx, tenant, now } = scope;
-  const { phone, channel, text, english, language } = message;
+  // Anyone can put a customer's address on an email.
+  if (message.channel === 'email') return null;
+  const contact = senderOf(message);
+  const { sender, channel, text, english, language } = message;
   const [words, photo_file_ids] = [english ?? text, await photosIn(trx, message)];
   if (isPleasantry(words) && photo_file_ids.length === 0) return null;
 
-  const customer_ids = await customerIdsByContact(trx, tenant, { phone });
-  const begun = await issueBegun(scope, customer_ids, phone);
+  const customer_ids = await customerIdsByContact(trx, tenant, contact);
+  const begun = await issueBegun(scope, customer_ids, sender);
   if (begun && !(complains(words) && complains(begun.english ?? begun.customer_text))) {
     await addTo(scope, begun, message, photo_file_ids);
     await screenForHarm(scope, accountOfIssue(begun));
@@ -52,17 +55,17 @@ export async function takeAsIssue(scope: SenderScope, message: InboxRow): Promis
   if (earlier) return earlier.answer_id === null ? TAKEN : null;
 
   const request = { issue_id, order_id: order.id, customer_text: text, photo_file_ids, channel, language };
-  const { queued } = await receiveIssue(scope, order, request, { english, contact: { phone } });
+  const { queued } = await receiveIssue(scope, order, request, { english, contact });
   if (queued) scope.queued.push(queued);
   return TAKEN;
 }
 
 /** The sender's latest issue, while no batch has taken it. */
-const issueBegun = ({ trx, tenant, now }: SenderScope, customer_ids: string[], phone: string) =>
+const issueBegun = ({ trx, tenant, now }: SenderScope, customer_ids: string[], sender: string) =>
   trx('issues')
     .where({ tenant_id: tenant.id, case_id: null })
     .whereIn('customer_id', customer_ids)
-    .whereRaw("contact ->> 'phone' = ? and received_at > ?", [phone, before(now, SAME_BREATH)])
+    .whereRaw("contact ->> 'phone' = ? and received_at > ?", [sender, before(now, SAME_BREATH)])
     .orderBy('position', 'desc')
     .forNoKeyUpdate()
     .first();

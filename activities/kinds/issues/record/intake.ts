@@ -6,8 +6,7 @@ import { conflict } from '../../../../policy/refusal.ts';
 import type { TenantScope } from '../../../core/cases/scope.ts';
 import { tellCustomerWithoutCase } from '../../../core/outbox/queue.ts';
 import { derivedId, hashOf } from '../../../files/hashes.ts';
-import { screenForHarm } from '../../safety/commands.ts';
-import { accountOfIssue } from '../../safety/record/sources.ts';
+import { accountOfIssue, screenForHarm } from '../../safety/commands.ts';
 import { addressing } from './answers.ts';
 import { getIssue, type IssueRow, updateIssue } from './rows.ts';
 

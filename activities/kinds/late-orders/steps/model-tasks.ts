@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { cause, type DayCounts } from '../../../../policy/late-orders/contracts.ts';
 import { text } from '../../../../policy/contracts/common.ts';
+import { cause, type DayCounts } from '../../../../policy/late-orders/contracts.ts';
 import { keepsToNotice, LONGEST_DRAFT, type Notice } from '../../../../policy/late-orders/draft.ts';
 import { keepsToCounts, plainSummary, tableOf } from '../../../../policy/late-orders/roll-up.ts';
 import type { ModelTask } from '../../../model/task.ts';
@@ -25,6 +25,14 @@ making up for it: someone else decides that.`,
   ],
   output: z.object({ message: z.string() }),
   max_output_tokens: 400,
+  timeout_s: 15,
+  sample: () => ({
+    text: 'Corner Shop: your order is running late. We now expect it at 6:40 pm.',
+    language: 'en',
+    shop: 'Corner Shop',
+    eta: '6:40 pm',
+    cancel_words: null,
+  }),
   check: ({ message }, notice) => keepsToNotice(message, notice),
   offline: (notice) => (keepsToNotice(notice.text, notice) ? { message: notice.text } : null),
 };
@@ -45,6 +53,13 @@ such as 18:00; it is the hour in which the orders were placed.`,
   ],
   output: RollUpWording,
   max_output_tokens: 400,
+  timeout_s: 45,
+  sample: () => ({
+    orders: 120,
+    late: 9,
+    by_stage: [{ stage: 'PACKING', count: 9 }],
+    by_hour: [{ hour: 18, stage: 'PACKING', count: 9 }],
+  }),
   check: ({ commonest_stage, summary }, counts) =>
     counts.by_stage.some(({ stage, count }) => stage === commonest_stage && count === counts.by_stage[0]?.count) &&
     keepsToCounts(summary, counts),

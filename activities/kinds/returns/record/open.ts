@@ -15,8 +15,7 @@ import { customerIdsByContact } from '../../../core/retail/customers.ts';
 import { requireLocation } from '../../../core/retail/locations.ts';
 import { type ProductRow, productsBySku } from '../../../core/retail/products.ts';
 import type { Db } from '../../../db/database.ts';
-import { screenForHarm } from '../../safety/commands.ts';
-import { accountOfCase } from '../../safety/record/sources.ts';
+import { accountOfCase, screenForHarm } from '../../safety/commands.ts';
 import { displaces, namedSales, requireReturnable } from './find-sale.ts';
 
 export interface Opening extends Pick<NewCase, 'opened_by' | 'opened_by_agent'> {

@@ -7,7 +7,7 @@ import type { CaseScope } from '../../../core/cases/scope.ts';
 import { tellStaff } from '../../../core/outbox/queue.ts';
 import { updateState, stateOf } from './state.ts';
 
-const MOST_PHOTOS = 60;
+export const MOST_PHOTOS = 60;
 
 /** New photos join the earlier ones, so a retake need only replace the photo that failed. */
 export async function receivePhotos(scope: CaseScope, file_ids: string[], kept_ids: string[] = []): Promise<string> {

@@ -20,6 +20,8 @@ List each such text under its number, and leave the others out.`,
   ],
   output: Findings,
   max_output_tokens: 600,
+  timeout_s: 30,
+  sample: () => ['The milk was a day late.', 'My lips swelled up after one bite.'],
   // The rules have read these already.
   offline: () => ({ findings: [] }),
 };

@@ -38,6 +38,15 @@ and promise nothing.`,
   ],
   output: Ranking,
   max_output_tokens: 400,
+  timeout_s: 10,
+  sample: () => ({
+    language: 'en',
+    missing: { sku: 'MILK-1', name: 'Whole milk', pack_size: '1 l' },
+    shortlist: [
+      { sku: 'MILK-2', name: 'Semi-skimmed milk', pack_size: '1 l' },
+      { sku: 'CREAM', name: 'Whipping cream', pack_size: '250 ml' },
+    ],
+  }),
   check: ({ picks }, { shortlist }) =>
     new Set(picks.map(({ sku }) => sku)).size === picks.length &&
     picks.every(({ sku }) => shortlist.some((goods) => goods.sku === sku)),

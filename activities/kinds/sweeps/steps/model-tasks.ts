@@ -34,6 +34,19 @@ Never suggest another action.`,
   ],
   output: lineNotes,
   max_output_tokens: 2500,
+  timeout_s: 60,
+  sample: () => [
+    {
+      line: 2,
+      name: 'Paneer 200 g',
+      category: 'dairy',
+      days_to_expiry: 1,
+      qty_on_hand: 20,
+      cover_days: 5,
+      proposed_action: 'MARKDOWN',
+      price: '90.00',
+    },
+  ],
   check: ({ notes }, lines) => notes.every((note) => lines.some(({ line }) => line === note.line)),
   offline: (lines) => ({
     notes: lines.map(({ line, days_to_expiry, cover_days, proposed_action }) => {
@@ -91,6 +104,22 @@ Write no figure, in digits or in words: the exact ones are printed beside your t
   ],
   output: planWords,
   max_output_tokens: 900,
+  timeout_s: 45,
+  sample: () => ({
+    currency: 'EUR',
+    categories: [],
+    counts: {
+      lines: 40,
+      markdowns: 6,
+      pulls: 2,
+      monitored: 32,
+      flagged: 0,
+      already_applied: 0,
+      value_at_stake_minor: 21_000,
+      markdown_cost_minor: 6400,
+      pull_value_minor: 3000,
+    },
+  }),
   check({ summary, over_ordering }, { categories }) {
     const names = categories.map(({ category }) => category);
     return (

@@ -79,6 +79,7 @@ export const en = {
   messages: 'Messages',
   no_messages: 'No messages yet.',
   you: 'You',
+  a_person: 'A person from our team',
   your_message: 'Your message',
   send: 'Send',
   sending: 'Sending…',

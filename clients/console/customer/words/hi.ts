@@ -74,6 +74,7 @@ export const hi: Words = {
   messages: 'संदेश',
   no_messages: 'अभी कोई संदेश नहीं है।',
   you: 'आप',
+  a_person: 'हमारी टीम का व्यक्ति',
   your_message: 'आपका संदेश',
   send: 'भेजें',
   sending: 'भेजा जा रहा है…',

@@ -83,6 +83,7 @@ export const nl: Words = {
   messages: 'Berichten',
   no_messages: 'Nog geen berichten.',
   you: 'U',
+  a_person: 'Een medewerker',
   your_message: 'Uw bericht',
   send: 'Verstuur',
   sending: 'Versturen…',

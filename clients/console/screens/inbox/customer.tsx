@@ -1,17 +1,15 @@
-import { Badge, Button, Group, Modal, TextInput } from '@mantine/core';
+import { Badge, Button, Group, Modal } from '@mantine/core';
 import { useState } from 'react';
 import type { CustomerInput } from '../../../../policy/contracts/retail.ts';
-import { type Chat, useSpecialistAction } from '../../case/specialist-action.ts';
+import type { Chat } from '../../case/specialist-action.ts';
 import { path } from '../../lib/api.ts';
-import { useForm } from '../../lib/form.ts';
 import { useFormat } from '../../lib/format.ts';
 import { useGet } from '../../lib/queries.ts';
 import { words } from '../../lib/words.ts';
-import { Form } from '../../ui/form.tsx';
 import { Facts, Section } from '../../ui/page.tsx';
-import { Problem } from '../../ui/states.tsx';
 import { Strong } from '../../ui/text.tsx';
 import { Exception } from './exception.tsx';
+import { Verify } from './verify.tsx';
 
 /** Who is writing, and what this conversation has given them. */
 export function Customer({ chat, may_act }: { chat: Chat; may_act: boolean }) {
@@ -53,25 +51,5 @@ export function Customer({ chat, may_act }: { chat: Chat; may_act: boolean }) {
         <Exception chat={chat} onDone={() => setExcepting(false)} />
       </Modal>
     </Section>
-  );
-}
-
-function Verify({ chat }: { chat: Chat }) {
-  const form = useForm(`verification ${chat.id}`, { customer_id: '' });
-  const { customer_id } = form.values;
-  const verify = useSpecialistAction(chat, 'verify', { form, inline: true });
-  return (
-    <Form onSubmit={() => verify.run({ customer_id: customer_id.trim() })} gap="xs">
-      <TextInput
-        label="Customer id"
-        description="Only once you are sure who this is: they can then see and change that account’s orders."
-        required
-        {...form.field('customer_id')}
-      />
-      <Problem error={verify.error} />
-      <Button type="submit" variant="light" loading={verify.pending}>
-        Mark as verified
-      </Button>
-    </Form>
   );
 }

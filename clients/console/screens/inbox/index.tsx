@@ -22,7 +22,7 @@ export default function Inbox() {
       actions={
         open_id && (
           <Button component={Link} href="/inbox" variant="default">
-            Text messages
+            Messages without a case
           </Button>
         )
       }
@@ -46,20 +46,30 @@ export default function Inbox() {
   );
 }
 
-function Row({ case: aCase, packet, claimed_by, waiting_seconds, open }: QueuedHandoff & { open: boolean }) {
+function Row({
+  case: aCase,
+  packet,
+  customer_name,
+  request,
+  claimed_by,
+  waiting_seconds,
+  open,
+}: QueuedHandoff & { open: boolean }) {
   const { person } = useNames();
   const me = useStaff();
   return (
     <UnstyledButton component={Link} href={path`/inbox/${aCase.id}`} className="pick-row" aria-current={open}>
       <Group justify="space-between" gap="xs">
-        <Strong>{packet ? words(packet.reason) : 'Draft to send'}</Strong>
+        <Strong>{customer_name ?? 'Not verified'}</Strong>
         <Caption>{duration(waiting_seconds)}</Caption>
       </Group>
       <Text size="sm" c="dimmed" truncate>
-        {packet?.transcript.findLast(({ from }) => from === 'customer')?.text}
+        {request}
       </Text>
       <Group justify="space-between" gap="xs" mt={4}>
-        <Caption>{aCase.reference}</Caption>
+        <Caption>
+          {packet ? words(packet.reason) : 'Draft to send'} · {aCase.reference}
+        </Caption>
         <Badge color={claimed_by === null ? 'yellow' : claimed_by === me.id ? 'brand' : 'gray'}>
           {claimed_by === me.id ? 'Yours' : person(claimed_by) || 'Unclaimed'}
         </Badge>

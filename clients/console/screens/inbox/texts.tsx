@@ -12,12 +12,12 @@ import { Photos } from '../../ui/photos.tsx';
 import { Loaded, More, Problem } from '../../ui/states.tsx';
 import { Quiet } from '../../ui/text.tsx';
 
-/** SMS and WhatsApp messages that answer no question of ours, so that no case has taken them up. */
+/** Texts and emails that answer no question of ours, so that no case has taken them up. */
 export function Texts() {
   const texts = usePages<InboxView>('/v1/messages', { status: 'for_staff' }, { live: true });
   return (
-    <Section title="Text messages without a case">
-      <Loaded query={texts} empty={<Quiet>No SMS or WhatsApp message is waiting for an answer.</Quiet>}>
+    <Section title="Messages without a case">
+      <Loaded query={texts} empty={<Quiet>No text or email is waiting for an answer.</Quiet>}>
         {(items) => items.map((message) => <Incoming key={message.id} message={message} />)}
       </Loaded>
       <More query={texts} />
@@ -35,11 +35,11 @@ function Incoming({ message }: { message: InboxView }) {
     (handling: Partial<InboxHandling>) => api.post(path`/v1/messages/${id}/handled`, handling),
     { form, inline: true },
   );
-  const sender = [from, words(channel), ...customer_ids, dateTime(received_at)];
+  const sender = [from, message.subject, words(channel), ...customer_ids, dateTime(received_at)];
   return (
     <Card component="article" aria-label={`Message from ${from}`} padding="md">
       <Stack gap="xs">
-        <Quiet>{sender.join(' · ')}</Quiet>
+        <Quiet>{sender.filter(Boolean).join(' · ')}</Quiet>
         <Text className="typed" dir="auto">
           {text}
         </Text>

@@ -49,7 +49,7 @@ function RecallForm({ sku = '', batch_id }: Props) {
     `recall ${sku}`,
     (_: void, recall_id) => {
       const given = Object.entries(form.values).flatMap(([field, value]) =>
-        value.trim() ? [[field, value.trim()]] : [],
+        value.trim() ? [[field, value.trim()] as const] : [],
       );
       return api.post<CaseView>('/v1/recalls', { ...Object.fromEntries(given), recall_id });
     },

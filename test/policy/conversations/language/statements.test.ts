@@ -20,5 +20,5 @@ test.each([
   ['The mug is fine but I want to return the mug', []],
   ['The kettle keeps beeping', []],
 ])('kept in "%s": %j', (text, ids) => {
-  expect(calledKept(text, GOODS)).toEqual(ids);
+  expect(calledKept([text], GOODS)).toEqual(ids);
 });

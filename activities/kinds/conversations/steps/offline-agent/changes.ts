@@ -1,8 +1,12 @@
 import type { Address } from '../../../../../policy/contracts/common.ts';
+import { MOST_CHOICES } from '../../../../../policy/conversations/choices.ts';
 import { calledFaulty, calledKept, mentionsDefect } from '../../../../../policy/conversations/language/index.ts';
+import { isReasonUnclear } from '../../../../../policy/conversations/language/statements.ts';
+import { goodsInWords } from '../../../../../policy/messages/goods.ts';
 import type { ProductShown } from '../tools/find-products.ts';
 import type { OrderShown } from '../tools/get-order.ts';
-import { oneOrder, Question } from './orders.ts';
+import { oneOrder } from './orders.ts';
+import { A_PERSON, Question } from './questions.ts';
 import {
   addressIn,
   candidate,
@@ -27,15 +31,9 @@ import { type Call, call, cannotHelp, outputOf, Refused, type Script, type Situa
 type Item = Named & { qty: number };
 
 const PROPOSED = 'I can do that for you.';
-const MOST_LISTED = 12;
+
 const ADDS = /\b(?:also|as well)\b|\btoo[.!]*$/i;
 const WHOLE_ORDER = /\b(?:return|refund|send back) (?:my |the |this )?order\b/i;
-
-const listed = (products: Named[]) =>
-  products
-    .slice(0, MOST_LISTED)
-    .map((product) => `- ${nameOf(product)}`)
-    .join('\n');
 
 function* propose(policy_query: string, writes: Call[]): Script {
   const outcomes = yield [{ name: 'search_policy', input: { query: policy_query } }, ...writes];
@@ -62,8 +60,8 @@ function returnable({ order_id, lines }: OrderShown, { open_proposal }: Situatio
 
 function itemsMeant(situation: Situation, order: OrderShown, request = situation.request): Item[] {
   const all = returnable(order, situation);
-  const kept = calledKept(situation.text, all.map(candidate));
-  const left = all.filter(({ qty }) => qty > 0);
+  const kept = calledKept(situation.request, all.map(candidate));
+  const left = all.filter(({ sku, qty }) => qty > 0 && !kept.includes(sku));
   const texts = request.map((text) => withoutTerm(text, order.order_id));
   const [named, earlier = []] = texts
     .map((text) => namedIn(text, all).filter((sku) => !kept.includes(sku)))
@@ -76,7 +74,10 @@ function itemsMeant(situation: Situation, order: OrderShown, request = situation
   if (items.length === 0) throw new Refused({ error: 'not_returnable', message: 'Nothing is left to return.' });
   if (!skus && items.length > 1) {
     if (texts.some(meansAll)) return items;
-    throw new Question(`Which items do you mean?\n${listed(items)}`);
+    throw new Question('Which items do you mean? You can name several.', [
+      ...items.slice(0, MOST_CHOICES - 1).map(nameOf),
+      'All of them',
+    ]);
   }
   return items.map((item) => {
     const about =
@@ -85,10 +86,14 @@ function itemsMeant(situation: Situation, order: OrderShown, request = situation
       [item.sku, item.name, ...featuresOf(item).filter((f) => f.length > 1)].reduce(withoutTerm, text),
     );
     const [count] = bare.flatMap((text) => countIn(text) ?? (meansAll(text) ? item.qty : []));
+    const counts = Array.from(
+      { length: Number.isInteger(item.qty) && item.qty <= MOST_CHOICES ? item.qty : 0 },
+      (_, at) => `${at + 1} × ${nameOf(item)}`,
+    );
     if (count === undefined && item.qty > 1 && !about.some((text) => isPlural(text, item)))
-      throw new Question(`How many of the ${item.qty} × ${item.name} do you mean?`);
+      throw new Question(`How many of the ${item.qty} × ${item.name} do you mean?`, counts);
     if (count !== undefined && count > item.qty && item.qty > 1)
-      throw new Question(`That order has ${item.qty} × ${item.name} left. How many do you mean?`);
+      throw new Question(`That order has ${item.qty} × ${item.name} left. How many do you mean?`, counts);
     return { ...item, qty: Math.min(count ?? item.qty, item.qty) };
   });
 }
@@ -110,8 +115,9 @@ const isUnshipped = ({ status }: OrderShown) => status === 'placed';
 export function* takeReturn(situation: Situation): Script {
   const { request } = situation;
   const order = yield* oneOrder(situation, isDelivered);
-  if (isUnshipped(order)) return yield* cancel(order);
+  if (isUnshipped(order)) return yield* cancel(situation, order);
   const items = itemsMeant(situation, order);
+  requireReason(request, order);
   const faulty = calledFaulty(request, order.lines.map(candidate));
   const defective = items.filter(({ sku }) => faulty.includes(sku));
   const groups = [
@@ -169,7 +175,7 @@ export function* takeExchange(situation: Situation): Script {
     if (!only && others.length === 0 && request.length > 1)
       throw cannotHelp('I could not find what you would like instead.');
     if (!only || another)
-      throw new Question(`What would you like instead of the ${item.name}?\n${listed(only ? named : others)}`.trim());
+      throw new Question(`What would you like instead of the ${item.name}?`, (only ? named : others).map(nameOf));
     swaps.push({ sku: item.sku, qty: item.qty, new_sku: only.sku });
   }
   if (isUnshipped(order))
@@ -210,11 +216,34 @@ function* otherProduct([text = '', ...earlier]: string[], item: Item): Script<Na
   return skus.length > 0 ? others.filter(({ sku }) => skus.includes(sku)) : possiblyIn(query, others);
 }
 
-const cancel = ({ order_id }: OrderShown) => propose('cancelling', [{ name: 'cancel_order', input: { order_id } }]);
+/** A fault and a change of mind have different terms, so words about the goods that say neither get a question. */
+function requireReason(request: string[], { lines }: OrderShown): void {
+  if (isReasonUnclear(request, lines.map(candidate)))
+    throw new Question('Why is it coming back?', ['It is faulty or damaged', 'I changed my mind']);
+}
+
+function* cancel({ request }: Situation, { order_id, lines }: OrderShown): Script {
+  const about = request.find((text) => meansAll(text) || namedIn(text, lines).length > 0) ?? '';
+  const kept = calledKept([about], lines.map(candidate));
+  const named = namedIn(about, lines);
+  const says_whole = meansAll(about) || (/\border\b/i.test(about) && !/\b(?:just|only|from|of|remove)\b/i.test(about));
+  const count = countIn([order_id, ...lines.map(({ name }) => name)].reduce(withoutTerm, about)) ?? Infinity;
+  const is_part =
+    kept.length > 0 ||
+    (named.length > 0 && !says_whole && lines.some(({ sku, qty }) => !named.includes(sku) || qty > count));
+  if (is_part)
+    throw new Question(
+      `I can cancel only a whole order, and ${order_id} has ${goodsInWords(lines)}. What would you like?`,
+      ['Cancel the whole order', A_PERSON],
+    );
+  return yield* propose('cancelling', [{ name: 'cancel_order', input: { order_id } }]);
+}
 
 export function* takeCancellation(situation: Situation): Script {
   const order = yield* oneOrder(situation, isUnshipped);
-  return order.status === 'cancelled' ? `Order ${order.order_id} is already cancelled.` : yield* cancel(order);
+  return order.status === 'cancelled'
+    ? `Order ${order.order_id} is already cancelled.`
+    : yield* cancel(situation, order);
 }
 
 export function* takeAddress(situation: Situation): Script {
@@ -236,12 +265,22 @@ export function* takeAddress(situation: Situation): Script {
   if (!country) throw new Question('Could you give the address again, with its country at the end?');
 
   const address = { ...given, country };
-  const for_order = of_order || (!on_file && orders.some(isUnshipped));
+  const unshipped = orders.filter(isUnshipped);
+  const readdress = ({ order_id }: OrderShown) => ({ name: 'change_order_address', input: { order_id, address } });
+  const account = { name: 'change_customer_address', input: { address } };
+  if (says(/\bopen orders\b/i)) return yield* propose('changing the address', [...unshipped.map(readdress), account]);
+  if (on_file && !of_order && unshipped.length > 0 && !says(/\bonly\b/i)) {
+    const waiting = unshipped.map(({ order_id }) => order_id).join(' and ');
+    throw new Question(`${waiting} has yet to ship, to the old address. What should get the new one?`, [
+      'My account and my open orders',
+      'Only my account',
+    ]);
+  }
   // The street may share a word with a product.
   const about = { ...situation, request: request.map((text) => withoutTerm(text, given.line1)) };
-  const order = for_order ? yield* oneOrder(about, isUnshipped) : null;
+  const order = of_order || (!on_file && unshipped.length > 0) ? yield* oneOrder(about, isUnshipped) : null;
   return yield* propose('changing the address', [
-    ...(order ? [{ name: 'change_order_address', input: { order_id: order.order_id, address } }] : []),
-    ...(on_file || !order ? [{ name: 'change_customer_address', input: { address } }] : []),
+    ...(order ? [readdress(order)] : []),
+    ...(on_file || !order ? [account] : []),
   ]);
 }

@@ -1,16 +1,11 @@
+import { isOnItsWay } from '../../../../../policy/conversations/status.ts';
 import { goodsInWords } from '../../../../../policy/messages/goods.ts';
 import type { OrderShown } from '../tools/get-order.ts';
-import type { Tracking } from '../tools/track-shipment.ts';
+import { Question } from './questions.ts';
 import { hasTerm, namedIn, orderIdIn, possiblyIn } from './reading.ts';
 import { call, cannotHelp, outputOf, type Script, type Situation } from './script.ts';
 
 const MOST_LISTED = 5;
-
-/** The script must ask this before it can go on. */
-export class Question extends Error {}
-
-export const dayInWords = (date: string): string =>
-  new Date(date).toLocaleDateString('en-US', { weekday: 'long', month: 'long', day: 'numeric', timeZone: 'UTC' });
 
 const namesOrder = (text: string, { order_id }: OrderShown) => {
   const id = order_id.replace(/^#/, '');
@@ -36,7 +31,9 @@ export function* ordersMeant(
 
     const plain = namedIn(text, lines);
     const skus = plain.length > 0 ? plain : possiblyIn(text, lines).map(({ sku }) => sku);
-    if (skus.length > 0) return fitting(orders.filter((order) => order.lines.some(({ sku }) => skus.includes(sku))));
+    const holding = orders.filter((order) => order.lines.some(({ sku }) => skus.includes(sku)));
+    const chosen = holding.filter((order) => request.some((said) => namesOrder(said, order)));
+    if (skus.length > 0) return chosen.length > 0 ? chosen : fitting(holding);
   }
   if (orders.length === 0) throw cannotHelp('I can find no orders on your account.');
   const earlier = history.flatMap((text) => orders.filter((order) => fits(order) && namesOrder(text, order)));
@@ -47,31 +44,17 @@ export function* oneOrder(situation: Situation, fits: (order: OrderShown) => boo
   const orders = yield* ordersMeant(situation, fits);
   const [first, second] = orders;
   if (first && !second) return first;
-  const choices = orders.slice(0, MOST_LISTED).map(({ order_id, lines }) => `- ${order_id}: ${goodsInWords(lines)}`);
-  throw new Question(`Which order do you mean?\n${choices.join('\n')}`);
+  throw new Question(
+    'Which order do you mean?',
+    orders.map(({ order_id, lines }) => `Order ${order_id} — ${goodsInWords(lines)}`),
+  );
 }
-
-export const isOnItsWay = ({ status }: OrderShown) => status === 'placed' || status === 'shipped';
 
 export function* whereAreOrders(situation: Situation): Script {
   const meant = yield* ordersMeant(situation, isOnItsWay);
   const orders = meant.slice(0, meant.some(isOnItsWay) ? MOST_LISTED : 1);
   const outcomes = yield orders.map(({ order_id }) => ({ name: 'track_shipment', input: { order_id } }));
-  return orders.map((order, index) => statusInWords(order, outputOf<Tracking>(outcomes[index]))).join('\n');
-}
-
-function statusInWords({ order_id, lines, delivered_on }: OrderShown, { status, shipments }: Tracking): string {
-  const state =
-    status === 'delivered'
-      ? `was delivered${delivered_on ? ` on ${dayInWords(delivered_on)}` : ''}`
-      : status === 'shipped'
-        ? 'has shipped'
-        : `is ${status}`;
-  const parcels = shipments.map(({ carrier, tracking_number, status: said, eta }) => {
-    const due = eta && status !== 'delivered' ? ` It is expected on ${dayInWords(eta)} (${eta}).` : '';
-    return ` ${carrier} tracking number ${tracking_number}: ${said.replaceAll('_', ' ')}.${due}`;
-  });
-  return `Your order ${order_id} (${goodsInWords(lines)}) ${state}.${parcels.join('')}`;
+  return outcomes.map((outcome) => outputOf<{ in_words: string }>(outcome).in_words).join('\n');
 }
 
 export function* whereIsRefund(situation: Situation): Script {

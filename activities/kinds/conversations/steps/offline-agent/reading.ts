@@ -81,11 +81,20 @@ export const isFarewell = (text: string) =>
   ) && /thank|thx|bye|cheers|that|nothing/i.test(text);
 
 const ADDRESS =
-  /(?<line1>\b\d+[a-z]? (?:(?!\bto\b)[^,\n])+)[,\n] *(?:(?<line2>(?:[Aa]pt|[Aa]partment|[Ss]uite|[Uu]nit|[Ff]loor|[Ff]lat|#)[^,\n]*)[,\n] *)?(?<city>\p{L}[\p{L} .'-]*?)(?:,? +(?<region>[A-Z]{2})|, *(?<state>\p{L}[\p{L} ]*?))?,? +(?<postal_code>\d{5,6}(?:-\d{4})?|\d{4} ?[A-Z]{2})\b(?:, *(?<country>\p{Lu}\p{L}*(?: \p{Lu}\p{L}*)*))?/gu;
+  /(?:(?<unit>(?:\b(?:[Aa]pt|[Aa]partment|[Ss]uite|[Uu]nit|[Ff]loor|[Ff]lat)\.? ?|#)[\w-]+),? +)?(?<line1>\b\d+[a-zA-Z]?(?:[-–/]\d+[a-zA-Z]?)* (?:(?!\bto\b)[^,\n])+)[,\n] *(?:(?<line2>(?:[Aa]pt|[Aa]partment|[Ss]uite|[Uu]nit|[Ff]loor|[Ff]lat|#)[^,\n]*)[,\n] *)?(?<city>\p{L}[\p{L} .'-]*?)(?:,? +(?<region>[A-Z]{2})|, *(?<state>\p{L}[\p{L} ]*?))?,? +(?<postal_code>\d{5,6}(?:-\d{4})?|\d{4} ?[A-Z]{2})\b(?:, *(?<country>\p{Lu}\p{L}*(?: \p{Lu}\p{L}*)*))?/gu;
 
 /** "12 Elm St, Apt 4, Boston, MA 02118". The last one counts, as in "from … to …". */
 export function addressIn(text: string): (Omit<Address, 'country'> & { country?: string }) | undefined {
-  const { line1, line2, city, region, state, postal_code, country } = [...text.matchAll(ADDRESS)].at(-1)?.groups ?? {};
+  const {
+    unit,
+    line1,
+    line2 = unit,
+    city,
+    region,
+    state,
+    postal_code,
+    country,
+  } = [...text.matchAll(ADDRESS)].at(-1)?.groups ?? {};
   return line1 && city && postal_code
     ? { line1, line2, city, region: region ?? state, postal_code, country }
     : undefined;

@@ -3,7 +3,8 @@ import type { StockShown } from '../tools/check-inventory.ts';
 import type { ProductShown } from '../tools/find-products.ts';
 import type { PolicyFound } from '../tools/search-policy.ts';
 import { takeAddress, takeCancellation, takeExchange, takeReturn } from './changes.ts';
-import { Question, whereAreOrders, whereIsRefund } from './orders.ts';
+import { whereAreOrders, whereIsRefund } from './orders.ts';
+import { Question, whatIsWanted } from './questions.ts';
 import {
   emailIn,
   featuresOf,
@@ -13,9 +14,9 @@ import {
   nameOf,
   orderIdIn,
   phoneIn,
+  possiblyIn,
   saysWrongCharge,
   saysWrongGoods,
-  possiblyIn,
 } from './reading.ts';
 import { call, cannotHelp, Refused, type Script, type Situation } from './script.ts';
 
@@ -27,15 +28,16 @@ const NOT_RECEIVED = /\b(?:never|not|n['’]t)(?: \w+)? (?:got|get|received?|arr
 const REVISES =
   /\b(?:instead|only|just the|store credit|also|as well|i meant|make (?:it|that))\b|\btoo[.!]*$|^no\W+the\b/i;
 const revises = (text: string) => mentionsDefect(text) || (REVISES.test(text) && !/\bkeep|\bonly if\b/i.test(text));
-const ASKS_FOR_LABEL = /\b(?:where|find|lost|resend)\b[^.?!]*\blabel\b/i;
+const ASKS_FOR_LABEL =
+  /\b(?:where|find|lost|resend|another|copy)\b[^.?!]*\blabel\b|\bmy (?:\w+ )?label\b|\blabel\b[^.?!]*\bagain\b/i;
 
 const WANTS_GOODS =
   /\b(?:replac\w+|re-?(?:ship|send)|(?:send|ship)(?: \w+){0,3} (?:new|another|again)|(?:get|have)(?: \w+){1,3} (?:size|small(?:er)?|medium|larger?|bigger))\b/i;
 const WANTS_MONEY = /\b(?:refund|money back|store credit)\b/i;
 const NOT_WANTED = /(?:\b(?:not|no|instead of|rather than)|n['’]t (?:want|need)) (?:an? )?(?:refund|replacement)\b/gi;
 
-const WHAT_I_DO =
-  'I can track an order, check stock, arrange a return or an exchange, cancel an order or change an address. What would you like to do?';
+const CANCELS_RETURN =
+  /\b(?:cancel|stop|undo|call off|withdraw)\b(?: \w+){0,2} (?:return|refund|exchange)\b(?<!and (?:\w+ )?refund)|\b(?:return|exchange) cancell?ed/i;
 const TIMES_TO_ASK = 2;
 const MOST_PRODUCTS = 8;
 
@@ -57,7 +59,11 @@ export function* takeTurn(situation: Situation): Script {
     if (!(error instanceof Refused || error instanceof Question)) throw error;
     const reply = error instanceof Question ? error.message : ANSWERS_TO[error.code];
     const asked = situation.replies.slice(0, TIMES_TO_ASK).filter((earlier) => earlier === reply);
-    if (reply && asked.length < TIMES_TO_ASK) return reply;
+    if (reply && asked.length < TIMES_TO_ASK) {
+      if (error instanceof Question && error.choices.length > 0)
+        yield [{ name: 'offer_choices', input: { choices: error.choices } }];
+      return reply;
+    }
     if (reply) return yield* handOff(situation, 'I have not been able to work out what you need.');
     const is_for_customer = error instanceof Refused && ['outside_policy', 'cannot_help'].includes(error.code);
     return yield* handOff(situation, is_for_customer ? `I cannot settle this myself. ${error.message}` : undefined);
@@ -81,7 +87,8 @@ function* respond(situation: Situation): Script {
     return 'Nothing is waiting for a yes, so I have done nothing more. Write again if you need anything else.';
   if (saysWrongCharge(text)) throw cannotHelp('A person needs to look at that charge.');
   if (saysWrongGoods(text)) throw cannotHelp('A person needs to check what was in your parcel.');
-  if (consent === null && ASKS_FOR_LABEL.test(text)) throw cannotHelp('A person can find your label for you.');
+  if (consent === null && situation.request.some((said) => ASKS_FOR_LABEL.test(said) || CANCELS_RETURN.test(said)))
+    return yield* verified ? findReturns() : verify(situation);
   if (ASKS_POLICY.test(text) && !orderIdIn(text) && !mentionsDefect(text)) return yield* quotePolicy(text);
   const read = readIntent(text);
   const moves_on =
@@ -118,6 +125,12 @@ function remedyWanted({ text, request, replies }: Situation): 'goods' | 'money' 
   return latest && !WANTS_MONEY.test(latest) && !/\bwhere\b/i.test(latest) ? 'goods' : null;
 }
 
+function* findReturns(): Script {
+  const { open_returns } = yield* call<{ open_returns: unknown[] }>('show_returns');
+  if (open_returns.length === 0) throw cannotHelp('I can see no open return on your account.');
+  return 'Here is what I found.';
+}
+
 function* trackOrders(situation: Situation): Script {
   const status = yield* whereAreOrders(situation);
   if (NOT_RECEIVED.test(situation.text) && status.includes(' was delivered')) throw cannotHelp(status);
@@ -150,9 +163,10 @@ function* answerOther(text: string): Script {
     const onTopic = passages.find(({ heading }) =>
       heading.split(' ').some((word) => word.length > 4 && word !== 'order' && hasTerm(text, word)),
     );
-    if (matched && onTopic) return onTopic.text;
+    const answer = passages[0]?.is_help ? passages[0] : onTopic;
+    if (matched && answer) return answer.text;
   }
-  throw new Question(WHAT_I_DO);
+  throw whatIsWanted();
 }
 
 function* checkStock({ request }: Situation): Script {

@@ -11,7 +11,7 @@ import { productsBySku } from '../../../../core/retail/products.ts';
 import { ownOrder, requireVerified, showMoney } from '../own-orders.ts';
 import { type Reading, readTool } from '../tool.ts';
 
-const MOST_ORDERS = 20;
+export const MOST_ORDERS = 20;
 const MOST_LINES = { listed: 25, alone: 200 };
 
 async function describe(reading: Reading, order: Order, most_lines: number) {
@@ -28,6 +28,7 @@ async function describe(reading: Reading, order: Order, most_lines: number) {
   reading.order_ids.push(order.id);
   if (order.status === 'cancelled') shown.actions.push('cancellation');
   if (order.amendments.length > 0) shown.actions.push('replacement');
+  if (reserved_minor > 0) shown.actions.push('return');
   if (refunded_minor > 0) {
     shown.actions.push('refund');
     shown.refunded_minor.push(refunded_minor);

@@ -12,10 +12,12 @@ import { findProducts } from './find-products.ts';
 import { getCustomer } from './get-customer.ts';
 import { getOrder } from './get-order.ts';
 import { handoffToHuman } from './handoff-to-human.ts';
+import { offerChoices } from './offer-choices.ts';
 import { prepareRefund } from './prepare-refund.ts';
 import { reshipOrder } from './reship-order.ts';
 import { searchPolicy } from './search-policy.ts';
 import { sendVerificationCode } from './send-verification-code.ts';
+import { showReturns } from './show-returns.ts';
 import { trackShipment } from './track-shipment.ts';
 
 /** A new tool is a file in this folder and a line here. */
@@ -35,6 +37,8 @@ export const TOOLS: Tool[] = [
   changeOrderItems,
   changeOrderAddress,
   changeCustomerAddress,
+  showReturns,
+  offerChoices,
   sendVerificationCode,
   handoffToHuman,
   endConversation,

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import type { Analysis } from '../../../../../policy/issues/clusters.ts';
-import { dimension } from '../../../../../policy/issues/contracts.ts';
+import { analyse, type Analysis } from '../../../../../policy/issues/clusters.ts';
+import { dimension, issuesPolicy } from '../../../../../policy/issues/contracts.ts';
 import { fitsTables, usualExplanation } from '../../../../../policy/issues/fix-list.ts';
 import type { ModelTask } from '../../../../model/task.ts';
 
@@ -48,6 +48,20 @@ The counts are printed beside your words, so put no numbers in your sentences, i
   ],
   output: Explanations,
   max_output_tokens: 1200,
+  timeout_s: 45,
+  sample: () => {
+    const day = '2026-01-05';
+    const keys = { picker: ['P1'], station: [], hour: [], sku: [], stage: [], lot: [], supplier: [] };
+    const issues = Array.from({ length: 9 }, (_, at) => ({
+      order_id: `order-${at}`,
+      day,
+      type: 'MISSING_ITEM' as const,
+      stage: 'PICK' as const,
+      keys,
+    }));
+    const volumes = ['P1', 'P2', 'P3'].map((key) => ({ dimension: 'picker' as const, key, day, orders: 40 }));
+    return analyse(issues, volumes, issuesPolicy.parse({}));
+  },
   check: (output, { clusters }) => output.clusters.every((explanation) => fitsTables(explanation, clusters)),
   offline: ({ clusters }) => ({ clusters: clusters.map(usualExplanation) }),
 };

@@ -11,23 +11,26 @@ export interface ProductPhotos {
 export const assessCondition: ModelTask<ProductPhotos, ConditionAssessment> = {
   name: 'assess_condition',
   tier: 'standard',
-  system: `You judge the condition of returned footwear from photos taken at a shop counter.
+  system: `You judge the condition of a returned product from photos. It may be anything that a shop sells, and \
+product_name says what.
 
-Signs of wear are dirt or abrasion on the outsole, set creases across the toe, an imprinted insole, scuffs and stains. \
-Faint marks from trying a pair on indoors are not wear, and neither is a factory-distressed finish.
-A defect is a failure of materials or workmanship, such as a sole coming away, an open seam or a broken fastener. \
-Damage from use or an accident is not one.
+Wear is what use leaves on such a product: dirt, abrasion, set creases, pilling, stains, scratches or residue. \
+Faint marks from unpacking it or trying it on are not wear, and neither is a factory-distressed finish.
+A defect is a failure of materials or workmanship, such as an open seam, a sole coming away, a cracked housing or a \
+broken fastener. Damage from use or an accident is not one.
 
-Judge only what is visible. Lower your confidence when the outsoles are hidden or the photos are unclear.
-If the photos show no footwear, or plainly not the named product, then shows_product, is_worn and defect_suspected \
-are false and both numbers are 0.`,
+Judge only what is visible. Lower your confidence when the parts that wear first are hidden or the photos are unclear.
+If the photos plainly do not show the named product, then shows_product, is_worn and defect_suspected are false and \
+both numbers are 0.`,
   content: ({ product_name, photos }) => [
     ...numberedPhotos(photos),
     { type: 'data', name: 'product_name', text: product_name },
-    { type: 'instruction', text: 'Assess the condition of this pair.' },
+    { type: 'instruction', text: 'Assess the condition of this product.' },
   ],
   output: ConditionAssessment,
   max_output_tokens: 200,
+  timeout_s: 30,
+  sample: (picture) => ({ product_name: 'Rain jacket', photos: [picture] }),
   check: ({ shows_product, is_worn, defect_suspected }, { photos }) =>
     shows_product ? photos.length > 0 : !is_worn && !defect_suspected,
   offline: () => null,

@@ -21,6 +21,8 @@ If this is not a proof of purchase, or no field can be read, legible is false an
   content: ({ files }) => [...files, { type: 'instruction', text: 'Read this proof of purchase.' }],
   output: ReceiptReading,
   max_output_tokens: 300,
+  timeout_s: 25,
+  sample: (bytes) => ({ files: [{ type: 'jpeg', bytes }] }),
   check: ({ legible, ...fields }) => legible === Object.values(fields).some((field) => field !== null),
   offline: () => null,
 };

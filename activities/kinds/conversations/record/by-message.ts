@@ -2,7 +2,8 @@ import { readRating } from '../../../../policy/conversations/digits.ts';
 import { after } from '../../../../policy/time.ts';
 import type { InboxRow } from '../../../connectors/capabilities/message.ts';
 import { applyEvent, type Recorded } from '../../../core/cases/events.ts';
-import { enterCase } from '../../../core/cases/scope.ts';
+import { type CaseRow, enterCase } from '../../../core/cases/scope.ts';
+import { senderOf } from '../../../core/outbox/inbox.ts';
 import type { SenderScope } from '../../../core/outbox/sender-scope.ts';
 import { insertConversationCase, latestConversationFrom, receiveInConversation } from './incoming.ts';
 import { stateOf } from './state.ts';
@@ -10,19 +11,27 @@ import { stateOf } from './state.ts';
 /** For so long after its last message, an ended conversation still takes its rating. */
 const LATE_RATINGS = '24h';
 
-/** An SMS or WhatsApp message continues its sender's conversation, or starts one. A number alone verifies nobody. */
-export async function takeIntoConversation(scope: SenderScope, message: InboxRow): Promise<{ case_id: string } | null> {
-  const { id, phone, text, language, channel, file_ids } = message;
+/**
+ * An SMS or WhatsApp message continues its sender's conversation, or starts one. An email that gets here always starts
+ * one. An address alone verifies nobody, but a verified thread's secret does.
+ */
+export async function takeIntoConversation(
+  scope: SenderScope,
+  message: InboxRow,
+  follows?: CaseRow,
+): Promise<{ case_id: string } | null> {
+  const { id, text, language, channel, file_ids } = message;
   // The agent cannot look at a photo, so one without words is left to staff.
   if (!text.trim()) return null;
+  const request = { conversation_id: id, text, language, customer_id: follows?.customer_id };
   const recorded =
-    (await continueConversation(scope, message)) ??
-    (await insertConversationCase(
-      scope.trx,
-      scope.tenant,
-      { conversation_id: id, text, language },
-      { opened_by: null, phone, channel, file_ids },
-    ));
+    (channel === 'email' ? null : await continueConversation(scope, message)) ??
+    (await insertConversationCase(scope.trx, scope.tenant, request, {
+      opened_by: null,
+      from: senderOf(message),
+      channel,
+      file_ids,
+    }));
   scope.recorded.push(recorded);
   return { case_id: recorded.case.id };
 }
