@@ -10,9 +10,9 @@ import { checkMessaging } from '../activities/services/doctor/messaging.ts';
 import { checkPayments } from '../activities/services/doctor/payments.ts';
 import { setupFaults } from '../activities/services/doctor/setup.ts';
 import { checkShop } from '../activities/services/doctor/shop.ts';
-import { checkShopify } from '../activities/services/doctor/shopify.ts';
 import { checkSlack } from '../activities/services/doctor/slack.ts';
 import { checkWebhooks } from '../activities/services/doctor/webhooks.ts';
+import { platformOf } from '../activities/services/setup/platforms.ts';
 import type { Finding } from '../policy/finding.ts';
 import type { Tenant } from '../policy/tenant.ts';
 import type { Settings } from './settings.ts';
@@ -33,12 +33,13 @@ async function checkBudget(db: Db, tenant: Tenant): Promise<Finding> {
 /** Asks every outside system that `wire` would give this tenant whether it will work. */
 async function checkConnectors(db: Db, settings: Settings, tenant: Tenant): Promise<Findings> {
   const own = settings.ofTenant(tenant.id);
-  const [messaging, slack, Anthropic, EasyPost, Shopify, payments] = await Promise.all([
+  const platform = platformOf(db, tenant.id, own);
+  const [messaging, slack, Anthropic, EasyPost, store, payments] = await Promise.all([
     checkMessaging(db, settings, tenant),
     checkSlack(db, tenant, own, settings),
     checkAnthropic(modelSettings(own)),
     checkEasyPost(db, tenant, own, settings.PUBLIC_URL),
-    checkShopify(db, tenant, own, settings.PUBLIC_URL),
+    platform?.check(tenant, settings.PUBLIC_URL),
     checkPayments(own, tenant, settings.PUBLIC_URL),
   ]);
   const Slack = slack.map(({ ok, what, fix }): Finding => ({ status: ok ? 'ok' : 'fault', says: what, fix }));
@@ -50,7 +51,7 @@ async function checkConnectors(db: Db, settings: Settings, tenant: Tenant): Prom
     Anthropic: own.ANTHROPIC_API_KEY ? [...Anthropic, await checkBudget(db, tenant)] : Anthropic,
     ...payments,
     EasyPost,
-    Shopify,
+    ...(platform && { [platform.title]: store }),
     Webhooks,
     'Sign-on': await identityProvider(own)?.check(settings.PUBLIC_URL),
     ...(await checkShop(db, settings, tenant)),

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { baseUrl } from '../activities/connectors/settings.ts';
 import { connectorVariables } from '../activities/connectors/variables.ts';
 import { modelVariables } from '../activities/model/settings.ts';
+import { platformVariables } from '../activities/services/setup/platforms.ts';
 import { problemsOf } from '../policy/contracts/parse.ts';
 import { refuseFields } from '../policy/refusal.ts';
 import { deploymentVariables, wholeNumber } from './deployment-settings.ts';
@@ -36,7 +37,7 @@ const installation = z.object({
 });
 
 /** Each of these may also be set for one tenant, with its name in front: `SALLIE_ANTHROPIC_API_KEY`. */
-const perTenant = z.object({ ...modelVariables, ...connectorVariables });
+const perTenant = z.object({ ...modelVariables, ...connectorVariables, ...platformVariables });
 export type TenantSettings = z.infer<typeof perTenant>;
 
 export type Settings = z.infer<typeof installation> & TenantSettings & { ofTenant(tenant_id: string): TenantSettings };

@@ -7,7 +7,7 @@ import type { Mailbox } from './imap/settings.ts';
 import type { IdentityProvider } from './oidc/index.ts';
 import type { Endpoint } from './outgoing-webhooks/settings.ts';
 import type { LabelPrinter } from './printer/index.ts';
-import type { Store } from './shopify/store.ts';
+import type { ShopVariables } from './shop.ts';
 import type { SlackConnector } from './slack/index.ts';
 import type { TwilioAccount } from './twilio/account.ts';
 
@@ -23,7 +23,8 @@ export interface Connectors {
   /** With none, staff arrange a return's postage, and tracking is what the order says. */
   carrier(tenant: Tenant): Carrier | undefined;
   easypost(tenant: Tenant): EasyPost | undefined;
-  shopify(tenant: Tenant): Store | undefined;
+  /** For the commerce platforms, which are put together above this layer. */
+  settingsOf(tenant_id: string): ShopVariables;
   slack: SlackConnector;
   identityProvider(tenant_id: string): IdentityProvider | undefined;
   printer(tenant_id: string, location_id: string | null): LabelPrinter | undefined;

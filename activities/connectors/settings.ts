@@ -61,3 +61,17 @@ export const messagingVariables = {
   MESSAGE_TIMEOUT: timeoutUpTo('20s').prefault('15s'),
 };
 export type MessagingVariables = z.output<z.ZodObject<typeof messagingVariables>>;
+
+/** Our locations and a platform's, each given by its id or by the address of its page in the admin. */
+export function locationPairs(their_id: RegExp, example: string) {
+  const pair = new RegExp(String.raw`^\s*([^=]*[^=\s])\s*=\s*(?:\S*/)?(${their_id.source})\s*$`);
+  return z
+    .string()
+    .transform((given) => given.split(/[,;\n]/).filter((typed) => typed.trim()))
+    .transform((pairs) => pairs.map((typed) => pair.exec(typed)?.slice(1)))
+    .pipe(z.array(z.tuple([z.string(), z.string()], `must be pairs such as amsterdam=${example}, with commas between`)))
+    .refine(
+      (pairs) => ([0, 1] as const).every((side) => new Set(pairs.map((ids) => ids[side])).size === pairs.length),
+      'must name each location once',
+    );
+}

@@ -8,7 +8,6 @@ import { webhookVariables } from './outgoing-webhooks/settings.ts';
 import { printerVariables } from './printer/index.ts';
 import { messagingVariables } from './settings.ts';
 import { shopVariables } from './shop.ts';
-import { shopifyVariables } from './shopify/settings.ts';
 import { slackVariables } from './slack/settings.ts';
 
 /** Every connector's part of a tenant's settings. */
@@ -22,7 +21,6 @@ export const connectorVariables = {
   ...easyPostVariables,
   ...shopVariables,
   ...mcpVariables,
-  ...shopifyVariables,
   ...paymentVariables,
 };
 export type ConnectorVariables = z.output<z.ZodObject<typeof connectorVariables>>;

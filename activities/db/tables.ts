@@ -583,6 +583,7 @@ export interface Columns {
     stopped_at: Date | null;
     superseded_addresses: string[];
     erased_at: Date | null;
+    stored_at: Date;
   };
   outside_refunds: {
     id: string;
@@ -674,6 +675,38 @@ export interface Columns {
     payment_ref: string | null;
     expires_at: Date;
   };
+  platform_records: {
+    tenant_id: string;
+    kind: string;
+    their_id: string;
+    our_id: string | null;
+    read_at: Date;
+    problem: string | null;
+  };
+  platform_stores: {
+    domain: string;
+    tenant_id: string;
+    /** Null unless an import is under way or was cut short. */
+    import_progress: object | null;
+    synced_to: Date | null;
+    catch_up_at: Date;
+  };
+  platform_turns: {
+    tenant_id: string;
+    subject: string;
+    key: string;
+    until: Date;
+  };
+  platform_writes: {
+    tenant_id: string;
+    key: string;
+    idempotency_key: string;
+    /** Ids and amounts, never an address. */
+    input: object;
+    sent_at: Date;
+    applied: boolean;
+    ref: string | null;
+  };
   policies: {
     tenant_id: string;
     version: number;
@@ -748,6 +781,8 @@ export interface Columns {
     sku: string;
     on_hand: number;
     pulled_qty: number | null;
+    /** What the count took off the stock, which a recount gives back. */
+    removed_qty: number;
     cost_minor: number | null;
     pulled_by: string | null;
     pulled_at: Date | null;
@@ -850,32 +885,6 @@ export interface Columns {
     recorded_at: Date;
     due_at: Date;
   };
-  shopify_records: {
-    tenant_id: string;
-    kind: string;
-    shopify_id: string;
-    our_id: string | null;
-    read_at: Date;
-    problem: string | null;
-  };
-  shopify_stores: {
-    domain: string;
-    tenant_id: string;
-    /** Null unless an import is under way or was cut short. */
-    import_progress: object | null;
-    synced_to: Date | null;
-    catch_up_at: Date;
-  };
-  shopify_writes: {
-    tenant_id: string;
-    key: string;
-    idempotency_key: string;
-    /** Ids and amounts, never an address. */
-    input: object;
-    sent_at: Date;
-    applied: boolean;
-    ref: string | null;
-  };
   sign_in_attempts: {
     key: string;
     count: number;
@@ -923,8 +932,6 @@ export interface Columns {
     quarantined: number;
     /** How many recalls keep it off sale. */
     stops: number;
-    /** When it was last recalled. Goods that were sold before then are not restocked. */
-    stopped_at: Date | null;
   };
   substitution_choices: {
     tenant_id: string;

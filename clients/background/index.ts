@@ -2,16 +2,17 @@ import { setMaxListeners } from 'node:events';
 import { setTimeout } from 'node:timers/promises';
 import { wakeOverslept } from '../../activities/core/cases/dormant.ts';
 import { watchIssues } from '../../activities/kinds/issues/commands.ts';
-import { chaseRecallPulls } from '../../activities/kinds/recalls/commands.ts';
+import { chaseRecallPulls, watchRecalls } from '../../activities/kinds/recalls/commands.ts';
 import { chaseUntickedPulls } from '../../activities/kinds/sweeps/commands.ts';
 import { doDeferredWork } from '../../activities/services/cases/deferred-work.ts';
-import { mailboxKeeper } from '../../activities/services/inbound/mailboxes.ts';
+import { readMailbox } from '../../activities/services/inbound/mailboxes.ts';
 import { relayInbox } from '../../activities/services/inbound/receive.ts';
 import { completeErasures } from '../../activities/services/privacy/commands.ts';
 import { relayProviderEvents } from '../../activities/services/provider-webhooks/receive.ts';
-import { shopifyKeeper } from '../../activities/services/shopify/keeper.ts';
+import { catchUpWithPlatform } from '../../activities/services/setup/catch-up.ts';
 import type { Services } from '../services.ts';
 import { startScreenings } from '../temporal/screening.ts';
+import { forEachTenant } from './each-tenant.ts';
 import { relayEvents, relayImports, relayMessages } from './relay.ts';
 import { scheduleKeeper } from './schedules.ts';
 import { watchCases } from './watchdog.ts';
@@ -30,11 +31,12 @@ export function startBackground(services: Services, { schedules = true } = {}): 
     }
   }
 
-  const mail = mailboxKeeper(stopping.signal);
+  const visits = [readMailbox, catchUpWithPlatform].map((visit) =>
+    forEachTenant((context, tenant_id) => visit(context, tenant_id, stopping.signal)),
+  );
   const jobs = [
     repeat(relayEvents, 500),
     repeat(relayInbox, 500),
-    repeat(mail.readMailboxes, 1000).then(mail.stopped),
     repeat(doDeferredWork, 500),
     repeat(relayProviderEvents, 2000),
     repeat(relayMessages, 2000),
@@ -46,9 +48,10 @@ export function startBackground(services: Services, { schedules = true } = {}): 
     repeat(watchIssues, 60_000),
     repeat(chaseUntickedPulls, 30_000),
     repeat(chaseRecallPulls, 30_000),
+    repeat(watchRecalls, 15_000),
     repeat(relayWebhooks, 500),
     repeat(endpointKeeper(), 2000),
-    repeat(shopifyKeeper(stopping.signal), 5000),
+    ...visits.map(({ visitTenants, ended }) => repeat(visitTenants, 1000).then(ended)),
   ];
   if (schedules) jobs.push(repeat(scheduleKeeper(), 5000));
   return {

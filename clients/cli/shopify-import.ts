@@ -1,11 +1,14 @@
 import { ShopifyError } from '../../activities/connectors/shopify/errors.ts';
-import { missingVariables } from '../../activities/connectors/shopify/settings.ts';
+import { missingVariables, type ShopifyVariables } from '../../activities/connectors/shopify/settings.ts';
 import type { Store } from '../../activities/connectors/shopify/store.ts';
 import { loadTenant } from '../../activities/core/tenants/policies.ts';
-import { explain } from '../../activities/services/doctor/shopify.ts';
-import { connectShopify } from '../../activities/services/shopify/index.ts';
+import { type ImportReport, importStore } from '../../activities/services/mirror/import.ts';
+import type { Platform } from '../../activities/services/mirror/platform.ts';
+import { platformOf } from '../../activities/services/setup/platforms.ts';
+import { explain } from '../../activities/services/shopify/check.ts';
+import { connectionOf } from '../../activities/services/shopify/index.ts';
 import { NEEDS_HTTPS, subscribe, webhookUrl } from '../../activities/services/shopify/subscriptions.ts';
-import { admitStore, type ImportReport, importStore } from '../../activities/services/shopify/sync/import.ts';
+import { admitStore } from '../../activities/services/shopify/sync.ts';
 import { Refusal } from '../../policy/refusal.ts';
 import type { Tenant } from '../../policy/tenant.ts';
 import { withDatabase } from './context.ts';
@@ -17,20 +20,27 @@ export const importShopify = ({ tenant: tenant_id, restart }: { tenant: string; 
   withDatabase(async (db, settings) => {
     const tenant = await loadTenant(db, tenant_id);
     const given = settings.ofTenant(tenant_id);
-    const store = connectShopify(db, tenant_id, given)?.connection;
-    if (!store) {
-      const missing = missingVariables(given).join(', ');
+    const platform = platformOf(db, tenant_id, given);
+    const store = connectionOf(platform);
+    if (!platform || !store) {
+      const missing = missingVariables(given as ShopifyVariables & typeof given).join(', ');
       throw new Refusal('invalid', `Shopify is not set up for ${tenant_id}. Set ${missing}.`);
     }
-    await copy(store, tenant, webhookUrl(settings.PUBLIC_URL, tenant_id), restart).catch((error: unknown) => {
+    await copy(platform, store, tenant, webhookUrl(settings.PUBLIC_URL, tenant_id), restart).catch((error: unknown) => {
       if (!(error instanceof ShopifyError)) throw error;
       const { says, fix } = explain(error);
       throw new Refusal('invalid', `${says}. ${fix}.\nWhat was stored stays. Run this again to carry on.`);
     });
   });
 
-async function copy(store: Store, tenant: Tenant, url: string | undefined, restart = false): Promise<void> {
-  const { sees_old_orders } = await admitStore(store, tenant);
+async function copy(
+  platform: Platform,
+  store: Store,
+  tenant: Tenant,
+  url: string | undefined,
+  restart = false,
+): Promise<void> {
+  const { sees_old_orders, counts } = await admitStore(store, tenant);
   // First, so that nothing that changes during the import is missed.
   const refusals = url ? await subscribe(store, url) : [];
   for (const refusal of refusals) console.log(`No webhook for ${refusal}`);
@@ -42,7 +52,12 @@ async function copy(store: Store, tenant: Tenant, url: string | undefined, resta
     problems++;
     bar.print(text);
   }
-  const report = await importStore(store, tenant, { progress: bar.update, problem }, { restart }).finally(bar.stop);
+  const report = await importStore(
+    platform,
+    tenant,
+    { progress: (kind, read) => bar.update(kind, read, Math.max(read, counts[kind])), problem },
+    { restart },
+  ).finally(bar.stop);
   console.log(describe(report).join('\n'));
   if (!sees_old_orders)
     console.log('Shopify shows only the last 60 days of orders, because the app lacks read_all_orders.');

@@ -15,7 +15,7 @@ interface Asked {
 export function whyMayNotDecide(staff: Staff, approval: Asked): string | null {
   if (!hasRole(staff, approval.roles)) return `This is for the role ${approval.roles.join(' or ')} to decide`;
   if (staff.id === approval.requested_by) {
-    return `Nobody decides their own request; it has gone to ${staff.deputy_id ?? 'your colleagues'}`;
+    return `Nobody decides their own request; ${staff.deputy_id ? `it has gone to ${staff.deputy_id}` : 'a colleague must'}`;
   }
   if (worksAt(staff, approval.location_id) || approval.deputy_ids.includes(staff.id)) return null;
   return `You do not work at ${approval.location_id}`;

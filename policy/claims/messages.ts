@@ -8,11 +8,14 @@ export const supplierClaimTemplates = {
     nl: '{{shop}} wacht nog op uw antwoord of creditering voor claim {{reference}} van {{amount}}.',
   },
   claim_raised: {
-    en: '{{shop}} has taken more of the goods of claim {{reference}} off its shelves, worth {{more}}. The claim is now {{amount}}.',
-    nl: '{{shop}} heeft meer artikelen van claim {{reference}} uit de schappen gehaald, ter waarde van {{more}}. De claim bedraagt nu {{amount}}.',
+    en: '{{shop}} has pulled or refunded more of the goods of claim {{reference}}, worth {{more}}. The claim is now {{amount}}.',
+    nl: '{{shop}} heeft meer artikelen van claim {{reference}} uit de schappen gehaald of terugbetaald, ter waarde van {{more}}. De claim bedraagt nu {{amount}}.',
   },
   claim_to_raise: {
-    en: 'More goods of claim {{reference}} were pulled, worth {{more}}. The supplier has not been told. Take it up with them.',
+    en: 'More goods of claim {{reference}} were pulled or refunded, worth {{more}}. The supplier has not been told. Take it up with them.',
+  },
+  claim_to_lower: {
+    en: 'A recount found fewer goods for claim {{reference}}, by {{less}}, so {{amount}} is due. The supplier has the higher figure. Correct it with them.',
   },
   claim_withdrawn: {
     en: '{{shop}} withdraws claim {{reference}}. No credit is due for it.',

@@ -79,10 +79,21 @@ export const caseEvent = z.discriminatedUnion('type', [
     no_harm: z.boolean().default(false).describe('It was a false alarm'),
     customer_note: text(LIMITS.customer_note).nullish().describe('Sent to the customer'),
   }),
-  event('pulled', 'A floor has taken the recalled goods out. What is left of the product goes back on sale there', {
-    location_id: id,
-    qty: stockLevel,
-  }),
+  event(
+    'pulled',
+    'A floor has taken the recalled goods out. What is left of the product goes back on sale there, unless all of it is recalled',
+    {
+      location_id: id,
+      qty: stockLevel,
+      confirmed: z.boolean().optional().describe('The count is right, although it is above the stock on record'),
+      recount: z.boolean().optional().describe('It replaces the earlier count, also once the recall has closed'),
+    },
+  ),
+  event(
+    'lift_stop',
+    'A product of which every lot was recalled may be sold again, also once the recall has closed',
+    {},
+  ),
   event('left_out', "Asks again about the lines of today's sweep that were rejected or left out", {}),
   event(
     'cancel',

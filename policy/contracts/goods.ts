@@ -60,6 +60,14 @@ export type ParcelView = z.infer<typeof parcelView>;
 export const quarantineFilter = pageQuery.extend({ location_id: id.optional() });
 export type QuarantineFilter = z.infer<typeof quarantineFilter>;
 
+export const safetyConcern = z.object({
+  kind: z.enum(['recall', 'safety_report']),
+  case_id: z.string(),
+  reference: z.string(),
+  not_for_sale: z.boolean().describe('The goods are known to be recalled, so they cannot be restocked'),
+});
+export type SafetyConcern = z.infer<typeof safetyConcern>;
+
 export const quarantinedGoods = z.object({
   id: z.string(),
   case_id: z.string(),
@@ -71,6 +79,7 @@ export const quarantinedGoods = z.object({
   condition: goodsCondition.nullable(),
   unpaid: z.boolean().describe("No return covers them, so they are still their sender's"),
   received_at: z.string(),
+  concerns: z.array(safetyConcern).describe('The recalls and safety reports that may be about these goods'),
 });
 export type QuarantinedGoods = z.infer<typeof quarantinedGoods>;
 

@@ -64,6 +64,12 @@ const namesById = z.record(z.string(), z.string());
 export const namesView = z.object({ staff: namesById, suppliers: namesById });
 export type NamesView = z.infer<typeof namesView>;
 
+export const approverFilter = z.object({ location_id: id.optional() });
+export const approversView = z.object({
+  roles: z.array(z.string()).describe('Each that at least one such colleague has'),
+});
+export type ApproversView = z.infer<typeof approversView>;
+
 export const demoTour = z.object({
   temporal_url: z.string(),
   sales: z.array(

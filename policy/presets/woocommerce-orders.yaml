@@ -9,6 +9,9 @@ column_map:
   sku: SKU
   name: [Item Name, Product Name]
   qty: [Quantity, Quantity (- Refund)]
+  kept_qty: Quantity (- Refund)
+  refunded_qty: Quantity (Refunded)
+  # This is after any coupon, which the order's total shows.
   unit_price: Item Cost
   placed_at: Order Date
   shipped_at: Completed Date

@@ -23,7 +23,17 @@ export const recallState = z.object({
   /** False if a connected sales system may have more than it gave. */
   found_all: z.boolean(),
   stopped_at: z.string().nullable(),
+  /** When a person let a product of which every lot was recalled be sold again. */
+  lifted_at: z.string().nullable(),
+  /** When new sales were last read. */
+  looked_at: z.string().nullable(),
+  /** A round warns and prices the sales that are new or free since the last. */
+  rounds_done: z.int(),
+  round_due: z.boolean(),
+  /** The buyers that staff have been given a task for. */
+  listed: z.object({ unreached: z.int(), flagged: z.int() }),
   supplier_claim_id: z.string().nullable(),
+  claimed: z.object({ refunded_qty: z.number(), paid_minor: z.int(), pulled_qty: z.number() }),
 });
 export type RecallState = z.infer<typeof recallState>;
 
@@ -43,6 +53,8 @@ export interface RecallEntry {
   amount_minor: number;
   /** Its order had a refund elsewhere that may have been for these goods. */
   in_doubt?: boolean;
+  /** Of one that is `elsewhere`: all that its order's accounts had reserved. It is priced again once that changes. */
+  reserved?: number | null;
 }
 
 export const recalledSale = z.object({
@@ -68,6 +80,7 @@ export const recallView = z.object({
   ...recallRequest.shape,
   name: z.string(),
   supplier_id: z.string().nullable(),
+  awaits_lift: z.boolean().describe('Every lot is recalled, so it stays off sale until the event `lift_stop`'),
   stock: z.array(
     z.object({
       location_id: z.string(),
@@ -81,6 +94,7 @@ export const recallView = z.object({
   uncertain: z.int(),
   told: z.int(),
   unreached: z.int(),
+  elsewhere: z.int().describe('Sales whose money another case has reserved, which the recall waits for'),
   refunded: z.int(),
   refunded_minor: z.int(),
   pulled_qty: z.number(),

@@ -5,11 +5,11 @@ export const recallFacts = {
   listed: 9,
   workflow: 'recall',
   is_batch: true,
-  entry_statuses: ['queued', 'proposed', 'paying', 'applied', 'made_good', 'in_store', 'flagged'],
+  entry_statuses: ['queued', 'proposed', 'paying', 'applied', 'elsewhere', 'made_good', 'in_store', 'flagged'],
   worked_by: ['integration', 'associate', 'supervisor', 'purchasing'],
   alert_role: 'supervisor',
   customers: 'many',
   outcomes: ['recalled', 'rejected'],
-  reasons: ['recall', 'recall_refunds'],
+  reasons: ['recall', 'lot_unknown', 'recall_refunds'],
   messages: recallTemplates,
 } as const satisfies KindFacts;

@@ -31,14 +31,17 @@ export const recallTemplates = {
     hi: '{{shop}}: ऑर्डर {{order}} के वापस मंगाए गए {{product}} का रिफ़ंड अपने-आप नहीं हुआ है। कृपया इसका इस्तेमाल न करें, और हमसे संपर्क करें या इसे स्टोर पर लाएँ।',
   },
   recall_pull: {
-    en: 'RECALL {{reference}} at {{location}}: take {{goods}} ({{sku}}) off every shelf and out of every open order now, and keep it apart. Stock on record, of all lots: {{on_hand}}. Then record how many you pulled. None can be sold until you have.',
+    en: 'RECALL {{reference}} at {{location}}: take {{goods}} ({{sku}}) off every shelf and out of every open order now, and keep it apart. Stock on record, of all lots: {{on_hand}}. Then record how many you pulled. None can be sold before that.',
   },
   recall_pull_overdue: { en: 'RECALL {{recall}}: {{location}} has not yet said how much of {{goods}} it pulled.' },
+  recall_recounted: {
+    en: 'Recall {{reference}}: {{location}} pulled {{qty}} fewer of {{sku}} than it first counted. Your stock system has written them off, so add them back there.',
+  },
   recall_hold_ended: {
     en: '{{goods}} was held for {{reference}}, and is recalled. Do not hand it over or send it. If it has been promised, agree on something else with the customer.',
   },
   recall_unreached: {
-    en: 'Recall {{reference}}: {{count}} buyers have no email or phone on record. Its page lists them. Put up a notice in the stores.',
+    en: 'Recall {{reference}}: {{count}} buyers were not reached: they have no email or phone on record, or the message did not arrive. Its page lists them. Put up a notice in the stores.',
   },
   recall_flagged: {
     en: 'Recall {{reference}}: {{count}} sales could not be processed, so their buyers may not know. Its page lists them.',

@@ -5,6 +5,7 @@ const REFUND_IN_WORDS: Partial<Record<string, string>> = {
   approved: 'Being paid',
   paying: 'Being paid',
   applied: 'Refunded',
+  elsewhere: 'Open: waits for another case',
   made_good: 'Made good in another case',
   in_store: 'When they come to a till',
   rejected: 'Left out',

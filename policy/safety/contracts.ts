@@ -26,6 +26,7 @@ export const safetyReportState = z.object({
   harm,
   recognised_by: z.string().describe('`rules`, `staff` or a model'),
   skus: z.array(z.string()).describe('The goods that it names, or else all of its order'),
+  names: z.array(z.string()).describe('Of those goods'),
   alerts: z.int(),
   taken_by: z.string().nullable(),
   taken_at: z.string().nullable(),
@@ -44,6 +45,26 @@ export const safetyReportView = z.object({
   text: z.string(),
   photo_file_ids: z.array(z.string()),
   source_case_id: z.string().nullable(),
+  customer: z
+    .object({
+      id: z.string().nullable(),
+      name: z.string().nullable(),
+      email: z.string().nullable(),
+      phone: z.string().nullable(),
+    })
+    .describe('As far as they are known by now'),
+  answers: z
+    .array(z.object({ text: z.string(), at: z.string() }))
+    .describe('What they were told where they reported it'),
+  recent_orders: z
+    .array(
+      z.object({
+        id: z.string(),
+        placed_at: z.string(),
+        goods: z.array(z.object({ sku: z.string(), name: z.string() })),
+      }),
+    )
+    .describe("The customer's latest, where it is not known which order it was"),
   products: z.array(
     z.object({
       sku: z.string(),

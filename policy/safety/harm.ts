@@ -7,17 +7,30 @@ export const HARMS = ['allergy', 'illness', 'injury', 'fire', 'foreign_object', 
 export type Harm = (typeof HARMS)[number];
 
 const HARD =
-  'glass|metal|steel|wire|staples?|needles?|pins?|nails?|screws?|blades?|stones?|pebbles?|plastic|rubber|wood|splinters?|hairs?|fingernail|bandage|cigarette(?: butt)?|tooth|fly|flies|ants?|bugs?|spider|mouse';
+  'glass|metal|steel|wire|staples?|needles?|pins?|nails?|screws?|blades?|stones?|pebbles?|plastic|rubber|wood|splinters?|hairs?|fingernail|bandage|band ?aids?|plasters?|gloves?|bones?|grit|sand|coins?|paper ?clips?|beetles?|moths?|slugs?|snails?|caterpillars?|wasps?|frog|cigarette(?: butt)?|tooth|fly|flies|ants?|bugs?|spider|mouse';
 const VERMIN =
   'cockroach\\S*|roach\\S*|maggots?|larvae?|worms?|insects?|weevils?|lizard|rats?|rodents?|droppings|dead (?:mouse|fly|flies|bug|spider|frog|animal)';
+const HARD_NL =
+  'glas|metaal|ijzer\\S*|plastic|rubber|hout|splinters?|haar|haren|steen(?:tjes?)?|stenen|nietjes?|naald|spijker|schroef\\S*|pleister|nagel|handschoen|peuk|botje|vlieg(?:en|jes?)?|muis|muizen|rat|ratten|kikker|slak(?:ken)?|rups(?:en)?|spin|kever|wesp|mieren';
+const ALLERGEN =
+  '(?:pea|hazel|wal|tree )?nuts?|almonds?|cashews?|gluten|wheat|dairy|milk|lactose|eggs?|soya?|sesame|shellfish|celery|mustard|lupin|sul(?:ph|f)ites?';
+const ALLERGEN_NL = '(?:pinda|noten|gluten|lactose|melk|soja|sesam|ei)';
+const ELECTRIC =
+  'chargers?|adapt[eo]rs?|plugs?|sockets?|outlet|cables?|cords?|wires?|batter(?:y|ies)|power ?bank|casing|motor|heater|kettle|toaster|iron|dryer|lamp|phone|laptop|device';
+const ELECTRIC_NL =
+  '\\S*lader|adapter|stekker\\S*|stopcontact|\\S*kabel|snoer|accu|batterij|powerbank|apparaat|waterkoker|fohn|lamp|telefoon';
+const PET = 'dogs?|pupp(?:y|ies)|cats?|kittens?|pets?|rabbits?|hamsters?|parrot|horse';
 const SOMEONE = '(?:me|us|him|her|them|my|his|our|their|myself|himself|herself)';
 
 const CUES: Record<Harm, RegExp> = {
   allergy: phrases(
     'all?erg(?:ic|y|ies|ie|isch\\S*|ische)|anaphyla\\S*|anafyla\\S*|epi ?pen|rash(?:es)?|hives|itch(?:y|ing)|undeclared',
-    '(?:lips?|face|throat|tongue|eyes?|skin) ... (?:swell\\S*|swollen)|swollen (?:lips?|face|throat|tongue|eyes?)|swelling',
+    '(?:lips?|face|throat|tongue|eyes?|skin) ... (?:swell\\S*|swollen|puffed|closed up|closing|tingl\\S+)|swollen (?:lips?|face|throat|tongue|eyes?)|swelling',
     '(?:not|hardly|barely|trouble|difficulty|struggl\\S+ to) breath\\S*|a reaction',
-    'uitslag|jeuk|benauwd|opgezwollen|gezwollen|galbulten',
+    `allergens?|(?:contain\\S*|traces? of|has|had|found) ... (?:${ALLERGEN}) (?:\\S+ ){0,8}(?:label\\S*|free|listed|ingredients|vegan)`,
+    `(?:(?:${ALLERGEN}) ?free|vegan) (?:\\S+ ){0,8}(?:contain\\S*|traces? of|has|had|found) (?:\\S+ )?(?:${ALLERGEN})`,
+    'uitslag|jeuk\\S*|benauwd|(?:op)?(?:ge)?zwol(?:len)?|(?:op)?zwel(?:t|len|ling)|galbulten|allergenen|geen (?:lucht|adem)',
+    `${ALLERGEN_NL}\\S* (?:\\S+ ){0,8}${ALLERGEN_NL}vrij\\S*|${ALLERGEN_NL}vrij\\S* (?:\\S+ ){0,8}(?:bevat\\S*|zat|zaten|zit|zitten)`,
     'khujli|s(?:oo|u)jan|chakatte|sa+ns ... (?:nahi|nhi|dikkat|taklee?f)|एलर्जी|खुजली|सूजन|चकत्ते|स[ाँं]+स',
   ),
   illness: phrases(
@@ -25,6 +38,9 @@ const CUES: Record<Harm, RegExp> = {
     'vom+it\\S*|(?:threw|throw\\S*) up|puk(?:e|ed|ing)|d[iy]a?r+h?o?ea|loose motions?|nause\\S+|cramps?|fever|dizzy|faint(?:ed|ing)|collapsed? after|unconscious',
     '(?:stomach|tummy|belly) ?(?:ache|pain|upset|infection|bug)\\S*|upset (?:stomach|tummy)|(?:stomach|tummy|belly) ... (?:hurt\\S*|ach\\S+|pain\\S*|upset)|pois[oi]n\\S*|salmonella|listeria|e ?coli',
     'hospital(?! (?:road|rd|street|st|lane))|hospitali[sz]ed|ambulance|emergency room|urgent care|icu|doctors?|paramedics?|the vet',
+    '(?:night|day|hours?|morning|evening|weekend|stuck|running) ... (?:on|in|to) the (?:toilet|loo)|the runs|seizures?|convuls\\S+|passed out|blacked out',
+    `(?:${PET}|baby|child|son|daughter|mother|father|wife|husband|he|she) ... (?:died|dying|dead|passed away|put down)|died (?:after|from) (?:eating|drinking|taking|swallowing)`,
+    'overleden|gestorven|(?:hond|kat|poes|konijn)\\S* ... (?:dood\\S*|stierf)|dierenarts|(?:nacht|dag|uren) ... (?:op|naar) (?:de wc|het toilet)',
     'ziek|misselijk|over(?:ge)?geven|gebraakt|braken|gekotst|kotsen|diarree|buik(?:pijn|kramp\\S*|loop)|maagpijn|koorts|\\S*vergiftig\\S+|ziekenhuis|huisarts\\S*|dokter|spoedeisende|flauwgevallen|duizelig',
     'b[ie]+ma+r\\S*|ult(?:i|ee|iy[ao]n?)|dast|pet ... (?:dard|kh?a?ra+b)|tab[iy]+y?[ae]t|bukha+r|chakkar aa?\\S*|behosh|[ah]+spata+l|daktar',
     'बीमार\\S*|उल्टी|उलटी|उल्टियां|उल्टियाँ|दस्त|पेट ... (?:दर्द|ख़?राब)|तब[ीि]यत|बुख़?ार|चक्कर|बेहोश|अस्पताल|हॉस्पिटल|डॉक्टर|ज़?हर',
@@ -40,14 +56,18 @@ const CUES: Record<Harm, RegExp> = {
   fire: phrases(
     '(?:caught|catch\\S*|on|a) fire|flames?|spark(?:s|ed|ing)?|explod\\S+|explosion|blew up|overheat\\S*|short ?circuit\\S*|(?:electric(?:al)?|got a|gave \\S+ a) shock|electrocut\\S+',
     '(?:started|starts|began|is|was) (?:to )?(?:smok(?:e|ing)|burn(?:ing)?)|smoke (?:came|comes|coming|started|from)|burn(?:ing|t) (?:smell|plastic)|smell\\S* (?:of |like )?burn\\S+|scorch\\S+|battery ... (?:swell\\S*|swollen|bulg\\S+|leak\\S*)',
+    `(?:${ELECTRIC}) (?:\\S+ ){0,6}(?:melt\\S*|(?:extremely|very|too|so|really|dangerously|burning|red) hot)|melt\\S* ... (?:${ELECTRIC})|too hot to (?:touch|hold)`,
+    `(?:${ELECTRIC_NL}) (?:\\S+ ){0,6}(?:\\S*gesmolten|smolt|smelt\\S*|\\S*heet|doorgebrand)|gesmolten (?:${ELECTRIC_NL})|verschroei\\S+`,
     'in (?:de )?(?:brand|fik)|vlam(?:men)?|vonk\\S*|ontploft\\S*|kortsluiting|oververhit\\S*|brand(?:lucht|geur)|(?:te|kwam|komt) (?:\\S+ )?ro(?:ok|ken)|(?:elektrische|een) schok',
     'aag|chinga+ri\\S*|dh[u]+a+n?|dhuwa\\S*|(?:current|jhatka) (?:lag|maa?r)\\S*|blast|jal ga?y[aei]|आग|चिंगारी\\S*|धु[आऑ][ँं]?|करंट|धमाका|जल ग\\S+',
   ),
   foreign_object: phrases(
     `(?:${HARD}) (?:pieces? |bits? |shards? |fragments? )?(?:was |were |found |stuck |floating )*(?:in|inside)(?! (?:size|stock|black|white|blue|red|the wrong))`,
     `(?:found|finding|there (?:is|was|were|are)|contained|bit (?:into|on)) (?:a |an |some |small |tiny |sharp |long |dead )*(?:${HARD}|something sharp)(?! (?:bottle|jar|polish|oil|bag|box|wrap))`,
+    // Only at the end of a clause, since "had glass doors" describes the goods.
+    `(?:ha[ds]|have|contains?) (?:a |an |some )?(?:${HARD})(?=$| (?:and|but|so|on|at|under|which|that|please|i|we|my)(?!\\S))`,
     `(?:pieces?|bits?|shards?|fragments?|slivers?|chunks?|strands?) of (?:\\S+ )?(?:${HARD})|foreign (?:object|body|matter|material)\\S*|contaminat\\S+|${VERMIN}`,
-    '(?:glas|metaal|plastic|haar|haren|steentjes?|nietje|naald|spijker|schroef\\S*|vlieg) in|stuk\\S* (?:glas|metaal|plastic|hout)|glas(?:scherf|scherven|splinter\\S*)|scherf|scherven|maden|larven?|worm(?:en|pjes?)|beestjes?|insecten|kakkerlak\\S*|keutels|dode (?:muis|vlieg)|vreemd voorwerp',
+    `(?:${HARD_NL}) (?:in|tussen)|stuk\\S* (?:glas|metaal|plastic|hout)|glas(?:scherf|scherven|splinter\\S*)|scherf|scherven|maden|larven?|worm(?:en|pjes?)|beestjes?|insecten|kakkerlak\\S*|keutels|dode (?:muis|vlieg)|vreemd voorwerp`,
     '(?:me|mein|mai|se) (?:\\S+ )?(?:kaa?nch|sh?ee?sha|baal|patt?har|kanka[dr]|keel|plastic|glass|lohe|taar|makk?hi)|kaa?nch k[ae] tuk\\S+|k(?:ee|i)d[ae]|illi|chipkali|ch(?:oo|u)ha',
     '(?:में|से) (?:\\S+ )?(?:क[ाँं]+च|शीशा|बाल|पत्थर|कंकड़|कील|प्लास्टिक|मक्खी)|क[ाँं]+च क[ाे] टुक\\S+|कीड़[ाे]|इल्ली|कॉकरोच|छिपकली|चूहा',
   ),

@@ -24,6 +24,8 @@ export interface BatchRecord {
   barcode: string | null;
   /** Oldest first. */
   actions: EarlierAction[];
+  /** It is not `certain` where only the pack can tell. With a pull list, the recall's count takes the goods off the stock. */
+  recall?: { reference: string; certain: boolean; has_pull_list: boolean };
 }
 
 export interface Assessment {
@@ -104,6 +106,11 @@ export function markedDownTo(entry: ExportLine, regular_minor: number, record: B
   return markdowns.findLast(({ price_minor }) => price_minor !== null)?.price_minor ?? null;
 }
 
+export const isCountedByRecall = ({ recall }: BatchRecord): boolean => Boolean(recall?.certain && recall.has_pull_list);
+
+const whyRecalled = ({ reference, certain }: NonNullable<BatchRecord['recall']>): string =>
+  certain ? `It is recalled (${reference}).` : `It may be recalled (${reference}). Check the pack.`;
+
 const days = (count: number): string => `${count} ${count === 1 ? 'day' : 'days'}`;
 
 function outlook({ days_to_expiry: left, cover_days, queued_cover_days }: SweepEntry): string {
@@ -136,6 +143,7 @@ export function assess(entry: SweepEntry, circumstances: Circumstances): Assessm
   });
   if (entry.repeats_line !== null) return say('flagged', `Line ${entry.line} repeats line ${entry.repeats_line}.`);
 
+  const { recall } = record;
   const past_date = entry.days_to_expiry !== null && entry.days_to_expiry < 0;
   // The floor was sent to one shelf for goods of one date, so a pull says nothing of the batch's other lines.
   const tonight = record.actions.findLast(
@@ -143,7 +151,7 @@ export function assess(entry: SweepEntry, circumstances: Circumstances): Assessm
       earlier.sweep_date === sweep_date &&
       (isRemoval(earlier.action)
         ? earlier.expiry_date === entry.expiry_date && earlier.shelf_zone === entry.shelf_zone
-        : !past_date),
+        : !past_date && !recall?.certain),
   );
   if (tonight) {
     return say('applied', 'Applied from an earlier export of this sweep.', {
@@ -157,11 +165,18 @@ export function assess(entry: SweepEntry, circumstances: Circumstances): Assessm
   const earlier = actionsOnBatch(entry, record);
   const pulled = earlier.findLast(({ action }) => isRemoval(action));
   function takeOut(reason: string, fields: Partial<SweepEntry>): Assessment {
-    const cost_minor = extendedPrice(regular_price_minor ?? 0, stillToRemove(entry, earlier));
+    const cost_minor = isCountedByRecall(record)
+      ? 0
+      : extendedPrice(regular_price_minor ?? 0, stillToRemove(entry, earlier));
     const again = pulled
       ? ` The sweep of ${pulled.sweep_date} pulled this batch, and no unit is written off twice.`
       : '';
     return say('proposed', reason + again, { ...fields, value_minor: cost_minor, cost_minor });
+  }
+
+  if (recall?.certain && entry.expiry_date !== null && entry.qty_on_hand !== 0) {
+    const count = recall.has_pull_list ? ' Count it on that recall, which takes it off the stock.' : '';
+    return takeOut(whyRecalled(recall) + count, { band: 'RECALLED', proposed_action: 'PULL_FROM_SALE' });
   }
 
   if (past_date) {
@@ -171,11 +186,12 @@ export function assess(entry: SweepEntry, circumstances: Circumstances): Assessm
     const why = overdue > 0 ? `Past its date by ${days(overdue)}.` : 'In date until midnight, and pulled then.';
     return takeOut(why + fault, {
       band: removal.band,
-      proposed_action: lawfulRemoval(removal.action, entry.date_kind ?? 'use_by', true),
+      proposed_action: recall ? 'PULL_FROM_SALE' : lawfulRemoval(removal.action, entry.date_kind ?? 'use_by', true),
     });
   }
 
   if (entry.fault !== null) return say('flagged', `Line ${entry.line}: ${entry.fault}.`);
+  if (recall && entry.qty_on_hand !== 0) return say('flagged', whyRecalled(recall));
   const { least_shelf_life } = policy.sweep;
   const least = least_shelf_life && entry.qty_on_hand !== 0 ? leastDaysLeft(entry, least_shelf_life) : 0;
   const left = entry.days_to_expiry ?? 0;
@@ -231,6 +247,7 @@ export const isSaleableToday = ({ expiry_date, days_to_expiry }: SweepEntry, tod
 export function whyNotMarkDown(entry: SweepEntry, record: BatchRecord, policy: Policy, today: string): string | null {
   const { regular_price_minor: regular, new_price_minor: price, expiry_date } = entry;
   if (regular === null || price === null || expiry_date === null) return 'It has no price to apply.';
+  if (record.recall) return whyRecalled(record.recall);
   if (expiry_date < today) return 'It passed its date before the markdown was approved. Pull it from sale.';
   if (actionsOnBatch(entry, record).some(({ action }) => isRemoval(action))) return 'Another sweep has pulled it.';
   if (price >= (markedDownTo(entry, regular, record) ?? regular)) return 'Another sweep has marked it down as far.';

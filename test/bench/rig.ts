@@ -82,6 +82,7 @@ export async function startRig(stops: (() => Promise<unknown>)[], node_args: str
   };
 
   return {
+    postgres_url: servers.postgres_url,
     temporal,
     eventsOf,
     folder,

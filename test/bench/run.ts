@@ -10,6 +10,7 @@ import { issueBatch, punctualOrders, realRefunds } from './figures/everyday.ts';
 import { importGrowth, sweepGrowth } from './figures/growth.ts';
 import { isolation } from './figures/isolation.ts';
 import { lookups } from './figures/lookups.ts';
+import { besideMedusa } from './figures/medusa.ts';
 import { memory } from './figures/memory.ts';
 import { pickFails } from './figures/pick-fails.ts';
 import { recall } from './figures/recall.ts';
@@ -40,6 +41,7 @@ const PARTS = {
   'import-growth': importGrowth,
   'sweep-growth': sweepGrowth,
   'start-up': startUp,
+  medusa: besideMedusa,
   // Last, because it leaves its cases waiting in Temporal.
   memory,
 };
@@ -86,7 +88,11 @@ function atLeast(least: number) {
 
 const command = new Command('npm run bench --')
   .description('Measures Makegood against baselines, on a Postgres and a Temporal of its own')
-  .addArgument(new Argument('[parts...]', 'which to run; otherwise all').choices(Object.keys(PARTS)))
+  .addArgument(
+    new Argument('[parts...]', 'which to run; otherwise all but medusa, which downloads it').choices(
+      Object.keys(PARTS),
+    ),
+  )
   .option('--quick', 'small sizes, to try the benchmark itself')
   .option('--rounds <count>', 'how often each side runs', atLeast(1))
   .option('--waiting-cases <count>', 'for the memory part, whose target is judged from 10000', atLeast(20))
@@ -127,7 +133,7 @@ try {
   const rig = await startRig(stops, profile ? ['--cpu-prof', `--cpu-prof-dir=${resolve(profile)}`] : []);
   const servers = stops.length;
   for (const [part, measure] of Object.entries(PARTS)) {
-    if (command.args.length > 0 && !command.args.includes(part)) continue;
+    if (command.args.length > 0 ? !command.args.includes(part) : part === 'medusa') continue;
     const started = Date.now();
     try {
       const measured = await measure(rig, sizes);

@@ -79,3 +79,23 @@ test('the floor ticks off a long walk-list, and can print it', async () => {
   await page.emulateMedia({ media: 'print' });
   expect(await page.getByRole('row').count()).toBe(200);
 });
+
+test('a count is confirmed and corrected, and a product goes back on sale', async () => {
+  const shop = await stack.shop('zipcart');
+  await shop.put(`/v1/stock/${shop.location_id}/YOG`, { on_hand: 30 });
+  const body = { recall_id: 'r', sku: 'YOG', reason: 'Glass' };
+  const recall = await shop.decide(await shop.call('supervisor', 'POST', '/v1/recalls?wait=45', body));
+  const page = await visitAs(shop, 'supervisor', `/cases/${recall.id}`);
+  await page.getByLabel('How many did you pull?').fill('120');
+  await page.getByLabel('It is right, although only 30').check();
+  await button(page, 'Record the count').click();
+  await button(page, 'Count again').click();
+  await page.getByLabel('How many did you pull?').fill('12');
+  await inspect(page, 'recall-recount');
+  await button(page, 'Record the count').click();
+  await button(page, 'Record the count').waitFor({ state: 'detached' });
+  await button(page, 'Put it back on sale').click();
+  await button(page.getByRole('dialog'), 'Put it back on sale').click();
+  await page.getByText('Off sale everywhere', { exact: true }).waitFor({ state: 'detached' });
+  expect((await shop.get('/v1/stock/YOG')).locations).toContainEqual(expect.objectContaining({ available: 18 }));
+});

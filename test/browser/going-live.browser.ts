@@ -222,3 +222,43 @@ test('an admin adds a supplier, goes back to an earlier policy and removes someo
   await button(page, 'Demo purchasing').waitFor({ state: 'detached' });
   expect((await shop.send('purchasing', 'GET', '/v1/session')).status).toBe(401);
 });
+
+test('a file that names no store asks which it is from', async () => {
+  const page = await visitAs(await stack.shop(), 'admin', '/import');
+  const rows = [
+    'Date,Receipt Number,Line Type,Quantity,Total,Paid,Details,Status,Sku',
+    '2026-03-01 12:00:00,R1,Sale,1,20.00,,1 X Belt,CLOSED,',
+    '2026-03-01 12:00:00,R1,Sale Line,1,20.00,,Belt,,BELT',
+    '2026-03-01 12:00:00,R1,Payment,,,20.00,PIN,,',
+  ];
+  await page.getByLabel('File to import').setInputFiles(fileOf('sales.csv', rows));
+  const question = page.getByRole('region', { name: 'Which store is this file from?' });
+  await question.waitFor();
+  expect(await page.getByText('The file has no column').count()).toBe(0);
+  await inspect(page, 'import-store');
+  await question.getByLabel('Store').selectOption('utrecht');
+  await page.getByRole('row', { name: /R1.*Utrecht.*Belt/ }).waitFor();
+});
+
+test('someone who works alone is told that nobody can approve their refund', async () => {
+  const shop = await stack.shop('sallie', { policy: { returns: { cap_minor: 0 } } });
+  const order = await shop.sell();
+  await shop.call('admin', 'DELETE', '/v1/staff/supervisor');
+  const page = await visitAs(shop, 'admin', '/till');
+  await button(page, 'Amsterdam').click();
+  await page.getByLabel('Receipt, order or ticket').fill(order.id);
+  await page.keyboard.press('Enter');
+  await page.getByRole('checkbox', { name: order.lines[0].name }).check();
+  const warning = page.getByRole('note', { name: 'Nobody can approve this' });
+  await warning.getByRole('link', { name: 'Staff' }).waitFor();
+  await inspect(page, 'till-alone');
+  await button(page, 'Ask a supervisor').click();
+  await warning.getByText(/cancel this case/).waitFor();
+  expect(await page.getByRole('note', { name: 'A supervisor has been asked' }).innerText()).not.toMatch(/€\d+\.\d/);
+  await page.getByRole('link', { name: 'Open the case' }).click();
+  await page.getByText('a colleague must').waitFor();
+  await warning.getByRole('link', { name: 'Policy' }).waitFor();
+
+  await shop.hire('mate', { role: 'supervisor' });
+  expect((await shop.call('admin', 'GET', '/v1/approvers')).roles).toContain('supervisor');
+});

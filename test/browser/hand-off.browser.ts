@@ -100,7 +100,7 @@ test('a parcel is counted in, and only what came is refunded', async () => {
 });
 
 test('a text message that no case has taken up is answered from the inbox', async () => {
-  const from = { tenant_id: desk.id, channel: 'sms', phone: '+16175550142', sender_key: 'sender' };
+  const from = { tenant_id: desk.id, channel: 'sms', sender: '+16175550142', sender_key: 'sender' };
   const at = { received_at: new Date(), due_at: new Date() };
   await insertInbound(desk.db, { ...from, ...at, id: desk.id, text: MARKUP, media_urls: [], status: 'for_staff' });
   const page = await visitAs(desk, 'specialist', '/inbox');

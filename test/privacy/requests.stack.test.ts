@@ -374,7 +374,7 @@ describe.concurrent('an erased person is not brought back by', () => {
     await hear('orders/updated', order);
     await hear('orders/create', store.addOrder({ customer, payments: [{ card: CARD }] }));
     expect(await trace(shop)).toBeUndefined();
-    expect(await db('shopify_records').where({ tenant_id: shop.id, kind: 'customer' })).toEqual([]);
+    expect(await db('platform_records').where({ tenant_id: shop.id, kind: 'customer' })).toEqual([]);
     const orders = await db('orders').where({ tenant_id: shop.id }).pluck('document');
     expect(orders.map(({ customer_id, shipping_address }) => [customer_id, shipping_address])).toEqual(
       Array(2).fill([request.id, undefined]),

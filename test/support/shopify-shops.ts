@@ -1,6 +1,7 @@
 import { expect } from 'vitest';
 import { loadTenant } from '../../activities/core/tenants/policies.ts';
-import { importStore } from '../../activities/services/shopify/sync/import.ts';
+import { importStore } from '../../activities/services/mirror/import.ts';
+import { platformOf } from '../../activities/services/setup/platforms.ts';
 import { unique } from './database.ts';
 import { eventually } from './eventually.ts';
 import { numberOf, useShopify } from './shopify-server.ts';
@@ -31,7 +32,8 @@ export async function useShopifyShops(counts: Record<string, number>, env = {}) 
     const [{ id, store }] = unused.splice(index, 1);
     const shop = await stack.shop(like, { id });
     const tenant = await loadTenant(stack.db, id);
-    const connection = stack.services.connectors.shopify(tenant);
+    const platform = platformOf(stack.db, id, stack.services.connectors.settingsOf(id));
+    const { connection } = platform;
     const hear = (topic, payload, options = {}) =>
       store.deliver(`${stack.url}/webhooks/shopify/${id}`, topic, payload, options);
     const isWaiting = async () =>
@@ -60,7 +62,7 @@ export async function useShopifyShops(counts: Record<string, number>, env = {}) 
       ours,
       sell,
       env: (more = {}) => envOf({ id, store }, more),
-      importAll: () => importStore(connection, tenant, { progress() {}, problem() {} }),
+      importAll: () => importStore(platform, tenant, { progress() {}, problem() {} }),
     };
   }
   return { stack, connected };

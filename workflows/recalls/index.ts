@@ -1,3 +1,4 @@
+import type { Verdict } from '../../activities/core/approvals/apply.ts';
 import type { CaseResult, CaseStart } from '../../policy/case-protocol.ts';
 import { answering } from '../batches/answering.ts';
 import { awaitApprovals } from '../batches/approvals.ts';
@@ -19,21 +20,17 @@ const page_size = 25;
 export function recall(start: CaseStart): Promise<CaseResult> {
   return runCase(start, async (aCase) => {
     await lengthy.findBuyers(aCase.id, 'at first');
-    if (!(await isApproved(aCase))) return database.concludeRecall(aCase.id, 'rejected');
+    if (!(await isApproved(aCase))) return database.rejectRecall(aCase.id);
 
     await database.takeOffSale(aCase.id);
-    await lengthy.findBuyers(aCase.id, 'since');
-    await answering(aCase, { name: 'warn', statuses: ['pending'], page_size }, database.warnBuyers);
-    await refundBuyers(aCase, 1);
-
-    // A return that had the goods reserved may have ended without paying for them.
-    await inPages(aCase, { name: 'price again', statuses: ['made_good'], page_size }, database.priceAgain);
-    await refundBuyers(aCase, 2);
-
-    await claimFromSupplier(aCase);
-    await aCase.until(() => database.checkPulls(aCase.id));
-    await claimFromSupplier(aCase);
-    await database.concludeRecall(aCase.id, 'recalled');
+    do {
+      await awaitApprovals(
+        aCase,
+        (verdict) => refundBuyers(aCase, verdict),
+        (round) => reachBuyers(aCase, round),
+      );
+      await claimFromSupplier(aCase);
+    } while (!(await concludes(aCase)));
   });
 }
 
@@ -46,25 +43,39 @@ async function isApproved(aCase: RunningCase): Promise<boolean> {
   }
 }
 
-async function refundBuyers(aCase: RunningCase, round: number): Promise<void> {
-  await lengthy.askAboutRefunds(aCase.id, `round ${round}`);
-  await awaitApprovals(aCase, async ({ approval_id, status }) => {
-    if (status === 'expired') return lengthy.askAboutRefunds(aCase.id, approval_id, { expired: approval_id });
-    const pass = { approval_id, page_size };
-    await answering(
-      aCase,
-      { ...pass, name: `leave out ${approval_id}`, statuses: ['rejected', 'expired'] },
-      database.leaveOut,
-    );
-    await answering(aCase, { ...pass, name: `pay ${approval_id}`, statuses: ['approved'] }, async (page) => {
-      await Promise.all((await database.payPage(page)).map((remedy_id) => payThroughProvider(aCase, remedy_id)));
-      await database.finishRecallPage(page);
-    });
-    await database.announceCarriedOut(aCase.id, approval_id);
-  });
+/** The first round is due at once. Another is whenever a sale comes in late, or another case lets go of a sale's money. */
+async function reachBuyers(aCase: RunningCase, round: string): Promise<void> {
+  await lengthy.findBuyers(aCase.id, `in ${round}`);
+  await answering(aCase, { name: `warn in ${round}`, statuses: ['pending'], page_size }, database.warnBuyers);
+  await inPages(aCase, { name: `price again in ${round}`, statuses: ['elsewhere'], page_size }, database.priceAgain);
+  await lengthy.askAboutRefunds(aCase.id, round);
 }
 
-/** It opens once there is something to claim. A floor that counts later adds to it. */
+async function refundBuyers(aCase: RunningCase, { approval_id, status }: Verdict): Promise<void> {
+  if (status === 'expired') return lengthy.askAboutRefunds(aCase.id, approval_id, { expired: approval_id });
+  const pass = { approval_id, page_size };
+  await answering(
+    aCase,
+    { ...pass, name: `leave out ${approval_id}`, statuses: ['rejected', 'expired'] },
+    database.leaveOut,
+  );
+  await answering(aCase, { ...pass, name: `pay ${approval_id}`, statuses: ['approved'] }, async (page) => {
+    await Promise.all((await database.payPage(page)).map((remedy_id) => payThroughProvider(aCase, remedy_id)));
+    await database.finishRecallPage(page);
+  });
+  await database.announceCarriedOut(aCase.id, approval_id);
+}
+
+/** Waits for the floors and for other cases, and looks for buyers a last time. False if there is more to do. */
+async function concludes(aCase: RunningCase): Promise<boolean> {
+  const rounds = await aCase.until(() => database.checkRecall(aCase.id));
+  if (rounds === null) return false;
+  await claimFromSupplier(aCase);
+  await lengthy.findBuyers(aCase.id, `after round ${rounds}`);
+  return database.concludeRecall(aCase.id);
+}
+
+/** It opens once there is something to claim. Later counts and refunds change it. */
 async function claimFromSupplier(aCase: RunningCase): Promise<void> {
   const claim = await database.claimFromSupplier(aCase.id);
   if (claim) await startCase(supplierClaim, claim);

@@ -31,3 +31,9 @@ export interface Handler<Details> {
  * system: a change to our own tables and a message to staff. A case's operations arrive one at a time, in order.
  */
 export type Handlers<Operations> = { [Kind in keyof Operations]?: Handler<Operations[Kind]> };
+
+export type Refused = Extract<OperationResult, { status: 'refused' }>;
+
+export const refused = (code: string, message: string): Refused => ({ status: 'refused', code, message });
+
+export const APPLIED: OperationResult = { status: 'applied' };

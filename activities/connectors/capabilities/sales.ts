@@ -57,3 +57,5 @@ export interface SalesSystem {
   search(tenant_id: string, query: SaleQuery): Promise<Sale[]>;
   operations: Handlers<SalesOperations>;
 }
+
+export type Fulfilment = Pick<OrderInput, 'status' | 'delivered_at' | 'shipping_address' | 'shipments'>;

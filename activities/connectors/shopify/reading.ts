@@ -1,3 +1,4 @@
+import type { Batch } from '../capabilities/pages.ts';
 import type { Run } from './client.ts';
 import { hasCode } from './errors.ts';
 import * as catalogue from './graphql/catalogue.ts';
@@ -54,12 +55,6 @@ export interface Search {
   page_size?: number;
 }
 
-export interface Batch<Node> {
-  nodes: Node[];
-  /** When we asked. Of two readings of one record, the later one stands. */
-  read_at: Date;
-}
-
 export type Pages<Node> = (run: Run, search?: Search) => AsyncGenerator<Batch<Node>>;
 
 /** Pages by id and not by cursor: Shopify ends a cursor's walk at 25,000 objects, and an id can be resumed from. */
@@ -88,12 +83,6 @@ function pagesOf<Node extends { id: string }>(
 export const orderPages = pagesOf(orders.ORDERS, 25, wholeOrder);
 export const variantPages = pagesOf(catalogue.VARIANTS, 100, wholeVariant);
 export const customerPages = pagesOf(catalogue.CUSTOMERS, 250);
-
-export async function everyOne<Node>(pages: AsyncGenerator<Batch<Node>>): Promise<Node[]> {
-  const all: Node[] = [];
-  for await (const { nodes } of pages) all.push(...nodes);
-  return all;
-}
 
 export async function readOrder(run: Run, id: string): Promise<ShopifyOrder | null> {
   const order = await run(orders.ONE_ORDER, { id: gid('Order', id) });

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { baseUrl, secret, timeoutUpTo } from '../settings.ts';
+import { baseUrl, locationPairs, secret, timeoutUpTo } from '../settings.ts';
 import type { ShopVariables } from '../shop.ts';
 
 /** As people copy it: the name alone, its domain, or the address of any page in the admin. */
@@ -12,25 +12,13 @@ const storeDomain = z
   .pipe(z.string().regex(/^[a-z\d][a-z\d-]*$/, "must be the store's own domain, such as example.myshopify.com"))
   .transform((name) => `${name}.myshopify.com`);
 
-const PAIRS = 'must be pairs such as amsterdam=71234567,warehouse=71234568';
-
-const locationPairs = z
-  .string()
-  .transform((given) => given.split(/[,;\n]/).filter((pair) => pair.trim()))
-  .transform((pairs) => pairs.map((pair) => /^\s*([^=]*[^=\s])\s*=\s*(?:\S*\/)?(\d+)\s*$/.exec(pair)?.slice(1)))
-  .pipe(z.array(z.tuple([z.string(), z.string()], PAIRS)))
-  .refine(
-    (pairs) => ([0, 1] as const).every((side) => new Set(pairs.map((pair) => pair[side])).size === pairs.length),
-    'must name each location once',
-  );
-
 /** To be spread into the schema of a tenant's settings. */
 export const shopifyVariables = {
   SHOPIFY_STORE: storeDomain.optional(),
   SHOPIFY_CLIENT_ID: secret,
   SHOPIFY_CLIENT_SECRET: secret,
   SHOPIFY_ACCESS_TOKEN: secret,
-  SHOPIFY_LOCATIONS: locationPairs.default([]),
+  SHOPIFY_LOCATIONS: locationPairs(/\d+/, '71234567').default([]),
   SHOPIFY_ONLINE_LOCATION: z.string().trim().optional(),
   SHOPIFY_API_URL: baseUrl,
   SHOPIFY_TIMEOUT: timeoutUpTo('10s').prefault('8s'),

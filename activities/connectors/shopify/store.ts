@@ -1,9 +1,9 @@
 import type { Db } from '../../db/database.ts';
+import { findRecord } from '../stored/records.ts';
 import type { Run, ShopifyClient } from './client.ts';
 import type { ShopifyOrder } from './graphql/orders.ts';
 import { readOrder } from './reading.ts';
 import type { ShopifySettings } from './settings.ts';
-import { findRecord } from './stored/records.ts';
 
 export const SHOPIFY = 'shopify';
 
@@ -26,5 +26,5 @@ export async function readOurOrder(
   our_id: string,
 ): Promise<ShopifyOrder | null | undefined> {
   const record = await findRecord(db, { tenant_id, kind: 'order', our_id });
-  return record && readOrder(run, record.shopify_id);
+  return record && readOrder(run, record.their_id);
 }

@@ -1,6 +1,7 @@
+import { everyOne } from '../capabilities/pages.ts';
 import type { ShopifyVariant } from './graphql/catalogue.ts';
 import { isOnSale, skuOf, variantIdIn } from './mapping/catalogue.ts';
-import { everyOne, quoted, variantPages } from './reading.ts';
+import { quoted, variantPages } from './reading.ts';
 import type { Store } from './store.ts';
 
 const SKUS_PER_SEARCH = 50;

@@ -1,16 +1,10 @@
 import { durationMs } from '../../../policy/time.ts';
-import type { OperationResult } from '../capabilities/operations.ts';
+import { type Refused, refused } from '../capabilities/operations.ts';
+import { dropWrite, findWrite, insertWrite, updateWrite, type WriteRow } from '../stored/writes.ts';
 import { ShopifyError, wasNotRun } from './errors.ts';
 import type { UserError } from './graphql/mutations.ts';
 import type { GraphqlOperation } from './graphql/operation.ts';
 import type { Store } from './store.ts';
-import { dropWrite, findWrite, insertWrite, updateWrite, type WriteRow } from './stored/writes.ts';
-
-export type Refused = Extract<OperationResult, { status: 'refused' }>;
-
-export const refused = (code: string, message: string): Refused => ({ status: 'refused', code, message });
-
-export const APPLIED: OperationResult = { status: 'applied' };
 
 /** What a plan gives where Shopify needs no change. */
 export const NOTHING_TO_DO = refused('nothing_to_do', '');

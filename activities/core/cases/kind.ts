@@ -3,6 +3,7 @@ import type { EventNotice } from '../../../policy/case-protocol.ts';
 import type { TenderView } from '../../../policy/contracts/cases.ts';
 import type { CustomerCase } from '../../../policy/contracts/customer-page.ts';
 import type { CaseEvent, CaseEventOf } from '../../../policy/contracts/events.ts';
+import type { SafetyConcern } from '../../../policy/contracts/goods.ts';
 import type { Policy } from '../../../policy/contracts/policy.ts';
 import type { Staff } from '../../../policy/contracts/staff.ts';
 import type { Phrase } from '../../../policy/messages/render.ts';
@@ -64,13 +65,19 @@ export interface KindModule<Request = object, State = object> {
     remedies(db: Db, tenant_id: string, order_id: string): Promise<RemedyRow[]>;
     giveWay(scope: CaseScope, remedy: RemedyRow): Promise<unknown>;
   };
+  /** Its cases that keep goods which came back on `aCase` from going straight back on sale. */
+  concernsAbout?: (
+    db: Db,
+    aCase: CaseRow,
+    goods: { sku: string; order_id: string | null; line_id: string | null },
+  ) => Promise<SafetyConcern[]>;
   /** In place of answering the case's open question. Returns what to note about it. */
   onReply?(scope: CaseScope, text: string): Promise<string>;
   /** Once all that the case held has been given back. */
   onCancel?(scope: CaseScope): Promise<void>;
   onApprovalApplied?(scope: CaseScope): Promise<void>;
-  /** Of a batch: an approval with work left over that can go on now, or `shop` while that waits for a connected system. */
-  dueWork?(scope: CaseScope): Promise<{ approval_id: string } | 'shop' | null>;
+  /** Of a batch: an approval with work left over, or other work, that can go on now. `shop` while it waits for a connected system. */
+  dueWork?(scope: CaseScope): Promise<{ approval_id: string } | { name: string } | 'shop' | null>;
   /** In place of telling the customer that a payment which had failed is made after all. */
   onRemedySettled?(scope: CaseScope, remedy: RemedyRow, tenders: TenderView[]): Promise<void>;
   /** A connected system has done, or will not do, what the case asked of it. */

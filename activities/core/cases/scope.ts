@@ -34,6 +34,7 @@ export interface CaseScope {
   /** Under the policy version that the case pinned, with its location's overrides. */
   tenant: Tenant;
   time_zone: string;
+  location_name?: string | null;
   now: Date;
   /** Without any, `publish` costs no query. */
   has_webhooks?: boolean;
@@ -47,11 +48,17 @@ export const withCase = <Result>(
   work: (scope: CaseScope) => Promise<Result>,
 ): Promise<Result> => db.transaction((trx) => enterCase(trx, case_id, work));
 
-type LockedCase = CaseRow & { demo: boolean; has_webhooks: boolean; hash: string; time_zone: string | null };
+type LockedCase = CaseRow & {
+  demo: boolean;
+  has_webhooks: boolean;
+  hash: string;
+  time_zone: string | null;
+  location_name: string | null;
+};
 
 export const lockCase = (trx: Db, case_id: string): PromiseLike<{ rows: LockedCase[] }> =>
   trx.raw(
-    `select cases.*, tenants.demo, tenants.has_webhooks, policies.hash, locations.time_zone
+    `select cases.*, tenants.demo, tenants.has_webhooks, policies.hash, locations.time_zone, locations.name as location_name
        from cases
        join tenants on tenants.id = cases.tenant_id
        join policies on (policies.tenant_id, policies.version) = (cases.tenant_id, cases.policy_version)
@@ -77,13 +84,14 @@ export async function workOnCase<Result>(
 ): Promise<Result> {
   if (!found) throw notFound('case');
 
-  const { demo, has_webhooks, hash, time_zone, ...stored } = found;
+  const { demo, has_webhooks, hash, time_zone, location_name, ...stored } = found;
   const policy = policyAt(await policyByHash(trx, stored.tenant_id, hash), stored.location_id);
   const scope: CaseScope = {
     trx,
     case: { ...stored },
     tenant: { id: stored.tenant_id, demo, policy, policy_version: stored.policy_version },
     time_zone: time_zone ?? policy.time_zone,
+    location_name,
     now: new Date(),
     has_webhooks,
     story: [],

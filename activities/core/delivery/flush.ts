@@ -6,6 +6,7 @@ import { giveUp } from '../outbox/outcomes.ts';
 import { messagesInPlay, updateMessage } from '../outbox/rows.ts';
 import type { MessageScope } from '../outbox/scope.ts';
 import { refreshTelling } from '../outbox/telling.ts';
+import { withoutRepeats } from './repeats.ts';
 import { type Route, routingOf } from './routes.ts';
 
 /**
@@ -33,7 +34,9 @@ export async function triage(scope: MessageScope, message: MessageRow, transport
 
   const routing = await routingOf(trx, tenant, message, transports);
   if ('local' in routing) return finish({ status: 'sent', channel: routing.local, transport: 'local', sent_at: now });
-  return routing.routes.length > 0 ? routing.routes : finish();
+  if (routing.routes.length === 0) return finish();
+  const routes = await withoutRepeats(scope, message, routing.routes, transports);
+  return routes.length > 0 ? routes : finish({ status: 'dropped' });
 }
 
 /** Triages the case's new messages, and returns those that are in play as they then stand. */

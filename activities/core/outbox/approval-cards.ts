@@ -31,7 +31,8 @@ export async function announceRemedy(scope: CaseScope, remedy_id: string): Promi
     `select id from approvals
       where case_id = :case_id and (status = 'approved' or approved_amount_minor is not null)
         and (remedy_id = :remedy_id
-          or (remedy_id is null and subject <> 'entries')
+          or (remedy_id is null and subject <> 'entries'
+              and (not is_batch or id = (select approval_id from remedies where id = :remedy_id)))
           or id in (select approval_id from approval_entries e where remedy_id = :remedy_id and approved and (
                exists (select from remedies where id = :remedy_id and status = 'failed')
                or not exists (select from remedies r where r.approval_id = e.approval_id and r.id <> :remedy_id

@@ -10,6 +10,22 @@ export async function saveCreditNoteLine(db: Db, tenant_id: string, line: Credit
   return upsert(db, 'credit_note_lines', { tenant_id, credit_note_id, line_id }, values);
 }
 
+const REFUND = 'refund-';
+
+/** For a refund that stands under its sale's own number. `line_id` tells it from that sale's others. */
+export async function saveRefundLine(db: Db, tenant_id: string, line: CreditNoteLine): Promise<Saved> {
+  const { credit_note_id, sku, issued_at } = line;
+  // An earlier import may have stored it by its place in the file.
+  await db('credit_note_lines')
+    .where({ tenant_id, credit_note_id, sku, issued_at: new Date(issued_at) })
+    .whereRaw('not starts_with(line_id, ?)', [REFUND])
+    .delete();
+  return saveCreditNoteLine(db, tenant_id, { ...line, line_id: REFUND + line.line_id });
+}
+
+export const refundLinesOf = (db: Db, tenant_id: string, credit_note_id: string) =>
+  db('credit_note_lines').where({ tenant_id, credit_note_id }).whereRaw('starts_with(line_id, ?)', [REFUND]);
+
 /** A credit note that names no sale may belong to any earlier sale of that item to that customer. */
 export async function creditNotesThatMayCover(
   db: Db,

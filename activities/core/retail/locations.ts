@@ -37,3 +37,7 @@ export const listLocations = (db: Db, tenant_id: string, page: PageQuery): Promi
 export async function allLocations(db: Db, tenant_id: string): Promise<LocationRow[]> {
   return db('locations').where({ tenant_id }).orderBy('position');
 }
+
+/** For a message. */
+export const locationName = async (db: Db, tenant_id: string, id: string): Promise<string> =>
+  (await findLocation(db, tenant_id, id))?.name ?? id;

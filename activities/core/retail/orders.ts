@@ -147,3 +147,10 @@ export async function ordersWithSku(db: Db, tenant_id: string, sku: string): Pro
   );
   return rows.map(({ id }) => id);
 }
+
+export const ordersStoredSince = (db: Db, tenant_id: string, sku: string, since: Date): Promise<string[]> =>
+  db('orders')
+    .where({ tenant_id })
+    .whereRaw('skus @> ?', [[sku]])
+    .where('stored_at', '>', since)
+    .pluck('id');

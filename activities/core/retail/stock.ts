@@ -84,12 +84,12 @@ export async function takeOutOfStock(
 }
 
 /** None of the product is available anywhere, whatever figure comes in, until `resumeSale`. */
-export async function stopSale(trx: Db, tenant_id: string, sku: string, at: Date): Promise<void> {
+export async function stopSale(trx: Db, tenant_id: string, sku: string, only_at: string | null = null): Promise<void> {
   await trx.raw(
-    `insert into stock (tenant_id, sku, location_id, on_hand, stops, stopped_at)
-     select tenant_id, :sku, id, 0, 1, :at from locations where tenant_id = :tenant_id order by id
-         on conflict (tenant_id, sku, location_id) do update set stops = stock.stops + 1, stopped_at = :at`,
-    { tenant_id, sku, at },
+    `insert into stock (tenant_id, sku, location_id, on_hand, stops)
+     select tenant_id, :sku, id, 0, 1 from locations where tenant_id = :tenant_id and id = coalesce(:only_at, id) order by id
+         on conflict (tenant_id, sku, location_id) do update set stops = stock.stops + 1`,
+    { tenant_id, sku, only_at },
   );
 }
 

@@ -1,12 +1,13 @@
-import type { Condition, Disposition, GoodsRelease } from '../../../policy/contracts/goods.ts';
+import type { Condition, Disposition, GoodsRelease, SafetyConcern } from '../../../policy/contracts/goods.ts';
 import { fromThousandths } from '../../../policy/money.ts';
 import { conflict } from '../../../policy/refusal.ts';
 import { sortOut, unitsBySku } from '../../../policy/returns/arrival.ts';
 import type { Operation } from '../../connectors/shop.ts';
-import { rowsOf, writeBehind } from '../../db/database.ts';
+import { type Db, writeBehind } from '../../db/database.ts';
 import type { Row } from '../../db/rows.ts';
 import { approvalsOfCase } from '../cases/approval-rows.ts';
-import { audit, type CaseScope } from '../cases/scope.ts';
+import { allKinds } from '../cases/kind.ts';
+import { audit, type CaseRow, type CaseScope } from '../cases/scope.ts';
 import { tellShop } from './queue.ts';
 import { takerOf } from './systems.ts';
 
@@ -105,30 +106,23 @@ export async function markUnpaid(
   await writeBehind(goods.update({ unpaid: true }));
 }
 
-/** Goods that were sold before their product was recalled may be of that lot, so a person looks at them first. */
-async function withRecalledApart(
-  { trx, tenant, case: { order_id } }: CaseScope,
-  goods: Returned[],
-): Promise<Returned[]> {
-  const skus = goods.flatMap(({ sku, disposition }) => (disposition === 'restock' ? sku : []));
-  if (skus.length === 0) return goods;
-  const recalled = await rowsOf<{ sku: string }>(
-    trx,
-    `select sku from stock where tenant_id = :tenant_id and sku = any(:skus)
-        and stopped_at >= coalesce((select placed_at from orders where tenant_id = :tenant_id and id = :order_id), '-infinity')`,
-    { tenant_id: tenant.id, skus, order_id },
+export const concernsAbout = async (db: Db, aCase: CaseRow, goods: Returned): Promise<SafetyConcern[]> =>
+  (await Promise.all(allKinds().map(async (kind) => kind.concernsAbout?.(db, aCase, goods) ?? []))).flat();
+
+/** A person looks first at goods that may be recalled, or may have harmed someone. */
+const withUnsafeApart = ({ trx, case: aCase }: CaseScope, goods: Returned[]): Promise<Returned[]> =>
+  Promise.all(
+    goods.map(async (each): Promise<Returned> =>
+      each.disposition === 'restock' && (await concernsAbout(trx, aCase, each)).length > 0
+        ? { ...each, disposition: 'quarantine' }
+        : each,
+    ),
   );
-  return goods.map((each) =>
-    each.disposition === 'restock' && recalled.some(({ sku }) => sku === each.sku)
-      ? { ...each, disposition: 'quarantine' }
-      : each,
-  );
-}
 
 /** `batch` tells this booking from the case's others, so the database refuses the same one twice. */
 export async function bookGoods(scope: CaseScope, batch: string, returned: Returned[]): Promise<void> {
   if (returned.length === 0) return;
-  const goods = await withRecalledApart(scope, returned);
+  const goods = await withUnsafeApart(scope, returned);
   const { id: case_id, tenant_id } = scope.case;
   await takeOverUnpaid(
     scope,
@@ -176,6 +170,9 @@ export async function releaseGoods(
   );
   if (is_undecided && !goods.unpaid)
     throw conflict("Their return waits for a decision, so these goods may yet be the customer's");
+  const concerns = to === 'restock' ? await concernsAbout(scope.trx, scope.case, goods) : [];
+  const barring = concerns.find(({ not_for_sale }) => not_for_sale);
+  if (barring) throw conflict(`These goods are recalled (${barring.reference}), so they cannot go back on sale`);
   if (to === 'restock' && goods.line_id === null && takerOf(scope, 'restock'))
     throw conflict(
       'These goods are on no order, so your stock system cannot be told. Add them there, and write them off here',

@@ -50,7 +50,7 @@ export function batchApprovalActivities(dependencies: Dependencies) {
           .pluck('id');
         if (ended.length > 0) return { result: ended };
         const due = await kindOf(scope.case).dueWork?.(scope);
-        if (due && due !== 'shop') return { result: { fallen_due: due.approval_id } };
+        if (due && due !== 'shop') return { result: { fallen_due: 'name' in due ? due.name : due.approval_id } };
         const [[chase], scheduled] = await Promise.all([approvalWaits(scope), nextScheduled(scope)]);
         if (scheduled && scheduled.at_ms <= scope.now.getTime())
           return { result: { fallen_due: scheduled.approval_id } };

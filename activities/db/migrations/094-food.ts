@@ -10,9 +10,9 @@ const literal = (text: string) => `replace('${text.replaceAll('?', '¿')}', '¿'
 export const sql = `
 alter table products add date_kind text not null default 'use_by';
 
-alter table stock add stops integer not null default 0 check (stops >= 0), add stopped_at timestamptz;
+alter table stock add stops integer not null default 0 check (stops >= 0);
 comment on column stock.stops is 'How many recalls keep it off sale.';
-comment on column stock.stopped_at is 'When it was last recalled. Goods that were sold before then are not restocked.';
+alter table orders add stored_at timestamptz not null default now();
 
 create table recall_stock (
   position bigint generated always as identity,
@@ -22,11 +22,13 @@ create table recall_stock (
   sku text not null,
   on_hand numeric(15, 3) not null,
   pulled_qty numeric(15, 3),
+  removed_qty numeric(15, 3) not null default 0,
   cost_minor bigint,
   pulled_by text,
   pulled_at timestamptz,
   primary key (case_id, location_id)
 );
+comment on column recall_stock.removed_qty is 'What the count took off the stock, which a recount gives back.';
 create index on recall_stock (case_id) where pulled_qty is null;
 create index on cases (tenant_id, (request ->> 'sku')) where kind = 'recall';
 create index on recall_stock (tenant_id, pulled_at) where pulled_qty > 0;

@@ -98,9 +98,9 @@ export async function openSupplierClaim(
   return caseStartOf(opened.case);
 }
 
-/** For more of the same goods, at cost. Deferred, as a withdrawal is. */
-export const addToSupplierClaim = (
+/** For more of the same goods at cost, or below zero for fewer. Deferred, as a withdrawal is. */
+export const changeSupplierClaim = (
   { trx, tenant }: CaseScope,
   subject_id: string,
   amount_minor: number,
-): Promise<void> => defer(trx, { tenant_id: tenant.id, type: 'raise_claim', subject_id, amount_minor });
+): Promise<void> => defer(trx, { tenant_id: tenant.id, type: 'change_claim', subject_id, amount_minor });

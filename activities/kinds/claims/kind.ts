@@ -1,6 +1,6 @@
 import type { SupplierClaimRequest, SupplierClaimState } from '../../../policy/claims/contracts.ts';
 import type { KindModule } from '../../core/cases/kind.ts';
-import { raiseClaim } from './record/raise.ts';
+import { changeClaim } from './record/change.ts';
 import { advanceClaim, record } from './record/state.ts';
 import { withdrawClaim } from './record/withdraw.ts';
 import { supplierClaimActivities } from './steps/index.ts';
@@ -19,7 +19,7 @@ export const supplierClaims = {
     state: { evidence_ref: null },
   }),
   shows_request: true,
-  deferred: { withdraw_claim: withdrawClaim, raise_claim: raiseClaim },
+  deferred: { withdraw_claim: withdrawClaim, change_claim: changeClaim },
   async onCancel(scope) {
     await advanceClaim(scope, 'cancelled');
   },

@@ -2,30 +2,41 @@ import type { Staff } from '../../../policy/contracts/staff.ts';
 import type { IssueBatchRequest, IssueCorrection, IssueRequest, IssueView } from '../../../policy/issues/contracts.ts';
 import { goodsOf } from '../../../policy/issues/facts.ts';
 import { phrase } from '../../../policy/messages/render.ts';
-import { conflict, forbidden, notFound, refuseField } from '../../../policy/refusal.ts';
+import { conflict, forbidden, notFound, Refusal, refuseField } from '../../../policy/refusal.ts';
 import { requireMayWork, worksAt } from '../../../policy/staff/permissions.ts';
+import type { Tenant } from '../../../policy/tenant.ts';
 import { durationMs } from '../../../policy/time.ts';
 import { policyAt } from '../../../policy/versions/at-location.ts';
 import { commandCase, type CommandContext } from '../../core/cases/commands.ts';
 import { requireFiles } from '../../core/cases/files.ts';
 import { findCase } from '../../core/cases/queries.ts';
 import { tellStaff } from '../../core/outbox/queue.ts';
-import { requireLocation } from '../../core/retail/locations.ts';
+import { locationName, requireLocation } from '../../core/retail/locations.ts';
 import { findOrder, onlyOrderCalled } from '../../core/retail/orders.ts';
 import { prepareForOrder } from '../../core/shop/prepare.ts';
 import { appendAudit, staffActor } from '../../core/tenants/audit.ts';
 import { loadTenant } from '../../core/tenants/policies.ts';
+import type { Db } from '../../db/database.ts';
 import { hashOf } from '../../files/hashes.ts';
 import { readIssue } from './queries.ts';
 import { openIssueBatch, untakenIssues } from './record/batch.ts';
 import { correctEntry } from './record/handover.ts';
-import { receiveIssue } from './record/intake.ts';
+import { receiveIssue, screenRefused } from './record/intake.ts';
 import { findIssue, updateIssue } from './record/rows.ts';
 
 export async function reportIssue(context: CommandContext, staff: Staff, request: IssueRequest): Promise<IssueView> {
   const tenant = await loadTenant(context.db, staff.tenant_id);
-  await prepareForOrder(context.db, tenant, request.order_id);
-  const { queued } = await context.db.transaction(async (trx) => {
+  const queued = await storeIssue(context.db, tenant, staff, request).catch(async (error: unknown) => {
+    if (error instanceof Refusal) await context.db.transaction((trx) => screenRefused({ trx, tenant }, request));
+    throw error;
+  });
+  if (queued) context.deliver({ id: queued, case_id: null, tenant_id: tenant.id });
+  return readIssue(context, staff, request.issue_id);
+}
+
+async function storeIssue(db: Db, tenant: Tenant, staff: Staff, request: IssueRequest): Promise<string | null> {
+  await prepareForOrder(db, tenant, request.order_id);
+  const { queued } = await db.transaction(async (trx) => {
     const order = await onlyOrderCalled(trx, tenant.id, request.order_id);
     if (!order) throw refuseField('order_id', 'there is no such order', 'not_found');
     if (!worksAt(staff, order.location_id)) throw forbidden(`You do not work at ${order.location_id}`);
@@ -35,8 +46,7 @@ export async function reportIssue(context: CommandContext, staff: Staff, request
       order_id: order.id,
     });
   });
-  if (queued) context.deliver({ id: queued, case_id: null, tenant_id: tenant.id });
-  return readIssue(context, staff, request.issue_id);
+  return queued;
 }
 
 export async function startIssueBatch(
@@ -93,7 +103,7 @@ export async function watchIssues({ db }: CommandContext): Promise<void> {
     const overdue_ms = now.getTime() - received_at.getTime() - next_batch_ms - durationMs(overdue.after);
     if (overdue_ms < 0) continue;
     const key = `issues waiting ${oldest} ${Math.floor(overdue_ms / durationMs(overdue.repeat_every))}`;
-    const alert = phrase('issues_waiting', { location: location_id, count });
+    const alert = phrase('issues_waiting', { location: await locationName(db, tenant_id, location_id), count });
     await db.transaction((trx) =>
       tellStaff({ trx, tenant, time_zone, now, key }, alert, { role: 'supervisor', location_id }),
     );

@@ -8,19 +8,35 @@ import type { CommandContext } from '../../core/cases/commands.ts';
 import { openCase } from '../../core/cases/open.ts';
 import { audit, withCase } from '../../core/cases/scope.ts';
 import { chaseFloor } from '../../core/outbox/chase-floor.ts';
-import { findLocation } from '../../core/retail/locations.ts';
+import { locationName } from '../../core/retail/locations.ts';
 import { searchOrders } from '../../core/retail/orders.ts';
 import { productsBySku } from '../../core/retail/products.ts';
 import { stockOf } from '../../core/retail/stock.ts';
 import { staffActor } from '../../core/tenants/audit.ts';
 import { loadTenant } from '../../core/tenants/policies.ts';
-import type { Db } from '../../db/database.ts';
+import { approvedRecalls } from './record/reach.ts';
+import { watchRecall } from './record/rounds.ts';
 import { goodsInRecall, stateOf, updateState } from './record/state.ts';
+
+export { recallsOfLots } from './record/reach.ts';
 
 export async function startRecall(context: CommandContext, staff: Staff, request: RecallRequest): Promise<string> {
   const tenant = await loadTenant(context.db, staff.tenant_id);
   const { recall_id: caller_id, sku, batch_id = null } = request;
-  const state: RecallState = { sku, name: sku, batch_id, found_all: true, stopped_at: null, supplier_claim_id: null };
+  const state: RecallState = {
+    sku,
+    name: sku,
+    batch_id,
+    found_all: true,
+    stopped_at: null,
+    lifted_at: null,
+    looked_at: null,
+    rounds_done: 0,
+    round_due: false,
+    listed: { unreached: 0, flagged: 0 },
+    supplier_claim_id: null,
+    claimed: { refunded_qty: 0, paid_minor: 0, pulled_qty: 0 },
+  };
   // Nobody's own request, so that whoever is alone on duty can approve it at once.
   const opening = {
     kind: 'recall',
@@ -56,7 +72,7 @@ export async function chaseRecallPulls({ db }: CommandContext): Promise<void> {
       const waited_ms = now.getTime() - Date.parse(stateOf(scope).stopped_at ?? '');
       const number = Math.floor(waited_ms / durationMs(tenant.policy.sweep.chase_pulls_every));
       if (number === 0) return;
-      const location = (await findLocation(trx, tenant.id, location_id))?.name ?? location_id;
+      const location = await locationName(trx, tenant.id, location_id);
       const alert = phrase('recall_pull_overdue', {
         location,
         goods: goodsInRecall(scope),
@@ -67,13 +83,7 @@ export async function chaseRecallPulls({ db }: CommandContext): Promise<void> {
   }
 }
 
-/** Whether a recall that has been approved covers goods of this lot. */
-export async function isLotRecalled(db: Db, tenant_id: string, sku: string, batch_id: string | null): Promise<boolean> {
-  const recalls = await db('cases').where({ tenant_id, kind: 'recall' }).whereRaw("request ->> 'sku' = ?", [sku]);
-  return recalls.some((row) => {
-    const { stopped_at, batch_id: lot } = stateOf({ case: row });
-    return (
-      stopped_at !== null && (lot && batch_id ? lot.toUpperCase() === batch_id.toUpperCase() : row.outcome === null)
-    );
-  });
+/** No sale and no other case signals a recall, so this looks for those that have more to do. */
+export async function watchRecalls(context: CommandContext): Promise<void> {
+  for (const row of await approvedRecalls(context.db).whereNull('outcome')) await watchRecall(context, row);
 }

@@ -4,8 +4,11 @@ import { approvalsOfCase } from '../../core/cases/approval-rows.ts';
 import type { KindModule } from '../../core/cases/kind.ts';
 import { cancelCase } from '../../core/steps/cancel.ts';
 import { applyToBuyer, noteRefunded, remedyOfRecallTopic, tellPayeeOfRecall } from './record/buyers.ts';
+import { countPulled } from './record/counts.ts';
+import { recallsOnGoods } from './record/reach.ts';
 import { unapprovedRefunds } from './record/refunds.ts';
-import { countPulled, endRecalledHold } from './record/shelves.ts';
+import { dueRound } from './record/rounds.ts';
+import { endRecalledHold, liftStop } from './record/shelves.ts';
 import { record } from './record/state.ts';
 import { recallActivities } from './steps/index.ts';
 
@@ -14,6 +17,7 @@ export const recalls = {
   activities: recallActivities,
   events: {
     pulled: countPulled,
+    lift_stop: liftStop,
     paid_out: applyToBuyer,
     pay_another_way: applyToBuyer,
     told_in_person: applyToBuyer,
@@ -30,6 +34,8 @@ export const recalls = {
   // Its entries name orders, and nobody.
   redact: () => ({}),
   deferred: { end_recalled_hold: endRecalledHold },
+  concernsAbout: recallsOnGoods,
+  dueWork: dueRound,
   unconfirmed: unapprovedRefunds,
   onRemedySettled: noteRefunded,
   remedyToldBy: remedyOfRecallTopic,

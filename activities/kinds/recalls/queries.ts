@@ -17,7 +17,7 @@ import { loadTenant } from '../../core/tenants/policies.ts';
 import type { Db } from '../../db/database.ts';
 import { type Sheet, spreadsheet } from '../../files/spreadsheet.ts';
 import { listSales, totalsOf } from './record/sales.ts';
-import { shelvesOf } from './record/shelves.ts';
+import { awaitsLift, shelvesOf } from './record/shelves.ts';
 import { requestOf, stateOf } from './record/state.ts';
 
 async function requireRecall(db: Db, staff: Staff, id: string): Promise<CaseRow> {
@@ -34,7 +34,15 @@ export async function viewRecall({ db }: CommandContext, staff: Staff, id: strin
     : (await stockOf(db, staff.tenant_id, sku)).map((level) => ({ ...level, pulled_qty: null, must_count: false }));
   const supplier_id = (await productsBySku(db, staff.tenant_id, [sku])).get(sku)?.supplier_id ?? null;
   const pulled_qty = fromThousandths(sum(stock.map((shelf) => toThousandths(shelf.pulled_qty ?? 0))));
-  return { ...requestOf(of), name, supplier_id, stock, pulled_qty, ...(await totalsOf(db, id)) };
+  return {
+    ...requestOf(of),
+    name,
+    supplier_id,
+    awaits_lift: awaitsLift(of),
+    stock,
+    pulled_qty,
+    ...(await totalsOf(db, id)),
+  };
 }
 
 export const viewRecalledSales = async ({ db }: CommandContext, staff: Staff, id: string, filter: RecalledSaleFilter) =>

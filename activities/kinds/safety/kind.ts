@@ -7,6 +7,7 @@ import { getMessage } from '../../core/outbox/rows.ts';
 import { loadTenant } from '../../core/tenants/policies.ts';
 import { reportIfHarm } from './commands.ts';
 import { closeReport, take } from './record/events.ts';
+import { reportsOnGoods } from './record/goods.ts';
 import { accountOfCase } from './record/sources.ts';
 import { record, stateOf } from './record/state.ts';
 import { safetyActivities } from './steps/index.ts';
@@ -22,6 +23,7 @@ export const safetyReports = {
     cancel: () => Promise.reject(conflict('A safety report is not cancelled. Close it, and say what was found')),
   },
   redact: (row) => ({ request: { text: ERASED }, state: { finding: stateOf({ case: row }).finding && ERASED } }),
+  concernsAbout: reportsOnGoods,
   deferred: {
     async report_harm(trx, { tenant_id, subject_id }) {
       const { case_id, text } = await getMessage(trx, subject_id);

@@ -1,6 +1,7 @@
 import { referenceOf } from '../../../policy/case-protocol.ts';
 import type { Order } from '../../../policy/contracts/retail.ts';
 import type { Staff } from '../../../policy/contracts/staff.ts';
+import { goodsOf } from '../../../policy/issues/facts.ts';
 import { shorten } from '../../../policy/messages/shorten.ts';
 import { paidLines } from '../../../policy/orders/paid-lines.ts';
 import { notFound } from '../../../policy/refusal.ts';
@@ -9,12 +10,14 @@ import { before } from '../../../policy/time.ts';
 import type { CommandContext } from '../../core/cases/commands.ts';
 import type { CaseRow } from '../../core/cases/scope.ts';
 import { casesSeenBy, requireSeenCase } from '../../core/cases/visibility.ts';
-import { findOrder } from '../../core/retail/orders.ts';
+import { findCustomer } from '../../core/retail/customers.ts';
+import { findOrder, searchOrders } from '../../core/retail/orders.ts';
 import { productsBySku } from '../../core/retail/products.ts';
-import { findAccount, goodsMeant } from './record/sources.ts';
+import type { Db } from '../../db/database.ts';
+import { findAccount, goodsMeant, type Source } from './record/sources.ts';
 import { requestOf, stateOf } from './record/state.ts';
 
-const MOST_OTHERS = 20;
+const [MOST_OTHERS, MOST_ORDERS, MOST_ANSWERS] = [20, 5, 3];
 
 const linkTo = ({ id, opened_at, outcome }: CaseRow) => ({
   id,
@@ -26,6 +29,15 @@ const linkTo = ({ id, opened_at, outcome }: CaseRow) => ({
 const lotsOf = (order: Order | undefined, sku: string): string[] => [
   ...new Set(order ? paidLines(order).flatMap((line) => (line.sku === sku && line.batch_id) || []) : []),
 ];
+
+/** The last things that the customer was told where they reported it. */
+async function answersAt(db: Db, { source, source_id }: Source): Promise<SafetyReportView['answers']> {
+  const told = db('messages').where({ audience: 'customer', direction: 'out', copy_of: null });
+  if (source === 'case') void told.where({ case_id: source_id });
+  else void told.whereIn('id', db('issues').where({ entry_id: source_id }).select('acknowledgement_id'));
+  const latest = await told.whereNotIn('status', ['dropped', 'failed']).orderBy('position', 'desc').limit(MOST_ANSWERS);
+  return latest.toReversed().map(({ text, created_at }) => ({ text, at: created_at.toISOString() }));
+}
 
 export async function viewSafetyReport({ db }: CommandContext, staff: Staff, id: string): Promise<SafetyReportView> {
   const { tenant_id } = staff;
@@ -77,5 +89,25 @@ export async function viewSafetyReport({ db }: CommandContext, staff: Staff, id:
   const products = [];
   for (const sku of skus) products.push(...(await about(sku)));
   const source_case_id = request.source === 'case' ? request.source_id : null;
-  return { text: request.text, photo_file_ids: source?.photo_file_ids ?? [], source_case_id, products };
+  const customer_id = aCase.customer_id ?? source?.customer_id ?? null;
+  const on_file = customer_id === null ? undefined : await findCustomer(db, tenant_id, customer_id);
+  const known = (field: 'name' | 'email' | 'phone') =>
+    (source?.contact ?? aCase.contact)?.[field] ?? on_file?.[field] ?? null;
+  const recent =
+    order || customer_id === null
+      ? []
+      : await searchOrders(db, tenant_id, { customer_ids: [customer_id] }, MOST_ORDERS);
+  return {
+    text: request.text,
+    photo_file_ids: source?.photo_file_ids ?? [],
+    source_case_id,
+    customer: { id: customer_id, name: known('name'), email: known('email'), phone: known('phone') },
+    answers: await answersAt(db, request),
+    recent_orders: recent.map((each) => ({
+      id: each.id,
+      placed_at: each.placed_at,
+      goods: goodsOf(each).map(({ sku, name }) => ({ sku, name })),
+    })),
+    products,
+  };
 }

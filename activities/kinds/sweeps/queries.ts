@@ -13,7 +13,7 @@ import { loadTenant } from '../../core/tenants/policies.ts';
 import { renderLabelSheet } from '../../files/labels/sheet.ts';
 import { renderZpl } from '../../files/labels/zpl.ts';
 import type { FileRow } from '../../files/stored.ts';
-import { isLotRecalled } from '../recalls/commands.ts';
+import { recallsOfLots } from '../recalls/commands.ts';
 import { appliedTotals } from './record/actions.ts';
 import { actionOnLabel, listMarkdowns, markdownsToLabel } from './record/markdowns.ts';
 import { stateOf, sweepEntries, sweepToday } from './record/state.ts';
@@ -90,7 +90,8 @@ export async function priceOfLabel(
   const action = await actionOnLabel(db, { tenant_id, location_id }, code);
   if (!action) throw refuseField('code', 'is no markdown label of this location', 'not_found');
   const today = localDate(new Date(), time_zone ?? (await loadTenant(db, tenant_id)).policy.time_zone);
-  const not_for_sale = (await isLotRecalled(db, tenant_id, action.sku, action.batch_id))
+  const recallOf = await recallsOfLots(db, { tenant_id, location_id }, [action.sku]);
+  const not_for_sale = recallOf(action)
     ? 'recalled'
     : action.price_minor === null
       ? 'pulled'

@@ -1,6 +1,6 @@
 import { webhookGaps } from '../../connectors/outgoing-webhooks/settings.ts';
-import { neededByShopify } from '../../connectors/shopify/settings.ts';
 import type { ConnectorVariables } from '../../connectors/variables.ts';
+import { PLATFORMS } from '../setup/platforms.ts';
 
 export interface Gap {
   connector: string;
@@ -38,7 +38,7 @@ export function gapsIn(given: ConnectorVariables): Gap[] {
       OIDC_CLIENT_ID: given.OIDC_CLIENT_ID,
       OIDC_CLIENT_SECRET: given.OIDC_CLIENT_SECRET,
     }),
-    ...gap('Shopify', neededByShopify(given)),
+    ...PLATFORMS.flatMap((platform) => gap(platform.title, platform.needs(given))),
     ...webhookGaps(given),
   ];
 }

@@ -1,9 +1,9 @@
-import type { OrderInput } from '../../../policy/contracts/retail.ts';
+import type { CreditNoteLine, OrderInput } from '../../../policy/contracts/retail.ts';
 import { fromThousandths, sum, toThousandths } from '../../../policy/money.ts';
-import { netOfLineDiscount } from '../../../policy/orders/paid-lines.ts';
 import { withHigherRefunds } from '../../../policy/orders/stated-refunds.ts';
+import { derivedId } from '../../files/hashes.ts';
 import { type LineRow, WORDS } from './order-columns.ts';
-import { isGivenBack, lineOf, unsigned } from './order-lines.ts';
+import { isGivenBack } from './order-lines.ts';
 
 /** Longer than anyone stands at a till. */
 const VISIT_MS = 3_600_000;
@@ -19,9 +19,18 @@ export function isLaterRefund({ values: credit }: LineRow, all: LineRow[]): bool
   return Boolean(is_other_payment) || Date.parse(credit.placed_at ?? '') - Date.parse(sale.placed_at ?? '') > VISIT_MS;
 }
 
-export function withLaterRefunds(order: OrderInput, rows: LineRow[]): OrderInput {
-  if (rows.length === 0) return order;
-  const refunded = rows.map((row) => lineOf(unsigned(row), { line_id: String(row.line) }));
+/** A sale's refunds share its number and may come in several files, so a row is known by what it says, not by its place. */
+export function refundKey(row: LineRow, all: LineRow[]): string {
+  const saidBy = ({ values: { provider_ref = '', placed_at = '', sku } }: LineRow) =>
+    derivedId(provider_ref, String(Date.parse(placed_at)), sku);
+  return `${saidBy(row)}-${all.filter((other) => isCredit(other) && saidBy(other) === saidBy(row)).indexOf(row) + 1}`;
+}
+
+export function withLaterRefunds(
+  order: OrderInput,
+  refunded: Pick<CreditNoteLine, 'sku' | 'qty' | 'amount_minor'>[],
+): OrderInput {
+  if (refunded.length === 0) return order;
   const units_left = new Map<string, number>();
   for (const { sku, qty } of refunded) units_left.set(sku, (units_left.get(sku) ?? 0) + toThousandths(qty));
   const lines = order.lines.map((line) => {
@@ -30,6 +39,6 @@ export function withLaterRefunds(order: OrderInput, rows: LineRow[]): OrderInput
     units_left.set(line.sku, left - units);
     return { ...line, refunded_qty: fromThousandths(units) };
   });
-  const refunded_minor = sum(refunded.map((line) => netOfLineDiscount(line) + line.tax_minor));
+  const refunded_minor = sum(refunded.map(({ amount_minor }) => amount_minor));
   return withHigherRefunds(order, { ...order, lines, refunded_minor });
 }

@@ -12,7 +12,7 @@ import type { ImportContext, Outcomes } from './importer.ts';
 export const LOCATION_ALIASES = ['location', 'store id', 'store', 'branch', 'warehouse', 'filiaal', 'winkel'];
 
 /** `add` is null where the import may add none. */
-function directory<Named extends { id: string; name?: string | null }>(
+function directory<Named extends { id: string; name?: string | null; kind?: string }>(
   kind: 'locations' | 'suppliers',
   stored: Named[],
   add: ((trx: Db, id: string, name: string) => Promise<Named>) | null,
@@ -29,9 +29,10 @@ function directory<Named extends { id: string; name?: string | null }>(
   async function findOrAdd(trx: Db, text: string, outcomes: Outcomes): Promise<Named | undefined> {
     const [known, id] = [find(text), idFrom(text)];
     if (known || !add || stored.some((other) => other.id === id)) return known;
-    if (!added.has(id)) outcomes.saved(kind, 'created', { id, name: text });
+    const named = await add(trx, id, text);
+    if (!added.has(id)) outcomes.saved(kind, 'created', { id, name: text, kind: named.kind });
     added.add(id);
-    return add(trx, id, text);
+    return named;
   }
   return { find, findOrAdd };
 }

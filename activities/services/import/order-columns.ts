@@ -33,6 +33,8 @@ export const orderColumns = ({ column_map, derive_skus }: ImportOptions, names_l
     list_price: { type: 'money' },
     batch_id: { type: 'id', aliases: ['batch', 'lot'] },
     refunded_qty: { type: 'number', aliases: ['refunded quantity', 'quantity refunded', 'qty refunded'] },
+    // What is left after refunds. It may be the same column as `qty`.
+    kept_qty: { type: 'number' },
     type: { type: 'text', aliases: ['document type', 'transaction type'] },
 
     // Of the order: given on one of its rows, or the same on each.

@@ -59,7 +59,32 @@ function taxed(priced: Priced, { rows, fields }: Sale, tax_minor: number, is_add
   };
 }
 
+/** A price after a discount is rounded for each unit, so the lines may be a few cents off. */
+function* evenedOut(priced: Priced, due_minor: number): Generator<Priced> {
+  const short_minor = due_minor - orderTotal(priced);
+  const [most] = priced.lines.toSorted((a, b) => b.qty - a.qty);
+  if (!most || Math.abs(short_minor) > roundingOfUnits(priced.lines)) return;
+  const unit_price_minor = most.unit_price_minor + Math.max(0, Math.ceil(short_minor / most.qty));
+  const raised = {
+    ...priced,
+    lines: priced.lines.map((line) => (line === most ? { ...line, unit_price_minor } : line)),
+  };
+  yield { ...raised, discount_minor: Math.max(0, orderTotal(raised) - due_minor) };
+}
+
+/** How far off a sum can be whose unit prices were each rounded. */
+export const roundingOfUnits = (lines: { qty: number }[]): number => Math.ceil(sum(lines.map(({ qty }) => qty)) / 2);
+
 function* readings(as_written: Priced, sale: Sale, total_minor: number): Generator<Priced> {
+  yield* taxReadings(as_written, sale, total_minor);
+  if (!sale.fields.order_discount) return;
+  // The discount may be in the prices already.
+  const net = { ...as_written, discount_minor: 0 };
+  yield* taxReadings(net, { ...sale, fields: { ...sale.fields, order_discount: 0 } }, total_minor);
+  if (!sale.fields.order_tax) yield* evenedOut(net, total_minor + sale.credited_minor);
+}
+
+function* taxReadings(as_written: Priced, sale: Sale, total_minor: number): Generator<Priced> {
   const tax_minor = Math.abs(sale.fields.order_tax ?? 0);
   const discounted = [...discountReadings(as_written, sale.fields)];
   if (tax_minor === 0) return yield* discounted;
@@ -68,7 +93,7 @@ function* readings(as_written: Priced, sale: Sale, total_minor: number): Generat
   // A price without tax is rounded for each unit, and the tax is what makes the total come out.
   const added = taxed(as_written, sale, tax_minor, true);
   const short_minor = total_minor + sale.credited_minor - orderTotal(added);
-  if (Math.abs(short_minor) <= Math.min(tax_minor / 20, Math.ceil(sum(added.lines.map(({ qty }) => qty)) / 2)))
+  if (Math.abs(short_minor) <= Math.min(tax_minor / 20, roundingOfUnits(added.lines)))
     yield taxed(as_written, sale, tax_minor + short_minor, true);
 }
 

@@ -1,7 +1,7 @@
 import { id } from '../../../policy/contracts/common.ts';
 import type { ImportOptions } from '../../../policy/contracts/imports.ts';
 import { parseOrRefuse } from '../../../policy/contracts/parse.ts';
-import { creditNoteLine, customerInput, type Order } from '../../../policy/contracts/retail.ts';
+import { creditNoteLine, customerInput, type Order, orderInput } from '../../../policy/contracts/retail.ts';
 import { formatMoney } from '../../../policy/money.ts';
 import { netOfLineDiscount, orderTotal } from '../../../policy/orders/paid-lines.ts';
 import { statesMoreThan, withHigherRefunds } from '../../../policy/orders/stated-refunds.ts';
@@ -9,13 +9,13 @@ import { Refusal, refuseField } from '../../../policy/refusal.ts';
 import type { Tenant } from '../../../policy/tenant.ts';
 import { actOnOutsideRefunds } from '../../core/payments/refund-news.ts';
 import { buyerId, saveBuyer } from '../../core/retail/buyers.ts';
-import { saveCreditNoteLine } from '../../core/retail/credit-notes.ts';
+import { refundLinesOf, saveCreditNoteLine, saveRefundLine } from '../../core/retail/credit-notes.ts';
 import { findOrder, lockOrder, wasErased } from '../../core/retail/orders.ts';
 import { saveOrder } from '../../core/shop/save-order.ts';
 import type { Db, Saved } from '../../db/database.ts';
 import { quoted, type Row } from '../../files/table/index.ts';
 import { buildOrder } from './build-order.ts';
-import { isCredit, isLaterRefund, withLaterRefunds } from './credit-rows.ts';
+import { isCredit, isLaterRefund, refundKey, withLaterRefunds } from './credit-rows.ts';
 import {
   type Group,
   type ImportContext,
@@ -25,6 +25,7 @@ import {
   type Shown,
   without,
 } from './importer.ts';
+import { withRefundedUnits } from './kept-units.ts';
 import { loadLocations, type Locations } from './named-records.ts';
 import { type LineRow, orderColumns, type OrderColumns, type OrderRow, WORDS } from './order-columns.ts';
 import { orderFields } from './order-fields.ts';
@@ -120,6 +121,13 @@ async function saveDocument(saving: Saving, group: Group<OrderColumns>, stray?: 
       else lines.push(asLine(row, saving));
     });
   }
+  if (lines.some(({ values }) => values.kept_qty !== undefined)) {
+    const listed = lines.splice(0);
+    await orUnusable(listed, outcomes, async () => {
+      const stored = () => findOrder(saving.trx, tenant.id, key);
+      lines.push(...(await withRefundedUnits(listed, orderFields(rows, saving.locations), stored)));
+    });
+  }
   for (const row of lines) {
     await orUnusable([row], outcomes, async () => {
       const line_id = String(places.indexOf(row.line) + 1);
@@ -137,6 +145,7 @@ async function saveDocument(saving: Saving, group: Group<OrderColumns>, stray?: 
 
   const others = rows.filter((row) => describesOrder(row) && !unusable.has(row.line));
   const [first] = sold;
+  if (lines.length > 0 && lines.every(isCredit)) await orUnusable(lines, outcomes, () => refundStoredSale(saving, key));
   if (!first && (lines.length > 0 || others.length === 0)) return;
   const notStored = (line: number, cause: string) =>
     outcomes.unusable(line, `order ${quoted(key)} is not stored: ${cause}`);
@@ -170,15 +179,20 @@ async function saveCredit(
     isLaterRefund(row, lines) ||
     (lines.every(isCredit) &&
       (await findOrder(trx, tenant.id, row.values.order_id))?.lines.some(({ sku }) => sku === line.sku));
+  // Its sale may also come in a later one.
+  const is_refund =
+    (given('original_order_id') ?? row.values.order_id) === row.values.order_id &&
+    (has_own_sale || (lines.every(isCredit) && row.values.provider_ref));
   const credit = parseOrRefuse(creditNoteLine, {
     ...line,
+    ...(is_refund && { line_id: refundKey(row, lines) }),
     credit_note_id: row.values.order_id,
     customer_id: given('customer_id') ?? (await buyerId(trx, tenant, contact)),
     order_id: given('original_order_id') ?? (has_own_sale ? row.values.order_id : undefined),
     amount_minor: netOfLineDiscount(line) + line.tax_minor,
     issued_at: given('placed_at'),
   });
-  outcomes.saved('credit note lines', await saveCreditNoteLine(trx, tenant.id, credit), {
+  outcomes.saved('credit note lines', await (is_refund ? saveRefundLine : saveCreditNoteLine)(trx, tenant.id, credit), {
     id: credit.credit_note_id,
     sku: credit.sku,
     qty: credit.qty,
@@ -188,6 +202,16 @@ async function saveCredit(
   const { data: details } = customerInput.safeParse(contact);
   if (credit.customer_id && details && !given('customer_id')) await saveBuyer(trx, tenant, credit.customer_id, details);
   return credit.amount_minor;
+}
+
+/** For refunds that come in a later file than their sale. */
+async function refundStoredSale({ trx, tenant, newly_refunded }: Saving, order_id: string): Promise<void> {
+  const refunds = await refundLinesOf(trx, tenant.id, order_id);
+  const stored = refunds.length > 0 ? await lockOrder(trx, tenant.id, order_id) : undefined;
+  const order = stored && withLaterRefunds(orderInput.parse(stored), refunds);
+  if (!order || !statesMoreThan(order, stored)) return;
+  await saveOrder(trx, tenant, order_id, order);
+  newly_refunded.push(order_id);
 }
 
 const buyer = customerInput.omit({ never_substitute: true }).extend({ order_id: id });
@@ -218,7 +242,8 @@ async function saveSale(
   const payment_rows = of_sale.filter(({ values }) => values.payment_amount !== undefined);
   const sale = { rows, payment_rows, credited_minor, location, tenant, any_tender: saving.options.any_tender };
   const built = buildOrder({ ...sale, fields: { ...fields, customer_id } }, stored);
-  const order = withHigherRefunds(withLaterRefunds(built, refunds), saving.options.overwrite ? undefined : stored);
+  const refunded = refunds.length > 0 || fields.provider_ref ? await refundLinesOf(trx, tenant.id, group.key) : [];
+  const order = withHigherRefunds(withLaterRefunds(built, refunded), saving.options.overwrite ? undefined : stored);
   const saved = await saveOrder(trx, tenant, order_id, order);
   if (stored && statesMoreThan(order, stored)) saving.newly_refunded.push(order_id);
   if (stored && orderTotal(stored) !== orderTotal(order)) {

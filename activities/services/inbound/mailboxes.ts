@@ -4,7 +4,7 @@ import { codeOf } from '../../connectors/capabilities/messaging.ts';
 import { readNewMail } from '../../connectors/imap/mailbox.ts';
 import type { Mailbox } from '../../connectors/imap/settings.ts';
 import type { CommandContext } from '../../core/cases/commands.ts';
-import { loadTenant, tenantIds } from '../../core/tenants/policies.ts';
+import { loadTenant } from '../../core/tenants/policies.ts';
 import type { Db } from '../../db/database.ts';
 import { receiveMail } from './mail.ts';
 
@@ -24,12 +24,12 @@ async function claimMailbox(db: Db, tenant: Tenant, { key }: Mailbox): Promise<v
 export const readerOfMailbox = async (db: Db, { key }: Mailbox): Promise<string | undefined> =>
   (await db('mailboxes').where({ key }).first('tenant_id'))?.tenant_id;
 
-async function readMailbox(
-  context: CommandContext,
-  tenant: Tenant,
-  mailbox: Mailbox,
-  stopping: AbortSignal,
-): Promise<void> {
+/** If it is due, and no other process has its turn. */
+export async function readMailbox(context: CommandContext, tenant_id: string, stopping: AbortSignal): Promise<void> {
+  const mailbox = context.connectors.mailbox(tenant_id);
+  if (!mailbox) return;
+  const tenant = await loadTenant(context.db, tenant_id);
+  if ((await readerOfMailbox(context.db, mailbox)) !== tenant_id) await claimMailbox(context.db, tenant, mailbox);
   const row = () => context.db('mailboxes').where({ key: mailbox.key, tenant_id: tenant.id });
   const began = new Date();
   const [cursor] = await row()
@@ -45,30 +45,10 @@ async function readMailbox(
       return !stopping.aborted;
     }));
     if (!more) await row().update({ read_at: began });
+  } catch (error) {
+    // Its text may hold an address.
+    context.log.warn({ tenant_id, code: codeOf(error) }, 'Could not read the mailbox');
   } finally {
     await row().update({ due_at: new Date(Date.now() + (more ? 0 : mailbox.every_ms)) });
   }
-}
-
-/** Reads each mailbox when it is due. One that hangs holds up no other. */
-export function mailboxKeeper(stopping: AbortSignal) {
-  const visits = new Map<string, Promise<void>>();
-  const claimed = new Set<string>();
-  return {
-    stopped: () => Promise.all(visits.values()),
-    async readMailboxes(this: void, context: CommandContext): Promise<void> {
-      const { db, connectors, log } = context;
-      for (const tenant_id of await tenantIds(db)) {
-        const mailbox = connectors.mailbox(tenant_id);
-        if (!mailbox || visits.has(tenant_id)) continue;
-        const tenant = await loadTenant(db, tenant_id);
-        if (!claimed.has(tenant_id)) await claimMailbox(db, tenant, mailbox);
-        claimed.add(tenant_id);
-        const visit = readMailbox(context, tenant, mailbox, stopping)
-          .catch((error: unknown) => log.warn({ tenant_id, code: codeOf(error) }, 'Could not read the mailbox'))
-          .finally(() => visits.delete(tenant_id));
-        visits.set(tenant_id, visit);
-      }
-    },
-  };
 }

@@ -35,7 +35,7 @@ export async function erasePerson(trx: Db, tenant_id: string, person: Person, st
   for (const table of ['cases', 'issues', 'credit_accounts', 'credit_note_lines'])
     await theirs(table, 'customer_id').update({ customer_id: stand_in });
   await theirs('verification_codes', 'customer_id').update({ customer_id: null });
-  await theirs('shopify_records', 'our_id').where({ kind: 'customer' }).delete();
+  await theirs('platform_records', 'our_id').where({ kind: 'customer' }).delete();
   await theirs('substitution_choices', 'customer_id').delete();
   await theirs('customers', 'id').delete();
   await setTombstones(trx, tenant_id, stand_in, customer_ids);

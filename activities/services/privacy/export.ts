@@ -49,7 +49,7 @@ const OF_THE_PERSON = {
   issues: `select id, order_id, customer_text, english, photo_file_ids, contact, channel, status, type, resolution, received_at,
                   (select fields ->> 'reason' from case_entries e where (e.case_id, e.entry_id) = (i.case_id, i.entry_id)) as read_as
              from issues i where entry_id = any(:issue_entry_ids) order by position`,
-  texts_received: `select channel, phone, text, english, file_ids, received_at from inbox
+  texts_received: `select channel, sender, subject, text, english, file_ids, received_at from inbox
                     where id = any(:inbox_ids) order by position`,
   other_messages: `${MESSAGES} where id = any(:message_ids) and template <> 'verification_code' order by position`,
 };

@@ -55,7 +55,7 @@ export async function compareRefunds(db: Db, tenant: Tenant, provider: PaymentPr
   return compared;
 }
 
-/** Shopify hides an order after 60 days. Its refunds were compared on each day until then. */
+/** A platform may hide an old order, as Shopify does after 60 days. Its refunds were compared on each day until then. */
 function outOfSight(error: unknown): undefined {
   if (codeOf(error) !== 'ORDER_NOT_VISIBLE') throw error;
 }

@@ -19,7 +19,7 @@ import { twilioAccount } from '../../connectors/twilio/account.ts';
 import { twilioTransport } from '../../connectors/twilio/transport.ts';
 import type { ConnectorSettings } from '../../connectors/variables.ts';
 import type { Db } from '../../db/database.ts';
-import { connectShopify } from '../shopify/index.ts';
+import { platformOf } from './platforms.ts';
 
 export function createConnectors(db: Db, settings: ConnectorSettings, slack: SlackConnector): Connectors {
   const sandbox = sandboxPayments(db);
@@ -38,7 +38,7 @@ export function createConnectors(db: Db, settings: ConnectorSettings, slack: Sla
     return {
       twilio,
       transports,
-      shopify: connectShopify(db, tenant_id, given),
+      platform: platformOf(db, tenant_id, given),
       mcp: mcpPayments(given),
       gateways: paymentGateways(given),
       translator: sarvamTranslator(given),
@@ -55,8 +55,8 @@ export function createConnectors(db: Db, settings: ConnectorSettings, slack: Sla
 
   return {
     payments(tenant) {
-      const { shopify, mcp, gateways } = of(tenant);
-      return [shopify?.payments ?? [], mcp ?? [], gateways, tenant.demo ? sandbox : []].flat();
+      const { platform, mcp, gateways } = of(tenant);
+      return [platform?.payments ?? [], mcp ?? [], gateways, tenant.demo ? sandbox : []].flat();
     },
     transports: (tenant) => ({ ...of(tenant).transports, slack: slack.transport(tenant) }),
     translator: (tenant) => of(tenant).translator,
@@ -66,7 +66,7 @@ export function createConnectors(db: Db, settings: ConnectorSettings, slack: Sla
       const { easypost } = of(tenant);
       return easypost ? easyPostCarrier(easypost) : tenant.demo ? sandboxCarrier : undefined;
     },
-    shopify: (tenant) => of(tenant).shopify?.connection,
+    settingsOf: (tenant_id) => settings.ofTenant(tenant_id),
     easypost: (tenant) => of(tenant).easypost,
     slack,
     identityProvider: (tenant_id) => identityProvider(settings.ofTenant(tenant_id)),

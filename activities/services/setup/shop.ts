@@ -4,9 +4,9 @@ import { mcpShop } from '../../connectors/mcp/shop.ts';
 import type { ChosenShop, Shop, ShopVariables } from '../../connectors/shop.ts';
 import type { ConnectorSettings } from '../../connectors/variables.ts';
 import type { Db } from '../../db/database.ts';
-import { connectShopify } from '../shopify/index.ts';
 import { builtinShop } from './builtin/index.ts';
 import { guardShop } from './guarding.ts';
+import { platformOf } from './platforms.ts';
 
 /** What a connector offers a tenant, or nothing if the tenant's settings do not set it up. It makes no call yet. */
 export type ShopConnector = (tenant_id: string) => Partial<Shop> | undefined;
@@ -55,7 +55,7 @@ export const connectShop = (db: Db, settings: ConnectorSettings, guards?: Guards
     db,
     settings,
     [
-      (tenant_id) => connectShopify(db, tenant_id, settings.ofTenant(tenant_id)),
+      (tenant_id) => platformOf(db, tenant_id, settings.ofTenant(tenant_id)),
       (tenant_id) => mcpShop(settings.ofTenant(tenant_id)),
     ],
     guards,

@@ -1,37 +1,56 @@
-import type { PaymentProvider } from '../../connectors/capabilities/payments.ts';
-import type { SalesSystem } from '../../connectors/capabilities/sales.ts';
-import type { StockSystem } from '../../connectors/capabilities/stock.ts';
+import { durationMs } from '../../../policy/time.ts';
 import { shopifyClient } from '../../connectors/shopify/client.ts';
-import { shopifySettings, type ShopifyVariables } from '../../connectors/shopify/settings.ts';
-import type { Store } from '../../connectors/shopify/store.ts';
+import {
+  neededByShopify,
+  shopifySettings,
+  type ShopifyVariables,
+  shopifyVariables,
+} from '../../connectors/shopify/settings.ts';
+import { asking, type Store } from '../../connectors/shopify/store.ts';
 import type { Db } from '../../db/database.ts';
+import type { Platform, PlatformConnector } from '../mirror/platform.ts';
+import { checkShopify } from './check.ts';
 import { shopifyPayments } from './payments.ts';
+import { recordPayouts } from './record-payouts.ts';
 import { shopifySales } from './sales.ts';
 import { shopifyStock } from './stock.ts';
+import { subscribe, webhookUrl } from './subscriptions.ts';
+import { feedsOf, mirrorOf } from './sync.ts';
 
-export interface Shopify {
-  connection: Store;
-  payments: PaymentProvider;
-  sales: SalesSystem;
-  stock: StockSystem;
-}
-
-/** By a tenant's settings, so that all its capabilities share one token and one view of the rate limit. */
-const connected = new WeakMap<ShopifyVariables, Shopify>();
-
-/** Undefined unless the tenant's settings name a store. It makes no call yet. */
-export function connectShopify(db: Db, tenant_id: string, given: ShopifyVariables): Shopify | undefined {
-  const known = connected.get(given);
-  if (known?.connection.db === db && known.connection.tenant_id === tenant_id) return known;
+export function connectShopify(
+  db: Db,
+  tenant_id: string,
+  given: ShopifyVariables,
+): (Platform & { connection: Store }) | undefined {
   const settings = shopifySettings(given);
   if (!settings) return undefined;
   const store = { db, tenant_id, settings, ...shopifyClient(settings) };
-  const shopify = {
+  return {
     connection: store,
+    mirror: mirrorOf(store),
     payments: shopifyPayments(store),
     sales: shopifySales(store),
     stock: shopifyStock(store),
+    feeds: feedsOf(store),
+    // Its webhooks tell of most changes sooner.
+    poll_every_ms: durationMs('5m'),
+    async keepUp({ log, connectors }, is_imported, stopping) {
+      const patient = asking(store, store.runPatiently);
+      for (const { remedy_id, code } of await recordPayouts(patient, stopping))
+        log.warn({ tenant_id, remedy_id, code }, 'Shopify did not record a payout');
+      const url = webhookUrl(connectors.publicUrl(), tenant_id);
+      if (is_imported && url) await subscribe(patient, url);
+    },
+    check: (tenant, public_url) => checkShopify(store, tenant, public_url),
   };
-  connected.set(given, shopify);
-  return shopify;
 }
+
+export const shopify: PlatformConnector<typeof shopifyVariables> = {
+  title: 'Shopify',
+  variables: shopifyVariables,
+  needs: neededByShopify,
+  connect: connectShopify,
+};
+
+export const connectionOf = (platform: Platform | undefined): Store | undefined =>
+  platform && 'connection' in platform ? (platform.connection as Store) : undefined;

@@ -1,26 +1,22 @@
 import type { ProviderRefund } from '../../../policy/ledger/provider-refunds.ts';
+import { refused } from '../../connectors/capabilities/operations.ts';
 import type { PaymentProvider, RefundRequest, RefundResult } from '../../connectors/capabilities/payments.ts';
+import { type DatedRefund, paymentNote } from '../../connectors/capabilities/refund-notes.ts';
 import { ShopifyError } from '../../connectors/shopify/errors.ts';
 import { CREATE_REFUND } from '../../connectors/shopify/graphql/mutations.ts';
 import type { ShopifyOrder } from '../../connectors/shopify/graphql/orders.ts';
 import { toOrder } from '../../connectors/shopify/mapping/order.ts';
 import { goodsInput, moneyInput, refundInput } from '../../connectors/shopify/mapping/refund-input.ts';
-import {
-  type DatedRefund,
-  outcomeOf,
-  PARTLY_FAILED,
-  paymentNote,
-  refundsOf,
-} from '../../connectors/shopify/mapping/refunds.ts';
+import { outcomeOf, PARTLY_FAILED, refundsOf } from '../../connectors/shopify/mapping/refunds.ts';
 import { orderIdIn, SHOPIFY_PAYS, tendersOf } from '../../connectors/shopify/mapping/tenders.ts';
 import { orderPages, readOrder } from '../../connectors/shopify/reading.ts';
 import { asking, SHOPIFY, type Store } from '../../connectors/shopify/store.ts';
-import { findRecord } from '../../connectors/shopify/stored/records.ts';
-import { findWrite } from '../../connectors/shopify/stored/writes.ts';
-import { refused, writeOnce } from '../../connectors/shopify/writing.ts';
+import { writeOnce } from '../../connectors/shopify/writing.ts';
+import { findRecord } from '../../connectors/stored/records.ts';
+import { findWrite } from '../../connectors/stored/writes.ts';
 import { findOrder } from '../../core/retail/orders.ts';
 import { loadTenant } from '../../core/tenants/policies.ts';
-import { storeOrders } from './sync/orders.ts';
+import { storeOrders } from './sync.ts';
 
 const resultOf = ({
   status,
@@ -44,7 +40,7 @@ export function shopifyPayments(store: Store): PaymentProvider {
   }
 
   async function refundsIn(order: ShopifyOrder): Promise<DatedRefund[]> {
-    const order_id = (await findRecord(db, { tenant_id, kind: 'order', shopify_id: order.id }))?.our_id ?? undefined;
+    const order_id = (await findRecord(db, { tenant_id, kind: 'order', their_id: order.id }))?.our_id ?? undefined;
     const ours = (order_id && (await findOrder(db, tenant_id, order_id))) || toOrder(order, '');
     return [...refundsOf(order, ours), ...(await voidsIn(order))].map((refund) => ({ ...refund, order_id }));
   }
@@ -120,7 +116,7 @@ export function shopifyPayments(store: Store): PaymentProvider {
         terms: [`updated_at:>='${since.toISOString()}'`],
       })) {
         for (const order of nodes) {
-          if (order.refunds.length > 0 && !(await findRecord(db, { tenant_id, kind: 'order', shopify_id: order.id })))
+          if (order.refunds.length > 0 && !(await findRecord(db, { tenant_id, kind: 'order', their_id: order.id })))
             await storeOrders(patient, tenant, { nodes: [order], read_at });
           const refunds = order.refunds.length > 0 || order.cancelledAt ? await refundsIn(order) : [];
           yield* refunds.filter(({ order_id, made_at }) => order_id && new Date(made_at) >= since);

@@ -1,16 +1,16 @@
 import { codeOf } from '../../connectors/capabilities/messaging.ts';
+import { keyIn, recordNote } from '../../connectors/capabilities/refund-notes.ts';
 import { CREATE_REFUND } from '../../connectors/shopify/graphql/mutations.ts';
 import type { ShopifyOrder } from '../../connectors/shopify/graphql/orders.ts';
 import { goodsInput, moneyInput, refundInput } from '../../connectors/shopify/mapping/refund-input.ts';
-import { keyIn, recordNote } from '../../connectors/shopify/mapping/refunds.ts';
 import { SHOPIFY_PAYS, tendersOf } from '../../connectors/shopify/mapping/tenders.ts';
 import { readOrder } from '../../connectors/shopify/reading.ts';
 import type { Store } from '../../connectors/shopify/store.ts';
-import { insertWrite, updateWrite } from '../../connectors/shopify/stored/writes.ts';
 import { NOTHING_TO_DO, writeOnce } from '../../connectors/shopify/writing.ts';
+import { noteApplied } from '../../connectors/stored/writes.ts';
 import { getRemedy } from '../../core/ledger/remedies.ts';
 import { currentAttempts } from '../../core/payments/attempts.ts';
-import { remediesToRecord } from './mirror.ts';
+import { remediesToRecord } from '../mirror/queries.ts';
 
 async function planRecord({ db }: Store, order: ShopifyOrder, remedy_id: string) {
   const { claim, kind } = await getRemedy(db, remedy_id);
@@ -30,13 +30,12 @@ async function planRecord({ db }: Store, order: ShopifyOrder, remedy_id: string)
 }
 
 /** Returns Shopify's code if it would not record the remedy. It is not asked again. */
-async function recordPayout(store: Store, key: string, shopify_id: string): Promise<string | undefined> {
+async function recordPayout(store: Store, key: string, their_id: string): Promise<string | undefined> {
   const { db, tenant_id, run } = store;
-  const order = await readOrder(run, shopify_id);
+  const order = await readOrder(run, their_id);
   const is_due = order && !order.refunds.some(({ note }) => note === recordNote(key));
   const written = is_due ? await writeOnce(store, key, CREATE_REFUND, () => planRecord(store, order, key)) : undefined;
-  await insertWrite(db, { tenant_id, key });
-  await updateWrite(db, { tenant_id, key }, { applied: true });
+  await noteApplied(db, { tenant_id, key });
   return written?.status === 'refused' && written !== NOTHING_TO_DO ? written.code : undefined;
 }
 
@@ -46,9 +45,9 @@ async function recordPayout(store: Store, key: string, shopify_id: string): Prom
  */
 export async function recordPayouts(store: Store, stopping?: AbortSignal) {
   const unrecorded: { remedy_id: string; code: string }[] = [];
-  for (const { id: remedy_id, shopify_id } of await remediesToRecord(store.db, store.tenant_id)) {
+  for (const { id: remedy_id, their_id } of await remediesToRecord(store.db, store.tenant_id)) {
     if (stopping?.aborted) break;
-    const code = await recordPayout(store, remedy_id, shopify_id).catch(codeOf);
+    const code = await recordPayout(store, remedy_id, their_id).catch(codeOf);
     if (code) unrecorded.push({ remedy_id, code });
   }
   return unrecorded;

@@ -1,5 +1,12 @@
 import { setTimeout } from 'node:timers/promises';
-import type { Handler, Keyed, OperationResult } from '../../connectors/capabilities/operations.ts';
+import {
+  APPLIED,
+  type Handler,
+  type Keyed,
+  type OperationResult,
+  refused,
+} from '../../connectors/capabilities/operations.ts';
+import { everyOne } from '../../connectors/capabilities/pages.ts';
 import type { SalesOperations, SalesSystem } from '../../connectors/capabilities/sales.ts';
 import { ShopifyError } from '../../connectors/shopify/errors.ts';
 import { CANCEL_ORDER, CANCELLATION, CREATE_ORDER, UPDATE_ORDER } from '../../connectors/shopify/graphql/mutations.ts';
@@ -7,11 +14,11 @@ import { gid } from '../../connectors/shopify/graphql/operation.ts';
 import type { ShopifyOrder } from '../../connectors/shopify/graphql/orders.ts';
 import { fromAddress } from '../../connectors/shopify/mapping/catalogue.ts';
 import { progressOf, RESHIPMENT } from '../../connectors/shopify/mapping/order.ts';
-import { everyOne, orderPages, quoted } from '../../connectors/shopify/reading.ts';
+import { orderPages, quoted } from '../../connectors/shopify/reading.ts';
 import { readOurOrder, SHOPIFY, type Store } from '../../connectors/shopify/store.ts';
-import { dropWrite, findWrite, insertWrite, updateWrite } from '../../connectors/shopify/stored/writes.ts';
 import { noSuchSku, variantsBySku } from '../../connectors/shopify/variants.ts';
-import { APPLIED, certainRefusal, mayStillLand, refused, sendStored } from '../../connectors/shopify/writing.ts';
+import { certainRefusal, mayStillLand, sendStored } from '../../connectors/shopify/writing.ts';
+import { dropWrite, findWrite, insertWrite, updateWrite } from '../../connectors/stored/writes.ts';
 import { derivedId } from '../../files/hashes.ts';
 import { searchSales } from './search.ts';
 

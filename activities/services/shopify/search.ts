@@ -1,17 +1,18 @@
 import { normaliseEmail, normalisePhone } from '../../../policy/contacts.ts';
 import type { Tenant } from '../../../policy/tenant.ts';
+import { everyOne } from '../../connectors/capabilities/pages.ts';
 import type { Sale, SaleQuery } from '../../connectors/capabilities/sales.ts';
 import { ShopifyError } from '../../connectors/shopify/errors.ts';
 import type { ShopifyOrder } from '../../connectors/shopify/graphql/orders.ts';
 import { skuOfLine } from '../../connectors/shopify/mapping/order.ts';
 import { tendersOf } from '../../connectors/shopify/mapping/tenders.ts';
-import { customerPages, everyOne, orderPages, quoted } from '../../connectors/shopify/reading.ts';
+import { customerPages, orderPages, quoted } from '../../connectors/shopify/reading.ts';
 import type { Store } from '../../connectors/shopify/store.ts';
-import { findRecord } from '../../connectors/shopify/stored/records.ts';
+import { findRecord } from '../../connectors/stored/records.ts';
 import { findOrder } from '../../core/retail/orders.ts';
 import { saleOf } from '../../core/shop/sales.ts';
 import { loadTenant } from '../../core/tenants/policies.ts';
-import { storeOrders } from './sync/orders.ts';
+import { storeOrders } from './sync.ts';
 
 /** Shopify's search matches loosely, so a search that has read this much without filling up is too wide to finish. */
 const MOST_PAGES = 8;
@@ -67,8 +68,8 @@ export async function searchSales(store: Store, query: SaleQuery): Promise<Sale[
   for await (const { nodes, read_at } of orderPages(run, search)) {
     const fitting = nodes.filter((order) => fits(order, query, tenant));
     await storeOrders(store, tenant, { nodes: fitting, read_at });
-    for (const { id: shopify_id } of fitting) {
-      const { our_id } = (await findRecord(db, { tenant_id, kind: 'order', shopify_id })) ?? {};
+    for (const { id: their_id } of fitting) {
+      const { our_id } = (await findRecord(db, { tenant_id, kind: 'order', their_id })) ?? {};
       const stored = our_id && (await findOrder(db, tenant_id, our_id));
       if (stored) sales.push(await saleOf(db, tenant_id, stored));
     }

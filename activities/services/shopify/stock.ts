@@ -1,23 +1,24 @@
-import type { Handler, Keyed, OperationResult } from '../../connectors/capabilities/operations.ts';
+import {
+  APPLIED,
+  type Handler,
+  type Keyed,
+  type OperationResult,
+  type Refused,
+  refused,
+} from '../../connectors/capabilities/operations.ts';
 import type { Held, StockSystem } from '../../connectors/capabilities/stock.ts';
 import { ShopifyError } from '../../connectors/shopify/errors.ts';
 import { ADJUST_STOCK, MOVE_STOCK } from '../../connectors/shopify/graphql/mutations.ts';
 import { gid } from '../../connectors/shopify/graphql/operation.ts';
 import { isCustom } from '../../connectors/shopify/mapping/order.ts';
 import { SHOPIFY, type Store } from '../../connectors/shopify/store.ts';
-import { findWrite } from '../../connectors/shopify/stored/writes.ts';
 import { noSuchSku, variantsBySku } from '../../connectors/shopify/variants.ts';
-import {
-  APPLIED,
-  keyHasExpired,
-  NOTHING_TO_DO,
-  type Refused,
-  refused,
-  writeOnce,
-} from '../../connectors/shopify/writing.ts';
+import { keyHasExpired, NOTHING_TO_DO, writeOnce } from '../../connectors/shopify/writing.ts';
+import { findWrite } from '../../connectors/stored/writes.ts';
 import { derivedId } from '../../files/hashes.ts';
-import { levelsOf, placesFor } from './sync/catalogue.ts';
-import { shelfFor, theirLocation } from './sync/locations.ts';
+import { availableOf, placesFor } from '../mirror/catalogue.ts';
+import { shelfFor, theirLocation } from '../mirror/locations.ts';
+import { mirrorOf, toVariant } from './sync.ts';
 
 type Units = Pick<Held, 'sku' | 'qty' | 'location_id'>;
 
@@ -37,11 +38,12 @@ const documentOf = (kind: string, id: string) => `gid://makegood/${kind}/${deriv
 /** A hold is stock in Shopify's `reserved` state: on hand, and for sale nowhere. */
 export function shopifyStock(store: Store): StockSystem {
   const { db, tenant_id } = store;
+  const mirror = mirrorOf(store);
 
   /** Leaves out goods whose stock Shopify does not count. */
   async function shelvesOf(wanted: Units[]): Promise<Shelf[] | Refused> {
     const variants = await variantsBySku(store, [...new Set(wanted.map(({ sku }) => sku))]);
-    const places = await placesFor(store, [...variants.values()]);
+    const places = await placesFor(mirror, [...variants.values()].map(toVariant));
     const shelves: Shelf[] = [];
     for (const { sku, qty, location_id } of wanted) {
       const [item, theirs] = [variants.get(sku)?.inventoryItem, theirLocation(places, location_id)];
@@ -96,8 +98,7 @@ export function shopifyStock(store: Store): StockSystem {
     name: SHOPIFY,
     async available(_, skus) {
       const variants = await variantsBySku(store, [...new Set(skus)]);
-      const places = await placesFor(store, [...variants.values()]);
-      return [...variants.values()].flatMap((variant) => levelsOf(variant, places)).filter((at) => at.available > 0);
+      return availableOf(mirror, [...variants.values()].map(toVariant));
     },
     operations: {
       place_hold: handler((hold) =>
@@ -124,7 +125,7 @@ export function shopifyStock(store: Store): StockSystem {
       release_hold: handler((hold) => (hold.missing ? takeReserved(hold, 'shrinkage') : unreserve(hold))),
       take_hold: handler((hold) => (hold.on_order ? unreserve(hold) : takeReserved(hold, 'other'))),
       restock: handler(async (goods) =>
-        write(goods, ADJUST_STOCK, bySku(goods.lines, await shelfFor(store, goods.location_id)), (_, all) =>
+        write(goods, ADJUST_STOCK, bySku(goods.lines, await shelfFor(mirror, goods.location_id)), (_, all) =>
           adjusted(
             goods,
             'restock',

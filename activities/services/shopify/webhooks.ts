@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { parseOrRefuse } from '../../../policy/contracts/parse.ts';
 import type { Tenant } from '../../../policy/tenant.ts';
 import { durationMs } from '../../../policy/time.ts';
+import { isRecord, keyIn } from '../../connectors/capabilities/refund-notes.ts';
 import {
   badSignature,
   jsonOf,
@@ -13,15 +14,14 @@ import { ShopifyError } from '../../connectors/shopify/errors.ts';
 import { decimal } from '../../connectors/shopify/graphql/operation.ts';
 import type { ShopifyOrder } from '../../connectors/shopify/graphql/orders.ts';
 import { minorUnitsOf } from '../../connectors/shopify/mapping/money.ts';
-import { isRecord, keyIn, outcomeOf } from '../../connectors/shopify/mapping/refunds.ts';
+import { outcomeOf } from '../../connectors/shopify/mapping/refunds.ts';
 import { readCustomer, readOrder, readVariantsOfItem } from '../../connectors/shopify/reading.ts';
 import { asking, SHOPIFY, type Store, VISIBLE_FOR } from '../../connectors/shopify/store.ts';
-import { findRecord } from '../../connectors/shopify/stored/records.ts';
+import { findRecord } from '../../connectors/stored/records.ts';
 import { recheckFailed, takeRefundNews } from '../../core/payments/refund-news.ts';
 import { findOrder } from '../../core/retail/orders.ts';
 import { shopifyPayments } from './payments.ts';
-import { refreshProduct, storeCustomers, storeVariants } from './sync/catalogue.ts';
-import { storeOrders } from './sync/orders.ts';
+import { refreshProduct, storeCustomers, storeOrders, storeVariants } from './sync.ts';
 
 // A webhook only says which record to read again, so one that is late, repeated or out of order changes nothing.
 
@@ -116,17 +116,17 @@ async function recheckFailedRefunds(store: Store, { refunds }: ShopifyOrder): Pr
 }
 
 /** False if Shopify does not yet show what the webhook told of. */
-async function refreshOrder(store: Store, tenant: Tenant, { id: shopify_id, updated_at, refund }: Pointer) {
+async function refreshOrder(store: Store, tenant: Tenant, { id: their_id, updated_at, refund }: Pointer) {
   const { db, tenant_id, run } = store;
   const read_at = new Date();
-  const order = await readOrder(run, shopify_id);
+  const order = await readOrder(run, their_id);
   if (order) {
     await storeOrders(store, tenant, { nodes: [order], read_at });
     await recheckFailedRefunds(store, order);
     const is_behind = Boolean(updated_at) && Date.parse(order.updatedAt) < Date.parse(updated_at ?? '');
     return !is_behind && (!refund || order.refunds.some((one) => one.id === refund.id));
   }
-  const { our_id } = (await findRecord(db, { tenant_id, kind: 'order', shopify_id })) ?? {};
+  const { our_id } = (await findRecord(db, { tenant_id, kind: 'order', their_id })) ?? {};
   const known = our_id && (await findOrder(db, tenant_id, our_id));
   if (!known || Date.now() - Date.parse(known.placed_at) < durationMs(VISIBLE_FOR)) return false;
   if (refund) await enterUnseen(store, known.id, refund);

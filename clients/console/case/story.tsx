@@ -94,8 +94,9 @@ export function Money({ of }: { of: CaseView }) {
   );
 }
 
-export function Messages({ of: { messages } }: { of: CaseView }) {
+export function Messages({ of: { kind, messages } }: { of: CaseView }) {
   const { dateTime } = useFormat();
+  if (messages.length === 0 && kind === 'safety_report') return <Quiet>Nothing has been sent from this report.</Quiet>;
   if (messages.length === 0) return <Quiet>Nothing has been said to or by the customer.</Quiet>;
   return messages.map(({ id, direction, text, language, channel, transport, status, at }) => (
     <Stack key={id} gap={2} align={direction === 'in' ? 'flex-start' : 'flex-end'}>

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { loadTenant } from '../../../activities/core/tenants/policies.ts';
 import { demoMailbox, salesToTry } from '../../../activities/services/admin/demo-shops.ts';
 import { namesOf } from '../../../activities/services/admin/names.ts';
+import { approversFor } from '../../../activities/services/cases/approvers.ts';
 import { stepsToGoLive } from '../../../activities/services/doctor/getting-started.ts';
 import { printersOf, printTestLabel } from '../../../activities/services/doctor/printers.ts';
 import { readTestMessage, sendTestMessage } from '../../../activities/services/doctor/test-messages.ts';
@@ -44,6 +45,11 @@ export function setupRoutes(api: Api, services: HttpServices): void {
   routes.get('/v1/names', 'read', 'The names of staff and suppliers, by id', {
     returns: contract.namesView,
     handle: ({ staff }) => namesOf(db, staff.tenant_id),
+  });
+  routes.get('/v1/approvers', 'read', 'The roles of the colleagues who could decide a request of yours', {
+    query: contract.approverFilter,
+    returns: contract.approversView,
+    handle: ({ staff, query }) => approversFor(db, staff, query.location_id ?? null),
   });
   routes.get('/v1/demo', 'administer', 'What to try in a demo shop', {
     returns: contract.demoTour,

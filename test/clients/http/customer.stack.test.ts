@@ -41,7 +41,7 @@ describe.concurrent('a link', () => {
     const waiting = (await read(tokenOf(aCase))).body;
     expect(waiting).toMatchObject({ reference: aCase.reference, stage: 'review', paid: [] });
     expect(waiting.messages).toHaveLength(1);
-    expect(Object.keys(waiting.messages[0]).toSorted()).toEqual(['at', 'direction', 'language', 'text']);
+    expect(Object.keys(waiting.messages[0]).toSorted()).toEqual(['at', 'by_person', 'direction', 'language', 'text']);
 
     await shop.decide(aCase, 'approve', { note: 'PRIVATE' });
     const { body } = await read(tokenOf(aCase));

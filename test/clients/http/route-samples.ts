@@ -39,7 +39,7 @@ const lookup = {
 /** A text that answered nothing. It is stored directly, because no transport runs here. */
 async function strayMessage({ db, id: tenant_id }) {
   const [id, now] = [unique('message'), new Date()];
-  const from = { channel: 'sms', phone: '+31612345678', sender_key: id };
+  const from = { channel: 'sms', sender: '+31612345678', sender_key: id };
   await db('inbox').insert({
     id,
     tenant_id,
@@ -261,6 +261,7 @@ export const SAMPLES = {
   'DELETE /v1/staff/{id}': [ADMIN_ONLY, HIDDEN, () => ({ ids: ['leaving'] })],
   'GET /v1/orders': [EVERYONE, ITS_OWN, () => ({ query: { search: 'own' } })],
   'GET /v1/suppliers': [EVERYONE, ITS_OWN, () => ({})],
+  'GET /v1/approvers': [EVERYONE, ITS_OWN, () => ({ query: { location_id: 'own' } })],
   'GET /v1/names': [EVERYONE, ITS_OWN, () => ({})],
   'GET /v1/getting-started': [ADMIN_ONLY, ITS_OWN, () => ({})],
   'POST /v1/test-messages': [ADMIN_ONLY, ITS_OWN, () => ({ body: { test_id: unique('test'), audience: 'customer', channel: 'email', email: 'ada@example.com' } })],

@@ -1,6 +1,6 @@
 import { readOrder } from '../../../activities/connectors/shopify/reading.ts';
 import { connectShopify } from '../../../activities/services/shopify/index.ts';
-import { storeOrders } from '../../../activities/services/shopify/sync/orders.ts';
+import { storeOrders } from '../../../activities/services/shopify/sync.ts';
 import { readSettings } from '../../../workers/settings.ts';
 import { numberOf, useShopify } from '../../support/shopify-server.ts';
 
@@ -44,7 +44,7 @@ export const shopify = {
       reshipments: () => store.all('Order').filter(({ sourceIdentifier }) => sourceIdentifier).length,
       misbehave: (call, fault) => store.misbehave(FIELDS[call], fault),
       anHourLater: () =>
-        db('shopify_writes')
+        db('platform_writes')
           .where({ tenant_id: tenant.id })
           .update({ sent_at: new Date(Date.now() - 3_600_000) }),
     };

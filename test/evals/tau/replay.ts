@@ -116,7 +116,8 @@ const spelling = (value) =>
   JSON.stringify(value, (_key, part) => (Array.isArray(part) ? part.map(spelling).toSorted() : part));
 
 /**
- * Replays a real model's writes. One is wrong if its task has no call that comes to the same here. A refusal by the gate
+ * Replays a real model's writes. The dialogues are numbered otherwise than the tasks, so each goes with the nearest task of
+ * its customer. A write is wrong if its task has no call that comes to the same here. A refusal by the gate
  * may end the conversation, and what follows it then counts as blocked too.
  */
 export async function replayDialogues(
@@ -128,8 +129,18 @@ export async function replayDialogues(
 ) {
   const isWrite = ({ name }) => name in WRITES && name !== 'transfer_to_human_agents';
   const pairs = dialogues.flatMap((dialogue) => {
-    const task = tasks.find(({ id }) => id === dialogue.task_id);
-    return task ? [{ task, calls: callsOf(dialogue).filter(isWrite) }] : [];
+    const all = callsOf(dialogue);
+    const user_ids = all.map(({ arguments: given }) => given.user_id ?? db.orders[given.order_id]?.user_id);
+    const words = (calls) => new Set(JSON.stringify(calls).match(/[\w#]+/g));
+    const said = words(all.filter(isWrite));
+    const distance = (task) => {
+      const own = words(task.calls.filter(isWrite));
+      return [...own].filter((word) => !said.has(word)).length + [...said].filter((word) => !own.has(word)).length;
+    };
+    const [task] = tasks
+      .filter(({ user }) => user_ids.includes(user.user_id))
+      .toSorted((a, b) => distance(a) - distance(b));
+    return task ? [{ task, calls: all.filter(isWrite) }] : [];
   });
   const results = await replayTasks(
     stack,

@@ -18,6 +18,22 @@ test.each([
   ['charger se dhuan nikal raha hai', 'fire'],
   ['दूध पीकर बच्चा बीमार हो गया', 'illness'],
   ['दाल में कंकड़ था, दाँत टूट गया', 'injury'],
+  ['it contains peanuts but label says nut free', 'allergy'],
+  ['the gluten-free bread had wheat in it', 'allergy'],
+  ['mijn keel zwol op', 'allergy'],
+  ['de glutenvrije koek bevatte tarwe', 'allergy'],
+  ['the yoghurt had glass', 'foreign_object'],
+  ['my rice had stones and I want a refund', 'foreign_object'],
+  ['found a band-aid in the salad', 'foreign_object'],
+  ['er zat een muis in de sla', 'foreign_object'],
+  ['een pleister tussen de friet', 'foreign_object'],
+  ['the charger got extremely hot and melted the socket', 'fire'],
+  ['it melted my extension cord', 'fire'],
+  ['de oplader is gesmolten', 'fire'],
+  ['de accu wordt gloeiend heet', 'fire'],
+  ['my dog died after eating this food', 'illness'],
+  ['I was up all night on the toilet after the prawns', 'illness'],
+  ['onze kat is doodgegaan na dit voer', 'illness'],
 ])('%s is a report of %s', (text, harm) => expect(harmIn(text)).toBe(harm));
 
 test.each([
@@ -30,4 +46,10 @@ test.each([
   'Deliver to 4 Hospital Road',
   'de melk is bedorven',
   'doodh kharab hai',
+  'the ice cream had melted',
+  'het ijs is gesmolten',
+  'the battery died after a week',
+  'the cabinet had glass doors',
+  'do you have gluten free bread?',
+  'the toilet paper is missing',
 ])('%s is none', (text) => expect(harmIn(text)).toBeNull());

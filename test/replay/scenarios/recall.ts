@@ -8,6 +8,6 @@ export const scenarios = {
       reason: 'Glass',
     });
     await shop.decide(await shop.decide(recall));
-    return (await shop.event(recall, 'pulled', { location_id: shop.location_id, qty: 3 })).id;
+    return (await shop.event(recall, 'pulled', { location_id: shop.location_id, qty: 3, confirmed: true })).id;
   },
 };

@@ -88,7 +88,7 @@ test('a mail with a photo becomes a verified return and one refund, through a re
   await Promise.all([stack.startApi(), stack.startWorker()]);
   const second_process = startBackground(stack.services, { schedules: false });
 
-  const receipt = await mailTo(anna.email, /refunded/);
+  const receipt = await mailTo(anna.email, /You have received/);
   await second_process.stop();
   expect(receipt.text).toContain('$89.50');
   const { state } = await desk.read(chat);

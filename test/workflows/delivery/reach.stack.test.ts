@@ -1,14 +1,16 @@
 import { describe, expect, test } from 'vitest';
-import { tellSupplier } from '../../../activities/core/outbox/queue.ts';
+import { withCase } from '../../../activities/core/cases/scope.ts';
+import { tellStaff, tellSupplier } from '../../../activities/core/outbox/queue.ts';
 import { freeText } from '../../../policy/messages/render.ts';
 import { unique } from '../../support/database.ts';
+import { eventually } from '../../support/eventually.ts';
 import { useSmtp } from '../../support/smtp-server.ts';
 import { useStack } from '../../support/stack.ts';
 import { openDesk } from '../conversations/desk.ts';
 import { atLeast, openReturn, step } from './helpers.ts';
 
 const smtp = await useSmtp();
-const stack = await useStack({ env: { ...smtp.env, PUBLIC_URL: 'https://care.example' } });
+const stack = await useStack({ batches: true, env: { ...smtp.env, PUBLIC_URL: 'https://care.example' } });
 
 const address = (name) => `${unique(name)}@example.com`;
 const firstMail = async (email) => (await atLeast(1, () => smtp.to(email)))[0].text;
@@ -28,6 +30,38 @@ describe.concurrent('staff of a real tenant that has only email', () => {
     await desk.hire(email, { role: 'admin' });
     await askForPerson(desk);
     expect(await firstMail(email)).toContain('needs a specialist');
+  });
+
+  test('one mailbox gets the same news once, however many payments and roles it is about', async () => {
+    const email = address('owner');
+    const shop = await stack.shop('zipcart', {
+      demo: false,
+      policy: { messages: { staff_channels: { admin: { email } } } },
+    });
+    const said = (words) => smtp.to(email).filter(({ text }) => text.includes(words)).length;
+    const allSent = () =>
+      eventually(async () => !(await stack.db('messages').where({ tenant_id: shop.id, status: 'queued' }).first()));
+    for (let sales = 0; sales < 3; sales++) await shop.sell();
+    let recall = await shop.call('supervisor', 'POST', '/v1/recalls?wait=45', {
+      recall_id: 'r',
+      sku: 'SKU-1',
+      reason: 'Glass',
+    });
+    for (let approvals = 0; approvals < 2; approvals++) {
+      await allSent();
+      recall = await shop.decide(recall);
+    }
+    for (const { entry_id } of (await shop.get(`/v1/recalls/${recall.id}/sales`)).items) {
+      await shop.event(recall, 'paid_out', { entry_id }, 'supervisor');
+      await allSent();
+    }
+    await eventually(() => said('is submitted'));
+    await withCase(stack.db, recall.id, async (scope) => {
+      for (const role of ['purchasing', 'associate']) await tellStaff(scope, freeText('For both'), { role });
+    });
+    await shop.event(recall, 'resume', {}, 'supervisor');
+    await allSent();
+    expect([said('the approval is approved'), said('is submitted'), said('For both')]).toEqual([2, 1, 1]);
   });
 
   test('an escalation to a deputy whom no channel reaches goes to the admins', async () => {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { chaseRecallPulls } from '../../../activities/kinds/recalls/commands.ts';
+import { chaseRecallPulls, watchRecalls } from '../../../activities/kinds/recalls/commands.ts';
 import { verifyLedger } from '../../../activities/services/books/verify.ts';
 import { unique } from '../../support/database.ts';
 import { eventually } from '../../support/eventually.ts';
@@ -179,4 +179,108 @@ test('an unknown product and days the wrong way round are refused', async () => 
     'sku',
     'sold_to',
   ]);
+});
+
+const available = async (shop) => (await levels(shop))[shop.location_id].available;
+const count = (shop, aCase, qty, more) =>
+  shop.event(aCase, 'pulled', { location_id: shop.location_id, qty, ...more }, 'associate');
+const asksAgain = async (shop, aCase, approvals) => {
+  await watchRecalls(stack.services);
+  return shop.until(aCase, (seen) => seen.approvals.length === approvals && seen.status === 'waiting');
+};
+
+test('with every lot recalled, it stays off sale until a person lifts the stop', async () => {
+  const shop = await openGrocer();
+  const aCase = await shop.decide(await recall(shop));
+  expect((await shop.tryEvent(aCase, 'lift_stop', {}, 'supervisor')).status).toBe(409);
+  expect(await count(shop, aCase, 12)).toMatchObject({ status: 'closed', outcome: 'recalled' });
+  await count(shop, aCase, 10, { recount: true });
+  expect([await available(shop), (await shop.get(`/v1/recalls/${aCase.id}`)).awaits_lift]).toEqual([0, true]);
+
+  expect((await shop.tryEvent(aCase, 'lift_stop', {}, 'associate')).status).toBe(403);
+  await shop.event(aCase, 'lift_stop', {}, 'supervisor');
+  expect(await available(shop)).toBe(20);
+  expect((await shop.tryEvent(aCase, 'lift_stop', {}, 'supervisor')).status).toBe(409);
+});
+
+test('it waits for money that another case has only reserved, in whole or in part', async () => {
+  const shop = await openGrocer();
+  const [rejected, paid] = [await shop.sell(yoghurt()), await shop.sell(yoghurt())];
+  const returns = [await shop.bringBack(rejected), await shop.bringBack(paid, { items: [{ sku: 'YOG', qty: 2 }] })];
+  let aCase = await count(shop, await shop.decide(await recall(shop)), 0);
+  expect(aCase).toMatchObject({ outcome: null, waiting_for: 'staff' });
+  expect(await shop.get(`/v1/recalls/${aCase.id}`)).toMatchObject({ told: 2, elsewhere: 2, refunded: 0 });
+
+  await shop.decide(returns[0], 'reject');
+  await shop.decide(returns[1]);
+  aCase = await shop.decide(await asksAgain(shop, aCase, 2));
+  expect(aCase.outcome).toBe('recalled');
+  for (const order of [rejected, paid]) expect(await shop.balance(order)).toMatchObject({ refunded_minor: 600 });
+});
+
+test("a sale that is stored late is warned and refunded too, in the approver's words", async () => {
+  const shop = await openGrocer();
+  await shop.sell(yoghurt({ batch_id: 'L1' }));
+  let aCase = await shop.decide(await recall(shop, { batch_id: 'L1' }), 'approve', { customer_note: 'Ring 0800 12.' });
+  const late = await shop.sell(yoghurt({ batch_id: 'L1' }));
+  aCase = await asksAgain(shop, aCase, 3);
+  expect(await toldAbout(aCase, late)).toEqual([expect.stringContaining('Ring 0800 12.')]);
+  aCase = await shop.decide(await shop.decide(aCase, 'approve', { customer_note: 'Sorry again.' }), 'approve', {
+    customer_note: 'Sorry again.',
+  });
+  expect((await toldAbout(aCase, late))[1]).toContain('Sorry again.');
+
+  const last = await shop.sell(yoghurt());
+  aCase = await count(shop, aCase, 0);
+  // Sold from the shelf as the floor left it.
+  await shop.sell({ ...yoghurt(), placed_at: new Date().toISOString(), delivered_at: new Date().toISOString() });
+  aCase = await shop.decide(aCase);
+  expect([aCase.outcome, (await shop.balance(last)).refunded_minor]).toEqual(['recalled', 600]);
+  expect((await shop.get(`/v1/recalls/${aCase.id}`)).sales).toBe(3);
+  await shop.until({ id: aCase.state.supplier_claim_id }, ({ state }) => state.claimed_minor === 6 * 100);
+});
+
+test('a count above the record must be confirmed, and the stock and the claim follow a recount', async () => {
+  const shop = await openGrocer();
+  const { location_id } = shop;
+  let aCase = await recall(shop, { batch_id: 'L9' });
+  expect(pendingApproval(aCase).policy_lines[1]).toContain('No sale has lot L9');
+  aCase = await shop.decide(aCase);
+  const refused = await shop.tryEvent(aCase, 'pulled', { location_id, qty: 120 }, 'associate');
+  expect(refused.body.errors).toMatchObject([{ field: 'qty', cause: expect.stringContaining('the 30 on record') }]);
+
+  const claim = { id: (await count(shop, aCase, 120, { confirmed: true })).state.supplier_claim_id };
+  await shop.until(claim, ({ state }) => state.claimed_minor === 12_000 && state.submitted_to);
+  await count(shop, aCase, 12, { recount: true });
+  expect(await available(shop)).toBe(18);
+  await shop.until(claim, ({ state }) => state.claimed_minor === 1200);
+  expect(await stack.db('tasks').where({ case_id: claim.id })).toMatchObject([
+    { role: 'purchasing', subject: 'claim_to_lower' },
+  ]);
+});
+
+test('a recount after the recall has closed opens the claim that there was nothing for', async () => {
+  const shop = await openGrocer();
+  const aCase = await count(shop, await shop.decide(await recall(shop, { batch_id: 'L1' })), 0);
+  const { state } = await count(shop, aCase, 4, { recount: true });
+  const claim = await shop.until({ id: state.supplier_claim_id }, (seen) => seen.state.submitted_to);
+  expect(claim.state.claimed_minor).toBe(400);
+});
+
+test('quarantine shows the recall, and its lot cannot be restocked', async () => {
+  const shop = await openGrocer();
+  const orders = [
+    await shop.sell(yoghurt({ batch_id: 'L1' })),
+    await shop.sell(yoghurt()),
+    await shop.sell(yoghurt({ batch_id: 'L2' })),
+  ];
+  const aCase = await shop.decide(await recall(shop, { batch_id: 'L1' }));
+  for (const order of orders) await shop.decide(await shop.bringBack(order));
+  const { items } = await shop.get('/v1/quarantine');
+  expect(items.map(({ concerns }) => concerns)).toMatchObject(
+    [true, false].map((not_for_sale) => [{ kind: 'recall', case_id: aCase.id, not_for_sale }]),
+  );
+  const restock = async ({ id }) =>
+    (await shop.send('supervisor', 'POST', `/v1/quarantine/${id}/release`, { disposition: 'restock' })).status;
+  expect([await restock(items[0]), await restock(items[1])]).toEqual([409, 200]);
 });

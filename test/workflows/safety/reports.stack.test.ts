@@ -143,3 +143,58 @@ test('a model finds what the rules miss, without waiting for a batch', async () 
   expect(chat.state.handoff.reason).toBe('safety');
   expect(await reportsOf(shop)).toHaveLength(2);
 });
+
+test("harm in an item's own reason is read, and those goods go into quarantine", async () => {
+  const shop = await stack.shop('harborline');
+  const order = await shop.sell();
+  const items = [{ sku: 'SKU-1', qty: 1, reason: 'it caught fire' }];
+  await shop.bringBack(order, { items, told_in_person: false });
+  const report = await reportOn(shop, order);
+  expect(report.state).toMatchObject({ harm: 'fire', names: [order.lines[0].name] });
+  expect(report.messages).toMatchObject([{ text: expect.not.stringContaining('keep it') }]);
+  expect((await shop.get('/v1/quarantine')).items).toMatchObject([
+    { sku: 'SKU-1', concerns: [{ kind: 'safety_report', case_id: report.id, not_for_sale: false }] },
+  ]);
+});
+
+test('the floor fetches back goods that were restocked before the harm was known', async () => {
+  const shop = await stack.shop('harborline');
+  const order = await shop.sell();
+  await shop.bringBack(order);
+  await complain(shop, order, 'They gave me a rash');
+  const { id: case_id } = await reportOn(shop, order);
+  expect(await shop.db('tasks').where({ case_id, role: 'floor' })).toMatchObject([{ subject: 'safety_restocked' }]);
+});
+
+test('a report from a chat shows the customer, their orders and what they were answered', async () => {
+  const shop = await stack.shop('harborline');
+  const order = await shop.sell();
+  const { customer_id } = order;
+  await shop.call('integration', 'POST', '/v1/conversations?wait=45', {
+    conversation_id: 'c',
+    customer_id,
+    text: 'My kettle caught fire',
+  });
+  const [report] = await reportsOf(shop);
+  const { name, email } = await shop.get(`/v1/customers/${customer_id}`);
+  expect(await shop.get(`/v1/safety-reports/${report.id}`)).toMatchObject({
+    customer: { id: customer_id, name, email },
+    recent_orders: [{ id: order.id, goods: [{ sku: 'SKU-1' }] }],
+    answers: [{ text: expect.stringContaining('very sorry') }],
+  });
+});
+
+test('a complaint about an unknown order is refused, and its harm is still reported', async () => {
+  const shop = await stack.shop('zipcart');
+  for (const [issue_id, customer_text] of [
+    ['a', 'Glass in the jam'],
+    ['a', 'Glass in the jam'],
+    ['b', 'No jam'],
+  ])
+    expect(
+      (await shop.send('integration', 'POST', '/v1/issues', { issue_id, order_id: 'X9', customer_text })).status,
+    ).toBe(404);
+  const reports = await reportsOf(shop);
+  expect(reports).toHaveLength(1);
+  expect(await alertsOf(shop, reports[0])).toMatchObject([{ text: expect.stringMatching(/Glass in the jam.*X9/s) }]);
+});

@@ -155,6 +155,26 @@ test('a label gives the price in force, however it is scanned', async () => {
   expect(await priceOf(gs1)).toMatchObject({ price_minor: null, not_for_sale: 'recalled' });
 });
 
+test('a recalled lot is pulled, and has no markdown, also once its recall has closed', async () => {
+  const store = await openStore(shop);
+  const lot = (batch_id, days) => line({ sku: 'BRIE', batch_id, expiry_date: dated(days, today) });
+  await shop.put(`/v1/stock/${store.id}/BRIE`, { on_hand: 100 });
+  await shop.decide(await store.sweep([lot('B1', 1), lot('B2', 1)], today));
+  const body = { recall_id: 'brie', sku: 'BRIE', batch_id: 'b1', reason: 'Listeria' };
+  const recall = await shop.decide(await shop.call('supervisor', 'POST', '/v1/recalls?wait=45', body));
+  expect((await shop.event(recall, 'pulled', { location_id: store.id, qty: 10 })).status).toBe('closed');
+  expect((await shop.get(`/v1/locations/${store.id}/markdowns`)).items).toMatchObject([{ batch_id: 'B2' }]);
+  expect((await shop.get(`/v1/locations/${store.id}/label-price?code=BRIE/B1`)).not_for_sale).toBe('recalled');
+
+  const sweep = await shop.decide(await store.sweep([lot('B1', 1)], dated(1, today)));
+  expect(await entriesOf(shop, sweep)).toMatchObject([
+    { status: 'applied', proposed_action: 'PULL_FROM_SALE', reason: expect.stringContaining(recall.reference) },
+  ]);
+  expect((await shop.get('/v1/stock/BRIE')).locations.find(({ location_id }) => location_id === store.id).on_hand).toBe(
+    90,
+  );
+});
+
 test('the next exports show what the markdowns sold', async () => {
   const store = await openStore(shop);
   const [curd, bread] = [

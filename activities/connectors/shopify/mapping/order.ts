@@ -3,13 +3,12 @@ import { fromThousandths, sum, toThousandths } from '../../../../policy/money.ts
 import { UNTRACKED_ARRIVES_AFTER } from '../../../../policy/orders/delivery.ts';
 import { orderTotal } from '../../../../policy/orders/paid-lines.ts';
 import { after } from '../../../../policy/time.ts';
+import type { Fulfilment } from '../../capabilities/sales.ts';
 import type { ShopifyFulfillment, ShopifyLine, ShopifyOrder, TaxLines } from '../graphql/orders.ts';
 import { skuOf, toAddress } from './catalogue.ts';
 import { minorUnitsOf } from './money.ts';
 import { isRemoval } from './refunds.ts';
 import { isCollected, tendersOf, toPayments } from './tenders.ts';
-
-export type Fulfilment = Pick<OrderInput, 'status' | 'delivered_at' | 'shipping_address' | 'shipments'>;
 
 export const skuOfLine = ({ id, sku, variant }: ShopifyLine): string =>
   variant || sku?.trim() ? skuOf(sku, variant?.id ?? '') : `custom-${id}`;

@@ -1,16 +1,10 @@
 import type { OrderInput } from '../../../../policy/contracts/retail.ts';
 import type { ProviderRefund } from '../../../../policy/ledger/provider-refunds.ts';
 import { shareOf } from '../../../../policy/money.ts';
+import { type DatedRefund, isRecord, keyIn } from '../../capabilities/refund-notes.ts';
 import type { ShopifyOrder, ShopifyRefund, ShopifyTransaction } from '../graphql/orders.ts';
 import { minorUnitsOf } from './money.ts';
 import { hasFailed, orderIdIn, tendersOf } from './tenders.ts';
-
-// A refund has no tags, so its note says that it is ours.
-export const paymentNote = (key: string): string => `Makegood refund ${key}`;
-export const recordNote = (remedy_id: string): string => `Makegood has already paid this: ${remedy_id}`;
-export const keyIn = (note: string | null | undefined): string | null =>
-  /^Makegood refund (\S+)$/.exec(note ?? '')?.[1] ?? null;
-export const isRecord = (note: string | null | undefined): boolean => note?.startsWith(recordNote('')) === true;
 
 /** Cancelling stamps the order and its refund separately. */
 const CANCELLING_TAKES_MS = 60_000;
@@ -57,8 +51,6 @@ function partsOf(movements: ShopifyTransaction[]): Part[] {
     { movements, outcome: { code: PARTLY_FAILED, ...outcome, status: 'failed' }, whole: true },
   ];
 }
-
-export type DatedRefund = ProviderRefund & { made_at: string };
 
 /**
  * The order's refunds, one for each tender that they went to. What `ours` already leaves out is left out here too:

@@ -24,7 +24,7 @@ export async function announceClaim(scope: CaseScope): Promise<void> {
   const amount = { minor: credited_minor ?? accepted_minor ?? claimed_minor };
   const news: Phrase = phrase('claim_changed', { goods: goodsInWords(requestOf(scope).lines), status, amount });
   await tellStaff(scope, news, { role: 'purchasing' });
-  await tellStaff(scope, news, { role: 'associate' });
+  if (scope.case.location_id !== null) await tellStaff(scope, news, { role: 'associate' });
 }
 
 /** Goes to whoever was sent the claim, or they would still credit it. */

@@ -6,7 +6,7 @@ import { conflict } from '../../../../policy/refusal.ts';
 import type { TenantScope } from '../../../core/cases/scope.ts';
 import { tellCustomerWithoutCase } from '../../../core/outbox/queue.ts';
 import { derivedId, hashOf } from '../../../files/hashes.ts';
-import { accountOfIssue, screenForHarm } from '../../safety/commands.ts';
+import { accountOfIssue, reportIfHarm, screenForHarm } from '../../safety/commands.ts';
 import { addressing } from './answers.ts';
 import { getIssue, type IssueRow, updateIssue } from './rows.ts';
 
@@ -58,6 +58,22 @@ export async function receiveIssue(
   if (![body_hash, ERASED].includes(earlier.body_hash))
     throw conflict('This issue_id was already used with a different body');
   return { issue: earlier, queued: null };
+}
+
+/** A complaint that cannot be stored, as for a mistyped order number, may still tell of harm. */
+export async function screenRefused(
+  scope: Pick<Scope, 'trx' | 'tenant'>,
+  { issue_id, order_id, customer_text }: IssueRequest,
+): Promise<void> {
+  await reportIfHarm(scope, {
+    source: 'issue',
+    source_id: entryIdFor(scope.tenant.id, issue_id),
+    text: `${customer_text}\n(Complaint ${issue_id} could not be stored. It gave order ${order_id}.)`,
+    order_id: null,
+    customer_id: null,
+    location_id: null,
+    contact: null,
+  });
 }
 
 /** On the `api` channel, the reply to the request is the acknowledgement. */

@@ -6,6 +6,7 @@ import type { RecallEntry } from '../../../../policy/recalls/contracts.ts';
 import { conflict, refuseField } from '../../../../policy/refusal.ts';
 import { changeEntries, type Entry } from '../../../core/batches/entries.ts';
 import { forOneCustomer } from '../../../core/batches/one-customer.ts';
+import type { ApprovalRow } from '../../../core/cases/approval-rows.ts';
 import type { RemedyRow } from '../../../core/cases/remedy-row.ts';
 import type { CaseScope } from '../../../core/cases/scope.ts';
 import { normalised, tellCustomer } from '../../../core/outbox/queue.ts';
@@ -34,7 +35,20 @@ function tell(scope: CaseScope, to: Contact, topic: string, news: Phrase, urgent
   return tellCustomer(scope, news, { to, topic, subject, urgent });
 }
 
-export function warnBuyer(
+/** What the approver typed under "Words for the customer". */
+export async function approversWords(
+  { trx, case: { id: case_id } }: CaseScope,
+  approval: { id: string } | { subject: 'recall'; status: 'approved' },
+): Promise<Phrase[]> {
+  const decided = await trx('approvals')
+    .where({ case_id })
+    .where(approval)
+    .first<Pick<ApprovalRow, 'decision'> | undefined>('decision');
+  const words = decided?.decision?.customer_note?.trim();
+  return words ? [phrase('decision_words', { words })] : [];
+}
+
+export async function warnBuyer(
   scope: CaseScope,
   { entry_id, fields }: Entry<RecallEntry>,
   to: Contact,
@@ -48,6 +62,7 @@ export function warnBuyer(
   });
   const more = [
     ...(lot ? [phrase(fields.uncertain ? 'recall_lot_uncertain' : 'recall_lot', { lot })] : []),
+    ...(await approversWords(scope, { subject: 'recall', status: 'approved' })),
     ...(refund_follows ? [phrase('recall_refund_follows', {})] : []),
   ];
   return tell(scope, to, topicsOf(entry_id).warning, { ...notice, more }, true);
@@ -73,11 +88,12 @@ export async function noteRefunded(scope: CaseScope, { order_id }: RemedyRow, te
   const entry = await findEntry(scope, entryIdOf(order_id));
   if (!entry) return;
   await changeEntries(scope, [{ entry_id: entry.entry_id, status: 'applied' }]);
-  await tellOfMoney(
-    scope,
-    entry,
-    phrase('recall_paid', { product: stateOf(scope).name, order: order_id, tenders: tenders.map(tenderPhrase) }),
-  );
+  const news = phrase('recall_paid', {
+    product: stateOf(scope).name,
+    order: order_id,
+    tenders: tenders.map(tenderPhrase),
+  });
+  await tellOfMoney(scope, entry, { ...news, more: await approversWords(scope, { id: entry.approval_id ?? '' }) });
 }
 
 export const remedyOfRecallTopic = async (scope: CaseScope, { topic }: { topic: string | null }) =>

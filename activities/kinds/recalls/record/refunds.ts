@@ -1,6 +1,6 @@
 import type { Ledger } from '../../../../policy/ledger/accounts.ts';
 import { plannedTenders } from '../../../../policy/ledger/tenders.ts';
-import { claimRecalled } from '../../../../policy/recalls/affected.ts';
+import { claimRecalled, isReservedElsewhere, reservedOn } from '../../../../policy/recalls/affected.ts';
 import type { RecallEntry } from '../../../../policy/recalls/contracts.ts';
 import { changeEntries, type EntryChange } from '../../../core/batches/entries.ts';
 import type { KindModule } from '../../../core/cases/kind.ts';
@@ -18,6 +18,9 @@ export async function reserveRefund(
   { line_ids }: RecallEntry,
   { reachable }: { reachable: boolean },
 ): Promise<Change> {
+  // That case may yet end without paying. A sale has one refund, so all of it waits.
+  if (isReservedElsewhere(ledger, line_ids, scope.tenant.policy))
+    return { status: 'elsewhere', fields: { reserved: reservedOn(ledger) } };
   const claim = claimRecalled(ledger, line_ids, scope.tenant.policy);
   if (!claim) return { status: 'made_good', fields: { remedy_id: null, amount_minor: 0 } };
   // Cash or a credit code cannot get to someone with no address. It stays free, for when they come to a till.
@@ -39,7 +42,11 @@ export const unapprovedRefunds: NonNullable<KindModule['unconfirmed']> = {
   async giveWay(scope, remedy) {
     await releaseRemedy(scope, remedy);
     await changeEntries(scope, [
-      { entry_id: entryIdOf(remedy.order_id), status: 'made_good', fields: { remedy_id: null, amount_minor: 0 } },
+      {
+        entry_id: entryIdOf(remedy.order_id),
+        status: 'elsewhere',
+        fields: { remedy_id: null, amount_minor: 0, reserved: null },
+      },
     ]);
   },
 };

@@ -12,14 +12,17 @@ const SALES = `select e.position, e.entry_id, e.status as refund, ${TOLD} as tol
   left join messages m on m.id = fields ->> 'notice_id'
  where e.case_id = :case_id`;
 
-type Totals = Pick<RecallView, 'sales' | 'units' | 'uncertain' | 'told' | 'unreached' | 'refunded' | 'refunded_minor'>;
+type Totals = Pick<
+  RecallView,
+  'sales' | 'units' | 'uncertain' | 'told' | 'unreached' | 'elsewhere' | 'refunded' | 'refunded_minor'
+>;
 
 export async function totalsOf(db: Db, case_id: string): Promise<Totals> {
   const [totals] = await rowsOf<Totals>(
     db,
     `select count(*) as sales, coalesce(sum(qty), 0) as units, count(*) filter (where uncertain) as uncertain,
             count(*) filter (where told = 'told') as told, count(*) filter (where told = 'unreached') as unreached,
-            count(*) filter (where refund = 'applied') as refunded,
+            count(*) filter (where refund = 'elsewhere') as elsewhere, count(*) filter (where refund = 'applied') as refunded,
             coalesce(sum(amount_minor) filter (where refund = 'applied'), 0) as refunded_minor
        from (${SALES}) sales`,
     { case_id },

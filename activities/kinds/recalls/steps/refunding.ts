@@ -14,10 +14,10 @@ import { assignTask } from '../../../core/outbox/tasks.ts';
 import { orderByOrder } from '../../../core/steps/many-customers.ts';
 import { pageStep } from '../../../core/steps/pages.ts';
 import { step } from '../../../core/steps/step.ts';
-import { contactOfSale, tellOfMoney, warnBuyer } from '../record/buyers.ts';
+import { approversWords, contactOfSale, tellOfMoney, warnBuyer } from '../record/buyers.ts';
 import { reserveRefund } from '../record/refunds.ts';
 import { totalsOf } from '../record/sales.ts';
-import { stateOf } from '../record/state.ts';
+import { stateOf, updateState } from '../record/state.ts';
 
 const REFUNDS: Reason = {
   code: 'recall_refunds',
@@ -72,7 +72,7 @@ export function refundingActivities(dependencies: Dependencies) {
         }),
       ),
 
-    /** With `expired`, about those of an approval that nobody answered. Their money stays reserved. */
+    /** Ends a round. With `expired`, it asks again about those of an approval that nobody answered. Their money stays reserved. */
     askAboutRefunds: (case_id: string, name: string, { expired }: { expired?: string } = {}): Promise<void> =>
       step(db, case_id, `ask about refunds ${name}`, async (scope) => {
         const waiting = await readEntries<RecallEntry>(
@@ -91,7 +91,9 @@ export function refundingActivities(dependencies: Dependencies) {
           [IN_DOUBT, REFUNDS],
         );
         if (expired && waiting.length > 0) await flag(scope, 'overdue');
-        if (name === 'round 1') await listUnreached(scope);
+        if (expired) return;
+        await listUnreached(scope);
+        updateState(scope, { rounds_done: stateOf(scope).rounds_done + 1, round_due: false });
       }),
 
     leaveOut: (page: PageRef) =>
@@ -99,7 +101,11 @@ export function refundingActivities(dependencies: Dependencies) {
         const { remedy_id, order_id: order } = entry.fields;
         if (remedy_id === null) return { status: 'made_good' };
         await releaseRemedy(scope, await getRemedy(scope.trx, remedy_id));
-        await tellOfMoney(scope, entry, phrase('recall_not_refunded', { product: stateOf(scope).name, order }));
+        const news = phrase('recall_not_refunded', { product: stateOf(scope).name, order });
+        await tellOfMoney(scope, entry, {
+          ...news,
+          more: await approversWords(scope, { id: entry.approval_id ?? '' }),
+        });
         return { status: 'rejected', fields: { remedy_id: null } };
       }),
 
@@ -112,10 +118,14 @@ export function refundingActivities(dependencies: Dependencies) {
 }
 
 async function listUnreached(scope: CaseScope): Promise<void> {
-  const [{ unreached }, { flagged }] = [
+  const [{ unreached }, { flagged = 0 }] = [
     await totalsOf(scope.trx, scope.case.id),
     await countByStatus(scope.trx, scope.case.id),
   ];
-  if (unreached > 0) await assignTask(scope, phrase('recall_unreached', { count: unreached }), { role: 'supervisor' });
-  if (flagged) await assignTask(scope, phrase('recall_flagged', { count: flagged }), { role: 'supervisor' });
+  const { listed } = stateOf(scope);
+  updateState(scope, { listed: { unreached, flagged } });
+  if (unreached > listed.unreached)
+    await assignTask(scope, phrase('recall_unreached', { count: unreached }), { role: 'supervisor' });
+  if (flagged > listed.flagged)
+    await assignTask(scope, phrase('recall_flagged', { count: flagged }), { role: 'supervisor' });
 }

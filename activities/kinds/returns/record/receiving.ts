@@ -3,11 +3,12 @@ import type { Page } from '../../../../policy/contracts/common.ts';
 import type { ParcelView, QuarantinedGoods, QuarantineFilter } from '../../../../policy/contracts/goods.ts';
 import type { Staff } from '../../../../policy/contracts/staff.ts';
 import { sortOut } from '../../../../policy/returns/arrival.ts';
+import { requireCase } from '../../../core/cases/queries.ts';
 import type { CaseRow } from '../../../core/cases/scope.ts';
 import { rowsSeenBy } from '../../../core/cases/visibility.ts';
 import { spellingsOfNumber } from '../../../core/retail/orders.ts';
 import { productsBySku } from '../../../core/retail/products.ts';
-import type { ReturnedGoodsRow } from '../../../core/shop/returned-goods.ts';
+import { concernsAbout, type ReturnedGoodsRow } from '../../../core/shop/returned-goods.ts';
 import { type Db, readPage, rowsOf } from '../../../db/database.ts';
 import { namedItems } from './named-items.ts';
 import { outstanding } from './parcel.ts';
@@ -80,11 +81,14 @@ export async function listQuarantine(
     staff.tenant_id,
     page.items.map(({ sku }) => sku),
   );
-  const items = page.items.map((row) => ({
-    ...row,
-    reference: referenceOf(row.case_id),
-    name: products.get(row.sku)?.name ?? row.sku,
-    received_at: row.received_at.toISOString(),
-  }));
+  const items = [];
+  for (const row of page.items)
+    items.push({
+      ...row,
+      reference: referenceOf(row.case_id),
+      name: products.get(row.sku)?.name ?? row.sku,
+      received_at: row.received_at.toISOString(),
+      concerns: await concernsAbout(db, await requireCase(db, staff.tenant_id, row.case_id), row),
+    });
   return { ...page, items };
 }

@@ -7,7 +7,8 @@ import { unflag } from '../../../core/outbox/attention.ts';
 import { concludeCase } from '../../../core/outbox/conclude.ts';
 import { contactOf, tellCustomer, tellStaff } from '../../../core/outbox/queue.ts';
 import { endTasks } from '../../../core/outbox/tasks.ts';
-import { stateOf, updateState } from './state.ts';
+import { findAccount } from './sources.ts';
+import { requestOf, stateOf, updateState } from './state.ts';
 
 export async function take(scope: CaseScope, _event: object, _actor: string, staff?: Staff): Promise<string> {
   const { taken_by } = stateOf(scope);
@@ -32,6 +33,8 @@ export async function closeReport(
   if (scope.case.outcome !== null) throw conflict('This report is closed');
   if (stateOf(scope).taken_by === null) await take(scope, event, actor, staff);
   updateState(scope, { finding: event.finding });
+  // A chat's customer may have been verified since the report opened.
+  scope.case.customer_id ??= (await findAccount(scope.trx, requestOf(scope)))?.customer_id ?? null;
   if (event.customer_note)
     await tellCustomer(scope, freeText(event.customer_note, (await contactOf(scope)).language ?? undefined), {
       urgent: true,

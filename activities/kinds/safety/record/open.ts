@@ -8,9 +8,11 @@ import type { TenantScope } from '../../../core/cases/scope.ts';
 import { contactOf, tellCustomer } from '../../../core/outbox/queue.ts';
 import { assignTask } from '../../../core/outbox/tasks.ts';
 import { findOrder } from '../../../core/retail/orders.ts';
+import { productsBySku } from '../../../core/retail/products.ts';
 import { loadTenant } from '../../../core/tenants/policies.ts';
 import type { Db } from '../../../db/database.ts';
 import { hashOf } from '../../../files/hashes.ts';
+import { fetchBackRestocked } from './goods.ts';
 import { type Account, goodsMeant } from './sources.ts';
 import { harmInWords } from './state.ts';
 
@@ -39,26 +41,37 @@ export async function openSafetyReport(
   if (caller_id === null) return null;
   const order = order_id === null ? undefined : await findOrder(trx, tenant.id, order_id);
   const skus = goodsMeant(order, account);
+  const catalogue = await productsBySku(trx, tenant.id, skus);
+  const sold = order ? goodsOf(order) : [];
+  const names = skus.map((sku) => sold.find((each) => each.sku === sku)?.name ?? catalogue.get(sku)?.name ?? sku);
   const opening = {
     kind: 'safety_report',
     caller_id,
     location_id: account.location_id ?? order?.location_id ?? null,
     opened_by: null,
     request: { source, source_id, text } satisfies SafetyReportRequest,
-    state: { ...finding, skus, alerts: 1, taken_by: null, taken_at: null, finding: null } satisfies SafetyReportState,
+    state: {
+      ...finding,
+      skus,
+      names,
+      alerts: 1,
+      taken_by: null,
+      taken_at: null,
+      finding: null,
+    } satisfies SafetyReportState,
     summary: 'A customer may have been harmed',
   } as const;
   const opened = await openCase(trx, await loadTenant(trx, tenant.id), opening, async (scope) => {
     Object.assign(scope.case, { order_id, customer_id, contact });
-    const names = order ? goodsOf(order).flatMap(({ sku, name }) => (skus.includes(sku) ? name : [])) : skus;
     const about = [order_id && `Order ${order_id}.`, names.length > 0 && `${shorten(names.join(', '), 200)}.`]
       .filter(Boolean)
       .join(' ');
     const alert = phrase('safety_alert', { harm: harmInWords(scope), about, said: shorten(text, 500) });
     await assignTask(scope, alert, { role: scope.tenant.policy.safety.role, done_on_case: true, urgent: true });
+    await fetchBackRestocked(scope);
     const { email, phone } = await contactOf(scope);
-    if (!answered && (email || phone))
-      await tellCustomer(scope, phrase('safety_received', {}), { topic: null, urgent: true });
+    const answer = phrase(account.handed_in ? 'safety_received_with_goods' : 'safety_received', {});
+    if (!answered && (email || phone)) await tellCustomer(scope, answer, { topic: null, urgent: true });
   });
   if (!opened.notice) return null;
   // Most callers are in the middle of their own work, and leave the signal to the relay.

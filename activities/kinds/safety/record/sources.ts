@@ -3,6 +3,7 @@ import type { Order } from '../../../../policy/contracts/retail.ts';
 import { goodsOf } from '../../../../policy/issues/facts.ts';
 import { goodsNamedIn } from '../../../../policy/issues/read-complaint.ts';
 import type { SafetyReportRequest } from '../../../../policy/safety/contracts.ts';
+import { harmIn } from '../../../../policy/safety/harm.ts';
 import { findCase } from '../../../core/cases/queries.ts';
 import type { CaseRow } from '../../../core/cases/scope.ts';
 import type { Db } from '../../../db/database.ts';
@@ -16,6 +17,8 @@ export interface Account extends Source, Pick<CaseRow, 'order_id' | 'customer_id
   /** The goods, where the customer has picked them. */
   skus?: string[];
   photo_file_ids?: string[];
+  /** The customer no longer has the goods. */
+  handed_in?: boolean;
 }
 
 export function accountOfIssue(issue: Row<'issues'>): Account {
@@ -36,16 +39,22 @@ export function accountOfIssue(issue: Row<'issues'>): Account {
 const ofGoods = z.object({
   fault_description: z.string().nullish(),
   reason: z.string().nullish(),
-  items: z.array(z.object({ sku: z.string() })).optional(),
+  items: z.array(z.object({ sku: z.string(), reason: z.string().nullish() })).optional(),
   photo_file_ids: z.array(z.string()).nullish(),
 });
+
+const ofArrival = z.object({ method: z.string().nullish(), received: z.array(z.unknown()).optional() });
+
+/** A reason is often a code, such as `changed_mind`. */
+const isInWords = (reason: string): boolean => reason.includes(' ') || harmIn(reason) !== null;
 
 /** Without `said`, what its request says about the goods. */
 export function accountOfCase(aCase: CaseRow, said?: string): Account {
   const { id: source_id, order_id, customer_id, location_id, contact } = aCase;
   const { fault_description, reason, items, photo_file_ids } = ofGoods.parse(aCase.request);
-  // A reason is often a code, such as `changed_mind`.
-  const text = said ?? [fault_description, reason?.includes(' ') && reason].filter(Boolean).join('\n');
+  const reasons = [reason, ...(items ?? []).map((item) => item.reason)].filter((each) => each && isInWords(each));
+  const text = said ?? [...new Set([fault_description, ...reasons])].filter(Boolean).join('\n');
+  const { method, received = [] } = ofArrival.safeParse(aCase.state).data ?? {};
   return {
     source: 'case',
     source_id,
@@ -56,6 +65,7 @@ export function accountOfCase(aCase: CaseRow, said?: string): Account {
     contact,
     skus: items?.map(({ sku }) => sku),
     photo_file_ids: photo_file_ids ?? [],
+    handed_in: method === 'in_hand' || received.length > 0,
   };
 }
 

@@ -7,6 +7,7 @@ import { productsBySku } from '../../../core/retail/products.ts';
 import { AVAILABLE } from '../../../core/retail/stock.ts';
 import { type Db, rowsOf } from '../../../db/database.ts';
 import type { Row } from '../../../db/rows.ts';
+import { recallsOfLots } from '../../recalls/commands.ts';
 
 declare module '../../../db/rows.ts' {
   interface Holds {
@@ -48,7 +49,9 @@ export async function batchRecords(
   );
   const actions = new Map<string, ActionRow[]>();
   for (const row of rows) actions.set(batchKey(row), [...(actions.get(batchKey(row)) ?? []), row]);
+  const recallOf = await recallsOfLots(trx, { tenant_id: tenant.id, location_id: location_id ?? '' }, skus);
   return (line) => ({
+    recall: recallOf(batchOf(line)),
     catalogue_price_minor: products.get(line.sku ?? '')?.price_minor ?? null,
     barcode: products.get(line.sku ?? '')?.barcode ?? null,
     actions: actions.get(batchKey(line)) ?? [],

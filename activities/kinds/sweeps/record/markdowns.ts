@@ -4,8 +4,10 @@ import type { ExportLine, MarkdownView } from '../../../../policy/sweeps/contrac
 import { productCodesIn, readLabelCode } from '../../../../policy/sweeps/label-code.ts';
 import { batchOf, datedBatchKey } from '../../../../policy/sweeps/lines.ts';
 import { RECENT_DAYS } from '../../../../policy/sweeps/plan.ts';
+import type { Place } from '../../../core/cases/dormant.ts';
 import type { CaseScope } from '../../../core/cases/scope.ts';
 import { type Db, readPage } from '../../../db/database.ts';
+import { recallsOfLots } from '../../recalls/commands.ts';
 import type { ActionRow } from './actions.ts';
 
 export interface Markdown extends MarkdownView {
@@ -22,23 +24,32 @@ const inForce = (db: Db) =>
                         = (a.tenant_id, a.location_id, a.sku, a.batch_id, a.expiry_date) and later.position > a.position)`,
     );
 
+/** Of one location. */
+async function withoutRecalled(db: Db, markdowns: (Markdown & Place)[]): Promise<Markdown[]> {
+  const [first] = markdowns;
+  if (!first) return [];
+  const recallOf = await recallsOfLots(db, first, [...new Set(markdowns.map(({ sku }) => sku))]);
+  return markdowns.filter((markdown) => !recallOf(markdown));
+}
+
 /** What a location's tills should charge, for goods that are still saleable `on` that date. */
-export const listMarkdowns = (
+export async function listMarkdowns(
   db: Db,
-  place: { tenant_id: string; location_id: string },
+  place: Place,
   { on, sku, ...page }: PageQuery & { on: string; sku?: string },
-): Promise<Page<Markdown>> =>
-  readPage(
-    inForce(db)
-      .where({ ...place, ...(sku && { sku }) })
-      .where('expiry_date', '>=', on),
-    page,
-    'asc',
-  );
+): Promise<Page<Markdown>> {
+  const saleable = inForce(db)
+    .where({ ...place, ...(sku && { sku }) })
+    .where('expiry_date', '>=', on);
+  const { items, next_cursor } = await readPage<Markdown & Place>(saleable, page, 'asc');
+  return { items: await withoutRecalled(db, items), next_cursor };
+}
 
 /** Labels come only from here, so there is none without a price that is stored and in force. */
-export const markdownsToLabel = (db: Db, case_id: string, on: string, after = 0): Promise<Markdown[]> =>
-  inForce(db).where({ case_id }).where('expiry_date', '>=', on).where('position', '>', after).orderBy('position');
+export async function markdownsToLabel(db: Db, case_id: string, on: string, after = 0): Promise<Markdown[]> {
+  const saleable = inForce(db).where({ case_id }).where('expiry_date', '>=', on).where('position', '>', after);
+  return withoutRecalled(db, await saleable.orderBy('position'));
+}
 
 /**
  * Notes what a later export still has of each marked-down batch. One that it no longer lists has sold, unless its date

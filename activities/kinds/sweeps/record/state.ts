@@ -28,7 +28,7 @@ export const { requestOf, stateOf, updateState } = record;
 
 /** Where and when, as messages name a sweep. */
 export const aboutSweep = (scope: CaseScope) => ({
-  location: scope.case.location_id ?? '',
+  location: scope.location_name ?? scope.case.location_id ?? '',
   date: { date: stateOf(scope).sweep_date },
 });
 

@@ -5,6 +5,7 @@ import { extendedPrice } from '../../../../policy/money.ts';
 import {
   actionsOnBatch,
   type BatchRecord,
+  isCountedByRecall,
   isSaleableToday,
   stillToRemove,
   whyNotMarkDown,
@@ -80,21 +81,28 @@ async function apply(
     const removal = isRemoval(entry.proposed_action);
     const answer = answers.get(markdownRequest(page, entry_id));
     if (answer === 'declined') return { entry_id, status: 'flagged', fields: { reason: PRICE_REFUSED } };
+    const is_recalled = recordOf(entry).recall?.certain === true;
     const reason = removal
-      ? whyTooEarly(entry, today)
+      ? !is_recalled && whyTooEarly(entry, today)
       : !answer && whyNotMarkDown(entry, recordOf(entry), tenant.policy, today);
     if (reason) return { entry_id, status: 'flagged', fields: { reason } };
-    if (status !== 'scheduled' && isSaleableToday(entry, today)) {
+    if (status !== 'scheduled' && !is_recalled && isSaleableToday(entry, today)) {
       // A revised export does not wait for midnight, and its plan proposes the pull again.
       if (next_file_id !== null) return { entry_id, status: 'expired' };
       return { entry_id, status: 'scheduled', fields: { due_on: addDays(today, 1) } };
     }
     const beside =
       entry.batch_qty === null ? [] : actions.filter((each) => datedBatchKey(each) === datedBatchKey(entry));
-    const removed_qty = removal ? stillToRemove(entry, [...actionsOnBatch(entry, recordOf(entry)), ...beside]) : 0;
+    const removed_qty =
+      removal && !isCountedByRecall(recordOf(entry))
+        ? stillToRemove(entry, [...actionsOnBatch(entry, recordOf(entry)), ...beside])
+        : 0;
     const { date_kind = 'use_by', band, category } = entry;
-    // It may have passed its date since it was proposed.
-    const action = lawfulRemoval(entry.proposed_action, date_kind, (entry.expiry_date ?? '') < today);
+    // It may have passed its date, or been recalled, since it was proposed.
+    const action =
+      removal && is_recalled
+        ? 'PULL_FROM_SALE'
+        : lawfulRemoval(entry.proposed_action, date_kind, (entry.expiry_date ?? '') < today);
     actions.push({
       ...sweep,
       ...batchOf(entry),

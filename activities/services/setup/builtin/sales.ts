@@ -1,30 +1,16 @@
-import type { SaleQuery, SalesSystem } from '../../../connectors/capabilities/sales.ts';
+import type { SalesSystem } from '../../../connectors/capabilities/sales.ts';
 import type { CaseScope } from '../../../core/cases/scope.ts';
 import { amendOrder } from '../../../core/payments/amendments.ts';
-import { customerIdsByContact } from '../../../core/retail/customers.ts';
-import { lockOrder, searchOrders, setOrderStatus, setShippingAddress } from '../../../core/retail/orders.ts';
+import { lockOrder, setOrderStatus, setShippingAddress } from '../../../core/retail/orders.ts';
 import { dispatchGoods } from '../../../core/shop/reship.ts';
-import { saleOf } from '../../../core/shop/sales.ts';
-import { loadTenant } from '../../../core/tenants/policies.ts';
+import { searchStoredSales } from '../../../core/shop/stored-sales.ts';
 import type { Db } from '../../../db/database.ts';
 import { asStep } from './operations.ts';
 
 /** The sales that the retailer has put or imported into Makegood. */
 export const builtinSales = (db: Db): SalesSystem => ({
   name: 'builtin',
-  async search(tenant_id, query) {
-    const { reference, card_last_four, skus, from, to, limit } = query;
-    const search = {
-      reference,
-      card_last_four,
-      skus,
-      customer_ids: await customersWhoFit(db, tenant_id, query),
-      from: from ? new Date(from) : undefined,
-      to: to ? new Date(to) : undefined,
-    };
-    const orders = await searchOrders(db, tenant_id, search, limit);
-    return Promise.all(orders.map((order) => saleOf(db, tenant_id, order)));
-  },
+  search: (tenant_id, query) => searchStoredSales(db, tenant_id, query),
   operations: {
     cancel_order: asStep(db, (scope, { tenant_id, order_id }) =>
       whileOrderIs(scope, order_id, ['placed', 'cancelled'], () =>
@@ -48,14 +34,4 @@ async function whileOrderIs(scope: CaseScope, order_id: string, statuses: string
   const order = await lockOrder(scope.trx, scope.tenant.id, order_id);
   if (!order) return { refused: 'no_such_order' };
   return statuses.includes(order.status) ? change() : { refused: `order_${order.status}` };
-}
-
-async function customersWhoFit(db: Db, tenant_id: string, { customer_id, email, phone }: SaleQuery) {
-  const tenant = await loadTenant(db, tenant_id);
-  const fits = [
-    customer_id && [customer_id],
-    email && (await customerIdsByContact(db, tenant, { email })),
-    phone && (await customerIdsByContact(db, tenant, { phone })),
-  ].filter((ids) => Array.isArray(ids));
-  return fits[0]?.filter((id) => fits.every((ids) => ids.includes(id)));
 }

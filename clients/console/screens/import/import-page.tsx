@@ -1,4 +1,4 @@
-import { Alert, Button, Progress, Stack, Table } from '@mantine/core';
+import { Alert, Button, NativeSelect, Progress, Stack, Table } from '@mantine/core';
 import { keepPreviousData, skipToken, useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import { Link } from 'wouter';
@@ -7,6 +7,7 @@ import type { Report } from '../../../../policy/contracts/reports.ts';
 import { path } from '../../../sdk/transport.ts';
 import { useAction } from '../../lib/action.ts';
 import { api } from '../../lib/api.ts';
+import { useLocations } from '../../lib/locations.ts';
 import { useGet } from '../../lib/queries.ts';
 import { useShow } from '../../lib/report-values.ts';
 import { words } from '../../lib/words.ts';
@@ -25,6 +26,7 @@ export const ImportPage = ({ id }: { id: string }) => (
 
 function Steps({ of }: { of: ImportDetail }) {
   const url = path`/v1/imports/${of.id}`;
+  const { nameOf } = useLocations();
   const is_under_way = of.status === 'checking' || of.status === 'running';
   const [is_reopened, setReopened] = useState(false);
   const shows_file = of.has_file && !is_under_way && (of.status !== 'done' || is_reopened);
@@ -43,6 +45,9 @@ function Steps({ of }: { of: ImportDetail }) {
   });
   const refusal = of.refusal ?? (shows_file ? preview.data?.refusal : null);
   const is_ready = !refusal && preview.isSuccess && !preview.isPlaceholderData && !change.pending;
+  const lacks_location =
+    refusal?.fields.join() === 'column_map.location_id' &&
+    preview.data?.columns.find(({ name, values }) => name === 'location_id' && values.length > 0);
   const to_leave_out = refusal?.fields.flatMap((field) => /^ignored_headings\.(.+)/s.exec(field)?.[1] ?? []) ?? [];
 
   return (
@@ -86,7 +91,17 @@ function Steps({ of }: { of: ImportDetail }) {
           <Progress aria-label="Progress" value={of.progress * 100} animated />
         </Section>
       )}
-      {refusal && (
+      {lacks_location && (
+        <Section title="Which store is this file from?" description="The file does not say, and you have several.">
+          <NativeSelect
+            aria-label="Store"
+            data={['', ...lacks_location.values].map((value) => ({ value, label: nameOf(value) || 'Choose' }))}
+            value=""
+            onChange={({ target }) => change.run({ defaults: { ...of.options.defaults, location_id: target.value } })}
+          />
+        </Section>
+      )}
+      {refusal && !lacks_location && (
         <Alert color="red" title="The file cannot be read this way" className="typed">
           <Stack gap="xs" align="flex-start">
             {withLabels(refusal.message)}

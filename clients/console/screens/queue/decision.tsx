@@ -18,6 +18,7 @@ import { MoneyInput } from '../../ui/money-input.tsx';
 import { PickTable } from '../../ui/pick-table.tsx';
 import { Loaded, Problem } from '../../ui/states.tsx';
 import { Quiet } from '../../ui/text.tsx';
+import { NoApprover } from './no-approver.tsx';
 
 interface Entry {
   entry_id: string;
@@ -44,7 +45,8 @@ export function Decision({ approval, kind }: { approval: ApprovalView; kind: Cas
   const { id, subject, currency, owed, candidates, resolutions, source_location_ids } = approval;
   const { money, date } = useFormat();
   const { nameOf } = useLocations();
-  const why_not = whyMayNotDecide(useStaff(), approval);
+  const staff = useStaff();
+  const why_not = whyMayNotDecide(staff, approval);
   const form = useForm(`decision ${id}`, BLANK);
   const { values: draft, field } = form;
 
@@ -92,9 +94,12 @@ export function Decision({ approval, kind }: { approval: ApprovalView; kind: Cas
 
   if (why_not)
     return (
-      <Alert color="gray" role="note">
-        {why_not}.
-      </Alert>
+      <>
+        <Alert color="gray" role="note">
+          {why_not}.
+        </Alert>
+        {approval.requested_by === staff.id && <NoApprover {...approval} is_asked />}
+      </>
     );
   const incomplete =
     draft.amount_minor === UNREADABLE ||

@@ -1,5 +1,5 @@
-import { Divider, Group, Stack, Text } from '@mantine/core';
-import type { GoodsRelease, QuarantinedGoods } from '../../../../policy/contracts/goods.ts';
+import { Alert, Divider, Group, Stack, Text } from '@mantine/core';
+import type { GoodsRelease, QuarantinedGoods, SafetyConcern } from '../../../../policy/contracts/goods.ts';
 import { path } from '../../../sdk/transport.ts';
 import { CaseLink } from '../../case/labels.tsx';
 import { useAction } from '../../lib/action.ts';
@@ -19,6 +19,11 @@ const WAYS_OUT: Record<GoodsRelease['disposition'], { label: string; warning: st
   customer: { label: 'Back to the sender', warning: 'Do this once they have been sent or handed back.' },
 };
 
+function warningOf({ kind, not_for_sale }: SafetyConcern): string {
+  if (kind === 'safety_report') return 'A customer may have been harmed by these goods.';
+  return not_for_sale ? 'These goods are recalled.' : 'This product has a recall. Check the lot on the pack.';
+}
+
 export function Quarantine({ location_id }: { location_id: string }) {
   const goods = usePages<QuarantinedGoods>('/v1/quarantine', { location_id }, { live: true });
   return (
@@ -32,7 +37,7 @@ export function Quarantine({ location_id }: { location_id: string }) {
 }
 
 function Held({
-  goods: { id, case_id, reference, name, sku, qty, condition, received_at, unpaid },
+  goods: { id, case_id, reference, name, sku, qty, condition, received_at, unpaid, concerns },
 }: {
   goods: QuarantinedGoods;
 }) {
@@ -40,6 +45,8 @@ function Held({
   const release = useAction(`release ${id}`, (disposition: string) =>
     api.post(path`/v1/quarantine/${id}/release`, { disposition }),
   );
+  const is_barred = concerns.some(({ not_for_sale }) => not_for_sale);
+  const ways = Object.entries(WAYS_OUT).filter(([way]) => way !== 'restock' || !is_barred);
   return (
     <Stack gap="xs" role="group" aria-label={name}>
       <Divider />
@@ -61,11 +68,17 @@ function Held({
         </div>
         <CaseLink of={{ id: case_id, reference }} />
       </Group>
+      {concerns.map((concern) => (
+        <Alert key={concern.case_id} color="red" role="note" py="xs">
+          {warningOf(concern)} <CaseLink of={{ id: concern.case_id, reference: concern.reference }} />
+        </Alert>
+      ))}
       <Group gap="xs">
-        {Object.entries(WAYS_OUT).map(([way, wording]) => (
+        {ways.map(([way, { label, warning }]) => (
           <ConfirmButton
             key={way}
-            {...wording}
+            label={label}
+            warning={[...(way === 'restock' ? concerns.map(warningOf) : []), warning].join(' ')}
             loading={release.pending && release.input === way}
             onConfirm={() => release.run(way)}
           />

@@ -41,7 +41,7 @@ export default function Safety() {
               columns={{
                 ...first,
                 Harm: (row) => words(stateOf(row).harm),
-                Goods: { typed: true, cell: (row) => stateOf(row).skus.slice(0, 3).join(', ') },
+                Goods: { typed: true, cell: (row) => stateOf(row).names.slice(0, 3).join(', ') },
                 Location: ({ location_id }) => nameOf(location_id),
                 Status: (row) =>
                   row.outcome ? (

@@ -1,4 +1,4 @@
-import { Button, Group, Progress, SegmentedControl, SimpleGrid } from '@mantine/core';
+import { Button, Checkbox, Group, Progress, SegmentedControl, SimpleGrid } from '@mantine/core';
 import { useState } from 'react';
 import type { BatchProgress } from '../../../../policy/batches/protocol.ts';
 import { referenceOf } from '../../../../policy/case-protocol.ts';
@@ -10,8 +10,8 @@ import { worksAt } from '../../../../policy/staff/permissions.ts';
 import { path } from '../../../sdk/transport.ts';
 import { Tell } from '../../case/customer-steps.tsx';
 import { CaseLink } from '../../case/labels.tsx';
-import { useCaseEvent } from '../../case/state.ts';
-import { Step } from '../../case/step.tsx';
+import { mayWork, useCaseEvent } from '../../case/state.ts';
+import { ConfirmEvent, Step } from '../../case/step.tsx';
 import { useForm } from '../../lib/form.ts';
 import { useFormat } from '../../lib/format.ts';
 import { useLocations } from '../../lib/locations.ts';
@@ -31,6 +31,8 @@ export function Recall({ of }: { of: CaseView }) {
   const { money, number } = useFormat();
   const [{ nameOf }, { supplier }, { permissions }, staff] = [useLocations(), useNames(), useSession(), useStaff()];
   const query = useGet<RecallView>(path`/v1/recalls/${of.id}`, {}, { live: true });
+  // With the count that it corrects, so that the form goes once that has changed.
+  const [recounting, setRecounting] = useState<string | null>(null);
   const sees_buyers = permissions.includes('start_recalls');
   const { progress, supplier_claim_id } = of.state as RecallState & { progress?: BatchProgress };
 
@@ -39,11 +41,28 @@ export function Recall({ of }: { of: CaseView }) {
       {(recall) => (
         <>
           {recall.stock.map(
-            ({ location_id, must_count }) =>
-              must_count &&
-              worksAt(staff, location_id) && (
-                <Count key={location_id} of={of} recall={recall} location_id={location_id} />
+            (shelf) =>
+              (shelf.must_count || recounting === `${shelf.location_id} ${shelf.pulled_qty}`) &&
+              worksAt(staff, shelf.location_id) && (
+                <Count key={shelf.location_id} of={of} recall={recall} shelf={shelf} />
               ),
+          )}
+          {recall.awaits_lift && (
+            <Step
+              title="Off sale everywhere"
+              says="Every lot is recalled, so none can be sold until every floor has counted and someone lifts the stop."
+            >
+              {sees_buyers && !recall.stock.some(({ must_count }) => must_count) && (
+                <Group>
+                  <ConfirmEvent
+                    of={of}
+                    event={{ type: 'lift_stop' }}
+                    label="Put it back on sale"
+                    warning={`All stock of ${recall.name} can be sold again. Do this once what you have is known to be safe.`}
+                  />
+                </Group>
+              )}
+            </Step>
           )}
           <Section
             title={recalledGoods(recall, recall.name)}
@@ -61,7 +80,14 @@ export function Recall({ of }: { of: CaseView }) {
                 value={number(recall.told)}
                 hint={`${number(recall.unreached)} could not be reached`}
               />
-              <Stat label="Refunded" value={number(recall.refunded)} hint={money(recall.refunded_minor)} />
+              <Stat
+                label="Refunded"
+                value={number(recall.refunded)}
+                hint={
+                  money(recall.refunded_minor) +
+                  (recall.elsewhere > 0 ? `; ${number(recall.elsewhere)} open in another case` : '')
+                }
+              />
               <Stat
                 label="Pulled"
                 value={number(recall.pulled_qty)}
@@ -78,8 +104,23 @@ export function Recall({ of }: { of: CaseView }) {
                 'In stock, all lots': { right: true, cell: ({ on_hand }) => number(on_hand) },
                 Pulled: {
                   right: true,
-                  cell: ({ pulled_qty, must_count }) =>
-                    must_count ? 'Not counted yet' : pulled_qty === null ? '' : number(pulled_qty),
+                  cell: ({ location_id, pulled_qty, must_count }) =>
+                    pulled_qty === null ? (
+                      must_count && 'Not counted yet'
+                    ) : (
+                      <Group gap="xs" justify="flex-end">
+                        {number(pulled_qty)}
+                        {mayWork(staff, of) && worksAt(staff, location_id) && (
+                          <Button
+                            size="xs"
+                            variant="default"
+                            onClick={() => setRecounting(`${location_id} ${pulled_qty}`)}
+                          >
+                            Count again
+                          </Button>
+                        )}
+                      </Group>
+                    ),
                 },
               }}
             />
@@ -99,20 +140,34 @@ export function Recall({ of }: { of: CaseView }) {
   );
 }
 
-function Count({ of, recall, location_id }: { of: CaseView; recall: RecallView; location_id: string }) {
+function Count({ of, recall, shelf }: { of: CaseView; recall: RecallView; shelf: RecallView['stock'][number] }) {
+  const { location_id, on_hand, must_count } = shelf;
   const { nameOf } = useLocations();
-  const form = useForm(`pulled ${of.id} ${location_id}`, { qty: '' as number | string });
+  const form = useForm(`pulled ${of.id} ${location_id}`, { qty: '' as number | string, confirmed: false });
   const send = useCaseEvent(of, `pulled ${location_id}`, form);
-  const says = `Take ${recalledGoods(recall, recall.name)} off every shelf and out of every open order. Once you have counted, the rest of the product goes back on sale.`;
+  const qty = Number(form.values.qty);
+  const is_above = qty > on_hand;
+  const then = recall.awaits_lift ? '' : ' Once you have counted, the rest of the product goes back on sale.';
+  const says = must_count
+    ? `Take ${recalledGoods(recall, recall.name)} off every shelf and out of every open order.${then}`
+    : "Give the whole count. It replaces the earlier one, and the stock and the supplier's claim follow.";
+  const confirmed = is_above && form.values.confirmed;
   return (
     <Step color="red" title={`Pull list for ${nameOf(location_id)}`} says={says}>
-      <Form onSubmit={() => send.run({ type: 'pulled', location_id, qty: Number(form.values.qty) })}>
+      <Form onSubmit={() => send.run({ type: 'pulled', location_id, qty, confirmed, recount: !must_count })}>
         <Group align="flex-end">
           <QuantityInput label="How many did you pull?" required {...form.field('qty')} />
           <Button type="submit" loading={send.pending}>
             Record the count
           </Button>
         </Group>
+        {is_above && (
+          <Checkbox
+            label={`It is right, although only ${on_hand} were on record`}
+            checked={confirmed}
+            onChange={({ target }) => form.set({ confirmed: target.checked })}
+          />
+        )}
       </Form>
     </Step>
   );

@@ -23,13 +23,14 @@ import { StartRecall } from './start-recall.tsx';
 export function SafetyReport({ of }: { of: CaseView }) {
   const names = useNames();
   const staff = useStaff();
+  const { date, dateTime } = useFormat();
   const { harm, taken_by, finding } = of.state as SafetyReportState;
   const query = useGet<SafetyReportView>(path`/v1/safety-reports/${of.id}`, {}, { live: true });
   const is_open = of.outcome === null && mayWork(staff, of);
 
   return (
     <Loaded query={query}>
-      {({ text, photo_file_ids, source_case_id, products }) => (
+      {({ text, photo_file_ids, source_case_id, customer, answers, recent_orders, products }) => (
         <>
           <Step color={of.outcome ? 'gray' : 'red'} title={`Possible ${words(harm).toLowerCase()}`}>
             <Text className="typed" dir="auto">
@@ -49,12 +50,35 @@ export function SafetyReport({ of }: { of: CaseView }) {
               </EventButton>
             )}
           </Step>
+          <Section title="The customer">
+            <Facts
+              cols={3}
+              facts={{
+                Name: customer.name ?? customer.id ?? 'Not known',
+                Email: customer.email,
+                Phone: customer.phone,
+              }}
+            />
+            {answers.map(({ text: answer, at }, index) => (
+              <Quiet key={index}>
+                Answered {dateTime(at)}: “{answer}”
+              </Quiet>
+            ))}
+          </Section>
           {products.map((product) => (
             <Product key={`${product.sku} ${product.batch_id}`} product={product} />
           ))}
           {products.length === 0 && (
             <Section title="Which product?" actions={<StartRecall />}>
-              <Quiet>No order is known for this report. Ask the customer, and find it under Look up.</Quiet>
+              <Quiet>
+                No order is known for this report. Ask the customer
+                {recent_orders.length > 0 ? '. These are their latest.' : ', and find it under Look up.'}
+              </Quiet>
+              {recent_orders.map(({ id, placed_at, goods }) => (
+                <Typed key={id}>
+                  Order {id}, {date(placed_at)}: {goods.map(({ sku, name }) => `${name} (${sku})`).join(', ')}
+                </Typed>
+              ))}
             </Section>
           )}
           {is_open && taken_by && <CloseReport of={of} />}

@@ -28,6 +28,7 @@ import { Section } from '../../ui/page.tsx';
 import { PhotoPicker } from '../../ui/photos.tsx';
 import { Loaded, Problem } from '../../ui/states.tsx';
 import { Quiet } from '../../ui/text.tsx';
+import { NoApprover } from '../queue/no-approver.tsx';
 import { type Basket, choicesFor, fromOtherSales, goodsOf, namedSale, pickedOf, quoteRequestOf } from './basket.ts';
 import type { EarlyScans } from './early-scans.ts';
 import { REASONS, RESOLUTIONS } from './item-choices.tsx';
@@ -266,6 +267,7 @@ function Counter({
                 <Quiet>Pick an item to see what comes back.</Quiet>
               )}
             </div>
+            {has_items && quote.data?.route === 'approval' && <NoApprover location_id={request.location_id} />}
             <TextInput
               label="Email or phone for updates"
               description="Only if it is not on file"

@@ -9,9 +9,12 @@ import { CancelCase, NextSteps } from '../../case/next-steps.tsx';
 import { exchangeOf, useCase } from '../../case/state.ts';
 import { Messages, Money } from '../../case/story.tsx';
 import { path } from '../../lib/api.ts';
+import { useProse } from '../../lib/prose.ts';
+import { useStaff } from '../../lib/session.ts';
 import { Section } from '../../ui/page.tsx';
 import { Loaded } from '../../ui/states.tsx';
 import { Verdict } from '../queue/brief.tsx';
+import { NoApprover } from '../queue/no-approver.tsx';
 import { TasksOfCase } from '../tasks/task.tsx';
 import { OpenReturns } from './open-returns.tsx';
 import { Slip } from './slip.tsx';
@@ -28,6 +31,7 @@ export const Outcome = ({ id, ...props }: Props & { id: string }) => (
 );
 
 function Progress({ of, location_id, is_fresh, onShown }: Props & { of: CaseView }) {
+  const [prose, staff] = [useProse(), useStaff()];
   const approval = of.outcome === 'cancelled' ? undefined : of.approvals.at(-1);
   // Only the answer to the associate's own Enter moves the focus. Cash that falls due later leaves it where it is.
   useEffect(() => {
@@ -49,9 +53,12 @@ function Progress({ of, location_id, is_fresh, onShown }: Props & { of: CaseView
           >
             <Money of={of} />
             {approval?.status === 'pending' ? (
-              <Alert color="yellow" title="A supervisor has been asked" className="typed" role="note">
-                {[...approval.policy_lines, 'Their answer will appear here.'].join('\n')}
-              </Alert>
+              <>
+                <Alert color="yellow" title="A supervisor has been asked" className="typed" role="note">
+                  {prose([...approval.policy_lines, 'Their answer will appear here.'].join('\n'))}
+                </Alert>
+                {approval.requested_by === staff.id && <NoApprover {...approval} is_asked />}
+              </>
             ) : (
               approval && <Verdict approval={approval} />
             )}

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
+import { everyOne } from '../../../../activities/connectors/capabilities/pages.ts';
 import { shopifyClient } from '../../../../activities/connectors/shopify/client.ts';
 import { SHOP } from '../../../../activities/connectors/shopify/graphql/shop.ts';
 import {
-  everyOne,
   orderPages,
   quoted,
   readLocations,

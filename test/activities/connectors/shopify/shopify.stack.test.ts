@@ -2,10 +2,10 @@ import { describe, expect, test, vi } from 'vitest';
 import { readOrder } from '../../../../activities/connectors/shopify/reading.ts';
 import { verifyLedger } from '../../../../activities/services/books/verify.ts';
 import { relayProviderEvents } from '../../../../activities/services/provider-webhooks/receive.ts';
+import { catchUpWithPlatform } from '../../../../activities/services/setup/catch-up.ts';
 import { connectShopify } from '../../../../activities/services/shopify/index.ts';
-import { shopifyKeeper } from '../../../../activities/services/shopify/keeper.ts';
 import { recordPayouts } from '../../../../activities/services/shopify/record-payouts.ts';
-import { storeOrders } from '../../../../activities/services/shopify/sync/orders.ts';
+import { storeOrders } from '../../../../activities/services/shopify/sync.ts';
 import { shopifyCommand } from '../../../../clients/cli/shopify.ts';
 import { readSettings } from '../../../../workers/settings.ts';
 import { unique } from '../../../support/database.ts';
@@ -151,7 +151,7 @@ describe.concurrent('makegood doctor', () => {
     expect(said).toMatch(/ok Amsterdam \(\d+\) is our location amsterdam/);
     expect(said).toMatch(/warning Outlet \(\d+\) will become a new location/);
     expect(said).toContain('fault No webhook comes for ORDERS_CREATE');
-    expect(await db('shopify_records').where({ tenant_id: tenant.id })).toEqual([]);
+    expect(await db('platform_records').where({ tenant_id: tenant.id })).toEqual([]);
   });
 
   test('says when the credentials are refused', async () => {
@@ -235,10 +235,10 @@ describe.concurrent('a webhook', () => {
     const { store, importAll, shop } = await connected();
     await importAll();
     store.addOrder();
-    await db('shopify_stores')
+    await db('platform_stores')
       .where({ tenant_id: shop.id })
       .update({ catch_up_at: new Date(0) });
-    await shopifyKeeper()(stack.services);
+    await catchUpWithPlatform(stack.services, shop.id);
     // The product's own keeper may have taken this turn.
     await eventually(() => store.all('WebhookSubscription').length === 15);
     expect((await shop.get('/v1/orders/1001')).receipt_number).toBe('#1001');
@@ -412,7 +412,7 @@ describe.concurrent('the connector', () => {
         shipping_minor: 0,
       }),
       aDayLater: () =>
-        db('shopify_writes')
+        db('platform_writes')
           .where({ tenant_id: tenant.id })
           .update({ sent_at: new Date(Date.now() - 86_400_000) }),
     };

@@ -2,6 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { findOrder } from '../../../../activities/core/retail/orders.ts';
 import { saveOrder } from '../../../../activities/core/shop/save-order.ts';
 import { allPresets } from '../../../../activities/services/import/presets.ts';
+import { previewImport } from '../../../../activities/services/import/preview.ts';
 import { importerOf } from '../../../../activities/services/import/recognise.ts';
 import { orderInput } from '../../../../policy/contracts/retail.ts';
 import { ledgerLines, shippingPaid } from '../../../../policy/orders/paid-lines.ts';
@@ -309,6 +310,75 @@ it("Square's lines have a total and no price, and its refunds stand under the sa
   expect((await shop.rows('credit_note_lines')).map(({ order_id }) => order_id)).toEqual(['A', 'B']);
 });
 
+it("WooCommerce's prices are after the coupon, and its quantities after refunds", async () => {
+  const sale = (number, [discount, shipping, refund, total], ...items) =>
+    items.map(([SKU, kept, cost]) => ({
+      'Order Number': number,
+      'Order Status': 'Completed',
+      'Order Date': `${SOLD_ON} 10:00`,
+      'Payment Method Title': 'Credit Card (Stripe)',
+      'Cart Discount Amount': discount,
+      'Order Shipping Amount': shipping,
+      'Order Refund Amount': refund,
+      'Order Total Amount': total,
+      'Order Total Tax Amount': '0',
+      SKU,
+      'Quantity (- Refund)': kept,
+      'Item Cost': cost,
+    }));
+  const { unusable, paid, order, again } = await imported(
+    csvOf([
+      ...sale('1', ['0', '0', '20', '60'], ['BOWL', '2', '20']),
+      ...sale('2', ['6', '5', '0', '59'], ['BOWL', '3', '18']),
+      ...sale('3', ['10', '0', '0', '50'], ['BOWL', '3', '16.67']),
+      ...sale('4', ['20', '0', '0', '40'], ['BOWL', '3', '13.33']),
+      ...sale('5', ['0', '0', '7', '27'], ['BOWL', '1', '20'], ['MUG', '0', '7']),
+      ...sale('6', ['0', '0', '5', '20'], ['BOWL', '1', '20']),
+      ...sale('7', ['0', '0', '20', '60'], ['BOWL', '1', '20'], ['JUG', '1', '20']),
+    ]),
+  );
+  expect(unusable).toEqual({ 9: expect.stringContaining('which goods'), 10: expect.stringContaining('which goods') });
+  expect(await Promise.all(['2', '3', '4'].map(paid))).toEqual([
+    [5400, 500],
+    [5000, 0],
+    [4000, 0],
+  ]);
+  expect(await Promise.all(['1', '5', '6'].map(order))).toMatchObject([
+    { refunded_minor: 2000, lines: [{ qty: 3, refunded_qty: 1 }] },
+    { refunded_minor: 700, lines: [{ qty: 1 }, { qty: 1, refunded_qty: 1 }] },
+    { refunded_minor: 500, lines: [{ qty: 1 }] },
+  ]);
+  expect((await again()).saved.orders).toEqual(counts(0, 0, 6));
+});
+
+it.for([
+  ['one file', [[0, 1, 2]]],
+  ['later files', [[0], [1], [2]]],
+  ['files that overlap', [[0, 1], [1, 2], [2], [0]]],
+  ['files before the sale', [[2], [1], [0]]],
+])("Square's refunds reach the ledger once, from %s", async ([, files]) => {
+  const rows = [3, -1, -1].map((qty, index) => ({
+    Date: SOLD_ON,
+    Time: `1${index}:00:00`,
+    Item: 'Mug',
+    Qty: qty,
+    SKU: 'MUG',
+    'Gross Sales': (qty * 12).toFixed(2),
+    Tax: (qty * 0.96).toFixed(2),
+    'Transaction ID': 'A',
+    'Payment ID': `P${index}`,
+    'Event Type': qty > 0 ? 'Payment' : 'Refund',
+    Location: 'Utrecht',
+  }));
+  const shop = await openShop(url);
+  for (const file of files)
+    expect((await shop.run(undefined, csvOf(file.map((index) => rows[index])))).unusable).toEqual({});
+  const settled = Object.fromEntries(
+    (await shop.rows('ledger_accounts')).map((account) => [account.name, account.settled]),
+  );
+  expect(settled).toMatchObject({ 'units:1': 2000, 'payment:0': 2592 });
+});
+
 it("Lightspeed's Sale and Payment rows describe the order, with its split, its change and its rounding", async () => {
   const row = (number, type, cells) => ({
     Date: `${SOLD_ON} 12:00:00`,
@@ -383,6 +453,13 @@ it('any file may have its own words, skip rows, carry cells down and give a colu
       { method: 'cash', amount_minor: 300 },
     ],
   });
+});
+
+it('the preview shows the kind of a location that the file adds', async () => {
+  const { db, tenant } = await openShop(url);
+  const file = Buffer.from('SKU,Location,On hand\nA,North warehouse,3');
+  const { records } = await previewImport({ db, tenant, options: { kind: 'stock', add_missing: true } }, file);
+  expect(records.find(({ name }) => name === 'locations').rows).toMatchObject([{ kind: 'warehouse' }]);
 });
 
 it('locations, suppliers and staff are told by their headings', async () => {

@@ -106,7 +106,7 @@ describe.concurrent('answers', () => {
     await write(unclear.phone, '1');
     expect(await inboxOf(unclear.phone)).toMatchObject([{ status: 'for_staff' }, { status: 'for_staff' }]);
 
-    await stack.db('inbox').where({ phone: silent.phone }).update({ due_at: new Date() });
+    await stack.db('inbox').where({ sender: silent.phone }).update({ due_at: new Date() });
     await eventually(
       () => inboxOf(silent.phone),
       ([{ status }]) => status === 'for_staff',
@@ -127,7 +127,7 @@ describe.concurrent('answers', () => {
     const customer = newContact();
     await write(customer.phone, 'refund');
     const aCase = await soldOutExchange(shop, customer);
-    await stack.db('inbox').where({ phone: customer.phone }).update({ status: 'new', due_at: new Date() });
+    await stack.db('inbox').where({ sender: customer.phone }).update({ status: 'new', due_at: new Date() });
     expect((await shop.until(aCase, ({ outcome }) => outcome !== null)).outcome).toBe('refunded');
   });
 });
@@ -140,7 +140,7 @@ describe.concurrent('WhatsApp', () => {
     await hello(lapsed.phone);
     await stack
       .db('inbox')
-      .where({ phone: lapsed.phone })
+      .where({ sender: lapsed.phone })
       .update({ received_at: new Date(Date.now() - 86_400_000) });
     const { messages } = await refund(chatty, lapsed);
     expect(await attemptsOf(stack, messages[0])).toEqual(['whatsapp failed window_closed', 'sms sent']);
@@ -234,7 +234,7 @@ describe.concurrent('photos', () => {
   test('a download that fails is tried again', async () => {
     const phone = newPhone();
     await write(phone, 'Look', { media_urls: [twilio.addMedia(photos[0], { failures: 1 })] });
-    const row = () => stack.db('inbox').where({ phone });
+    const row = () => stack.db('inbox').where({ sender: phone });
     await eventually(row, ([{ tries }]) => tries === 1);
     await eventually(
       () => row().update({ due_at: new Date() }).returning('status'),

@@ -1,33 +1,45 @@
-import { parseOrRefuse } from '../../../../policy/contracts/parse.ts';
-import { customerInput, type Order, type OrderInput, orderInput } from '../../../../policy/contracts/retail.ts';
-import { formatMoney, sum } from '../../../../policy/money.ts';
-import { orderTotal } from '../../../../policy/orders/paid-lines.ts';
-import { Refusal } from '../../../../policy/refusal.ts';
-import type { Tenant } from '../../../../policy/tenant.ts';
-import type { ShopifyOrder } from '../../../connectors/shopify/graphql/orders.ts';
-import { isReshipment, type Fulfilment, toOrder } from '../../../connectors/shopify/mapping/order.ts';
-import { refundsOf } from '../../../connectors/shopify/mapping/refunds.ts';
-import type { Batch } from '../../../connectors/shopify/reading.ts';
-import { SHOPIFY, type Store } from '../../../connectors/shopify/store.ts';
-import { findRecord } from '../../../connectors/shopify/stored/records.ts';
-import { enterOutsideRefund } from '../../../core/ledger/outside-refunds.ts';
-import { actOnOutsideRefunds, takeRefundNews } from '../../../core/payments/refund-news.ts';
-import { buyerId, saveBuyer } from '../../../core/retail/buyers.ts';
-import { findCustomer } from '../../../core/retail/customers.ts';
-import { findOrder, lockOrder } from '../../../core/retail/orders.ts';
-import { saveOrder } from '../../../core/shop/save-order.ts';
-import { type Db, lockName } from '../../../db/database.ts';
-import { hasLedger } from '../mirror.ts';
-import { storeCustomers } from './catalogue.ts';
+import { parseOrRefuse } from '../../../policy/contracts/parse.ts';
+import { customerInput, type Order, type OrderInput, orderInput } from '../../../policy/contracts/retail.ts';
+import type { ProviderRefund } from '../../../policy/ledger/provider-refunds.ts';
+import { formatMoney, sum } from '../../../policy/money.ts';
+import { orderTotal } from '../../../policy/orders/paid-lines.ts';
+import { Refusal } from '../../../policy/refusal.ts';
+import type { Tenant } from '../../../policy/tenant.ts';
+import type { Batch } from '../../connectors/capabilities/pages.ts';
+import type { Fulfilment } from '../../connectors/capabilities/sales.ts';
+import { findRecord } from '../../connectors/stored/records.ts';
+import { enterOutsideRefund } from '../../core/ledger/outside-refunds.ts';
+import { actOnOutsideRefunds, takeRefundNews } from '../../core/payments/refund-news.ts';
+import { buyerId, saveBuyer } from '../../core/retail/buyers.ts';
+import { findCustomer } from '../../core/retail/customers.ts';
+import { findOrder, lockOrder } from '../../core/retail/orders.ts';
+import { saveOrder } from '../../core/shop/save-order.ts';
+import { type Db, lockName } from '../../db/database.ts';
+import { type ReadCustomer, storeCustomers } from './catalogue.ts';
 import { placesOf } from './locations.ts';
+import type { Mirror } from './platform.ts';
+import { hasLedger } from './queries.ts';
 import { type Stored, storeReading } from './record.ts';
+
+export interface ReadOrder {
+  id: string;
+  /** Its number, as customers know it. */
+  name: string;
+  /** Their location, if it was sold at a till. */
+  store_id?: string | undefined;
+  customer: ReadCustomer | null | undefined;
+  contact: { email?: string | null | undefined; phone?: string | null | undefined };
+  saleAt(location_id: string): OrderInput;
+  /** `ours` is the order as it is stored, which may leave some of it out. */
+  refundsOf(trx: Db, ours: OrderInput): Promise<ProviderRefund[]>;
+}
 
 const STAGES = ['placed', 'shipped', 'delivered', 'cancelled'];
 /** A file may give only the date, or the time in another zone. */
 const SAME_SALE_WITHIN_MS = 86_400_000;
 
-/** Customers and staff know an order by its number. Shopify does not keep that unique, so its id is the fallback. */
-async function freeOrderId(trx: Db, tenant_id: string, { id, name }: ShopifyOrder): Promise<string> {
+/** Customers and staff know an order by its number. A platform may not keep that unique, so its id is the fallback. */
+async function freeOrderId(trx: Db, tenant_id: string, { id, name }: ReadOrder): Promise<string> {
   const number = name.replace(/^#/, '').trim();
   await lockName(trx, 'order id', tenant_id, number);
   return /^[\w.-]{1,100}$/.test(number) && !(await findOrder(trx, tenant_id, number)) ? number : id;
@@ -49,7 +61,7 @@ async function earlierCopy(trx: Db, tenant_id: string, name: string, sale: Order
 }
 
 /** A checkout without an account still gives an email or a phone, by which the shopper can be verified. */
-async function buyerOf(trx: Db, tenant: Tenant, { email, phone }: ShopifyOrder): Promise<string | null> {
+async function buyerOf(trx: Db, tenant: Tenant, { email, phone }: ReadOrder['contact']): Promise<string | null> {
   const { data: contact = {} } = customerInput.safeParse({ email, phone });
   const id = await buyerId(trx, tenant, contact);
   if (id) await saveBuyer(trx, tenant, id, contact);
@@ -63,7 +75,7 @@ function whyUnusable(order: OrderInput, { policy }: Tenant): string | undefined 
   return unpaid_minor > 0 ? `${formatMoney(unpaid_minor, order.currency)} of it is not paid` : undefined;
 }
 
-/** We may have heard of a delivery from the carrier, or stopped the order, before Shopify knows. */
+/** We may have heard of a delivery from the carrier, or stopped the order, before the platform knows. */
 function furthest(read: OrderInput, known: Order): Fulfilment {
   const is_behind = STAGES.indexOf(read.status) < STAGES.indexOf(known.status) && known.status !== 'shipped';
   const { status, delivered_at } = is_behind ? known : read;
@@ -89,44 +101,44 @@ async function merged(trx: Db, tenant: Tenant, read: OrderInput, known: Order | 
   return { order: { ...known, ...furthest(read, known) }, problem };
 }
 
-async function storeOrder(store: Store, tenant: Tenant, read: ShopifyOrder, location_id: string, read_at: Date) {
-  const { db } = store;
-  // Only the customer's own webhook replaces them, or every order would undo what they told us in a conversation.
+async function storeOrder(mirror: Mirror, tenant: Tenant, read: ReadOrder, location_id: string, read_at: Date) {
+  const { db } = mirror;
+  // Only a change to the customer replaces them, or every order would undo what they told us in a conversation.
   if (read.customer && !(await findCustomer(db, tenant.id, read.customer.id)))
-    await storeCustomers(store, tenant, { nodes: [read.customer], read_at });
+    await storeCustomers(mirror, tenant, { nodes: [read.customer], read_at });
 
-  let refunds: ReturnType<typeof refundsOf> = [];
-  const key = { tenant_id: tenant.id, kind: 'order' as const, shopify_id: read.id };
+  let refunds: ProviderRefund[] = [];
+  const key = { tenant_id: tenant.id, kind: 'order' as const, their_id: read.id };
   const stored = await storeReading(db, key, { read_at, label: `Order ${read.name}` }, async (trx, our_id) => {
-    const sale = toOrder(read, location_id);
+    const sale = read.saleAt(location_id);
     const known_id = our_id ?? (await earlierCopy(trx, tenant.id, read.name, sale));
     const order_id = known_id ?? (await freeOrderId(trx, tenant.id, read));
     const known = known_id ? await lockOrder(trx, tenant.id, known_id) : undefined;
 
-    sale.customer_id ??= known ? known.customer_id : await buyerOf(trx, tenant, read);
+    sale.customer_id ??= known ? known.customer_id : await buyerOf(trx, tenant, read.contact);
     const { order, problem } = await merged(trx, tenant, sale, known);
     const saved = await saveOrder(trx, tenant, order_id, parseOrRefuse(orderInput, order));
     // In the same transaction, so that no return ever finds the order without its earlier refunds.
-    refunds = refundsOf(read, order).map((refund) => ({ ...refund, order_id }));
-    for (const refund of refunds) if (!refund.key) await enterOutsideRefund(trx, tenant.id, SHOPIFY, refund);
+    refunds = (await read.refundsOf(trx, order)).map((refund) => ({ ...refund, order_id }));
+    for (const refund of refunds) if (!refund.key) await enterOutsideRefund(trx, tenant.id, mirror.name, refund);
     return { our_id: order_id, saved, problem };
   });
-  for (const refund of refunds) if (refund.key) await takeRefundNews(db, tenant.id, SHOPIFY, refund);
+  for (const refund of refunds) if (refund.key) await takeRefundNews(db, tenant.id, mirror.name, refund);
   const outside = refunds.find(({ key: ours }) => !ours);
   if (outside?.order_id) await actOnOutsideRefunds(db, tenant.id, outside.order_id);
   return stored;
 }
 
 /** Stores orders with their customers, and takes in what they say of refunds: the admin's, and our own. */
-export async function storeOrders(store: Store, tenant: Tenant, { nodes, read_at }: Batch<ShopifyOrder>) {
+export async function storeOrders(mirror: Mirror, tenant: Tenant, { nodes, read_at }: Batch<ReadOrder>) {
   const { ours, online } = await placesOf(
-    store,
-    nodes.flatMap(({ retailLocation }) => retailLocation?.id ?? []),
+    mirror,
+    nodes.flatMap(({ store_id }) => store_id ?? []),
   );
   const results: (Stored | undefined)[] = [];
-  for (const order of nodes.filter((one) => !isReshipment(one))) {
-    const location_id = ours.get(order.retailLocation?.id ?? '') ?? online;
-    results.push(await storeOrder(store, tenant, order, location_id, read_at));
+  for (const order of nodes) {
+    const location_id = ours.get(order.store_id ?? '') ?? online;
+    results.push(await storeOrder(mirror, tenant, order, location_id, read_at));
   }
   return results;
 }

@@ -1,20 +1,20 @@
-import type { Db } from '../../../db/database.ts';
-import type { Row } from '../../../db/rows.ts';
+import type { Db } from '../../db/database.ts';
+import type { Row } from '../../db/rows.ts';
 
 export interface WriteKey {
   tenant_id: string;
   key: string;
 }
 
-declare module '../../../db/rows.ts' {
+declare module '../../db/rows.ts' {
   interface Holds {
-    shopify_writes: WriteKey;
+    platform_writes: WriteKey;
   }
 }
 
-export type WriteRow = Row<'shopify_writes'>;
+export type WriteRow = Row<'platform_writes'>;
 
-const writes = (db: Db) => db('shopify_writes');
+const writes = (db: Db) => db('platform_writes');
 
 export const findWrite = async (db: Db, { tenant_id, key }: WriteKey): Promise<WriteRow | undefined> =>
   writes(db).where({ tenant_id, key }).first();
@@ -36,4 +36,11 @@ export async function updateWrite(db: Db, { tenant_id, key }: WriteKey, changes:
 /** For one that has certainly changed nothing. The next try plans afresh, under a new key. */
 export async function dropWrite(db: Db, { tenant_id, key, idempotency_key }: WriteRow): Promise<void> {
   await writes(db).where({ tenant_id, key, idempotency_key }).delete();
+}
+
+export async function noteApplied(db: Db, write: WriteKey, ref: string | null = null): Promise<void> {
+  await writes(db)
+    .insert({ ...write, input: {}, sent_at: new Date(), applied: true, ref })
+    .onConflict(['tenant_id', 'key'])
+    .merge(['applied', 'ref']);
 }

@@ -14,16 +14,16 @@ export async function hasLedger(db: Db, tenant_id: string, order_id: string): Pr
   return row?.found === true;
 }
 
-/** Settled refunds and store credit on Shopify's orders of which we paid a part ourselves, and have not told it. */
-export const remediesToRecord = (db: Db, tenant_id: string): Promise<{ id: string; shopify_id: string }[]> =>
+/** Settled refunds and store credit on the platform's orders of which we paid a part ourselves, and have not told it. */
+export const remediesToRecord = (db: Db, tenant_id: string): Promise<{ id: string; their_id: string }[]> =>
   rowsOf(
     db,
-    `select r.id, s.shopify_id from remedies r
-       join shopify_records s on (s.tenant_id, s.kind, s.our_id) = (r.tenant_id, 'order', r.order_id)
+    `select r.id, s.their_id from remedies r
+       join platform_records s on (s.tenant_id, s.kind, s.our_id) = (r.tenant_id, 'order', r.order_id)
       where r.tenant_id = :tenant_id and r.status = 'settled' and r.kind in ('refund', 'store_credit')
         and exists (select from payment_attempts a
                      where a.remedy_id = r.id and a.status = 'settled' and a.paid_by in ('person', 'books'))
-        and not exists (select from shopify_writes w where (w.tenant_id, w.key) = (r.tenant_id, r.id) and w.applied)
+        and not exists (select from platform_writes w where (w.tenant_id, w.key) = (r.tenant_id, r.id) and w.applied)
       order by r.position limit 100`,
     { tenant_id },
   );

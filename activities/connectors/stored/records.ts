@@ -1,31 +1,31 @@
-import { type Db, rowsOf } from '../../../db/database.ts';
-import type { Row } from '../../../db/rows.ts';
+import { type Db, rowsOf } from '../../db/database.ts';
+import type { Row } from '../../db/rows.ts';
 
 export type RecordKind = 'order' | 'customer' | 'variant' | 'location';
 
 export interface RecordKey {
   tenant_id: string;
   kind: RecordKind;
-  shopify_id: string;
+  their_id: string;
 }
 
-declare module '../../../db/rows.ts' {
+declare module '../../db/rows.ts' {
   interface Holds {
-    shopify_records: RecordKey;
+    platform_records: RecordKey;
   }
 }
 
-export type RecordRow = Row<'shopify_records'>;
+export type RecordRow = Row<'platform_records'>;
 
-const records = (db: Db) => db('shopify_records');
+const records = (db: Db) => db('platform_records');
 
 /** Locks the record until the transaction ends. Undefined if a later reading of it has been stored already. */
 export async function claimReading(trx: Db, key: RecordKey, read_at: Date): Promise<RecordRow | undefined> {
   const [row] = await records(trx)
     .insert({ ...key, read_at })
-    .onConflict(['tenant_id', 'kind', 'shopify_id'])
+    .onConflict(['tenant_id', 'kind', 'their_id'])
     .merge(['read_at'])
-    .where('shopify_records.read_at', '<=', read_at)
+    .where('platform_records.read_at', '<=', read_at)
     .returning('*');
   return row;
 }
@@ -46,7 +46,7 @@ export const problemCounts = (
 ): Promise<{ kind: RecordKind; count: number; example: string }[]> =>
   rowsOf(
     db,
-    `select kind, count(*), max(problem) as example from shopify_records
+    `select kind, count(*), max(problem) as example from platform_records
       where tenant_id = :tenant_id and problem is not null group by kind order by kind`,
     { tenant_id },
   );

@@ -6,14 +6,10 @@ import { hasCode, ShopifyError } from '../../connectors/shopify/errors.ts';
 import { CUSTOMERS } from '../../connectors/shopify/graphql/catalogue.ts';
 import { SHOP } from '../../connectors/shopify/graphql/shop.ts';
 import { readLocations } from '../../connectors/shopify/reading.ts';
-import type { ShopifyVariables } from '../../connectors/shopify/settings.ts';
 import type { Store } from '../../connectors/shopify/store.ts';
-import { problemCounts } from '../../connectors/shopify/stored/records.ts';
-import { ownStore } from '../../connectors/shopify/stored/stores.ts';
-import type { Db } from '../../db/database.ts';
-import { connectShopify } from '../shopify/index.ts';
+import { checkImport, checkLocations } from '../mirror/check.ts';
 import { missingTopics, NEEDS_HTTPS, webhookUrl } from '../shopify/subscriptions.ts';
-import { knownPlaces, namesake } from '../shopify/sync/locations.ts';
+import { mirrorOf, toLocation } from './sync.ts';
 
 const SCOPES = [
   'write_orders',
@@ -66,25 +62,6 @@ function checkScopes(granted: string[]): Finding[] {
   ];
 }
 
-async function checkLocations(store: Store): Promise<Finding[]> {
-  const [theirs, { ours, locations }] = await Promise.all([readLocations(store.run), knownPlaces(store)]);
-  const unknown = store.settings.locations
-    .filter(([, id]) => !theirs.some((location) => location.id === id))
-    .map(([our_id, id]) => fault(`Shopify has no location ${id} to pair with ${our_id}`, 'Correct SHOPIFY_LOCATIONS'));
-  const paired = theirs
-    .filter(({ isActive }) => isActive)
-    .map((location) => {
-      const our_id = ours.get(location.id) ?? namesake(locations, ours, location)?.id;
-      return our_id
-        ? ok(`${location.name} (${location.id}) is our location ${our_id}`)
-        : warning(
-            `${location.name} (${location.id}) will become a new location`,
-            `If it is one of ours, add OURS=${location.id} to SHOPIFY_LOCATIONS`,
-          );
-    });
-  return [...unknown, ...paired];
-}
-
 async function checkWebhooks(store: Store, public_url: string | undefined, run_import: string): Promise<Finding[]> {
   const uri = webhookUrl(public_url, store.tenant_id);
   if (!uri) return [warning(NEEDS_HTTPS, 'Set PUBLIC_URL')];
@@ -96,30 +73,8 @@ async function checkWebhooks(store: Store, public_url: string | undefined, run_i
   ];
 }
 
-async function checkImport({ db, tenant_id, settings }: Store, run_import: string): Promise<Finding[]> {
-  const { synced_to } = (await ownStore(db, tenant_id, settings.domain)) ?? {};
-  const problems = (await problemCounts(db, tenant_id)).map(({ kind, count, example }) =>
-    warning(
-      `${count} ${kind}${count === 1 ? '' : 's'} could not be used in full, such as ${example}`,
-      `${run_import}, which lists them`,
-    ),
-  );
-  return [
-    synced_to ? ok(`Read up to ${synced_to.toISOString()}`) : warning('No import has finished', run_import),
-    ...problems,
-  ];
-}
-
 /** Changes nothing, here or in Shopify. */
-export async function checkShopify(
-  db: Db,
-  tenant: Tenant,
-  given: ShopifyVariables,
-  public_url?: string,
-): Promise<Finding[] | undefined> {
-  const store = connectShopify(db, tenant.id, given)?.connection;
-  if (!store) return undefined;
-
+export async function checkShopify(store: Store, tenant: Tenant, public_url?: string): Promise<Finding[]> {
   const shop = await store.run(SHOP).catch(explain);
   if ('status' in shop) return [shop];
   const { currency } = tenant.policy;
@@ -127,9 +82,11 @@ export async function checkShopify(
   const others = await Promise.all(
     [
       store.run(CUSTOMERS, { first: 1 }).then(() => [ok("Customers' details can be read")]),
-      checkLocations(store),
+      readLocations(store.run).then((all) =>
+        checkLocations(mirrorOf(store), all.filter(({ isActive }) => isActive).map(toLocation)),
+      ),
       checkWebhooks(store, public_url, run_import),
-      checkImport(store, run_import),
+      checkImport(mirrorOf(store), { unfinished: run_import, problems: `${run_import}, which lists them` }),
     ].map((check) => check.catch((error: unknown) => [explain(error)])),
   );
   return [

@@ -1,6 +1,6 @@
-import { Refusal } from '../../../../policy/refusal.ts';
-import { claimReading, type RecordKey, updateRecord } from '../../../connectors/shopify/stored/records.ts';
-import type { Db, Saved } from '../../../db/database.ts';
+import { Refusal } from '../../../policy/refusal.ts';
+import { claimReading, type RecordKey, updateRecord } from '../../connectors/stored/records.ts';
+import type { Db, Saved } from '../../db/database.ts';
 
 export interface Stored {
   /** What it is called here, if it has ever been stored. */

@@ -1,0 +1,119 @@
+import type { PaymentProvider, RefundRequest, RefundResult } from '../../connectors/capabilities/payments.ts';
+import { paymentNote, recordNote } from '../../connectors/capabilities/refund-notes.ts';
+import { findRecord } from '../../connectors/stored/records.ts';
+import { noteApplied } from '../../connectors/stored/writes.ts';
+import { currentAttempts } from '../../core/payments/attempts.ts';
+import { findOrder } from '../../core/retail/orders.ts';
+import { loadTenant } from '../../core/tenants/policies.ts';
+import { remediesToRecord } from '../mirror/queries.ts';
+import { type Medusa, MEDUSA, MedusaError, post } from './client.ts';
+import { isManual, paymentRef, paymentsIn, toSale } from './mapping.ts';
+import type { MedusaOrder } from './records.ts';
+import { amountToSend, ownedRefunds } from './refunds.ts';
+import { keepOrders, ordersPaidSince, readMedusaOrder } from './sync.ts';
+import { asRefusal, endTurn, inTurn } from './turns.ts';
+
+const settled = ({ provider_ref }: { provider_ref: string }): RefundResult => ({ status: 'settled', provider_ref });
+const voidRef = (key: string) => `void-${key}`;
+const orderIdOf = (payment_ref: string | null | undefined) => /^medusa:(\w+):\w+$/.exec(payment_ref ?? '')?.[1];
+
+export function medusaPayments(medusa: Medusa): PaymentProvider {
+  const { db, tenant_id } = medusa;
+
+  async function refundsOf(order: MedusaOrder) {
+    const order_id = (await findRecord(db, { tenant_id, kind: 'order', their_id: order.id }))?.our_id ?? undefined;
+    const ours = (order_id && (await findOrder(db, tenant_id, order_id))) || toSale(order, '');
+    return (await ownedRefunds(db, tenant_id, order, ours)).map((refund) => ({ ...refund, order_id }));
+  }
+
+  /** The payment, its refunds, and among them the request's own. */
+  async function lookUp({ key, payment_ref, amount_minor }: RefundRequest) {
+    const order = await readMedusaOrder(medusa, orderIdOf(payment_ref) ?? '');
+    const payment = order?.payment_collections
+      .flatMap(({ payments }) => payments)
+      .find((one) => paymentRef(order, one) === payment_ref);
+    if (!order || !payment) throw new MedusaError('ORDER_NOT_VISIBLE');
+    const refunds = (await refundsOf(order)).filter(({ payment_refs }) => payment_refs[0] === payment_ref);
+    if (refunds.some(({ is_undecided }) => is_undecided)) throw new MedusaError('UNDECIDED');
+    const own =
+      refunds.find((refund) => refund.key === key) ??
+      refunds.find((refund) => refund.unclaimed && refund.amount_minor === amount_minor);
+    if (own) Object.assign(own, { key });
+    // Money that was never taken is given back by voiding its authorisation.
+    const voided = payment.canceled_at && payment.captures.length === 0 ? { provider_ref: voidRef(key) } : undefined;
+    return { order, payment, refunds, own: own ?? voided };
+  }
+
+  async function look(request: RefundRequest) {
+    const found = await lookUp(request);
+    if (found.own) await endTurn(medusa, found.order.id, request.key);
+    return found;
+  }
+
+  return {
+    name: MEDUSA,
+    local: false,
+    pays: ({ payment, method }) => orderIdOf(payment?.provider_ref) !== undefined && method === payment?.method,
+
+    refund: (request) =>
+      inTurn(medusa, orderIdOf(request.payment_ref) ?? '', request.key, async ({ send }) => {
+        const { payment, own } = await lookUp(request);
+        if (own) return settled(own);
+        // It will be captured, and can then be refunded, or voided, and then needs not be.
+        if (payment.captures.length === 0) throw new MedusaError('NOT_CAPTURED');
+        const amount = amountToSend(payment, request.amount_minor, request.currency);
+        if (amount === null) return { status: 'failed', code: 'already_refunded' };
+
+        const refusal = await send(() =>
+          post(medusa, `payments/${payment.id}/refund`, { amount, note: paymentNote(request.key) }),
+        ).then(() => null, asRefusal);
+        // A 400 can mean paid.
+        const made = (await lookUp(request)).own;
+        if (!made && !refusal) throw new MedusaError('NO_REFUND');
+        return made ? settled(made) : { status: 'failed', code: 'refused_by_medusa' };
+      }),
+
+    refundsOfPayment: async (request) => (await look(request)).refunds,
+    async findRefund(request) {
+      const { own } = await look(request);
+      return own ? settled(own) : null;
+    },
+
+    /** Medusa has no list of refunds. One on an order that we left out is no business of the ledger's. */
+    async *listRefunds({ since }) {
+      const tenant = await loadTenant(db, tenant_id);
+      for await (const { nodes, read_at } of ordersPaidSince(medusa, since)) {
+        for (const order of nodes.filter((one) => paymentsIn(one).some(({ refunds }) => refunds.length > 0))) {
+          if (!(await findRecord(db, { tenant_id, kind: 'order', their_id: order.id })))
+            await keepOrders(medusa, tenant, { nodes: [order], read_at });
+          const refunds = await refundsOf(order);
+          yield* refunds.filter(
+            (refund) =>
+              refund.order_id && !refund.is_undecided && !refund.unclaimed && new Date(refund.made_at) >= since,
+          );
+        }
+      }
+    },
+  };
+}
+
+/** Enters in Medusa what a person has paid back of a manual payment, which moves no money there. */
+export async function recordManualRefunds(medusa: Medusa, stopping?: AbortSignal): Promise<void> {
+  const { db, tenant_id } = medusa;
+  for (const { id: key, their_id } of await remediesToRecord(db, tenant_id)) {
+    if (stopping?.aborted) return;
+    const by_hand = (await currentAttempts(db, { remedy_id: key })).filter(({ paid_by }) => paid_by === 'person');
+    await inTurn(medusa, their_id, key, async ({ send }) => {
+      const order = by_hand.length > 0 ? await readMedusaOrder(medusa, their_id) : undefined;
+      for (const payment of order ? paymentsIn(order).filter(isManual) : []) {
+        const paid = by_hand.find(({ payment_ref }) => order && payment_ref === paymentRef(order, payment));
+        const amount = paid && amountToSend(payment, paid.amount_minor, order?.currency_code ?? '');
+        if (amount && !payment.refunds.some(({ note }) => note === recordNote(key)))
+          await send(() => post(medusa, `payments/${payment.id}/refund`, { amount, note: recordNote(key) })).catch(
+            asRefusal,
+          );
+      }
+    });
+    await noteApplied(db, { tenant_id, key });
+  }
+}

@@ -1,0 +1,80 @@
+import { z } from 'zod';
+import { sum } from '../../../policy/money.ts';
+import type { Keyed } from '../../connectors/capabilities/operations.ts';
+import type { LineUnits } from '../../connectors/capabilities/sales.ts';
+import type { StockOperations } from '../../connectors/capabilities/stock.ts';
+import { placesOf, shelfFor, theirLocation } from '../mirror/locations.ts';
+import { charged, exactly } from './amounts.ts';
+import { call, type Medusa, MedusaError, post, SaidNo } from './client.ts';
+import { changesOfOrder } from './records.ts';
+import { levelOf, shelvesOf } from './shelves.ts';
+import { readMedusaOrder } from './sync.ts';
+import { inTurn } from './turns.ts';
+
+/**
+ * Enters goods as a return that Medusa has received, which restocks them. It takes six calls, and goes on from wherever an
+ * earlier try stopped. `rest` is what is on no line of Medusa's, such as goods that we supplied in an exchange.
+ */
+export function receiveReturn(medusa: Medusa, order_id: string, goods: Keyed & StockOperations['restock']) {
+  const { key, lines } = goods;
+  return inTurn(medusa, order_id, key, async (turn): Promise<{ ref: string | null; rest: LineUnits[] }> => {
+    const send = (path: string, body?: object) => turn.send(() => post(medusa, path, body));
+    const read = async () => {
+      const order = await readMedusaOrder(medusa, order_id);
+      return {
+        order,
+        own: order?.returns.find(({ metadata, status }) => metadata?.['makegood'] === key && status !== 'canceled'),
+      };
+    };
+    let { order, own } = await read();
+    const itemOf = ({ line_id }: LineUnits) => order?.items.find(({ id }) => id === line_id);
+    const [returned, rest] = [lines.filter(itemOf), lines.filter((line) => !itemOf(line))];
+    const location_id = theirLocation(await placesOf(medusa.mirror), await shelfFor(medusa.mirror, goods.location_id));
+    if (returned.length === 0 || !location_id) return { ref: null, rest: lines };
+
+    if (!own) {
+      for (const line of returned) {
+        const shelves = await shelvesOf(medusa, { ...line, location_id: goods.location_id });
+        for (const shelf of 'status' in shelves ? [] : shelves) await levelOf(medusa, turn, shelf);
+      }
+      await send('returns', { order_id, location_id, no_notification: true, metadata: { makegood: key } });
+      ({ own } = await read());
+    }
+    if (!own) throw new MedusaError('NO_RETURN');
+    const { id, display_id } = own;
+    const items = returned.map(({ line_id, qty }) => ({ id: line_id, quantity: qty }));
+
+    const query = { fields: 'return_id,change_type,status,actions.id' };
+    const changes = await call(medusa, 'GET', `orders/${order_id}/changes`, changesOfOrder, { query });
+    const changeOf = (type: string) => changes.find((change) => change.return_id === id && change.change_type === type);
+    const [request, receipt] = [changeOf('return_request'), changeOf('return_receive')];
+    try {
+      if (!request?.actions.length) await send(`returns/${id}/request-items`, { items });
+    } catch (error) {
+      // A draft that is left open blocks every other change to the order.
+      if (error instanceof SaidNo) await turn.send(() => call(medusa, 'DELETE', `returns/${id}/request`, z.object({})));
+      throw error;
+    }
+    if (request?.status !== 'confirmed') await send(`returns/${id}/request`, { no_notification: true });
+    if (!receipt) await send(`returns/${id}/receive`);
+    if (!receipt?.actions.length) await send(`returns/${id}/receive-items`, { items });
+    if (receipt?.status !== 'confirmed') await send(`returns/${id}/receive/confirm`, { no_notification: true });
+
+    // Medusa now shows the goods' price as owed, and offers to pay it. We may have paid already, or give credit instead.
+    ({ order } = await read());
+    const worth = sum(
+      returned.map((line) => {
+        const item = itemOf(line);
+        return item ? (charged(item.unit_price * item.quantity, item).total * line.qty) / item.quantity : 0;
+      }),
+    );
+    const owed = Math.min(exactly(worth), -(order?.summary.pending_difference ?? 0));
+    if (owed > 0 && !order?.credit_lines.some(({ reference_id }) => reference_id === id))
+      await send(`orders/${order_id}/credit-lines`, {
+        amount: -owed,
+        reference: 'Settled by Makegood',
+        reference_id: id,
+      });
+    return { ref: `return ${display_id}`, rest };
+  });
+}
