@@ -1,6 +1,6 @@
 import type { Client } from '@temporalio/client';
 import type { CommandContext } from '../activities/core/cases/commands.ts';
-import type { Finding } from '../policy/finding.ts';
+import type { Findings } from '../policy/finding.ts';
 import type { Tenant } from '../policy/tenant.ts';
 import type { TaskQueues } from '../workflows/signals.ts';
 
@@ -12,5 +12,5 @@ export interface Services extends CommandContext {
   /** The SDK's own metrics, in a process that runs workers. */
   workerMetrics?: () => Promise<string>;
   /** The findings of `makegood doctor`, by connector. */
-  checkTenant(tenant: Tenant): Promise<Record<string, Finding[] | undefined>>;
+  checkTenant(tenant: Tenant): Promise<Findings>;
 }

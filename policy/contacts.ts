@@ -12,3 +12,7 @@ export function normalisePhone(phone: string, locale: string): string | null {
   const parsed = parsePhoneNumberFromString(phone, isSupportedCountry(region) ? region : undefined);
   return parsed?.isPossible() ? parsed.number : null;
 }
+
+/** For one field that takes either. */
+export const emailOrPhone = (text: string): { email?: string; phone?: string } =>
+  text.includes('@') ? { email: text } : { phone: text };

@@ -4,3 +4,6 @@ export interface Finding {
   says: string;
   fix?: string;
 }
+
+/** By the name of what was checked. */
+export type Findings = Record<string, Finding[] | undefined>;

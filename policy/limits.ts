@@ -1,4 +1,4 @@
-/** What the API refuses at once. Each is set well above what a shop brings; docs/api.md states them. */
+/** What the API refuses at once. Each is set well above what a shop brings; docs/reference/api.md states them. */
 export const LIMITS = {
   body_bytes: 2 * 1024 * 1024,
   lines_per_order: 2000,

@@ -1,4 +1,4 @@
-// Fails if an import runs against the layout in docs/architecture.md, or if two folders import each other.
+// Fails if an import runs against the layout in docs/how-it-works/architecture.md, or if two folders import each other.
 import { readdirSync, readFileSync } from 'node:fs';
 import { posix } from 'node:path';
 import { parseSync } from 'oxc-parser';

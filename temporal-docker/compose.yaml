@@ -1,4 +1,4 @@
-# Makegood and Temporal on one host. See docs/deployment.md.
+# Makegood and Temporal on one host. See docs/guides/deploying.md.
 name: makegood
 
 x-postgres: &postgres

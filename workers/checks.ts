@@ -1,5 +1,5 @@
 import { identityProvider } from '../activities/connectors/oidc/index.ts';
-import { loadTenant, tenantIds } from '../activities/core/tenants/policies.ts';
+import { allTenants } from '../activities/core/tenants/policies.ts';
 import type { Db } from '../activities/db/database.ts';
 import { checkAnthropic } from '../activities/model/check.ts';
 import { modelSettings } from '../activities/model/settings.ts';
@@ -13,11 +13,9 @@ import { checkShop } from '../activities/services/doctor/shop.ts';
 import { checkSlack } from '../activities/services/doctor/slack.ts';
 import { checkWebhooks } from '../activities/services/doctor/webhooks.ts';
 import { platformOf } from '../activities/services/setup/platforms.ts';
-import type { Finding } from '../policy/finding.ts';
+import type { Finding, Findings } from '../policy/finding.ts';
 import type { Tenant } from '../policy/tenant.ts';
 import type { Settings } from './settings.ts';
-
-export type Findings = Record<string, Finding[] | undefined>;
 
 async function checkBudget(db: Db, tenant: Tenant): Promise<Finding> {
   const [spent, budget] = [await spentToday(db, tenant), tenant.policy.models.daily_budget_usd];
@@ -34,7 +32,7 @@ async function checkBudget(db: Db, tenant: Tenant): Promise<Finding> {
 async function checkConnectors(db: Db, settings: Settings, tenant: Tenant): Promise<Findings> {
   const own = settings.ofTenant(tenant.id);
   const platform = platformOf(db, tenant.id, own);
-  const [messaging, slack, Anthropic, EasyPost, store, payments] = await Promise.all([
+  const [messaging, Slack, Anthropic, EasyPost, store, payments] = await Promise.all([
     checkMessaging(db, settings, tenant),
     checkSlack(db, tenant, own, settings),
     checkAnthropic(modelSettings(own)),
@@ -42,7 +40,6 @@ async function checkConnectors(db: Db, settings: Settings, tenant: Tenant): Prom
     platform?.check(tenant, settings.PUBLIC_URL),
     checkPayments(own, tenant, settings.PUBLIC_URL),
   ]);
-  const Slack = slack.map(({ ok, what, fix }): Finding => ({ status: ok ? 'ok' : 'fault', says: what, fix }));
   const Webhooks = await checkWebhooks(db, tenant.id, own);
   return {
     ...messaging,
@@ -60,7 +57,7 @@ async function checkConnectors(db: Db, settings: Settings, tenant: Tenant): Prom
 
 /** Those answers, after whatever is wrong with the settings themselves. */
 export async function checkTenant(db: Db, settings: Settings, tenant: Tenant): Promise<Findings> {
-  const all = await Promise.all((await tenantIds(db)).map((id) => loadTenant(db, id)));
+  const all = await allTenants(db);
   const findings = await checkConnectors(db, settings, tenant);
   for (const fault of setupFaults(settings, all)) {
     // Slack's own check already says when it is half set.

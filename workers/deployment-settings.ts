@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { createSecureContext } from 'node:tls';
 import type { ConnectionOptions } from '@temporalio/client';
 import { z } from 'zod';
+import { httpUrl } from '../activities/connectors/settings.ts';
 import { refuseField } from '../policy/refusal.ts';
 
 export const wholeNumber = (least: number, most: number) => {
@@ -18,22 +19,37 @@ const proxy = z.union([z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6(), z.enum(['loop
 
 /** Those of Temporal are named as its own command line names them. */
 export const deploymentVariables = {
-  WORKER_PORT: wholeNumber(0, 65_535).optional(),
+  WORKER_PORT: wholeNumber(0, 65_535).optional().describe('Where `makegood worker` serves its health and metrics'),
   TRUST_PROXY: z
     .string()
     .refine(
       (list) => list.split(',').every((entry) => proxy.safeParse(entry.trim()).success),
       'must be addresses or ranges with commas between them, such as 10.0.0.0/8',
     )
-    .optional(),
-  METRICS_TOKEN: token.optional(),
-  OTEL_EXPORTER_OTLP_ENDPOINT: z.url({ protocol: /^https?$/, error: 'must be an http or https URL' }).optional(),
-  TEMPORAL_API_KEY: token.optional(),
-  TEMPORAL_TLS: z.stringbool('must be true or false').optional(),
-  TEMPORAL_TLS_CLIENT_CERT_PATH: z.string().optional(),
-  TEMPORAL_TLS_CLIENT_KEY_PATH: z.string().optional(),
-  TEMPORAL_TLS_SERVER_CA_CERT_PATH: z.string().optional(),
-  TEMPORAL_TLS_SERVER_NAME: z.string().optional(),
+    .optional()
+    .describe(
+      "Your proxies' addresses or ranges, `loopback` or `uniquelocal`, with commas. Without it, all visitors behind a proxy share one rate limit",
+    ),
+  METRICS_TOKEN: token
+    .optional()
+    .describe(
+      'The bearer token for `/metrics`. Without it, only direct requests from the same machine get them, and none do with `TRUST_PROXY` or a public `PUBLIC_URL`',
+    ),
+  OTEL_EXPORTER_OTLP_ENDPOINT: httpUrl
+    .optional()
+    .describe('Turns traces on. The other standard `OTEL_` variables apply'),
+  TEMPORAL_API_KEY: token.optional().describe('Read at the start, as certificates are, so restart after you rotate it'),
+  TEMPORAL_TLS: z
+    .stringbool('must be true or false')
+    .optional()
+    .describe('`true` or `false`. A key or any other TLS setting turns it on'),
+  TEMPORAL_TLS_CLIENT_CERT_PATH: z.string().optional().describe('For mTLS: a PEM file'),
+  TEMPORAL_TLS_CLIENT_KEY_PATH: z.string().optional().describe('For mTLS: a PEM file, without a passphrase'),
+  TEMPORAL_TLS_SERVER_CA_CERT_PATH: z.string().optional().describe("A private authority's certificate"),
+  TEMPORAL_TLS_SERVER_NAME: z
+    .string()
+    .optional()
+    .describe("The name on Temporal's certificate, if it differs from the address"),
 };
 type Variables = z.infer<z.ZodObject<typeof deploymentVariables>>;
 

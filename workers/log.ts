@@ -4,7 +4,7 @@ import { destination, type DestinationStream, type Logger, pino } from 'pino';
  * Databases and providers quote values in their error messages, and those may be personal or secret. So an error
  * from either is logged by its code and its stack frames, and only our own kinds of error keep their message.
  */
-export function describeError(error: unknown): object {
+function describeError(error: unknown): object {
   if (!(error instanceof Error)) return { type: typeof error };
   const { code, status, constraint } = error as Error & Record<string, unknown>;
   const ours =

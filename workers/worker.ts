@@ -38,9 +38,18 @@ export const WORKER_OPTIONS = {
   // Most cases wait for hours. Those that fall out of the cache are replayed when they wake.
   maxCachedWorkflows: 600,
   // Lanes and guards bound each tenant, so these need only be more than one tenant can fill.
-  maxConcurrentWorkflowTaskExecutions: 300,
-  maxConcurrentLocalActivityExecutions: 600,
-  maxConcurrentActivityTaskExecutions: 1000,
+  tuner: {
+    // On a full machine, more tasks only wait here until they time out, and their work is then done again.
+    workflowTaskSlotSupplier: {
+      type: 'resource-based',
+      tunerOptions: { targetCpuUsage: 0.9, targetMemoryUsage: 0.95 },
+      minimumSlots: 32,
+      maximumSlots: 300,
+    },
+    localActivityTaskSlotSupplier: { type: 'fixed-size', numSlots: 600 },
+    activityTaskSlotSupplier: { type: 'fixed-size', numSlots: 1000 },
+    nexusTaskSlotSupplier: { type: 'fixed-size', numSlots: 1 },
+  },
   // After a crash, this is how long a case's next task waits for the worker that died.
   stickyQueueScheduleToStartTimeout: '2s',
   shutdownGraceTime: '5s',

@@ -2,6 +2,7 @@ import { defineSearchAttributeKey } from '@temporalio/common';
 import { defineQuery, defineSignal } from '@temporalio/workflow';
 import { type CaseStart, type EventNotice, referenceOf } from '../policy/case-protocol.ts';
 import type { CaseStatus, WaitingFor } from '../policy/contracts/cases.ts';
+import { codeInWords } from '../policy/words.ts';
 
 // All that a client needs to know about the workflows.
 
@@ -61,7 +62,7 @@ export function caseStartOptions(start: CaseStart) {
   return {
     workflowId: case_id,
     args: [start],
-    staticSummary: `${kind.charAt(0).toUpperCase()}${kind.slice(1).replaceAll('_', ' ')} ${referenceOf(case_id)}`,
+    staticSummary: `${codeInWords(kind)} ${referenceOf(case_id)}`,
     typedSearchAttributes: [
       { key: SEARCH_ATTRIBUTES.tenant, value: tenant_id },
       { key: SEARCH_ATTRIBUTES.kind, value: kind },

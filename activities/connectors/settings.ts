@@ -1,16 +1,16 @@
 import ms, { type StringValue } from 'ms';
 import { z } from 'zod';
 
-export const secret = z
+export const word = z
   .string()
   .trim()
-  .regex(/^[!#-&(-~]+$/, 'must be ASCII, without spaces or quotes')
-  .optional();
+  .regex(/^[!#-&(-~]+$/, 'must be ASCII, without spaces or quotes');
 
-export const baseUrl = z
-  .url({ protocol: /^https?$/, error: 'must be an http or https URL' })
-  .transform((url) => url.replace(/\/+$/, ''))
-  .optional();
+export const secret = word.optional();
+
+export const httpUrl = z.url({ protocol: /^https?$/, error: 'must be an http or https URL' });
+
+export const baseUrl = httpUrl.transform((url) => url.replace(/\/+$/, '')).optional();
 
 /** As people copy a number from Twilio's console: with spaces, brackets or the channel in front. */
 const sender = (shape: RegExp, error: string) =>
@@ -34,31 +34,37 @@ export const timeoutUpTo = (longest: StringValue) =>
     .transform((text) => ms(text as StringValue))
     .refine((duration) => duration > 0 && duration <= ms(longest), `must be above zero and at most ${longest}`);
 
-/** To be spread into the schema of a tenant's settings. */
 export const messagingVariables = {
   TWILIO_ACCOUNT_SID: z
     .string()
     .trim()
     .regex(/^AC\w+$/, "must be the account's SID, which starts with AC")
-    .optional(),
-  TWILIO_AUTH_TOKEN: secret,
-  TWILIO_API_URL: baseUrl,
-  TWILIO_SMS_FROM: smsSender,
-  TWILIO_FROM: smsSender,
-  TWILIO_WHATSAPP_FROM: sender(/^\+\d{6,15}$/, 'must be a number with its + and country code'),
+    .optional()
+    .describe('Turns Twilio on, with the token and at least one sender'),
+  TWILIO_AUTH_TOKEN: secret.describe('It also checks incoming messages and receipts'),
+  TWILIO_API_URL: baseUrl.describe("In place of Twilio's own address"),
+  TWILIO_SMS_FROM: smsSender.describe('A number, a short code, a sender name or a Messaging Service SID'),
+  TWILIO_FROM: smsSender.describe('Used if `TWILIO_SMS_FROM` is unset'),
+  TWILIO_WHATSAPP_FROM: sender(/^\+\d{6,15}$/, 'must be a number with its + and country code').describe(
+    'The WhatsApp number',
+  ),
   SMTP_URL: z
     .url({ protocol: /^smtps?$/, hostname: /./, error: 'must be a URL such as smtps://user:password@host:465' })
-    .optional(),
+    .optional()
+    .describe('`smtps://user:password@host:465`, or `smtp://user:password@host:587?requireTLS=true`'),
   SMTP_FROM: z
     .string()
     .trim()
     .regex(/^([^<>\r\n]*<[^\s<>@]+@[^\s<>@]+>|[^\s<>@]+@[^\s<>@]+)$/, 'must be an address, or Name <address>')
-    .optional(),
-  TELEGRAM_BOT_TOKEN: secret,
-  TELEGRAM_API_URL: baseUrl,
-  SARVAM_API_KEY: secret,
-  SARVAM_API_URL: baseUrl,
-  MESSAGE_TIMEOUT: timeoutUpTo('20s').prefault('15s'),
+    .optional()
+    .describe('Such as `Shop <care@shop.example>`'),
+  TELEGRAM_BOT_TOKEN: secret.describe('For the chats that `staff_channels` names'),
+  TELEGRAM_API_URL: baseUrl.describe("In place of Telegram's own address"),
+  SARVAM_API_KEY: secret.describe('Translates Indian languages that have no template'),
+  SARVAM_API_URL: baseUrl.describe("In place of Sarvam's own address"),
+  MESSAGE_TIMEOUT: timeoutUpTo('20s')
+    .prefault('15s')
+    .describe('For one attempt at a message or a webhook; at most `20s`'),
 };
 export type MessagingVariables = z.output<z.ZodObject<typeof messagingVariables>>;
 

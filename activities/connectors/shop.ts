@@ -19,12 +19,15 @@ export interface ChosenShop extends Shop {
 /** A connector's name, or `builtin`. */
 const system = z.string().trim().toLowerCase().optional();
 
-/** To be spread into the schema of a tenant's settings. */
 export const shopVariables = {
-  SALES_SYSTEM: system,
-  STOCK_SYSTEM: system,
-  STORE_SYSTEM: system,
-  SHOP_RETRY_PAUSE: timeoutUpTo('60s').prefault('1s'),
+  SALES_SYSTEM: system.describe(
+    'Who has the sales: `shopify`, `medusa`, `mcp` or `builtin`; if unset, the first of these that is set up',
+  ),
+  STOCK_SYSTEM: system.describe('The same, for stock'),
+  STORE_SYSTEM: system.describe('Who instructs pickers and marks prices down: `mcp` or `builtin`'),
+  SHOP_RETRY_PAUSE: timeoutUpTo('60s')
+    .prefault('1s')
+    .describe("After an operation's first failure. It doubles with each further one, up to five minutes"),
 };
 export type ShopVariables = z.output<z.ZodObject<typeof shopVariables>>;
 

@@ -108,3 +108,6 @@ export async function lockName(trx: Db, ...name: string[]): Promise<void> {
 export async function serverVersion(db: Db): Promise<string | undefined> {
   return (await rowsOf<{ version: string }>(db, "select current_setting('server_version') as version"))[0]?.version;
 }
+
+/** Postgres takes 65,535 values in one statement. */
+export const ROWS_PER_INSERT = 1000;

@@ -1,7 +1,7 @@
 import sharp, { type Sharp } from 'sharp';
 
 /** The model scales anything larger down to this itself. */
-export const STORED_LONG_SIDE = 1568;
+const STORED_LONG_SIDE = 1568;
 
 // No picture is read twice, so its cache would only hold on to memory.
 sharp.cache(false);

@@ -1,5 +1,5 @@
 import sharp, { type Sharp } from 'sharp';
-import type { PhotoMeasures } from '../../policy/returns/photo-quality.ts';
+import { HASH_FREQUENCIES, type PhotoMeasures } from '../../policy/returns/photo-quality.ts';
 
 /** Blur is judged against the frame, not the sensor, so larger photos are all measured at this size. */
 const WORKING_SIDE = 768;
@@ -14,7 +14,6 @@ const STRONGEST_TILES = 0.15;
 const FAINTEST_EDGE = 0.6;
 const BURNT_LEVEL = 250;
 const HASH_SIDE = 64;
-const HASH_FREQUENCIES = 16;
 
 interface Grey {
   pixels: Buffer;

@@ -1,6 +1,7 @@
 import type Anthropic from '@anthropic-ai/sdk';
 import type { ModelTier } from '../../policy/contracts/model.ts';
-import type { HandoffReason, Intent } from '../../policy/conversations/contracts.ts';
+import type { HandoffReason } from '../../policy/conversations/contracts.ts';
+import type { Intent } from '../../policy/conversations/language/index.ts';
 import type { Reading } from './answer.ts';
 import { factsOf } from './models.ts';
 import { THINKING_ALLOWANCE_TOKENS } from './request.ts';

@@ -2,6 +2,7 @@ import ms, { type StringValue } from 'ms';
 import { z } from 'zod';
 import type { ModelTier } from '../../policy/contracts/model.ts';
 import { MODEL_LONGEST_REQUEST_MS } from '../../policy/model-limits.ts';
+import { httpUrl, word } from '../connectors/settings.ts';
 
 export interface ModelSettings {
   /** Without one, the offline model answers. */
@@ -18,8 +19,7 @@ export interface ModelSettings {
 const variable = <Schema extends z.ZodType>(schema: Schema) =>
   z.preprocess((value) => (typeof value === 'string' ? value.trim() || undefined : value), schema);
 
-const word = z.string().regex(/^[!#-&(-~]+$/, 'must be ASCII, without spaces or quotes');
-const address = variable(z.url({ protocol: /^https?$/, error: 'must be an http or https URL' }).optional());
+const address = variable(httpUrl.optional());
 const modelName = (name: string) => variable(word.default(name));
 
 const timeout = z
@@ -31,19 +31,28 @@ const timeout = z
     `must be above zero and at most ${MODEL_LONGEST_REQUEST_MS / 1000}s`,
   );
 
-/** To be spread into the schema of the whole environment. */
 export const modelVariables = {
-  ANTHROPIC_API_KEY: variable(word.optional()),
-  ANTHROPIC_WORKSPACE_ID: variable(word.optional()),
-  ANTHROPIC_API_URL: address,
-  ANTHROPIC_BASE_URL: address,
-  MODEL_ECONOMY: modelName('claude-haiku-5-5'),
-  MODEL_ECONOMY_FALLBACK: modelName('claude-haiku-4-5'),
-  MODEL_STANDARD: modelName('claude-sonnet-5-6'),
-  MODEL_STANDARD_FALLBACK: modelName('claude-sonnet-5-5'),
-  MODEL_TOP: modelName('claude-opus-5-6'),
-  MODEL_TOP_FALLBACK: modelName('claude-opus-5-5'),
-  MODEL_TIMEOUT: variable(timeout.optional()),
+  ANTHROPIC_API_KEY: variable(word.optional()).describe(
+    "Without it, the offline model answers. The SDK's other variables and credential files are ignored",
+  ),
+  ANTHROPIC_WORKSPACE_ID: variable(word.optional()).describe('Needed with a key that spans workspaces'),
+  ANTHROPIC_API_URL: address.describe("In place of Anthropic's own address"),
+  ANTHROPIC_BASE_URL: address.describe('Used if `ANTHROPIC_API_URL` is unset'),
+  MODEL_ECONOMY: modelName('claude-haiku-5-5').describe(
+    'Reads receipts and complaints, routes messages and ranks substitutes',
+  ),
+  MODEL_ECONOMY_FALLBACK: modelName('claude-haiku-4-5').describe(
+    'Asked when that one fails. To have no fallback, name the same model twice',
+  ),
+  MODEL_STANDARD: modelName('claude-sonnet-5-6').describe('Judges photos and words summaries'),
+  MODEL_STANDARD_FALLBACK: modelName('claude-sonnet-5-5').describe('Asked when that one fails'),
+  MODEL_TOP: modelName('claude-opus-5-6').describe(
+    'The support agent. The default needs 30-day data retention at Anthropic',
+  ),
+  MODEL_TOP_FALLBACK: modelName('claude-opus-5-5').describe('Asked when that one fails'),
+  MODEL_TIMEOUT: variable(timeout.optional()).describe(
+    'For one request, at most `60s`. If unset, each task has its own, from 10 to 60 seconds',
+  ),
 };
 
 export function modelSettings(variables: z.output<z.ZodObject<typeof modelVariables>>): ModelSettings {

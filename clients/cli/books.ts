@@ -45,9 +45,9 @@ export function booksCommand(): Command {
   books
     .command('export')
     .description("write a month's journal, refunds, credit notes, store credit, write-offs and totals to a folder")
-    .requiredOption('--tenant <id>')
+    .requiredOption('--tenant <id>', 'the tenant')
     .requiredOption('--month <month>', 'such as 2026-03', asMonth)
-    .addOption(new Option('--format <format>').choices(fileFormat.options).default('csv'))
+    .addOption(new Option('--format <format>', 'the kind of file').choices(fileFormat.options).default('csv'))
     .option('--out <folder>', 'books-<tenant>-<month> if left out')
     .action(exportMonth);
   return books;

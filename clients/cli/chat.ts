@@ -3,7 +3,7 @@ import { Command } from 'commander';
 import type { CaseView } from '../../policy/contracts/cases.ts';
 import { Refusal } from '../../policy/refusal.ts';
 import { readSettings } from '../../workers/settings.ts';
-import { readDemoFile } from './demo-file.ts';
+import { requireDemoFile } from './demo-file.ts';
 import { sellBlender } from './demo/conversations.ts';
 import { Stage } from './demo/stage.ts';
 
@@ -36,8 +36,7 @@ async function stageFor({ tenant, url }: Options): Promise<Stage> {
     return new Stage({ url: url.replace(/\/+$/, ''), temporal_ui: '', keys: { [tenant]: { integration } } }, tenant);
   }
   const { MAKEGOOD_DATA_DIR } = readSettings(process.env);
-  const demo = await readDemoFile(MAKEGOOD_DATA_DIR);
-  if (!demo) throw new Refusal('not_found', `There is no demo.json in ${MAKEGOOD_DATA_DIR}. Run "npm start" first.`);
+  const demo = await requireDemoFile(MAKEGOOD_DATA_DIR);
   if (!demo.keys[tenant]) throw new Refusal('not_found', `The demo tenants are ${Object.keys(demo.keys).join(', ')}.`);
   return new Stage(demo, tenant);
 }

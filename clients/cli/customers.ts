@@ -67,7 +67,7 @@ async function theOne(db: Db, tenant: Tenant, who: string): Promise<PersonView> 
 export function customersCommand(): Command {
   const customers = new Command('customers');
   const command = (name: string, description: string) =>
-    customers.command(name).description(description).requiredOption('--tenant <id>');
+    customers.command(name).description(description).requiredOption('--tenant <id>', 'the tenant');
 
   command('find', 'say what is held about whoever fits')
     .argument('<who>', WHO)

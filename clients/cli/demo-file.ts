@@ -7,6 +7,7 @@ import { holderOfKey } from '../../activities/services/access/keys.ts';
 import { createKey } from '../../activities/services/access/staff.ts';
 import { DEMO_TENANTS } from '../../activities/services/admin/tenants.ts';
 import { role } from '../../policy/contracts/staff.ts';
+import { Refusal } from '../../policy/refusal.ts';
 
 const demoFile = z.object({
   url: z.string(),
@@ -47,4 +48,10 @@ export async function demoKeys(db: Db, earlier: DemoFile['keys'] = {}): Promise<
     keys[tenant_id] = own;
   }
   return keys;
+}
+
+export async function requireDemoFile(data_dir: string): Promise<DemoFile> {
+  const demo = await readDemoFile(data_dir);
+  if (!demo) throw new Refusal('not_found', `There is no demo.json in ${data_dir}. Run "npm start" first.`);
+  return demo;
 }

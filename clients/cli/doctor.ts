@@ -1,15 +1,16 @@
 import type { Client } from '@temporalio/client';
 import which from 'which';
 import { fault, ok } from '../../activities/connectors/findings.ts';
-import { loadTenant, tenantIds } from '../../activities/core/tenants/policies.ts';
+import { allTenants, loadTenant, tenantIds } from '../../activities/core/tenants/policies.ts';
 import { type Db, serverVersion } from '../../activities/db/database.ts';
 import { hashOf } from '../../activities/files/hashes.ts';
 import { modelSettings } from '../../activities/model/settings.ts';
 import { tryModelTasks } from '../../activities/services/doctor/live-model.ts';
-import type { Finding } from '../../policy/finding.ts';
+import type { Finding, Findings } from '../../policy/finding.ts';
 import { shorten } from '../../policy/messages/shorten.ts';
 import { sum } from '../../policy/money.ts';
-import { checkTenant, type Findings } from '../../workers/checks.ts';
+import { countOf } from '../../policy/words.ts';
+import { checkTenant } from '../../workers/checks.ts';
 import { temporalAccess } from '../../workers/deployment-settings.ts';
 import { readSettings, type Settings } from '../../workers/settings.ts';
 import { taskQueues } from '../../workflows/signals.ts';
@@ -55,7 +56,7 @@ function print(report: Report): void {
     }
     console.log();
   }
-  console.log(faults === 0 ? 'No faults.' : `${faults} ${faults === 1 ? 'fault' : 'faults'}.`);
+  console.log(faults === 0 ? 'No faults.' : `${countOf(faults, 'fault')}.`);
   if (faults > 0) process.exitCode = 1;
 }
 
@@ -64,7 +65,7 @@ async function checkPostgres(db: Db): Promise<Finding> {
 }
 
 async function checkTenants(db: Db, settings: Settings, only?: string): Promise<Report> {
-  const all = await Promise.all((await tenantIds(db)).map((id) => loadTenant(db, id)));
+  const all = await allTenants(db);
   const tenants = only === undefined ? all : [await loadTenant(db, only)];
   if (tenants.length === 0) {
     const fix = 'Run makegood init or makegood start, then this again';

@@ -8,6 +8,7 @@ import { importKind, type ImportOptions, type ImportReport } from '../../policy/
 import { parseOrRefuse } from '../../policy/contracts/parse.ts';
 import type { RowFilter } from '../../policy/contracts/tables.ts';
 import { Refusal } from '../../policy/refusal.ts';
+import { countOf } from '../../policy/words.ts';
 import { withDatabase } from './context.ts';
 import { progressBar } from './progress.ts';
 
@@ -154,21 +155,19 @@ function withFlagsToTry(refusal: Refusal): Refusal {
   return new Refusal(refusal.kind, [refusal.message, ...new Set(hints), 'Nothing was stored.'].join('\n'));
 }
 
-const count = (number: number, noun: string): string => `${number} ${noun}${number === 1 ? '' : 's'}`;
-
 function describe(report: ImportReport, { dry_run }: ImportContext['options']): string[] {
   const columns = Object.entries(report.headings).map(([column, heading = '']) => `${column}=${quoted(heading)}`);
   const lines = [`Read as ${report.taken_for ?? report.kind}.`, `Columns read: ${columns.join(', ')}`];
   if (report.unread_headings.length > 0) lines.push(`Not read: ${report.unread_headings.map(quoted).join(', ')}`);
-  lines.push(...report.notes, `${count(report.rows, 'row')}:`);
+  lines.push(...report.notes, `${countOf(report.rows, 'row')}:`);
 
   const saved = Object.entries(report.saved);
   for (const [kind, { created, updated, unchanged }] of saved) {
     lines.push(`  ${kind}: ${created} created, ${updated} updated, ${unchanged} unchanged`);
   }
   if (report.repeated_rows > 0)
-    lines.push(`  ${count(report.repeated_rows, 'row')} repeated an earlier row, and counted once`);
-  if (report.unusable_rows > 0) lines.push(`  ${count(report.unusable_rows, 'row')} not used, listed above`);
+    lines.push(`  ${countOf(report.repeated_rows, 'row')} repeated an earlier row, and counted once`);
+  if (report.unusable_rows > 0) lines.push(`  ${countOf(report.unusable_rows, 'row')} not used, listed above`);
 
   if (dry_run) lines.push('This was a dry run: nothing was stored.');
   else if (saved.every(([, { created, updated }]) => created + updated === 0)) lines.push('Nothing changed.');

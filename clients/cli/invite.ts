@@ -9,8 +9,8 @@ export const consoleUrl = async ({ PUBLIC_URL, MAKEGOOD_DATA_DIR, HOST, PORT }: 
 
 export const inviteCommand = (): Command =>
   new Command('invite')
-    .requiredOption('--tenant <id>')
-    .requiredOption('--staff <id>')
+    .requiredOption('--tenant <id>', 'the tenant')
+    .requiredOption('--staff <id>', 'the staff member')
     .action((options: { tenant: string; staff: string }) =>
       withDatabase(async (db, settings) => {
         const base_url = await consoleUrl(settings);

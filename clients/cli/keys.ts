@@ -15,7 +15,7 @@ export function keysCommand(): Command {
   keys
     .command('create')
     .description('print a new key; it is shown only this once')
-    .requiredOption('--tenant <id>')
+    .requiredOption('--tenant <id>', 'the tenant')
     .requiredOption('--staff <id>', 'the staff member or system that holds it')
     .addOption(new Option('--role <role>', 'for a holder that does not exist yet').choices(role.options))
     .action((options: { tenant: string; staff: string; role?: Role }) =>
@@ -38,7 +38,8 @@ export function keysCommand(): Command {
 
   keys
     .command('list')
-    .requiredOption('--tenant <id>')
+    .description('list the keys, without their secrets')
+    .requiredOption('--tenant <id>', 'the tenant')
     .action((options: { tenant: string }) =>
       withDatabase(async (db) => {
         for (const key of await keysOfTenant(db, (await loadTenant(db, options.tenant)).id)) {
@@ -51,6 +52,7 @@ export function keysCommand(): Command {
 
   keys
     .command('revoke')
+    .description('make a key stop working')
     .argument('<key>', "the key's id, or the key itself")
     .action((key: string) =>
       withDatabase(async (db) => {

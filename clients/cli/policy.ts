@@ -88,7 +88,7 @@ export function policyCommand(): Command {
   policy
     .command('show')
     .description('print the policy as YAML, with every default')
-    .requiredOption('--tenant <id>')
+    .requiredOption('--tenant <id>', 'the tenant')
     .option('--at <version>', 'an earlier version', version)
     .option('--prose', 'print the returns policy as customers read it')
     .action((options: { tenant: string; at?: number; prose?: boolean }) =>

@@ -46,7 +46,7 @@ export function rulesCommand(): Command {
   rules
     .command('try')
     .description('evaluate one rule on the given facts; nothing is stored')
-    .addArgument(new Argument('<name>').choices(RULE_NAMES))
+    .addArgument(new Argument('<name>', 'the rule').choices(RULE_NAMES))
     .argument('[facts...]', 'such as minutes_late=25, or one JSON object')
     .addOption(new Option('--tenant <id>', 'the rule in force; with no option, the built-in one').conflicts('policy'))
     .option('--policy <path>', "the rule in a tenant's files; needs no database")

@@ -5,6 +5,7 @@ import { uploadFile } from '../../activities/core/cases/files.ts';
 import { MAX_UPLOAD_BYTES } from '../../activities/files/uploads.ts';
 import { noteUploader } from '../../activities/services/access/file-access.ts';
 import { Refusal } from '../../policy/refusal.ts';
+import { takeRawBodies } from '../raw-bodies.ts';
 import type { Api, HttpServices } from './api.ts';
 
 // What the routes for customers have in common.
@@ -25,8 +26,7 @@ export async function takePhotos(
   uploaderOf: (request: FastifyRequest) => Promise<{ tenant_id: string; id: string }>,
 ): Promise<void> {
   await api.register(async (uploads) => {
-    uploads.removeAllContentTypeParsers();
-    uploads.addContentTypeParser('*', { parseAs: 'buffer' }, (_request, bytes, done) => done(null, bytes));
+    takeRawBodies(uploads);
     uploads.post(
       url,
       {

@@ -4,7 +4,7 @@ import { listCases } from '../../activities/core/cases/queries.ts';
 import { requireSeenCase } from '../../activities/core/cases/visibility.ts';
 import { findCustomer } from '../../activities/core/retail/customers.ts';
 import { listLocations } from '../../activities/core/retail/locations.ts';
-import { productsBySku } from '../../activities/core/retail/products.ts';
+import { findProduct } from '../../activities/core/retail/products.ts';
 import { stockOf } from '../../activities/core/retail/stock.ts';
 import { loadTenant } from '../../activities/core/tenants/policies.ts';
 import { readIssue, viewIssues } from '../../activities/kinds/issues/queries.ts';
@@ -81,8 +81,7 @@ export const READING_TOOLS = [
     permission: 'read',
     input: z.object({ sku: id }),
     output: productView,
-    run: async ({ db }, { tenant_id }, { sku }) =>
-      found((await productsBySku(db, tenant_id, [sku])).get(sku), 'product'),
+    run: async ({ db }, { tenant_id }, { sku }) => found(await findProduct(db, tenant_id, sku), 'product'),
   }),
   tool({
     name: 'get_stock',

@@ -8,6 +8,7 @@ import { type DecisionInput, decisionInput } from '../../policy/contracts/approv
 import { parseOrRefuse } from '../../policy/contracts/parse.ts';
 import type { Staff } from '../../policy/contracts/staff.ts';
 import { type Refusal, refuseField } from '../../policy/refusal.ts';
+import { capitalised } from '../../policy/words.ts';
 import type { Field, FormState } from './forms.ts';
 import { chosenEntries } from './picker.ts';
 
@@ -74,10 +75,7 @@ export function showRefusal(refusal: Refusal, view: ViewOutput): Record<string, 
   return Object.fromEntries(
     problems.map(({ field, cause }) => {
       const block = FIELDS[field];
-      return [
-        block && block in view.state.values ? block : 'note',
-        cut(`${cause.charAt(0).toUpperCase()}${cause.slice(1)}.`, 500),
-      ];
+      return [block && block in view.state.values ? block : 'note', cut(`${capitalised(cause)}.`, 500)];
     }),
   );
 }

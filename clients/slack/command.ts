@@ -5,7 +5,6 @@ import {
   type Content,
   content,
   footnote,
-  inWords,
   oneLine,
   paragraph,
   plain,
@@ -25,6 +24,7 @@ import type { Staff } from '../../policy/contracts/staff.ts';
 import { balanceOf } from '../../policy/ledger/accounts.ts';
 import { formatMoney } from '../../policy/money.ts';
 import { paidLines } from '../../policy/orders/paid-lines.ts';
+import { codeInWords } from '../../policy/words.ts';
 import type { Services } from '../services.ts';
 import { waitingBlocks } from './home.ts';
 import type { Visit } from './visit.ts';
@@ -93,10 +93,10 @@ async function caseBlocks({ db, connectors }: Services, staff: Staff, aCase: Cas
   const { kind, status, waiting_for, outcome, attention, order_id } = aCase;
   const state = status === 'waiting' ? `waiting for ${waiting_for}` : status;
   const lines = [
-    `${inWords(kind)} ${referenceOf(aCase.id)}: ${state}${outcome ? `, ${outcome.replaceAll('_', ' ')}` : ''}`,
+    `${codeInWords(kind)} ${referenceOf(aCase.id)}: ${state}${outcome ? `, ${outcome.replaceAll('_', ' ')}` : ''}`,
     ...(order_id === null ? [] : [`Order: ${order_id}`]),
     ...(await moneyOfCase(db, aCase.id)).map(describeMoney),
-    ...(attention.length > 0 ? [`Needs attention: ${attention.map(inWords).join(', ')}`] : []),
+    ...(attention.length > 0 ? [`Needs attention: ${attention.map(codeInWords).join(', ')}`] : []),
   ];
   const theirs = (await approvalsOfCase(db, aCase.id)).find(
     (approval) => approval.status === 'pending' && whyMayNotDecide(staff, approval) === null,

@@ -1,7 +1,7 @@
 import type { ViewOutput } from '@slack/bolt';
 import type { InputBlock, KnownBlock, ModalView, PlainTextOption } from '@slack/types';
 import { z } from 'zod';
-import { footnote, inWords, markup, oneLine, paragraph, plain } from '../../activities/connectors/slack/blocks.ts';
+import { footnote, markup, oneLine, paragraph, plain } from '../../activities/connectors/slack/blocks.ts';
 import type { CaseLinks } from '../../activities/connectors/slack/index.ts';
 import type { CardFacts } from '../../activities/services/slack/card-facts.ts';
 import { describeSale, details, headline, linksTo, photos, timing } from '../../activities/services/slack/card.ts';
@@ -9,6 +9,7 @@ import { hasCustomers, mayAskForPhotos } from '../../policy/approvals/who-decide
 import type { DecisionInput } from '../../policy/contracts/approvals.ts';
 import { LIMITS } from '../../policy/limits.ts';
 import { formatMoney } from '../../policy/money.ts';
+import { codeInWords } from '../../policy/words.ts';
 
 export const DECISION_FORM = 'decision';
 
@@ -95,7 +96,7 @@ function changes(facts: CardFacts): InputBlock[] {
   const sales = brief.candidates.map((sale) => describeSale(sale, facts));
   return [
     ...(has_amount ? [typed('amount', `Lower amount in ${currency}`, { hint: `Leave it empty for ${whole}.` })] : []),
-    ...select('resolution', 'Another resolution', brief.resolutions.map(inWords)),
+    ...select('resolution', 'Another resolution', brief.resolutions.map(codeInWords)),
     ...(subject === 'sale'
       ? [
           ...select('sale', 'The sale', sales),

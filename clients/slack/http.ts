@@ -4,6 +4,7 @@ import type { FastifyInstance } from 'fastify';
 import { silence } from '../../activities/connectors/slack/api.ts';
 import { isSignedWith } from '../../activities/connectors/slack/signature.ts';
 import { Refusal } from '../../policy/refusal.ts';
+import { takeRawBodies } from '../raw-bodies.ts';
 import type { Services } from '../services.ts';
 import { createApp } from './app.ts';
 import { type Workspaces, workspacesWhere } from './workspaces.ts';
@@ -32,8 +33,7 @@ export function receiveOverHttp(server: FastifyInstance, services: Services): vo
   });
   createApp(services, receiver, async (context) => context.workspaces as Workspaces);
 
-  server.removeAllContentTypeParsers();
-  server.addContentTypeParser('*', { parseAs: 'buffer' }, (_request, body, done) => done(null, body));
+  takeRawBodies(server);
   server.post(PATH, { schema: { hide: true } }, async ({ raw, body, headers }, reply) => {
     const rawBody = Buffer.isBuffer(body) ? body : Buffer.alloc(0);
     const workspaces = await workspacesWhere(

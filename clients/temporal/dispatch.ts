@@ -22,8 +22,11 @@ import { startOptions } from './start-options.ts';
 const enter = createLanes();
 const on_their_way = new Set<string>();
 
-/** Tells the case's workflow of a recorded event, and starts one if none runs. It is safe to repeat. */
-export async function dispatch(services: Services, aCase: CaseRow, notice: EventNotice): Promise<void> {
+/**
+ * Tells the case's workflow of a recorded event, and starts one if none runs. It is safe to repeat.
+ * False if an earlier call is still at it.
+ */
+export async function dispatch(services: Services, aCase: CaseRow, notice: EventNotice): Promise<boolean> {
   const { workflow } = KINDS[aCase.kind];
   const type = aCase.outcome === null ? workflow : FOLLOW_UP_WORKFLOW;
   const options = {
@@ -33,7 +36,7 @@ export async function dispatch(services: Services, aCase: CaseRow, notice: Event
   };
   const { workflow: client } = services.temporal;
   const key = `${aCase.id} ${notice.seq}`;
-  if (on_their_way.has(key)) return;
+  if (on_their_way.has(key)) return false;
   on_their_way.add(key);
   const leave = await enter(aCase.tenant_id, laneOf(aCase.kind));
   await briefly<unknown>(services, () =>
@@ -44,6 +47,7 @@ export async function dispatch(services: Services, aCase: CaseRow, notice: Event
     leave();
     on_their_way.delete(key);
   });
+  return true;
 }
 
 type Queued = Pick<MessageRow, 'id' | 'case_id' | 'tenant_id'>;

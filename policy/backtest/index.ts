@@ -15,7 +15,7 @@ import { ShelfChanges } from './shelves.ts';
 import { Tally } from './tally.ts';
 
 /** Stands in for a setting where a decision changes only because one before it did. */
-export const KNOCK_ON = 'earlier decisions';
+const KNOCK_ON = 'earlier decisions';
 
 const LIMITED = ['staff', 'customer'] as const;
 type Limited = (typeof LIMITED)[number];

@@ -2,8 +2,8 @@ import { z } from 'zod';
 import { address, name, text } from '../contracts/common.ts';
 import { paymentMethod } from '../contracts/retail.ts';
 
-/** Each tender is an account too. docs/books.md says what each one holds. */
-export const accountName = z.enum([
+/** Each tender is an account too. docs/how-it-works/books.md says what each one holds. */
+const accountName = z.enum([
   'returns',
   'shipping',
   'tax',
@@ -29,11 +29,12 @@ export const accountName = z.enum([
 export type AccountName = z.infer<typeof accountName>;
 
 export const booksPolicy = z.strictObject({
-  credit_notes: z.boolean().default(true).describe('Off if your own system issues them'),
+  credit_notes: z.boolean().default(true).describe('Off if your own system issues them. The journal stays the same'),
   number_prefix: z
     .string()
     .regex(/^[A-Za-z][A-Za-z\d]{0,3}$/, 'must be up to four letters and digits, and begin with a letter')
-    .default('CN'),
+    .default('CN')
+    .describe("Up to four letters and digits before a credit note's number"),
   year_starts_in: z
     .int()
     .min(1)
@@ -42,10 +43,13 @@ export const booksPolicy = z.strictObject({
     .describe('The first month of the financial year: 4 in India, else 1'),
   seller: z
     .strictObject({
-      legal_name: name,
+      legal_name: name.describe('As registered'),
       tax_id: text(40).min(1).describe('The VAT number with its country, or the GSTIN'),
       registration_id: text(40).optional().describe('Such as the number at the chamber of commerce'),
-      address: address.extend({ country: z.string().regex(/^[A-Z]{2}$/, 'must be a code such as NL') }).strict(),
+      address: address
+        .extend({ country: z.string().regex(/^[A-Z]{2}$/, 'must be a code such as NL') })
+        .strict()
+        .describe('`line1`, `line2`, `city`, `region`, `postal_code` and a two-letter `country`'),
     })
     .optional()
     .describe('As credit notes name the shop'),
@@ -55,5 +59,8 @@ export const booksPolicy = z.strictObject({
     .max(100)
     .optional()
     .describe('For orders that give none, from when they are stored'),
-  accounts: z.partialRecord(accountName, text(40).min(1)).default({}).describe('Your own code for each account'),
+  accounts: z
+    .partialRecord(accountName, text(40).min(1))
+    .default({})
+    .describe("Your own code for each account, such as `{ returns: '8050' }`. An entry keeps those of its day"),
 });

@@ -15,7 +15,7 @@ export const backtestRequest = backtestPeriod.extend({
   patch: z.record(z.string(), z.unknown()).default({}).describe('The draft, as a merge patch of the policy in force'),
 });
 
-export const outcome = z.object({
+const outcome = z.object({
   verdict: z.string().describe('What is given or done, in a few words'),
   route: z
     .enum(['none', 'automatic', 'bulk', 'approval'])

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { id, pageQuery } from './common.ts';
 
-export const timeOfDay = z
+const timeOfDay = z
   .string()
   .regex(/^([01]\d|2[0-3]):[0-5]\d$/, 'must be a time of day such as "02:00"')
   .describe("On the location's own clock");

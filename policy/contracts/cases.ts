@@ -6,7 +6,7 @@ import { ModelCall } from './model.ts';
 
 export const caseKind = z.enum(CASE_KINDS);
 
-export const caseStatus = z.enum(['running', 'waiting', 'closed']);
+const caseStatus = z.enum(['running', 'waiting', 'closed']);
 export type CaseStatus = z.infer<typeof caseStatus>;
 
 export const waitingFor = z.enum([
@@ -70,7 +70,7 @@ export const tenderView = z.object({
 });
 export type TenderView = z.infer<typeof tenderView>;
 
-export const remedyView = z.object({
+const remedyView = z.object({
   id: z.string(),
   kind: remedyKind,
   status: remedyStatus,
@@ -153,19 +153,21 @@ export const approvalView = z.object({
 });
 export type ApprovalView = z.infer<typeof approvalView>;
 
-export const messageView = z.object({
+const messageView = z.object({
   id: z.string(),
   direction: z.enum(['in', 'out']),
   channel: z.string().nullable(),
   transport: z.string().nullable().describe('`local` means that the message left no trace outside Makegood'),
   language: z.string(),
   text: z.string(),
+  from: z.string().optional().describe('The address that it came from, which proves nothing'),
+  file_ids: z.array(z.string()),
   status: z.string(),
   at: z.string(),
 });
 export type MessageView = z.infer<typeof messageView>;
 
-export const timelineEntry = z.object({
+const timelineEntry = z.object({
   at: z.string(),
   type: z.string(),
   actor: z.string(),
@@ -174,7 +176,7 @@ export const timelineEntry = z.object({
 });
 export type TimelineEntry = z.infer<typeof timelineEntry>;
 
-export const shopOperationView = z.object({
+const shopOperationView = z.object({
   id: z.string(),
   system: z.string(),
   kind: z.string(),

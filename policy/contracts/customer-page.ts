@@ -13,16 +13,18 @@ const origin = z
 export const customerPagePolicy = z.strictObject({
   link_ttl: duration.default('14d').describe('How long a link still works after its case has closed'),
   embed_origins: z.array(origin).max(50).default([]).describe('The sites that may show the chat; none turns it off'),
-  portal: z.boolean().default(true).describe('Shoppers may start returns at /returns/{tenant}'),
+  portal: z.boolean().default(true).describe('Shoppers may start returns at `/returns/{tenant}`'),
   colour: z
     .string()
     .regex(/^#[\da-f]{6}$/i, 'must be a colour such as #1a5fb4')
-    .optional(),
+    .optional()
+    .describe('Such as `#1a5fb4`. It is darkened where white text needs that'),
   logo: z
     .string()
     .max(100_000)
     .regex(/^data:image\/(png|jpeg|webp|svg\+xml);base64,[\w+/=]+$/, 'must be a picture as a base64 data: URL')
-    .optional(),
+    .optional()
+    .describe('A picture as a base64 `data:` URL, of up to 100,000 characters'),
 });
 
 const customerKind = caseKind.extract(

@@ -4,7 +4,7 @@ import { id, pageQuery, stockLevel } from './common.ts';
 export const goodsCondition = z.enum(['unworn', 'worn', 'damaged']);
 export type Condition = z.infer<typeof goodsCondition>;
 
-export const disposition = z.enum(['restock', 'quarantine', 'write_off', 'supplier']);
+const disposition = z.enum(['restock', 'quarantine', 'write_off', 'supplier']);
 export type Disposition = z.infer<typeof disposition>;
 
 export const countedGoods = z.object({
@@ -17,7 +17,7 @@ export const countedGoods = z.object({
 });
 export type CountedGoods = z.infer<typeof countedGoods>;
 
-export const labelPayer = z.enum(['shop', 'customer']);
+export const labelPayer = z.enum(['shop', 'customer']).describe('Who pays the postage');
 
 export const returnLabel = z.object({
   file_id: z.string(),
@@ -60,7 +60,7 @@ export type ParcelView = z.infer<typeof parcelView>;
 export const quarantineFilter = pageQuery.extend({ location_id: id.optional() });
 export type QuarantineFilter = z.infer<typeof quarantineFilter>;
 
-export const safetyConcern = z.object({
+const safetyConcern = z.object({
   kind: z.enum(['recall', 'safety_report']),
   case_id: z.string(),
   reference: z.string(),

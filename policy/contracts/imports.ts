@@ -40,7 +40,7 @@ export type RecordKind = z.infer<typeof recordKind>;
 const lineRemark = z.object({ line: z.int(), text: z.string() });
 export type LineRemark = z.infer<typeof lineRemark>;
 
-export const importReport = z.object({
+const importReport = z.object({
   kind: importKind,
   taken_for: z.string().nullable().describe("Another system's export, if it is one"),
   headings: z.record(z.string(), z.string().optional()).describe("The file's heading for each column that was read"),
@@ -76,7 +76,7 @@ export const importPreview = z.object({
 });
 export type ImportPreview = z.infer<typeof importPreview>;
 
-export const importStatus = z.enum(['draft', 'checking', 'checked', 'running', 'done', 'refused']);
+const importStatus = z.enum(['draft', 'checking', 'checked', 'running', 'done', 'refused']);
 
 export const importView = z.object({
   id: z.string(),

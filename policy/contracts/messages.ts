@@ -22,26 +22,33 @@ const whatsappTemplate = z.strictObject({
     .describe('The placeholders that fill {{1}}, {{2}} and so on; `text` is the whole message, and `link` its page'),
 });
 
-export const unpromptedHandling = z.enum(['staff', 'conversation', 'issue']);
+const unpromptedHandling = z.enum(['staff', 'conversation', 'issue']);
 export type UnpromptedHandling = z.infer<typeof unpromptedHandling>;
 
 export const messagesPolicy = z.strictObject({
-  default_language: language.default('en'),
+  default_language: language.default('en').describe('For a customer whose language is not known'),
   channels: z.array(customerChannel).min(1).default(['sms', 'email']).describe('Tried in this order'),
-  rate: z.strictObject({ limit: z.int().min(1).default(60), per: duration.default('1h') }).prefault({}),
+  rate: z
+    .strictObject({ limit: z.int().min(1).default(60), per: duration.default('1h') })
+    .prefault({})
+    .describe('At most `limit` messages to one recipient `per` period'),
   expire_after: duration.default('72h').describe('A message still unsent by then goes to staff instead'),
-  quiet_hours: quietHours.optional().describe("In the location's zone; only urgent messages reach a customer then"),
+  quiet_hours: quietHours
+    .optional()
+    .describe(
+      "`from` and `to`, in the location's zone. Only urgent messages, and answers to someone who wrote in the last 30 minutes, reach a customer then",
+    ),
   whatsapp_templates: z
     .record(language, z.record(id, whatsappTemplate))
     .default({})
     .describe('Approved templates by language, then by message; `default` serves any message'),
   staff_channels: staffChannels
     .optional()
-    .describe('By role, for work without a location or where it names no channel, such as admin: { email: … }'),
+    .describe('By role, for work without a location or where it names no channel, such as `admin: { email: … }`'),
   unprompted: unpromptedHandling.default('staff').describe('What becomes of a message that answers no question'),
 });
 
-export const inboxStatus = z
+const inboxStatus = z
   .enum(['new', 'routed', 'asked_which', 'opted_out', 'opted_in', 'for_staff', 'handled'])
   .describe('`for_staff` answers no question and waits for a person');
 export type InboxStatus = z.infer<typeof inboxStatus>;

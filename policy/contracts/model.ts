@@ -71,7 +71,7 @@ export const ConditionAssessment = z.object({
 });
 export type ConditionAssessment = z.infer<typeof ConditionAssessment>;
 
-export const FaultType = z.enum([
+const FaultType = z.enum([
   'sole_separation',
   'sole_cracking',
   'heel_failure',

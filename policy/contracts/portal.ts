@@ -7,6 +7,7 @@ import { goodsCondition } from './goods.ts';
 
 export const portalFront = shopFront.extend({
   withdrawal: z.boolean().describe('Shoppers have a right of withdrawal'),
+  sends_codes: z.boolean().describe('False until the shop has connected email or texts'),
 });
 export type PortalFront = z.infer<typeof portalFront>;
 
@@ -43,7 +44,7 @@ export const portalOrder = z.object({
 });
 export type PortalOrder = z.infer<typeof portalOrder>;
 
-export const PORTAL_REASONS = ['changed_mind', 'wrong_size', 'defect', 'wrong_item', 'withdrawal'] as const;
+const PORTAL_REASONS = ['changed_mind', 'wrong_size', 'defect', 'wrong_item', 'withdrawal'] as const;
 
 export const portalWish = z.object({
   method: returnMethod.exclude(['in_hand']),

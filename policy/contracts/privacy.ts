@@ -32,7 +32,7 @@ export const wait = z.object({
 });
 export type Wait = z.infer<typeof wait>;
 
-export const erasureStatus = z.enum(['waiting', 'erased', 'withdrawn']);
+const erasureStatus = z.enum(['waiting', 'erased', 'withdrawn']);
 
 export const erasureView = z.object({
   id: z.string().describe("Also takes the place of the customer's id on their orders, cases and store credit"),
@@ -73,13 +73,14 @@ export const personalData = z.object({
   exported_at: z.string(),
   held_by: z.string(),
   customers: records,
+  substitution_choices: records,
   orders: records,
   credit_accounts: records,
   credit_notes: records.describe('Those that were imported'),
   issued_credit_notes: records,
   cases: records.describe('Each with its remedies, decisions, events, messages and transcript'),
   issues: records,
-  texts_received: records.describe('SMS and WhatsApp messages as they arrived'),
+  texts_received: records.describe('Emails, SMS and WhatsApp messages as they arrived'),
   other_messages: records,
   files: z.array(z.object({ id: z.string(), name: z.string(), content_type: z.string(), base64: z.string() })),
 });

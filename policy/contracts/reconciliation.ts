@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { pageQuery, text } from './common.ts';
 
-export const differenceKind = z.enum([
+const differenceKind = z.enum([
   'outside_refund',
   'outside_refund_failed',
   'unknown_payment',

@@ -5,9 +5,13 @@ const share = z.number().min(0).max(1);
 
 /** What the support agent's measures are shown against. */
 export const supportAims = z.strictObject({
-  self_served_share: share.default(0.55),
-  first_contact_resolution: share.default(0.8),
-  handle_time: duration.default('4m'),
+  self_served_share: share
+    .default(0.55)
+    .describe(
+      'The aim for conversations in which the agent looked something up or made a change, and no person took part',
+    ),
+  first_contact_resolution: share.default(0.8).describe('The aim for those that are resolved with no repeat contact'),
+  handle_time: duration.default('4m').describe('The aim for the time from the first message to the last answer'),
 });
 
 export const reportName = z.enum([

@@ -117,7 +117,7 @@ export const paymentMethod = z.enum([
 ]);
 export type PaymentMethod = z.infer<typeof paymentMethod>;
 
-export const lineKind = z.enum(['goods', 'fee', 'deposit', 'tip', 'gift_card']);
+const lineKind = z.enum(['goods', 'fee', 'deposit', 'tip', 'gift_card']);
 export type LineKind = z.infer<typeof lineKind>;
 
 const signedMinor = z.int().min(-LIMITS.amount_minor).max(LIMITS.amount_minor);
@@ -209,7 +209,7 @@ export const creditedPart = z.object({
 export type CreditedPart = z.infer<typeof creditedPart>;
 
 /** Goods that replaced others after the sale. They carry the paid value forward, so they can be returned in turn. */
-export const amendment = z.object({
+const amendment = z.object({
   case_id: z.string(),
   at: z.string(),
   lines: z.array(suppliedLine),
@@ -225,7 +225,7 @@ export type Amendment = z.infer<typeof amendment>;
 export const order = orderInput.extend({ id: z.string(), amendments: z.array(amendment) });
 export type Order = z.infer<typeof order>;
 
-export const balance = z.object({
+const balance = z.object({
   paid_minor: z.int(),
   refunded_minor: z.int(),
   reserved_minor: z.int(),

@@ -11,7 +11,7 @@ export const endpointView = z.object({
 });
 export type EndpointView = z.infer<typeof endpointView>;
 
-export const deliveryStatus = z.enum(['queued', 'delivered', 'failed']);
+const deliveryStatus = z.enum(['queued', 'delivered', 'failed']);
 export type DeliveryStatus = z.infer<typeof deliveryStatus>;
 
 export const deliveryView = z.object({

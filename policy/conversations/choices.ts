@@ -18,6 +18,8 @@ export function spelledOut(text: string, choices: string[]): string {
     said: wordsOfChoice(label),
   }));
   const parts = text.trim().split(/\s*(?:[,&+]|\s(?:and|en|aur|और)\s)\s*|(?<=\d)\s+(?=\d)/u, MOST_CHOICES + 1);
-  const picked = parts.flatMap((part) => options.find((option) => option === readChoice(part, options))?.said ?? []);
+  const picked = parts
+    .map((part) => readChoice(part, options))
+    .flatMap((read) => options.find((option) => option === read)?.said ?? []);
   return picked.length === parts.length ? picked.join(' and ') : text;
 }

@@ -1,22 +1,13 @@
 import { z } from 'zod';
 import { caseSummary, contact } from '../contracts/cases.ts';
-import { date, duration, id, minor, phone, qty, text } from '../contracts/common.ts';
+import { duration, id, minor, phone, qty, text } from '../contracts/common.ts';
 import { labelPayer, returnLabel } from '../contracts/goods.ts';
+import { INTENTS } from './language/intent-phrases.ts';
 
-export const intent = z.enum([
-  'order_status',
-  'return_or_refund',
-  'exchange',
-  'cancel_order',
-  'change_address',
-  'stock_check',
-  'human',
-  'other',
-]);
-export type Intent = z.infer<typeof intent>;
+export const intent = z.enum(INTENTS);
 
 const mode = z.enum(['agent', 'copilot']).describe('As a co-pilot the agent only drafts, and a person sends');
-const refundOn = z.enum(['confirmation', 'arrival']);
+const refundOn = z.enum(['confirmation', 'arrival']).describe('Whether the money waits for the parcel');
 
 export const conversationsPolicy = z.strictObject({
   mode: mode.default('agent'),
@@ -27,27 +18,34 @@ export const conversationsPolicy = z.strictObject({
     .array(z.strictObject({ title: text(100).trim().min(1), text: text(20_000).trim().min(1) }))
     .max(100)
     .default([])
-    .describe('The agent searches and cites these too. They permit nothing'),
+    .describe('Each a `title` and a `text`. The agent searches and cites these too. They permit nothing'),
   steps_per_turn: z.int().min(2).max(30).default(8).describe('Calls to the agent for one message'),
-  turn_budget_usd: z.number().min(0).max(100).default(0.5),
+  turn_budget_usd: z
+    .number()
+    .min(0)
+    .max(100)
+    .default(0.5)
+    .describe('A message that costs more is handed to a specialist'),
   failures_before_handoff: z
     .int()
     .min(1)
     .max(20)
     .default(3)
     .describe('Withheld replies and failed tools, for one message'),
-  hand_off_when_angry: z.boolean().default(true),
-  code_attempts: z.int().min(1).max(10).default(3),
-  code_ttl: duration.default('10m'),
+  hand_off_when_angry: z.boolean().default(true).describe('An angry customer gets a specialist'),
+  code_attempts: z.int().min(1).max(10).default(3).describe('Tries at one verification code, in the portal too'),
+  code_ttl: duration.default('10m').describe('How long a code works'),
   email_code_ttl: duration.default('1h').describe('For someone who writes by email'),
   defective: z
     .strictObject({ label_paid_by: labelPayer.default('shop'), refund_on: refundOn.default('arrival') })
-    .prefault({}),
+    .prefault({})
+    .describe('For defective goods that come back by post, by any door'),
   changed_mind: z
     .strictObject({ label_paid_by: labelPayer.default('customer'), refund_on: refundOn.default('arrival') })
-    .prefault({}),
+    .prefault({})
+    .describe('For any other return by post'),
   variants_only: z.boolean().default(false).describe('An item may be swapped only within its style'),
-  drop_off_days: z.int().min(1).max(90).default(7),
+  drop_off_days: z.int().min(1).max(90).default(7).describe('The days in which a customer is asked to post a parcel'),
   return_location_id: id.optional().describe("Where parcels go back to; the order's own location if absent"),
   return_phone: phone.optional().describe('For the carrier, on return labels'),
   parcel_weight_g: z.int().min(1).max(70_000).default(1000).describe('What a return label is bought for'),
@@ -103,7 +101,7 @@ export const specialistAction = z.discriminatedUnion('type', [
 ]);
 export type SpecialistAction = z.infer<typeof specialistAction>;
 
-export const handoffReason = z.enum([
+const handoffReason = z.enum([
   'outside_policy',
   'asked_for_person',
   'angry',
@@ -119,7 +117,7 @@ export const handoffReason = z.enum([
 ]);
 export type HandoffReason = z.infer<typeof handoffReason>;
 
-export const handoffPacket = z.object({
+const handoffPacket = z.object({
   reason: handoffReason,
   summary: z.string(),
   transcript: z.array(z.object({ from: z.enum(['customer', 'shop']), text: z.string(), at: z.string() })),
@@ -142,7 +140,7 @@ export const queuedHandoff = z.object({
 });
 export type QueuedHandoff = z.infer<typeof queuedHandoff>;
 
-export const chatReply = z.object({
+const chatReply = z.object({
   text: z.string(),
   citations: z.array(z.string()),
   /** The lines of the confirmation question, if the reply asks one. */
@@ -154,7 +152,7 @@ export const chatReply = z.object({
 });
 export type ChatReply = z.infer<typeof chatReply>;
 
-export const writeView = z.object({
+const writeView = z.object({
   id: z.string(),
   tool: z.string(),
   order_id: z.string().nullable(),
@@ -186,11 +184,6 @@ export const conversationState = z.object({
   rating: z.int().nullable(),
 });
 export type ConversationState = z.infer<typeof conversationState>;
-
-export const supportReportQuery = z.object({
-  from: date.optional().describe("The first day, in the tenant's zone"),
-  to: date.optional().describe('The last day'),
-});
 
 const measure = (what: string) => z.number().nullable().describe(`${what}; null with nothing to measure`);
 

@@ -53,7 +53,8 @@ export function amountsIn(text: string, currency: string): number[] {
 /** Why a model's reply must not be sent, or null. */
 export function faultInReply(reply: string, evidence: Evidence): ReplyFault | null {
   const { currency, passages, actions, proposed, refunded_minor } = evidence;
-  if (reply.length > LONGEST_REPLY || /[\0\p{Surrogate}]/u.test(reply))
+  // As the patterns will see it: one character may stand for eighteen.
+  if (Math.max(reply.length, reply.normalize('NFKC').length) > LONGEST_REPLY || /[\0\p{Surrogate}]/u.test(reply))
     return { code: 'unsendable', why: `It must be plain text of at most ${LONGEST_REPLY} characters.` };
 
   const quoted = new Set(passages.flatMap(sentencesOf));

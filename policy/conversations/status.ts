@@ -11,8 +11,6 @@ export interface Tracking {
   shipments: { carrier: string; tracking_number: string; status: string; eta: string | null }[];
 }
 
-export const isOnItsWay = ({ status }: { status: string }): boolean => status === 'placed' || status === 'shipped';
-
 /** Where an order is, from the record alone. */
 export function statusPhrase(order: Order, shipments: Tracking['shipments'], delivered_on: string | null): Phrase {
   const about = { order: order.id, goods: everyItem(namedLines(order, { lines: paidLines(order) })) };

@@ -11,7 +11,7 @@ export type IssueType = z.infer<typeof issueType>;
 export const evidence = z.enum(['PHOTO', 'WEIGHT_MISMATCH', 'RIDER_NOTE', 'NONE']);
 export type Evidence = z.infer<typeof evidence>;
 
-export const issueResolution = z.enum(['REFUND_ITEM', 'GOODWILL_CREDIT', 'REPLACE', 'DECLINE_WITH_EXPLANATION']);
+const issueResolution = z.enum(['REFUND_ITEM', 'GOODWILL_CREDIT', 'REPLACE', 'DECLINE_WITH_EXPLANATION']);
 export type IssueResolution = z.infer<typeof issueResolution>;
 
 export const suspectedStage = z.enum(['PICK', 'PACK', 'TRANSIT', 'UNKNOWN']);
@@ -36,16 +36,21 @@ const matrix = z.strictObject({
 });
 
 export const issuesPolicy = z.strictObject({
-  at: dailyAt.default('off'),
-  resolutions: matrix.prefault({}),
+  at: dailyAt.default('off').describe("When the batch runs, on each location's clock"),
+  resolutions: matrix.prefault({}).describe('What each type of issue gets, `with_evidence` and `without_evidence`'),
   min_confidence: z.number().min(0).max(1).default(0.75).describe('Below this, an entry is decided by itself'),
   high_value_minor: minor.default(5000).describe('Above this, an entry is decided by itself'),
   repeat_from: z.int().min(1).default(3).describe('From so many earlier issues in 90 days, likewise'),
-  weight_tolerance_pct: z.number().min(0).max(100).default(5),
+  weight_tolerance_pct: z
+    .number()
+    .min(0)
+    .max(100)
+    .default(5)
+    .describe("How far a bag's weight may be off before that counts as evidence"),
   message_window: duration
     .default('7d')
     .describe('How far back to look for the order that a WhatsApp message is about'),
-  cluster_min_orders: z.int().min(2).default(3),
+  cluster_min_orders: z.int().min(2).default(3).describe('The fewest affected orders that make a cluster'),
   cluster_significance: z
     .number()
     .gt(0)
@@ -87,7 +92,7 @@ export type AffectedItem = z.infer<typeof affectedItem>;
 export const issueCorrection = z.strictObject({ type: issueType, items: z.array(affectedItem).max(200).default([]) });
 export type IssueCorrection = z.infer<typeof issueCorrection>;
 
-export const issueStatus = z
+const issueStatus = z
   .enum(['open', 'approved', 'resolved', 'declined', 'linked'])
   .describe('`open` is undecided, and `approved` is not yet paid or replaced');
 export type IssueStatus = z.infer<typeof issueStatus>;
@@ -189,7 +194,7 @@ export type Cluster = z.infer<typeof cluster>;
 const fix = cluster.extend({ rank: z.int(), hypothesis: z.string(), action: z.string(), written_by: z.string() });
 export type Fix = z.infer<typeof fix>;
 
-export const issueReport = z.object({
+const issueReport = z.object({
   issues: z.int().describe('Those that no earlier batch counted, without linked ones'),
   cells_tested: z.int(),
   tables: z.record(dimension, z.array(cell)),

@@ -1,4 +1,5 @@
 import { figuresIn } from '../messages/translation.ts';
+import { capitalised } from '../words.ts';
 import { nameOf } from './clusters.ts';
 import type { Cluster, Dimension, Fix, IssueType } from './contracts.ts';
 
@@ -94,6 +95,6 @@ export function describeFix(fix: Fix): string {
       ? `${affected_orders} orders, where an even spread gives ${expected_orders} (order volumes are not known)`
       : `${affected_orders} of ${orders} orders (${Math.round(rate * 100)}%), where chance gives ${expected_orders}`;
   const overlap = overlaps ? ` These are mostly the same orders as for ${overlaps}.` : '';
-  const name = nameOf(fix).replace(/^./, (letter) => letter.toUpperCase());
+  const name = capitalised(nameOf(fix));
   return `${rank}. ${name}: ${issues} issues on ${share}.${overlap}\n   ${fix.hypothesis}\n   To do: ${fix.action}`;
 }

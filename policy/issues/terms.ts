@@ -44,7 +44,7 @@ export interface Terms {
 
 type Cap = RuleResult<'refund_cap'>;
 
-export const DECLINE_NOTES: Record<DeclineCause, string> = {
+const DECLINE_NOTES: Record<DeclineCause, string> = {
   already_made_good: 'This was already made good, so it is not paid again.',
   on_time: 'The record shows the order delivered on time.',
   unclear: 'There is nothing to price.',

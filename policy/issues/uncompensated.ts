@@ -1,6 +1,6 @@
 import type { RemedyKind } from '../contracts/cases.ts';
 import type { Policy } from '../contracts/policy.ts';
-import { account, drawnFrom, type Ledger } from '../ledger/accounts.ts';
+import { type Ledger, thousandthsLeft } from '../ledger/accounts.ts';
 import {
   type Claim,
   type ClaimedLine,
@@ -65,11 +65,7 @@ export function uncompensatedForGoods(
   const pick_fails = others.filter(({ case_kind }) => case_kind === 'substitution');
 
   const claimed = items.map(({ sku, said, asked }) => {
-    const left = sum(
-      supplied
-        .filter((line) => line.sku === sku)
-        .map((line) => toThousandths(line.qty) - drawnFrom(ledger, account.units(line.line_id))),
-    );
+    const left = sum(supplied.filter((line) => line.sku === sku).map((line) => thousandthsLeft(ledger, line)));
     // The unit that the customer misses is the one that the picker could not find, even if the line has others.
     const explained = type === 'MISSING_ITEM' || type === 'WRONG_ITEM' ? unitsIn(pick_fails, sku) : 0;
     return { sku, qty: fromThousandths(Math.max(0, Math.min(said - Math.max(explained, asked), left))) };

@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import type { Timings } from './progress.ts';
-import { DELAY_STAGES } from './stages.ts';
 import { dailyAt } from '../contracts/batches.ts';
 import { date, duration, id, instant, text } from '../contracts/common.ts';
+import type { Timings } from './progress.ts';
+import { DELAY_STAGES } from './stages.ts';
 
 export const cause = z.enum([...DELAY_STAGES, 'UNKNOWN']);
 
@@ -10,10 +10,14 @@ const settings = {
   tolerance: duration.describe('How far past its promised window an order may run before it counts as late'),
   recheck_every: duration.describe('How often a late order is weighed again while no event comes'),
   overdue_after: duration.describe('This long past its promise, an undelivered order goes before staff'),
-  cancel_until: z.enum(['dispatch', 'delivery']).describe('`delivery` where riders can be called back'),
+  cancel_until: z
+    .enum(['dispatch', 'delivery'])
+    .describe('Until when a customer can stop a late order; `delivery` where riders can be called back'),
   eta_samples: z.int().min(1).max(100).describe('Observed durations that each stage needs before a time is promised'),
-  eta_look_back: duration,
-  roll_up_at: dailyAt.describe("In the location's zone. A time before noon covers the day before"),
+  eta_look_back: duration.describe('How old those durations may be'),
+  roll_up_at: dailyAt.describe(
+    "When supervisors get the day's delays, in the location's zone. A time before noon covers the day before",
+  ),
 };
 
 export const lateOrdersPolicy = z.strictObject({
@@ -27,11 +31,11 @@ export const lateOrdersPolicy = z.strictObject({
 });
 
 export const stageNorms = z.strictObject({
-  PICK_QUEUE: duration.default('2m'),
-  ITEM_HUNT: duration.default('5m'),
-  PACKING: duration.default('2m'),
-  RIDER_UNASSIGNED: duration.default('3m'),
-  IN_TRANSIT: duration.default('10m'),
+  PICK_QUEUE: duration.default('2m').describe('The usual time until `pick_started_at`'),
+  ITEM_HUNT: duration.default('5m').describe('From then until `pick_completed_at`'),
+  PACKING: duration.default('2m').describe('Until `packed_at`'),
+  RIDER_UNASSIGNED: duration.default('3m').describe('Until `rider_assigned_at`, or else `dispatched_at`'),
+  IN_TRANSIT: duration.default('10m').describe('Until `delivered_at`'),
 });
 
 export const lateOrderOverrides = {

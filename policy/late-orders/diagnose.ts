@@ -4,7 +4,7 @@ import { durationMs } from '../time.ts';
 import type { Timings } from './progress.ts';
 import { type Cause, DELAY_STAGES, type Stage } from './stages.ts';
 
-export const MINUTE_MS = 60_000;
+const MINUTE_MS = 60_000;
 
 /** Scanners and phones keep their own clocks, so steps this close together may be stamped in either order. */
 const CLOCK_SKEW_MS = 30_000;

@@ -1,8 +1,8 @@
 import type { Policy } from '../contracts/policy.ts';
 import type { Order } from '../contracts/retail.ts';
-import { account, balanceOf, drawnFrom, type Ledger, shippingLeft } from '../ledger/accounts.ts';
+import { account, balanceOf, drawnFrom, type Ledger, shippingLeft, thousandthsLeft } from '../ledger/accounts.ts';
 import { type Claim, claimMoney } from '../ledger/claims.ts';
-import { fromThousandths, toThousandths } from '../money.ts';
+import { fromThousandths } from '../money.ts';
 import { ledgerLines } from '../orders/paid-lines.ts';
 
 export type Unstoppable = 'shipped' | 'delivered' | 'cancelled';
@@ -19,7 +19,7 @@ export function claimRemainder(ledger: Ledger, policy: Policy): Claim | null {
   const lines = ledgerLines(ledger.order).map(({ line_id, sku, qty, paid_minor }) => ({
     line_id,
     sku,
-    qty: fromThousandths(toThousandths(qty) - drawnFrom(ledger, account.units(line_id))),
+    qty: fromThousandths(thousandthsLeft(ledger, { line_id, qty })),
     amount_minor: paid_minor - drawnFrom(ledger, account.value(line_id)),
   }));
   return {

@@ -44,6 +44,10 @@ export function drawnFrom({ drawn }: Ledger, name: string): number {
   return reserved + settled;
 }
 
+/** What no remedy has drawn of a line, in thousandths. */
+export const thousandthsLeft = (ledger: Ledger, { line_id, qty }: { line_id: string; qty: number }): number =>
+  toThousandths(qty) - drawnFrom(ledger, account.units(line_id));
+
 export const shippingLeft = (ledger: Ledger): number =>
   shippingPaid(ledger.order) - drawnFrom(ledger, account.shipping);
 

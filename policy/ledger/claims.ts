@@ -5,7 +5,7 @@ import type { PaymentMethod } from '../contracts/retail.ts';
 import { fromThousandths, shareOf, sum, toThousandths } from '../money.ts';
 import { isGoods, paidLines, paymentsOf } from '../orders/paid-lines.ts';
 import type { FieldProblem } from '../refusal.ts';
-import { account, drawnFrom, type Ledger, shippingLeft } from './accounts.ts';
+import { account, drawnFrom, type Ledger, shippingLeft, thousandthsLeft } from './accounts.ts';
 import { roundingToSettle } from './rounding.ts';
 
 export interface ClaimedLine {
@@ -71,7 +71,7 @@ export function claimItems(
 ): Priced {
   const lines = paidLines(ledger.order).map((line) => ({
     ...line,
-    units_left: toThousandths(line.qty) - drawnFrom(ledger, account.units(line.line_id)),
+    units_left: thousandthsLeft(ledger, line),
     value_left: line.paid_minor - drawnFrom(ledger, account.value(line.line_id)),
     units_taken: 0,
   }));

@@ -73,8 +73,18 @@ export function roundedAsPaid(
   change: (claim: Claim) => Claim,
 ): Claim {
   const claim = change(roundCash(ledger, proposed, policy));
+  return roundedInPayment(ledger, claim, { ...proposed, claim }, policy);
+}
+
+/** For a quote: `part` as it is paid, once the `whole` that it is split from has been reserved. */
+export function roundedInPayment(
+  ledger: Ledger,
+  whole: Claim,
+  part: { kind: RemedyKind; claim: Claim },
+  policy: Policy,
+): Claim {
   const drawn = new Map(ledger.drawn);
-  for (const { account: name, amount_minor } of claim.sources)
+  for (const { account: name, amount_minor } of whole.sources)
     drawn.set(name, { reserved: drawnFrom(ledger, name) + amount_minor, settled: 0 });
-  return roundCash({ ...ledger, drawn }, { ...proposed, claim }, policy, { reserved: true });
+  return roundCash({ ...ledger, drawn }, part, policy, { reserved: true });
 }

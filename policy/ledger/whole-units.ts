@@ -2,7 +2,7 @@ import type { ProductInput } from '../contracts/retail.ts';
 import { sum, toThousandths } from '../money.ts';
 import { paidLines } from '../orders/paid-lines.ts';
 import type { FieldProblem } from '../refusal.ts';
-import { account, drawnFrom, type Ledger } from './accounts.ts';
+import { type Ledger, thousandthsLeft } from './accounts.ts';
 import type { WantedItem } from './claims.ts';
 
 const fractionOf = (thousandths: number) => thousandths % toThousandths(1);
@@ -22,7 +22,7 @@ export function splitUnit(
     // Where a part has already been made good, the rest of that unit can follow.
     const left = lines
       .filter(({ line_id }) => !item.line_id || line_id === item.line_id)
-      .map(({ line_id, qty }) => toThousandths(qty) - drawnFrom(ledger, account.units(line_id)));
+      .map((line) => thousandthsLeft(ledger, line));
     return fractionOf(toThousandths(item.qty)) !== fractionOf(sum(left));
   });
   const item = items[index];

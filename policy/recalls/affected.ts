@@ -1,6 +1,6 @@
 import type { Policy } from '../contracts/policy.ts';
 import type { Order } from '../contracts/retail.ts';
-import { account, drawnFrom, type Ledger } from '../ledger/accounts.ts';
+import { type Ledger, thousandthsLeft } from '../ledger/accounts.ts';
 import { type Claim, claimItems } from '../ledger/claims.ts';
 import { fromThousandths, sum, toThousandths } from '../money.ts';
 import { paidLines } from '../orders/paid-lines.ts';
@@ -65,7 +65,7 @@ export function affectedIn(order: Order, reach: Reach) {
 /** What the ledger has left for those lines; null if nothing. */
 export function claimRecalled(ledger: Ledger, line_ids: string[], policy: Policy): Claim | null {
   const items = paidLines(ledger.order).flatMap(({ line_id, sku, qty }) => {
-    const left = toThousandths(qty) - drawnFrom(ledger, account.units(line_id));
+    const left = thousandthsLeft(ledger, { line_id, qty });
     return line_ids.includes(line_id) && left > 0 ? [{ line_id, sku, qty: fromThousandths(left) }] : [];
   });
   const priced = items.length > 0 && claimItems(ledger, items, policy, { with_shipping: false });

@@ -41,7 +41,7 @@ export const recallTemplates = {
     en: '{{goods}} was held for {{reference}}, and is recalled. Do not hand it over or send it. If it has been promised, agree on something else with the customer.',
   },
   recall_unreached: {
-    en: 'Recall {{reference}}: {{count}} buyers were not reached: they have no email or phone on record, or the message did not arrive. Its page lists them. Put up a notice in the stores.',
+    en: 'Recall {{reference}}: buyers who were not reached: {{count}}. They have no email or phone on record, or the message did not arrive. Its page lists them. Put up a notice in the stores.',
   },
   recall_flagged: {
     en: 'Recall {{reference}}: {{count}} sales could not be processed, so their buyers may not know. Its page lists them.',

@@ -13,6 +13,10 @@ export function unitsBySku(items: readonly Counted[]): Map<string, number> {
   return units;
 }
 
+/** Each SKU once, with its total. */
+export const addUp = (items: readonly Counted[]): Counted[] =>
+  [...unitsBySku(items)].map(([sku, units]) => ({ sku, qty: fromThousandths(units) }));
+
 /** Sorts `goods` into those that are among `wanted` and those that are over. Of one SKU, the first listed go first. */
 export function sortOut<Goods extends Counted>(
   goods: readonly Goods[],

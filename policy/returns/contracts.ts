@@ -18,7 +18,7 @@ const reason = text(100).min(1).describe('changed_mind, wrong_size, defect, wron
 
 const dateOrTime = z.union([date, instant], 'must be a date such as 2026-03-01, or a time with an offset');
 
-export const lookup = z.object({
+const lookup = z.object({
   customer_id: id.nullish(),
   email: email.nullish(),
   phone: phone.nullish(),
@@ -68,7 +68,7 @@ export const returnRequest = z.object({
 });
 export type ReturnRequest = z.infer<typeof returnRequest>;
 
-export const candidate = z.object({
+const candidate = z.object({
   order_id: z.string(),
   location_id: z.string(),
   placed_at: z.string(),
@@ -101,7 +101,7 @@ export type QuoteView = z.infer<typeof quoteView>;
 
 export type WantedGoods = Omit<SuppliedLine, 'line_id'>;
 
-export const exchange = z.object({
+const exchange = z.object({
   remedy_id: z.string(),
   wanted: z.array(suppliedLine.omit({ line_id: true })),
   price_difference_minor: z.int(),
@@ -121,7 +121,7 @@ export const exchange = z.object({
 export type Exchange = z.infer<typeof exchange>;
 
 /** Why the case waits for photos. */
-export const photoRequest = z.object({
+const photoRequest = z.object({
   retakes: z.array(
     z.object({
       file_id: z.string(),

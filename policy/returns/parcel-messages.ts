@@ -6,8 +6,8 @@ export const parcelTemplates = {
   },
   withdrawal_by: { en: 'Stated by: {{name}}.', nl: 'Verklaard door: {{name}}.', hi: 'सूचना देने वाले: {{name}}।' },
   return_instructions: {
-    en: '{{shop}}: this is how {{goods}} comes back to us. Put the slip with it, or write {{reference}} on a note.',
-    nl: '{{shop}}: zo komt {{goods}} bij ons terug. Doe de retourbon erbij, of schrijf {{reference}} op een briefje.',
+    en: '{{shop}}: here is how to return {{goods}}. Put the slip with it, or write {{reference}} on a note.',
+    nl: '{{shop}}: zo retourneert u {{goods}}. Doe de retourbon erbij, of schrijf {{reference}} op een briefje.',
     hi: '{{shop}}: {{goods}} हमें इस तरह लौटाएँ। साथ में पर्ची रखें, या कागज़ पर {{reference}} लिख दें।',
   },
   return_drop_off: {

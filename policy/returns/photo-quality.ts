@@ -1,4 +1,4 @@
-/** Measured once, at upload. docs/photos.md gives the method and the margin around each threshold. */
+/** Measured once, at upload. docs/reference/photos.md gives the method and the margin around each threshold. */
 export interface PhotoMeasures {
   /** In pixels, upright and before scaling. */
   width: number;
@@ -74,7 +74,7 @@ function flawIn({
   return undefined;
 }
 
-const HASH_FREQUENCIES = 16;
+export const HASH_FREQUENCIES = 16;
 
 const bitsOf = (hash: string): number[] =>
   Array.from(
@@ -88,7 +88,7 @@ const bitsOf = (hash: string): number[] =>
  * The fewest bits by which two hashes differ, however one photo is turned or mirrored. A hash has a bit for each pair
  * of frequencies. Mirroring inverts those that are odd along its axis, and a quarter turn also swaps the axes.
  */
-export function bitsApart(one: string, other: string): number {
+function bitsApart(one: string, other: string): number {
   const [a, b] = [bitsOf(one), bitsOf(other)];
   const distances = Array.from({ length: 8 }, (_, way) => {
     const [mirror_x, mirror_y, swap] = [way & 1, (way >> 1) & 1, way >> 2];

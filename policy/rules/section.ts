@@ -27,12 +27,15 @@ const REFUND_CAP = `{
 
 const RETURN_TERMS = '{"fee_minor": 0, "bonus_minor": 0, "keep_item": false, "review": false}';
 
-const rule = (builtIn: string) => text(LONGEST_RULE).min(1).default(builtIn).describe('A CEL expression');
+const rule = (builtIn: string, decides: string) => text(LONGEST_RULE).min(1).default(builtIn).describe(decides);
 
 export const rulesPolicy = z.strictObject({
-  goodwill_band: rule(GOODWILL_BAND),
-  swap_price_gate: rule(SWAP_PRICE_GATE),
-  markdown_ladder: rule(MARKDOWN_LADDER),
-  refund_cap: rule(REFUND_CAP),
-  return_terms: rule(RETURN_TERMS),
+  goodwill_band: rule(GOODWILL_BAND, 'The goodwill for the whole of a delay'),
+  swap_price_gate: rule(
+    SWAP_PRICE_GATE,
+    'Whether a substitute may be offered at its price. With `ABSORB`, the store pays the difference',
+  ),
+  markdown_ladder: rule(MARKDOWN_LADDER, 'What to do with a dated batch'),
+  refund_cap: rule(REFUND_CAP, 'The most that a complaint may get, and whether a person looks closer'),
+  return_terms: rule(RETURN_TERMS, "A return's fee or bonus, and whether the customer keeps the goods"),
 });

@@ -20,33 +20,39 @@ const amount = z
 export const RULE_TOOLS = {
   goodwill_band: {
     facts: z.strictObject({
-      minutes_late: z.int().min(0),
-      order_value_minor: minor,
-      stage: z.enum([...DELAY_STAGES, 'UNKNOWN']),
+      minutes_late: z.int().min(0).describe('So far; 0 while the order is only at risk'),
+      order_value_minor: minor.describe('With shipping'),
+      stage: z.enum([...DELAY_STAGES, 'UNKNOWN']).describe('The one that is furthest over its norm'),
     }),
     result: z.object({ band, amount_minor: amount }),
   },
   swap_price_gate: {
     facts: z.strictObject({
-      original_price_minor: minor,
-      price_minor: minor,
-      price_delta_minor: z.int(),
-      category: z.string(),
+      original_price_minor: minor.describe('The unit price on the order'),
+      price_minor: minor.describe("The substitute's"),
+      price_delta_minor: z.int().describe('Below zero if the substitute is cheaper'),
+      category: z.string().describe("The product's category"),
     }),
     result: z.enum(['ALLOW', 'ABSORB', 'REJECT']),
   },
   markdown_ladder: {
     facts: z
       .strictObject({
-        days_to_expiry: z.int(),
-        cover_days: z.number().nullable().describe("The lot's own units, over its daily sales"),
+        days_to_expiry: z.int().describe('Goods are saleable on day 0, and past their date below it'),
+        cover_days: z
+          .number()
+          .nullable()
+          .describe("The batch's own units over its daily sales, or `null` if it does not sell"),
         queued_cover_days: z
           .number()
           .nullable()
           .optional()
-          .describe('The days until it would sell out, behind the lots with earlier dates'),
-        date_kind: z.enum(['use_by', 'best_before']).optional(),
-        category: z.string(),
+          .describe('The days until it would sell out, behind the batches with earlier dates'),
+        date_kind: z
+          .enum(['use_by', 'best_before'])
+          .optional()
+          .describe('`use_by` unless the export or the product says otherwise'),
+        category: z.string().describe("The batch's category"),
       })
       .overwrite((given) => ({ date_kind: 'use_by' as const, queued_cover_days: given.cover_days, ...given })),
     result: z.object({
@@ -57,24 +63,24 @@ export const RULE_TOOLS = {
   },
   return_terms: {
     facts: z.strictObject({
-      channel: z.string(),
-      method: z.string(),
-      reason: z.string(),
-      condition: z.string(),
-      resolution: z.string(),
-      category: z.string(),
-      value_minor: minor,
-      prior_return_count_90d: z.int().min(0),
+      channel: z.string().describe('`store` or `online`'),
+      method: z.string().describe('`in_hand`, `post` or `drop_off`'),
+      reason: z.string().describe("The item's reason, such as `wrong_size`"),
+      condition: z.string().describe('`unworn`, `worn` or `damaged`'),
+      resolution: z.string().describe('`refund`, `exchange` or `store_credit`'),
+      category: z.string().describe("The item's category"),
+      value_minor: minor.describe('Of the whole return'),
+      prior_return_count_90d: z.int().min(0).describe("The customer's other returns in 90 days"),
     }),
     result: z.object({ fee_minor: amount, bonus_minor: amount, keep_item: z.boolean(), review: z.boolean() }),
   },
   refund_cap: {
     facts: z.strictObject({
-      issue_type: z.string(),
-      affected_value_minor: minor,
-      order_value_minor: minor,
-      evidence: z.string(),
-      prior_issue_count_90d: z.int().min(0),
+      issue_type: z.string().describe('Such as `MISSING_ITEM`, `DAMAGED` or `LATE`'),
+      affected_value_minor: minor.describe('What was paid for the goods complained of'),
+      order_value_minor: minor.describe('Of the whole order'),
+      evidence: z.string().describe('`PHOTO`, `WEIGHT_MISMATCH`, `RIDER_NOTE` or `NONE`'),
+      prior_issue_count_90d: z.int().min(0).describe("The customer's other issues in 90 days"),
     }),
     result: z.object({ amount_minor: amount, review: z.boolean() }),
   },

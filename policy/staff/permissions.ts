@@ -3,7 +3,7 @@ import type { Role, Staff } from '../contracts/staff.ts';
 import { forbidden } from '../refusal.ts';
 
 /** An admin may do everything, so is not listed. */
-const ROLES_THAT_MAY = {
+export const ROLES_THAT_MAY = {
   read: ['integration', 'associate', 'supervisor', 'specialist', 'purchasing', 'finance'],
   // A case shows the codes that spend store credit, and finance moves nothing.
   read_cases: ['integration', 'associate', 'supervisor', 'specialist', 'purchasing'],

@@ -25,7 +25,7 @@ export type SubstitutionPolicy = z.infer<typeof substitutionPolicy>;
 
 export const substitutionOverrides = z.strictObject({ reply_window: duration }).partial();
 
-export const substitute = z.object({
+const substitute = z.object({
   sku: z.string(),
   name: z.string(),
   pack_size: z.string().nullable(),
@@ -40,12 +40,12 @@ export const substitute = z.object({
 export type Candidate = z.infer<typeof substitute>;
 
 /** `alike`: code would offer it without a model's word. */
-export const shortlisted = substitute.extend({ alike: z.boolean() });
+const shortlisted = substitute.extend({ alike: z.boolean() });
 export type Shortlisted = z.infer<typeof shortlisted>;
 
-export const notSubstitutable = z.enum(['blocked_category', 'never_substitute', 'unknown_product', 'order_has_left']);
+const notSubstitutable = z.enum(['blocked_category', 'never_substitute', 'unknown_product', 'order_has_left']);
 export type NotSubstitutable = z.infer<typeof notSubstitutable>;
-export const skipReason = z.enum([
+const skipReason = z.enum([
   ...notSubstitutable.options,
   'no_candidates',
   'stock_unknown',
@@ -59,7 +59,7 @@ export const skipReason = z.enum([
 export type SkipReason = z.infer<typeof skipReason>;
 
 /** What a dearer substitute costs, and who is to bear it. */
-export const surcharge = z.object({
+const surcharge = z.object({
   kind: z.enum(['extra_charge', 'absorbed']),
   amount_minor: z.int(),
   line_id: z.string(),

@@ -1,7 +1,7 @@
 import { type Phrase, phrase } from '../messages/render.ts';
 import type { Candidate, SavedChoice } from './contracts.ts';
 
-export const SKIP = 'skip';
+const SKIP = 'skip';
 export const optionValue = ({ sku }: Candidate): string => `sku:${sku}`;
 
 const SKIP_WORDS = `skip, skip it, refund, money back, none, neither, nothing, remove, leave it, leave it out, no,

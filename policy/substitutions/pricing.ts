@@ -1,7 +1,7 @@
 import type { Order } from '../contracts/retail.ts';
-import { account, drawnFrom, type Ledger } from '../ledger/accounts.ts';
+import { type Ledger, thousandthsLeft } from '../ledger/accounts.ts';
 import type { ClaimedLine } from '../ledger/claims.ts';
-import { extendedPrice, fromThousandths, shareOf, sum, toThousandths } from '../money.ts';
+import { extendedPrice, fromThousandths, shareOf, sum } from '../money.ts';
 import { paidLines } from '../orders/paid-lines.ts';
 
 /**
@@ -27,5 +27,5 @@ export const taxWithin = (paid_minor: number, like: { paid_minor: number; tax_mi
 
 export function unitsLeft(ledger: Ledger, line_id: string): number {
   const sold = paidLines(ledger.order).find((line) => line.line_id === line_id)?.qty ?? 0;
-  return fromThousandths(toThousandths(sold) - drawnFrom(ledger, account.units(line_id)));
+  return fromThousandths(thousandthsLeft(ledger, { line_id, qty: sold }));
 }

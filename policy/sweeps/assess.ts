@@ -2,6 +2,7 @@ import type { Policy } from '../contracts/policy.ts';
 import { extendedPrice, formatMoney, fromThousandths, shareOf, sum, toThousandths } from '../money.ts';
 import type { RuleFacts, RuleOutcome } from '../rules/index.ts';
 import { daysBetween } from '../time.ts';
+import { countOf } from '../words.ts';
 import type { ExportLine, SweepAction, SweepEntry } from './contracts.ts';
 import { lawfulRemoval, leastDaysLeft } from './dates.ts';
 import { isRemoval } from './removals.ts';
@@ -94,14 +95,14 @@ function regularPrice(entry: SweepEntry, record: BatchRecord): number | null {
   return ours?.regular_price_minor ?? entry.current_price_minor;
 }
 
-export function priceChanged(regular_minor: number, record: BatchRecord, { currency }: Policy): string | null {
+function priceChanged(regular_minor: number, record: BatchRecord, { currency }: Policy): string | null {
   const { catalogue_price_minor: now } = record;
   if (now === null || now === regular_minor) return null;
   return `The price has changed since the export, from ${formatMoney(regular_minor, currency)} to ${formatMoney(now, currency)}.`;
 }
 
 /** The lowest price that the batch was given from this regular price, if it has been marked down. */
-export function markedDownTo(entry: ExportLine, regular_minor: number, record: BatchRecord): number | null {
+function markedDownTo(entry: ExportLine, regular_minor: number, record: BatchRecord): number | null {
   const markdowns = actionsOnBatch(entry, record).filter((action) => action.regular_price_minor === regular_minor);
   return markdowns.findLast(({ price_minor }) => price_minor !== null)?.price_minor ?? null;
 }
@@ -111,7 +112,7 @@ export const isCountedByRecall = ({ recall }: BatchRecord): boolean => Boolean(r
 const whyRecalled = ({ reference, certain }: NonNullable<BatchRecord['recall']>): string =>
   certain ? `It is recalled (${reference}).` : `It may be recalled (${reference}). Check the pack.`;
 
-const days = (count: number): string => `${count} ${count === 1 ? 'day' : 'days'}`;
+const days = (count: number): string => countOf(count, 'day');
 
 function outlook({ days_to_expiry: left, cover_days, queued_cover_days }: SweepEntry): string {
   const expires = left === 0 ? 'Expires today' : `Expires in ${days(left ?? 0)}`;

@@ -5,7 +5,7 @@ import { dateKind } from '../contracts/retail.ts';
 import { tableFormat } from '../contracts/tables.ts';
 
 export const sweepPolicy = z.strictObject({
-  at: dailyAt.default('off'),
+  at: dailyAt.default('off').describe("When the sweep runs, on each location's clock"),
   categories: z.array(name).max(500).default([]).describe('Only these are swept; all, if there are none'),
   export_max_age: duration.default('24h').describe('An export that was set longer ago is stale'),
   max_markdown_pct: z.number().min(1).max(99).default(90).describe('No ladder goes deeper'),
@@ -18,14 +18,14 @@ export const sweepPolicy = z.strictObject({
   least_shelf_life: z
     .strictObject({
       pct: z.number().min(1).max(99).optional().describe("Of the time from a line's `made_on` to its date"),
-      days: z.int().min(1).max(3650).optional(),
+      days: z.int().min(1).max(3650).optional().describe('Days until its date'),
     })
     .optional()
     .describe('Goods with less left are taken off sale. Where both are set, the smaller counts'),
   chase_pulls_every: duration
     .default('1h')
     .describe("For a sweep's pulls that nobody has ticked, and a recall's that nobody has counted"),
-  print_retry_every: duration.default('2m'),
+  print_retry_every: duration.default('2m').describe('While the label printer is off'),
   print_deadline: duration.default('6h').describe('After this, labels are left to the PDF sheet'),
 });
 
@@ -55,7 +55,7 @@ export type SweepRequest = z.infer<typeof sweepRequest>;
 export const batchExportView = batchExportInput.extend({ location_id: z.string(), set_at: z.string() });
 export type BatchExportView = z.infer<typeof batchExportView>;
 
-export const sweepAction = z.enum(['MONITOR', 'MARKDOWN', 'PULL_FROM_SALE', 'DONATE_OR_WRITE_OFF']);
+const sweepAction = z.enum(['MONITOR', 'MARKDOWN', 'PULL_FROM_SALE', 'DONATE_OR_WRITE_OFF']);
 export type SweepAction = z.infer<typeof sweepAction>;
 
 /** A line of the export. A cell that is empty or could not be read is null. */
@@ -79,7 +79,7 @@ export const exportLine = z.object({
 });
 export type ExportLine = z.infer<typeof exportLine>;
 
-export const sweepEntry = exportLine.extend({
+const sweepEntry = exportLine.extend({
   days_to_expiry: z.int().nullable(),
   cover_days: z.number().nullable(),
   band: z.string().nullable(),
@@ -118,7 +118,7 @@ export const sweepCounts = z.object({
 });
 export type SweepCounts = z.infer<typeof sweepCounts>;
 
-export const sweepPlan = sweepCounts.extend({
+const sweepPlan = sweepCounts.extend({
   summary: z.string(),
   written_by: z.string().describe('A model, `offline` or `template`'),
   over_ordering: z.array(categoryCounts.extend({ advice: z.string() })),
@@ -164,7 +164,7 @@ export const markdownView = z.object({
 });
 export type MarkdownView = z.infer<typeof markdownView>;
 
-export const sweepLabels = z.object({
+const sweepLabels = z.object({
   count: z.int(),
   /** The PDF sheet. */
   file_id: z.string(),

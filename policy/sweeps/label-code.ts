@@ -40,10 +40,18 @@ export const inBrackets = (code: string): string | null =>
 // oxlint-disable-next-line no-control-regex -- that separator
 const AROUND = /^\][A-Za-z]\d|\x1d|\((?=\d\d\))|(?<=\(\d\d)\)/g;
 
+/** From `YYMMDD`, in which GS1 lets day 00 stand for the month's last. Null if there is no such day. */
+function dateOf(digits: string): string | null {
+  const [year = 0, month = 0, day = 0] = digits.match(/\d\d/g)?.map(Number) ?? [];
+  const date = new Date(Date.UTC(2000 + year, day === 0 ? month : month - 1, day));
+  return date.getUTCMonth() + 1 === month ? date.toISOString().slice(0, 10) : null;
+}
+
 /** Each way to read a scan. A plain label has several if its SKU or batch holds a slash. */
 export function readLabelCode(scanned: string): LabelCode[] {
   const [, product, , date = '', batch_id = ''] = OURS.exec(scanned.trim().replace(AROUND, '')) ?? [];
-  if (product) return [{ product, batch_id, expiry_date: date.replace(/(..)(..)(..)/, '20$1-$2-$3') }];
+  const expiry_date = dateOf(date);
+  if (product && expiry_date) return [{ product, batch_id, expiry_date }];
   return [...scanned.matchAll(/\//g)]
     .slice(0, 10)
     .map(({ index }) => ({ product: scanned.slice(0, index), batch_id: scanned.slice(index + 1), expiry_date: null }));

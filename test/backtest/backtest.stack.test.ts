@@ -10,6 +10,7 @@ import { LONG } from '../support/effort.ts';
 import { daysAgo } from '../support/shop.ts';
 import { useStack } from '../support/stack.ts';
 import { tenantRows } from '../support/tenant-rows.ts';
+import { allOf, openWebshop } from '../support/webshop.ts';
 import { EGGS, GHEE, MILK, openStore as openComplaints } from '../workflows/issues/store.ts';
 import { openDarkStore } from '../workflows/substitutions/shelves.ts';
 import { dated, line, openStore as openShelves } from '../workflows/sweeps/exports.ts';
@@ -134,6 +135,18 @@ describe.concurrent('a draft', () => {
       'earlier decisions': [1, 0, 0, 1],
     });
     expect(await byRule(shop, { returns: { cap_minor: 22_000 } })).toEqual({ 'returns.cap_minor': [1, 16_000, 1, 0] });
+  });
+
+  test.each([
+    ['approve', { amount_minor: 12_000 }],
+    ['reject', {}],
+  ])('with a higher cap does not pay for a worn parcel that ended in "%s" %o', async (decision, fields) => {
+    const shop = await openWebshop(stack);
+    const order = await shop.order({ lines: priced(16_000) });
+    const accepted = await shop.decide(await shop.announce(order));
+    await shop.decide(await shop.receive(accepted, [{ ...allOf(order)[0], condition: 'worn' }]), decision, fields);
+
+    expect(await byRule(shop, { returns: { cap_minor: 20_000 } })).toEqual({ 'returns.cap_minor': [1, 0, 1, 0] });
   });
 
   test('with rolling limits that were never on works them out, also for a customer whose id has gone', async () => {

@@ -16,7 +16,7 @@ function rowOf(name: string, { median, min, max, unit, rounds, at_least, at_most
   ];
 }
 
-/** In Markdown, as docs/benchmark.md has it. The figures that have a target come first. */
+/** In Markdown. The figures that have a target come first. */
 export function tableOf(figures: Record<string, Summary>, { judged }: { judged: boolean }): string {
   const heading = ['Figure', 'Median', 'Range of rounds', 'Target'];
   const rows = Object.entries(figures)

@@ -7,6 +7,7 @@ import * as kinds from '../../activities/kinds/index.ts';
 import { monthEnd, numbering } from './figures/books.ts';
 import { catalogue } from './figures/catalogue.ts';
 import { issueBatch, punctualOrders, realRefunds } from './figures/everyday.ts';
+import { features } from './figures/features.ts';
 import { importGrowth, sweepGrowth } from './figures/growth.ts';
 import { isolation } from './figures/isolation.ts';
 import { lookups } from './figures/lookups.ts';
@@ -31,6 +32,7 @@ const PARTS = {
   issues: issueBatch,
   recall,
   sweep,
+  features,
   catalogue,
   numbering,
   'month-end': monthEnd,

@@ -5,7 +5,7 @@ import which from 'which';
 import { requireStaff } from '../../activities/core/tenants/staff.ts';
 import { issueToken } from '../../activities/services/access/tokens.ts';
 
-export const SIZES = {
+const SIZES = {
   desktop: { width: 1440, height: 900 },
   tablet: { width: 820, height: 1180 },
   phone: { width: 390, height: 844 },

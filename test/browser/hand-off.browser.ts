@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { insertInbound } from '../../activities/core/outbox/inbox.ts';
+import { insertInbound } from '../../activities/core/inbox/rows.ts';
 import { useStack } from '../support/stack.ts';
 import { KETTLE, lastAnswer, openDesk } from '../workflows/conversations/desk.ts';
 import { inspect, loseNextAnswer, MARKUP, useBrowser } from './browser.ts';
@@ -27,8 +27,8 @@ test('a specialist claims a hand-off, replies, makes one exception within their 
   await inspect(page, 'inbox');
 
   await click(page, 'Make an exception');
-  await page.getByLabel('Order', { exact: true }).fill(MARKUP);
-  await page.getByLabel('Order', { exact: true }).fill(order.id);
+  await page.getByLabel('Order or receipt').fill(MARKUP);
+  await page.getByLabel('Order or receipt').fill(order.id);
   await page.getByLabel(KETTLE.name).fill('1');
   await page.getByLabel('When').selectOption('Now');
   await page.getByLabel('Note for the record').fill(MARKUP);
@@ -53,7 +53,7 @@ test('an exception whose answer was lost is not granted again with other terms',
   const page = await visitAs(desk, 'supervisor', `/inbox/${chat.id}`);
   await click(page, 'Claim');
   await click(page, 'Make an exception');
-  await page.getByLabel('Order', { exact: true }).fill(order.id);
+  await page.getByLabel('Order or receipt').fill(order.id);
   await page.getByLabel(KETTLE.name).fill('1');
   await page.getByLabel('When').selectOption('Now');
   await loseNextAnswer(page, '**/actions?*');
@@ -69,17 +69,16 @@ test('an exception whose answer was lost is not granted again with other terms',
 });
 
 test("a specialist sends the co-pilot's draft, verifies the customer and closes", async () => {
-  const { customer_id } = await desk.order();
+  const { customer_id, id: order_id } = await desk.order();
   const chat = await desk.chat(null, 'Where is my order?', { mode: 'copilot' });
   const page = await visitAs(desk, 'specialist', `/inbox/${chat.id}`);
-  await page.getByLabel('Customer id').fill(MARKUP);
-  await click(page, 'Mark as verified');
-  await page.getByText('no such customer').waitFor();
+  await page.getByLabel('Email, phone or order number').fill(MARKUP);
+  await page.getByText('No customer has that').waitFor();
   await inspect(page, 'inbox-draft', ['desktop']);
   await click(page, 'Send the draft');
   await expect.poll(async () => lastAnswer(await desk.read(chat))).toBe(chat.state.draft.text);
 
-  await page.getByLabel('Customer id').fill(customer_id);
+  await page.getByLabel('Email, phone or order number').fill(order_id);
   await click(page, 'Mark as verified');
   await page.getByText('Verified', { exact: true }).waitFor();
   await click(page, 'Close conversation');
@@ -107,7 +106,7 @@ test('a text message that no case has taken up is answered from the inbox', asyn
   await page.getByLabel('Answer, in English').fill(MARKUP);
   await inspect(page, 'inbox-texts');
   await click(page, 'Send the answer');
-  await page.getByText('No SMS or WhatsApp message is waiting').waitFor();
+  await page.getByText(/^No .* is waiting/).waitFor();
   expect((await desk.get(`/v1/messages/${desk.id}`)).answer.text).toContain(MARKUP);
 });
 

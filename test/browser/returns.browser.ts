@@ -49,7 +49,7 @@ test('a shopper goes from the portal through a label and a short, worn parcel to
   await page.getByText('€96.05').waitFor();
   await inspect(page, 'portal-review', BOTH);
   await page.getByRole('button', { name: 'Confirm my return' }).dblclick();
-  await page.getByRole('heading', { name: 'We are waiting for your parcel' }).waitFor();
+  await page.getByRole('heading', { name: 'We are waiting for your return' }).waitFor();
   const [label] = await Promise.all([
     page.waitForEvent('download'),
     page.getByRole('button', { name: 'Download your return label' }).click(),
@@ -163,6 +163,23 @@ test('a shopper announces a return in the chat and walks into a store, whose til
     4995,
     [1, 0],
   ]);
+});
+
+test('a till gives store credit for a gift, and tells whoever brought it, not the buyer', async () => {
+  const order = await shop.order({ channel: 'store' });
+  const till = await visitAs(shop, 'cashier', '/till');
+  await till.getByLabel('Receipt, order or ticket').fill(order.id);
+  await click(till, 'Find');
+  await till.getByLabel('It was a gift').check();
+  await till.getByLabel('Email or phone for updates').fill('niece@example.com');
+  await till.getByRole('button', { name: /^Give store credit of/ }).click();
+  await till.getByText('Settled', { exact: true }).waitFor();
+  const { id, remedies } = await returnOf(order);
+  expect(remedies).toMatchObject([{ kind: 'store_credit', status: 'settled', amount_minor: 10_000 }]);
+  const { recipient } = await eventually(() =>
+    stack.db('messages').where({ case_id: id, audience: 'customer' }).first(),
+  );
+  expect(recipient.email).toBe('niece@example.com');
 });
 
 test('a till has a choice beside each item, and goods from two sales become two returns', async () => {

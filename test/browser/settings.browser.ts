@@ -19,9 +19,9 @@ test('an unsaved cap is backtested beside the editor', async () => {
   await page.getByRole('button', { name: 'Backtest', exact: true }).click();
   await panel.getByText('2 of 2 decisions would change').waitFor();
   expect(await panel.getByRole('table', { name: 'By rule' }).innerText()).toMatch(
-    /Returns: cap\s+2\s+\+€\s189,00\s+2\s+0/,
+    /Returns: Cap\s+2\s+\+€\s189,00\s+2\s+0/,
   );
-  expect(await panel.getByRole('note').innerText()).toContain('Returns: hold ttl');
+  expect(await panel.getByRole('note').innerText()).toContain('Returns: Hold time');
   await inspect(page, 'backtest');
 
   await page.getByLabel('Cap', { exact: true }).fill('170');
@@ -50,8 +50,8 @@ test("a policy edit replaces a colleague's change only after it was shown", asyn
     rules,
   });
   await press(page, 'Save as a new version');
-  const clash = (path) => page.getByRole('alert', { name: `Someone else has changed ${path} since` });
-  expect(await clash('returns.cap_minor').innerText()).toMatch(/- 15000\s+\+ 5000/);
+  const clash = (path) => page.getByRole('alert', { name: `Someone else has changed "${path}" since` });
+  expect(await clash('Returns: Cap').innerText()).toMatch(/- €\s150,00\s+\+ €\s50,00/);
   expect(await shop.get('/v1/policy')).toEqual(theirs);
 
   // The draft outlives a reload, which brings in the colleague's version.
@@ -59,9 +59,9 @@ test("a policy edit replaces a colleague's change only after it was shown", asyn
   await press(page, 'Review and save');
   expect(await page.getByRole('button', { name: 'Save as a new version' }).isDisabled()).toBe(true);
   await inspect(page, 'policy-clash');
-  await press(clash('returns.cap_minor'), 'Keep theirs');
-  await press(clash('rules.goodwill_band'), 'Keep theirs');
-  await press(clash('returns_policy'), 'Replace it with mine');
+  await press(clash('Returns: Cap'), 'Keep theirs');
+  await press(clash('Rules: Goodwill band'), 'Keep theirs');
+  await press(clash('Returns policy'), 'Replace it with mine');
   await press(page, 'Save as a new version');
   await page.getByText('New cases follow this version').waitFor();
   expect(await shop.get('/v1/policy')).toMatchObject({ returns: theirs.returns, rules, returns_policy: 'My words' });

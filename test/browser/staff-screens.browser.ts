@@ -285,9 +285,9 @@ describe('the till', () => {
     expect((await shop.balance(order)).refunded_minor).toBe(0);
 
     const desk = await visitAs(shop, 'supervisor', new URL(page.url()).pathname.replace('till', 'cases'));
-    await desk.getByLabel('Order id').fill(MARKUP);
+    await desk.getByLabel('Order or receipt number').fill(MARKUP);
     await button(desk, /^Approve/).click();
-    await sees(desk, 'there is no such sale');
+    await sees(desk, /no such sale/i);
     await desk.getByRole('radio', { name: /at Amsterdam/ }).check();
     await inspect(desk, 'case-sale');
     await button(desk, /^Approve/).click();
@@ -388,7 +388,7 @@ describe('the approval queue', () => {
     await page.getByLabel('Note').fill(MARKUP);
     await page.reload();
     await button(page, /^Approve €\s120,05/).dblclick();
-    await sees(page, 'Approved by supervisor');
+    await sees(page, /Approved by (Demo )?supervisor/i);
     await sees(page, MARKUP);
     expect(settledMinor(await shop.read(mine))).toBe(12_005);
 
@@ -396,7 +396,7 @@ describe('the approval queue', () => {
     await row.click();
     await button(page, 'Reject').waitFor();
     await shop.decide(theirs, 'reject', {}, 'admin');
-    await sees(page, 'Rejected by admin');
+    await sees(page, /Rejected by (Demo )?admin/i);
     await row.waitFor({ state: 'detached' });
 
     await page.goto(`/cases/${mine.id}`);
@@ -409,7 +409,7 @@ describe('the approval queue', () => {
     const page = await visitAs(shop, 'supervisor', `/queue/${open.id}/${open.approvals[0].id}`);
     await button(page, /^Approve/).focus();
     await shop.decide(open, 'reject', {}, 'admin');
-    await sees(page, 'Rejected by admin');
+    await sees(page, /Rejected by (Demo )?admin/i);
     for (const key of ['Enter', 'Enter', 'Space']) await page.keyboard.press(key);
     expect((await shop.decide(next, 'reject')).outcome).toBe('rejected');
   });
@@ -421,7 +421,7 @@ describe('the approval queue', () => {
     await page.getByRole('checkbox', { name: 'Paneer' }).uncheck();
     await inspect(page, 'queue-bulk');
     await button(page, /^Approve 2 entries/).click();
-    await sees(page, 'Approved by supervisor');
+    await sees(page, /Approved by (Demo )?supervisor/i);
     const { items } = await stores.get(`/v1/approvals/${sweep.approvals[0].id}/entries`);
     expect(items.filter(({ approved }) => !approved).map(({ label }) => label)).toEqual([
       expect.stringContaining('Paneer'),
@@ -441,7 +441,7 @@ describe('the approval queue', () => {
     await expect.poll(() => page.getByAltText('Photo 3').evaluate((image) => image.naturalWidth)).toBeGreaterThan(0);
     await inspect(page, 'queue-defect');
     await button(page, /^Approve/).click();
-    await sees(page, 'Approved by purchasing');
+    await sees(page, /Approved by (Demo )?purchasing/i);
 
     await page.getByRole('link', { name: 'Purchasing' }).click();
     const claim = await shop.read({ id: (await shop.read(aCase)).state.supplier_claim_id });
@@ -522,7 +522,7 @@ describe('settings', () => {
     const returns = { hold_ttl: '72h', cap_minor: 20_000, window_days: 14 };
     expect(await own.get('/v1/policy')).toMatchObject({ version: 3, returns, returns_policy: MARKUP });
     await page.getByRole('tab', { name: 'Versions' }).click();
-    await sees(page, '+ 20000');
+    await sees(page, /\+ €\s200,00/);
     await inspect(page, 'versions');
   });
 

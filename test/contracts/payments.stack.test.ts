@@ -1,4 +1,3 @@
-import { paymentsContract } from './payments.ts';
 import { describe } from 'vitest';
 import { mcpPayments } from '../../activities/connectors/mcp/payments.ts';
 import { paymentGateways } from '../../activities/connectors/payment-gateways.ts';
@@ -10,6 +9,7 @@ import { useMcpRetailers } from '../support/mcp-retailer.ts';
 import { useRazorpay } from '../support/razorpay-server.ts';
 import { numberOf, useShopify } from '../support/shopify-server.ts';
 import { useStripe } from '../support/stripe-server.ts';
+import { paymentsContract } from './payments.ts';
 
 const { db } = await useDatabase();
 const [stripe, razorpay] = [await useStripe(), await useRazorpay()];
@@ -80,6 +80,6 @@ const IMPLEMENTATIONS = {
   },
 };
 
-describe.concurrent.each(Object.entries(IMPLEMENTATIONS))('%s', (_name, implementation) =>
-  paymentsContract(implementation),
-);
+describe.concurrent.each(Object.entries(IMPLEMENTATIONS))('%s', (_name, implementation) => {
+  paymentsContract(implementation);
+});

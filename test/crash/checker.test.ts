@@ -3,101 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { check } from './checker/index.ts';
 import { edited, PLANTS, SHORT_TIMEOUTS } from './plants.ts';
-
-const closed = { status: 'closed', waiting_for: null, last_seq: 2, handled_seq: 2, substitute_sku: null };
-const sold = (id, phone) => ({
-  id,
-  phone,
-  tenant_id: 'shop',
-  lines: [{ line_id: '1', sku: 'SHOE', qty: 1, unit_price_minor: 4950, tax_rate_pct: 10 }],
-  payments: [{ provider_ref: `pi-${id}`, amount_minor: 4950 }],
-  claimed: { SHOE: 1 },
-  needs_person: false,
-});
-const PAID = 'You have received € 49,50 to your card.';
-
-/** Three returns: one refunded on Anna's approval, one exchanged, and one that waits for her. */
-const soundBooks = () => ({
-  theirs: {
-    tenants: { shop: { cap_minor: 4000, goodwill_limit_minor: 500 } },
-    staff: { anna: { role: 'supervisor' } },
-    orders: [sold('a', '+1'), sold('b', '+2'), sold('c', '+3')],
-    stock: [{ sku: 'LARGER', received: 1, price_minor: 4600 }],
-    cases: [{ id: 'refund' }, { id: 'swap' }, { id: 'open' }],
-    events: [{ case_id: 'swap', event_id: 'collected' }],
-    texts: [{ phone: '+2', text: '1' }],
-    decisions: [{ approval_id: 'yes', by: 'anna', decision: 'approve', amount_minor: 4950, acknowledged: true }],
-    clicked: ['yes'],
-    cards: ['asked'],
-    refunds: [{ id: 're_1', key: 'try', payment_ref: 'pi-a', amount_minor: 4950, status: 'succeeded' }],
-    collected: [{ case_id: 'swap', sku: 'LARGER' }],
-    received: [
-      { phone: '+1', text: `${PAID}\nhttps://shop.example/c/1` },
-      { phone: '+2', text: 'Exchanged.' },
-    ],
-    ...Object.fromEntries(['issues', 'cash', 'expired', 'agreed', 'told_in_person'].map((name) => [name, []])),
-  },
-  ours: {
-    cases: [
-      { ...closed, id: 'refund', kind: 'return', order_id: 'a', outcome: 'refunded' },
-      { ...closed, id: 'swap', kind: 'return', order_id: 'b', outcome: 'exchanged' },
-      { ...closed, id: 'open', kind: 'return', order_id: 'c', status: 'waiting', waiting_for: 'approval' },
-    ],
-    running: ['open'],
-    events: [{ case_id: 'swap', event_id: 'collected' }],
-    inbox: [{ phone: '+2', status: 'routed' }],
-    approvals: [
-      { id: 'yes', case_id: 'refund', remedy_id: 'r', entry_remedy_ids: [], status: 'approved', decided_by: 'anna' },
-      { id: 'asked', case_id: 'open', status: 'pending', roles: ['supervisor'] },
-    ],
-    remedies: [
-      {
-        id: 'r',
-        case_id: 'refund',
-        order_id: 'a',
-        kind: 'refund',
-        status: 'settled',
-        amount_minor: 4950,
-        approval_id: 'yes',
-        lines: [{ line_id: '1', sku: 'SHOE', qty: 1 }],
-      },
-    ],
-    attempts: [
-      { id: 'try', remedy_id: 'r', paid_by: 'stripe', status: 'settled', amount_minor: 4950, payment_ref: 'pi-a' },
-    ],
-    holds: [{ id: 'hold', case_id: 'swap', sku: 'LARGER', qty: 1, status: 'taken' }],
-    stock: [{ sku: 'LARGER', on_hand: 0, held: 0 }],
-    messages: [
-      { id: 'm1', case_id: 'refund', phone: '+1', topic: 'status', text: PAID, channel: 'sms' },
-      { id: 'm2', case_id: 'swap', phone: '+2', topic: 'status', text: 'Exchanged.', channel: 'sms' },
-    ],
-    notes: [
-      {
-        remedy_id: 'r',
-        order_id: 'a',
-        series: 'shop 2026',
-        serial: 1,
-        total_minor: 4950,
-        lines: [{ line_id: '1', tax_minor: 450 }],
-      },
-    ],
-    journal: [
-      ['card', 0, 4950],
-      ['returns', 4500, 0],
-      ['tax', 450, 0],
-    ].map(([account, debit_minor, credit_minor]) => ({
-      entry_id: 'e',
-      order_id: 'a',
-      description: 'Refund',
-      account,
-      debit_minor,
-      credit_minor,
-    })),
-    credits: [],
-    amendments: [],
-    issues: [],
-  },
-});
+import { soundBooks, WARNING } from './sound-books.ts';
 
 test('sound books break no promise', () => {
   const { theirs, ours } = soundBooks();
@@ -106,6 +12,12 @@ test('sound books break no promise', () => {
 
 const set = (rows, fields) => Object.assign(rows[0], fields);
 const again = (rows, fields) => rows.push({ ...rows[0], ...fields });
+const change = (rows, which, fields) =>
+  Object.assign(
+    rows.find((row) => Object.entries(which).every(([name, value]) => row[name] === value)),
+    fields,
+  );
+const lose = (theirs, to) => (theirs.received = theirs.received.filter((message) => message.to !== to));
 
 /** By promise: the words of a finding, and how their books (t) or ours (o) come to deserve it. */
 const FAULTS = {
@@ -123,6 +35,7 @@ const FAULTS = {
     'is still unknown': (_, o) => set(o.attempts, { status: 'unknown' }),
     'for goods that cost 4950': (t, o) =>
       [t.refunds, o.attempts, o.remedies].map((rows) => set(rows, { amount_minor: 9 })),
+    'the portal showed 5000': (t) => change(t.orders, { id: 'd' }, { quoted_minor: 5000 }),
     'its rider asks for 0 less': (_, o) => again(o.attempts, { id: 'door', paid_by: 'door' }),
     'swap ended as exchanged with 0 paid': (t) => t.agreed.push('swap'),
     'for a substitute that costs 350 less': (t, o) => [
@@ -152,10 +65,18 @@ const FAULTS = {
     'got 9900 back': (t) => again(t.refunds, { id: 're_2', key: 'fresh' }),
     'anyone asked about cost 0': (t) => set(t.orders, { claimed: {} }),
     '2 were made good': (_, o) => again(o.remedies, { id: 'r2', kind: 'exchange', amount_minor: 0 }),
+    'e got 9900 back': (t, o) => [
+      again(t.refunds, { id: 're_2', key: 'till', payment_ref: 'pi-e' }),
+      again(o.attempts, { id: 'till', remedy_id: 'at-till' }),
+      again(o.remedies, { id: 'at-till', order_id: 'e' }),
+    ],
     '4950 in goodwill': (_, o) => set(o.remedies, { kind: 'goodwill' }),
   },
   misbooked: {
-    'its credit note says 0': (_, o) => o.notes.pop(),
+    'its credit note says 0': (_, o) => o.notes.shift(),
+    'r has 2 credit notes': (_, o) => again(o.notes, { serial: o.notes.length + 1, total_minor: 0 }),
+    'refunded nothing, and has a credit note': (_, o) => set(o.remedies, { status: 'released' }),
+    'no credit note of their order': (t) => change(t.received, { to: 'dee@mail' }, { files: [{ name: 'CN-3.pdf' }] }),
     'have a gap': (_, o) => set(o.notes, { serial: 2 }),
     'does not balance': (_, o) => o.journal.pop(),
     'the journal says 0': (_, o) => set(o.journal, { account: 'cash' }),
@@ -177,6 +98,8 @@ const FAULTS = {
     'was acknowledged, and it is expired': (_, o) => set(o.approvals, { status: 'expired' }),
     'decided nothing': (t) => t.clicked.push('asked'),
     'and 0 were taken up': (_, o) => set(o.inbox, { status: 'new' }),
+    'dee@mail sent 1 messages, and 2 were': (_, o) => again(o.inbox, { sender: 'dee@mail' }),
+    'The photo sole was acknowledged': (_, o) => change(o.cases, { id: 'defect' }, { photo_file_ids: [] }),
     'no batch took it': (t) => t.issues.push('complaint'),
     'stopped at event 1 of 2': (_, o) => set(o.cases, { handled_seq: 1 }),
     'nobody has been asked': (t) => t.cards.pop(),
@@ -184,10 +107,15 @@ const FAULTS = {
     'waits without a workflow': (_, o) => o.running.pop(),
   },
   untold: {
-    'm1 never reached its customer': (t) => set(t.received, { phone: '+9' }),
+    'm1 never reached its customer': (t) => set(t.received, { to: '+9' }),
+    'm-d never reached its customer': (t) => lose(t, 'dee@mail'),
+    'line never reached its customer': (t) => t.chats[0].shown.pop(),
+    'm-g never reached its customer': (t) => t.chats[0].shown.shift(),
+    'warning never reached its customer': (t) => change(t.received, { text: WARNING }, { to: '+6' }),
+    'chat closed, and is about nobody': (t) => t.chats.pop(),
     'm3 never reached its customer': (_, o) => again(o.messages, { id: 'm3', text: 'It did not go through.' }),
     'm4 never reached its customer': (t, o) => [
-      t.told_in_person.push({ case_id: 'refund' }),
+      t.told_in_person.push({ case_id: 'refund', order_id: 'a' }),
       again(o.messages, { id: 'm4', text: 'Said after the visit.' }),
     ],
     'm5 never reached its customer': (_, o) => again(o.messages, { id: 'm5', text: 'No visit.', passed_on: true }),
@@ -199,6 +127,40 @@ const FAULTS = {
     'no word to the customer of a': (_, o) => set(o.messages, { phone: '+2' }),
     'no message named the 4950': (t, o) =>
       [t.received, o.messages].map((rows) => set(rows, { text: 'Paid €4,950.00' })),
+  },
+  unwarned: {
+    'e was never warned': (t) => lose(t, '+5'),
+    'f was warned, though': (t) => again(t.received, { to: '+6', text: WARNING }),
+    'e was warned, though': (_, o) => change(o.approvals, { id: 'stop' }, { status: 'pending' }),
+    '+5 was warned more than once': (t) => again(t.received, { to: '+5', text: WARNING }),
+    'e got 0 for recalled goods': (t) => change(t.refunds, { key: 'r-e' }, { status: 'failed' }),
+    'e got 9900 for recalled goods': (t) => again(t.refunds, { key: 'r-e' }),
+    'f got 0 for recalled goods': (t) => t.recalls[0].order_ids.push('f'),
+  },
+  misclaimed: {
+    'FAULTY has 2 claims': (_, o) => again(o.claims, {}),
+    '0 was claimed for FAULTY, and 1200 is due': (_, o) => o.claims.shift(),
+    '1200 was claimed for FAULTY, and 0 is due': (t) => change(t.refunds, { key: 'r-d' }, { status: 'failed' }),
+    '3600 was claimed for UNSAFE, and 4800 is due': (t) => set(t.pulled, { qty: 3 }),
+    'more than once': (t) => again(t.received, { to: 'UNSAFE@maker', files: [{ name: 'evidence.pdf' }] }),
+    'neither its supplier nor purchasing': (t) => lose(t, 'FAULTY@maker'),
+    'does not name its 1200': (t) => change(t.received, { to: 'FAULTY@maker' }, { text: 'We claim €13.00' }),
+    'lacks its photos': (t) => change(t.received, { to: 'FAULTY@maker' }, { files: [{ name: 'e.pdf', photos: 1 }] }),
+    'is accepted with 1000': (_, o) => set(o.claims, { status: 'accepted' }),
+    'is credited with 1200': (_, o) => set(o.claims, { credited_minor: 1200 }),
+    'the journal says 3000': (_, o) => change(o.journal, { account: 'supplier_credit' }, { credit_minor: 2000 }),
+  },
+  out_of_step: {
+    'which is no operation of ours': (t) => again(t.shop_journal, { idempotency_key: 'fresh' }),
+    'op-1 is applied, and the shop did it 2 times': (t) => again(t.shop_journal, { idempotency_key: 'op-1' }),
+    'op-1 is applied, and the shop did it 0 times': (t) => t.shop_journal.shift(),
+    'op-1 is declined, and the shop did it 1 times': (_, o) => set(o.operations, { status: 'declined' }),
+    'op-1 is still unknown': (_, o) => set(o.operations, { status: 'unknown' }),
+    'and the shop restocked 0': (t, o) => [t.shop_journal.shift(), o.operations.shift()],
+    '0 × SHOE of h came back fit to sell': (t) => change(t.orders, { id: 'h' }, { worn: true }),
+    'and the shop gave out 1': (t) => t.collected.pop(),
+    'The shop holds 1 × THEIRS, and we hold 0': (t) => again(t.shop_journal, { tool: 'place_hold', sku: 'THEIRS' }),
+    'for sale, and has 0': (t) => set(t.shop_stock, { available: 0 }),
   },
 };
 
@@ -213,9 +175,34 @@ test.for(
 test('a customer whom staff have told needs no message', () => {
   const { theirs, ours } = soundBooks();
   theirs.received.shift();
-  theirs.told_in_person.push({ case_id: 'refund' });
+  theirs.told_in_person.push({ case_id: 'refund', order_id: 'a' });
   set(ours.messages, { passed_on: true });
   expect(check(theirs, ours).untold).toEqual([]);
+});
+
+test('a line that the chat did not show counts only if its copy arrived', () => {
+  const { theirs, ours } = soundBooks();
+  theirs.chats[0].shown.pop();
+  again(ours.messages, { id: 'copy', case_id: 'chat', copy_of: 'line', phone: '+7', text: 'From your chat: bye.' });
+  expect(check(theirs, ours).untold).toHaveLength(1);
+  again(theirs.received, { to: '+7', text: 'From your chat: bye.' });
+  expect(check(theirs, ours).untold).toEqual([]);
+});
+
+test('a recall owes nothing to a buyer whose refund a supervisor has rejected', () => {
+  const { theirs, ours } = soundBooks();
+  change(theirs.refunds, { key: 'r-e' }, { status: 'failed' });
+  change(ours.approvals, { id: 'pay' }, { status: 'rejected' });
+  expect(check(theirs, ours).unwarned).toHaveLength(1);
+  change(theirs.decisions, { approval_id: 'pay' }, { decision: 'reject' });
+  expect(check(theirs, ours).unwarned).toEqual([]);
+});
+
+test('a claim that purchasing has passed on needs no mail', () => {
+  const { theirs, ours } = soundBooks();
+  lose(theirs, 'FAULTY@maker');
+  set(theirs.suppliers, { passed_on: true });
+  expect(check(theirs, ours).misclaimed).toEqual([]);
 });
 
 test('the checker imports nothing of the product', async () => {
@@ -227,6 +214,6 @@ test('the checker imports nothing of the product', async () => {
 
 test('every planted fault still fits the build', async () => {
   const files = await edited([...Object.values(PLANTS).flatMap(({ edits }) => edits), ...SHORT_TIMEOUTS]);
-  expect(files.size).toBe(6);
+  expect(files.size).toBe(8);
   await expect(edited([['workers/log.js', 'no such code', '']])).rejects.toThrow('no longer has');
 });

@@ -4,8 +4,8 @@ import { dice } from './dice.ts';
 /** Of every ten kills. The first four take one of each. */
 const ROTA = ['worker', 'api', 'postgres', 'temporal', 'worker', 'api', 'worker', 'postgres', 'api', 'worker'];
 const CALLS = {
-  worker: { refund: 6, message: 2, model: 1, slack: 1 },
-  api: { request: 4, answer: 2, webhook: 3, click: 1 },
+  worker: { refund: 6, message: 2, model: 1, slack: 1, mail: 2, shop: 2 },
+  api: { request: 4, answer: 2, webhook: 3, click: 1, mailbox: 1 },
 };
 const HOLD_OUT_MS = 1500;
 

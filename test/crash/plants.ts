@@ -64,13 +64,15 @@ export const PLANTS: Record<string, Plant> = {
   },
 };
 
-/** Temporal notices a dead worker only by an activity's timeout, and a short run cannot sit those out. */
+/** Temporal notices a dead worker only by a timeout, as a mailbox does a dead reader. A short run cannot sit those out. */
 export const SHORT_TIMEOUTS: Edit[] = [
   ['workflow-bundle.js', /(?<=outside: remote\(\{\s+startToCloseTimeout: )'\d+s'/, "'5s'"],
   ['workflow-bundle.js', /(?<=lookup: remote\(\{\s+startToCloseTimeout: )'\d+s'/, "'5s'"],
   ['workflow-bundle.js', /(?<=once: remote\(\{\s+startToCloseTimeout: )'\d+s'/, "'5s'"],
   ['activities/core/payments/send.js', /CASE_CALLS_FOR = '\d+s'/, "CASE_CALLS_FOR = '5s'"],
   ['workflow-bundle.js', /heartbeatTimeout = '\d+s'/, "heartbeatTimeout = '5s'"],
+  ['activities/services/inbound/mailboxes.js', /LEASE = '\d+s'/, "LEASE = '3s'"],
+  ['clients/background/index.js', /(?<=repeat\(watchRecalls, )[\d_]+/, '1000'],
 ];
 
 /** Returns each file's new text. An edit that no longer fits the code is an error, never a run without its fault. */

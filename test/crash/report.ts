@@ -4,9 +4,12 @@ import { awaitedBy } from './checker/people.ts';
 import { indexed } from './checker/rows.ts';
 import { PLANTS } from './plants.ts';
 
-const KINDS = ['return', 'conversation', 'late_order', 'substitution', 'sweep', 'issue_batch'];
+const KINDS = ['return', 'conversation', 'late_order', 'substitution', 'sweep', 'issue_batch', 'recall'];
 /** A smaller run may miss these by chance. */
-const FULL_RUN = { cases: 1000, outcomes: ['swapped', 'skipped', 'exchanged', 'cancelled', 'delivered_late'] };
+const FULL_RUN = {
+  cases: 1000,
+  outcomes: ['swapped', 'skipped', 'exchanged', 'cancelled', 'delivered_late', 'credited', 'recalled'],
+};
 const EXAMPLES = 5;
 
 function tally(values) {
@@ -15,12 +18,29 @@ function tally(values) {
   return counts;
 }
 
+/** What took part beyond cases and refunds, by the outside world's books. */
+function partsIn({ received, written, orders, shop_journal, photos, suppliers, recalls }) {
+  const mails = received.filter(({ to }) => to.includes('@'));
+  const files = mails.flatMap((mail) => mail.files);
+  return {
+    'mails received': mails.length,
+    'mails written': written.filter(({ sender }) => sender.includes('@')).length,
+    'credit notes mailed': files.filter(({ name }) => name.startsWith('CN')).length,
+    'portal returns': orders.filter(({ quoted_minor }) => quoted_minor).length,
+    photos: photos.length,
+    'claims answered': suppliers.filter(({ credited_minor }) => credited_minor !== undefined).length,
+    'recalled sales': recalls.flatMap(({ order_ids }) => order_ids).length,
+    'shop operations': shop_journal.length,
+  };
+}
+
 export function reportOn({ run, theirs, ours, died_unasked, gave_up }, seconds) {
   const { options, kills } = run;
   const findings = check(theirs, ours);
   const kinds = tally(ours.cases.map(({ kind }) => kind));
   const outcomes = tally(ours.cases.map(({ outcome, status }) => (status === 'closed' ? outcome : 'open')));
   const expected = options.cases >= FULL_RUN.cases ? FULL_RUN.outcomes : [];
+  const parts = partsIn(theirs);
   const casesOn = indexed(ours.cases, 'order_id');
   const open = ours.cases.filter(({ status }) => status !== 'closed');
   const awaited = awaitedBy(theirs, ours);
@@ -35,6 +55,9 @@ export function reportOn({ run, theirs, ours, died_unasked, gave_up }, seconds) 
     ...(gave_up ? ['The run was given up before everything had come to rest'] : []),
     ...KINDS.filter((kind) => !kinds[kind]).map((kind) => `There was no ${kind} case`),
     ...expected.filter((outcome) => !outcomes[outcome]).map((outcome) => `No case ended as ${outcome}`),
+    ...Object.keys(expected.length > 0 ? parts : {})
+      .filter((part) => !parts[part])
+      .map((part) => `There were no ${part}`),
     ...(theirs.cases.length < options.cases ? [`Only ${theirs.cases.length} cases were opened`] : []),
     ...(kills.length < options.kills ? [`Only ${kills.length} kills were made`] : []),
     ...(theirs.refunds.length === 0 ? ['No refund reached a provider'] : []),
@@ -52,6 +75,7 @@ export function reportOn({ run, theirs, ours, died_unasked, gave_up }, seconds) 
     waiting_for: tally(open.map((aCase) => [...new Set(awaited(aCase))].join(' or ') || 'nobody')),
     remedies_paid: asPaid(theirs, ours).filter(({ paid_minor }) => paid_minor > 0).length,
     provider_refunds: tally(theirs.refunds.map(({ status }) => status)),
+    parts,
     kills: tally(kills.map(({ role }) => role)),
     kills_during: tally(kills.map(({ during }) => during)),
     faults: Object.fromEntries(Object.entries(run.counts).toSorted(([a], [b]) => a.localeCompare(b))),
@@ -82,6 +106,7 @@ export function inWords(report) {
     `Waiting for       ${listed(report.waiting_for)}`,
     `Remedies paid     ${report.remedies_paid}`,
     `Provider refunds  ${totalled(report.provider_refunds)}`,
+    `Also              ${listed(report.parts)}`,
     `Kills             ${totalled(report.kills)}`,
     `  in the midst of ${listed(report.kills_during)}`,
     `Network and model ${listed(report.faults)}`,

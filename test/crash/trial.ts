@@ -13,16 +13,35 @@ import { GivenUp, install, STAFF, TENANTS } from './world/shops.ts';
 
 /**
  * `reply_s` lets a question reach its customer on a saturated machine, or nobody would ever choose a substitute.
- * `patience_ms` outlasts a dead worker's longest timeout, and then another's.
+ * `patience_ms` outlasts a dead API's turn at a mailbox, and then a dead worker's longest timeout. Even in a quick run,
+ * a message waits a minute if the worker that was to wake it has died.
  */
 const TIMERS = {
-  usual: { wait_s: 20, reply_s: 60, outage_ms: 6000, look_ms: 4000, patience_ms: 90_000 },
-  quick: { wait_s: 4, reply_s: 12, outage_ms: 1500, look_ms: 700, patience_ms: 25_000 },
+  usual: { wait_s: 20, reply_s: 60, outage_ms: 6000, look_ms: 4000, poll: '1s', patience_ms: 130_000 },
+  quick: { wait_s: 4, reply_s: 12, outage_ms: 1500, look_ms: 700, poll: '200ms', patience_ms: 90_000 },
 };
+
+const DIARY_LISTS = [
+  'events',
+  'written',
+  'chats',
+  'photos',
+  'issues',
+  'decisions',
+  'cash',
+  'collected',
+  'pulled',
+  'told_in_person',
+  'suppliers',
+  'recalls',
+  'shop_stock',
+];
 
 /** What the parts of one run share. The diary is what people outside Makegood did and were told. */
 function beginRun(options) {
   const run = {
+    endings: [],
+    atEnd: (stop) => void run.endings.push(stop),
     options,
     timers: TIMERS[options.quick ? 'quick' : 'usual'],
     calls: new EventEmitter().setMaxListeners(0),
@@ -32,12 +51,7 @@ function beginRun(options) {
       stock: new Map(),
       agreed: new Set(),
       clicked: new Set(),
-      ...Object.fromEntries(
-        ['events', 'texts', 'issues', 'decisions', 'cash', 'collected', 'expired', 'told_in_person'].map((n) => [
-          n,
-          [],
-        ]),
-      ),
+      ...Object.fromEntries(DIARY_LISTS.map((name) => [name, []])),
     },
     kills: [],
     counts: {},
@@ -87,6 +101,7 @@ export async function holdTrial(options, folder, say) {
   } finally {
     run.given_up = true;
     await site.close();
+    await Promise.all(run.endings.map((stop) => stop()));
   }
 }
 
@@ -129,8 +144,9 @@ async function playStories(run, site) {
 async function settle(run, { DATABASE_URL }) {
   for (let last = ''; !run.given_up; await setTimeout(300)) {
     const calm = run.under_way === 0;
-    const { moving, for_staff } = await whatStillMoves(DATABASE_URL);
-    if (calm && run.under_way === 0 && moving === '' && for_staff.length === 0) return;
+    const { moving, for_staff, mailboxes } = await whatStillMoves(DATABASE_URL);
+    const unread = run.mail.hasUnread(mailboxes);
+    if (calm && !unread && run.under_way === 0 && moving === '' && for_staff.length === 0) return;
     if (moving !== last) run.progressed();
     last = moving;
     for (const { id, tenant_id } of for_staff) {
@@ -141,7 +157,7 @@ async function settle(run, { DATABASE_URL }) {
   }
 }
 
-const theirBooks = ({ diary, gateways, phones, slack }) => ({
+const theirBooks = ({ diary, gateways, phones, mail, retailer, slack }) => ({
   ...diary,
   cases: [...diary.cases].map(([id, kind]) => ({ id, kind })),
   orders: [...diary.orders.values()],
@@ -150,8 +166,10 @@ const theirBooks = ({ diary, gateways, phones, slack }) => ({
   clicked: [...diary.clicked],
   tenants: TENANTS,
   staff: STAFF,
-  refunds: gateways.refunds(),
-  received: phones.received(),
+  refunds: [...gateways.refunds(), ...retailer.refunds()],
+  received: [...phones.received(), ...mail.received()],
+  shop_journal: retailer.journal(),
+  shop_stock: diary.shop_stock.map((product) => ({ ...product, available: retailer.available(product.sku) })),
   cards: slack.messages.flatMap(
     ({ blocks }) => blocks?.find(({ type }) => type === 'actions')?.elements[0].value ?? [],
   ),

@@ -4,6 +4,7 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import { openDatabase } from '../../activities/db/database.ts';
 import { migrate } from '../../activities/db/migrate.ts';
 import { faultInReply } from '../../policy/conversations/reply-check.ts';
+import { sum } from '../../policy/money.ts';
 import { startAnthropicServer } from '../support/anthropic-server.ts';
 import startServers from '../support/servers.ts';
 import { HALVES, isAnswer, readRows, scoreConsent, scoreIntents } from './language.ts';
@@ -94,6 +95,9 @@ async function reportTasks(title: string, tasks: Task[]) {
   const results = await withStack(model.variables, async (stack) => {
     const played = await playTasks(stack, model, tasks, options.trials);
     agent_micro_usd += Number((await stack.db('model_calls').sum('cost_micro_usd').first()).sum);
+    const states = await stack.db('cases').where({ kind: 'conversation' }).pluck('state');
+    const total = (field) => sum(states.map((state) => state[field] ?? 0));
+    console.log(`Turns answered from the record: ${total('turns_from_record')}/${total('turns')}`);
     return played;
   });
   for (const { id, trials } of results) {

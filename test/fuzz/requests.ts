@@ -5,7 +5,7 @@ import { oddValue } from './values.ts';
 
 const isBranch = (value) => typeof value === 'object' && value !== null && !Buffer.isBuffer(value);
 
-const pathsOf = (value, path = []) =>
+export const pathsOf = (value, path = []) =>
   isBranch(value)
     ? Object.entries(value).flatMap(([key, inner]) => [[...path, key], ...pathsOf(inner, [...path, key])])
     : [];
@@ -16,7 +16,7 @@ function graft(into, from, [key, ...rest]) {
   return Object.assign(Array.isArray(into) ? [...into] : { ...into }, { [key]: graft(into[key], from[key], rest) });
 }
 
-const replace = (value, [key, ...rest], odd) =>
+export const replace = (value, [key, ...rest], odd) =>
   key === undefined
     ? odd
     : Object.assign(Array.isArray(value) ? [...value] : { ...value }, { [key]: replace(value[key], rest, odd) });

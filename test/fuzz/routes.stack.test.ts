@@ -1,8 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { furnish, SAMPLES, sendSample } from '../clients/http/route-samples.ts';
+import { furnishVisitor, OPEN_TO_VISITORS, VISITOR_SAMPLES } from '../clients/http/visitor-samples.ts';
 import { LONG } from '../support/effort.ts';
 import { eventually } from '../support/eventually.ts';
+import { useIdentityProvider } from '../support/identity-provider.ts';
 import { useStack } from '../support/stack.ts';
 import { tenantRows } from '../support/tenant-rows.ts';
 import { changes, toWire } from './requests.ts';
@@ -11,21 +13,36 @@ import { valuesOf } from './values.ts';
 
 const SEEDS = LONG ? [1, 2, 3] : [11];
 const REQUESTS_PER_ROUTE = LONG ? 40 : 3;
+/** Anyone can reach these. */
+const TIMES_MORE_FOR_VISITORS = 4;
 const AT_ONCE = 6;
 
-const env = { TRUST_PROXY: 'loopback', RATE_LIMIT_PER_MINUTE: '1000000' };
+const provider = await useIdentityProvider();
+const env = { ...provider.env, TRUST_PROXY: 'loopback', RATE_LIMIT_PER_MINUTE: '1000000' };
 const [stack, routes] = await withRoutes(() => useStack({ batches: true, env }));
+provider.admit(stack.url);
 
 /** By a field's name, the ids that the tenant's rows have. A path's `id` is looked up by the segment before it. */
 async function knownIds(shop) {
   const rows = await tenantRows(stack.db, shop.id);
-  const lines = [{ sku: 'SKU-1', line_id: '1', tenant: shop.id }];
-  const tables = { conversations: 'cases', sweeps: 'cases', shops: 'tenants', chat: 'tenants' };
+  const lines = [{ sku: 'SKU-1', line_id: '1', tenant: shop.id, shop: shop.id }];
+  const tables = {
+    conversations: 'cases',
+    sweeps: 'cases',
+    shops: 'tenants',
+    chat: 'tenants',
+    portals: 'tenants',
+    returns: 'tenants',
+    recalls: 'cases',
+    safety_reports: 'cases',
+    quarantine: 'returned_goods',
+    test_messages: 'messages',
+  };
   // The admin must stay one, and keep their key, to send the rest.
   const spared = new Set(['admin', ...rows.api_keys.filter((key) => key.staff_id === 'admin').map(({ id }) => id)]);
   return (url) => (field) => {
     const name = field.replace(/^photo_|s$/g, '');
-    if (!/^(id|sku|tenant)$|_id$/.test(name)) return [];
+    if (!/^(id|sku|tenant|shop)$|_id$/.test(name)) return [];
     const plural = name === 'id' ? /([\w-]+)\/:id/.exec(url)?.[1].replaceAll('-', '_') : name.replace(/_id$/, 's');
     const table = { ...rows, tenants: [shop] }[tables[plural] ?? plural];
     const values = table
@@ -35,25 +52,31 @@ async function knownIds(shop) {
   };
 }
 
-function goodRequest({ name, names }, records) {
-  if (!SAMPLES[name]) return undefined;
-  const { ids = [], query: { wait: _, ...query } = {}, ...rest } = SAMPLES[name][2](records);
+function goodRequest({ name, names }, records, visitor) {
+  const sample = SAMPLES[name]?.[2](records) ?? VISITOR_SAMPLES[name]?.[2](visitor);
+  if (!sample) return undefined;
+  const { ids = [], query: { wait: _, ...query } = {}, ...rest } = sample;
   return { params: Object.fromEntries(names.map((each, index) => [each, ids[index]])), query, ...rest };
 }
 
 const errorsLogged = () => stack.logged.filter((line) => JSON.parse(line).level >= 50);
 
 test('every route is found, in the OpenAPI document or not', () => {
-  const expected = [...Object.keys(SAMPLES), 'POST /v1/sign-in', 'POST /slack/events', 'GET /chat/{id}'];
+  const expected = [
+    ...Object.keys({ ...SAMPLES, ...VISITOR_SAMPLES }),
+    'POST /v1/sign-in',
+    'POST /slack/events',
+    'GET /sso',
+  ];
   expect(routes.map(({ name }) => name)).toEqual(expect.arrayContaining(expected));
 });
 
 test.for(SEEDS)(
   'no generated request gives a 500, hangs, or leaves a case stuck (seed %i)',
-  { timeout: 60_000 + REQUESTS_PER_ROUTE * 5000 },
+  { timeout: 120_000 + REQUESTS_PER_ROUTE * 5000 },
   async (seed) => {
-    const shop = await stack.shop('sallie', { policy: { customer_page: { embed_origins: ['https://shop.example'] } } });
-    const records = await furnish(shop);
+    const shop = await stack.shop('sallie', { policy: OPEN_TO_VISITORS });
+    const [records, visitor] = await Promise.all([furnish(shop), furnishVisitor(stack, shop, 'Tea')]);
     await shop.hire('local', { role: 'supervisor', location_ids: ['own'] });
     for (const name of ['POST /v1/pick-fails', 'POST /v1/order-events', 'POST /v1/issue-batches'])
       await sendSample(shop, 'admin', name, SAMPLES[name][2](records));
@@ -62,19 +85,27 @@ test.for(SEEDS)(
     const keys = [...Array(6).fill(shop.keys.admin), shop.keys.local, shop.keys.integration];
 
     const plans = [...routes, ...(await mcpTools(stack, shop))].map((route, index) => {
-      const tokens = route.url.startsWith('/v1/customer/case') ? links : keys;
-      const plan = fc.tuple(changes(valuesOf(route.schema, known(route.url))), fc.constantFrom(...tokens));
+      const [token] = VISITOR_SAMPLES[route.name] ?? [];
+      const own = fc.constantFrom(...(token ? [visitor.tokens[token]] : keys));
+      const tokens = token?.endsWith('_link') ? fc.oneof(own, fc.constantFrom(...links)) : own;
+      const plan = fc.tuple(changes(valuesOf(route.schema, known(route.url))), tokens);
       return fc
-        .sample(plan, { seed: seed * 1000 + index, numRuns: REQUESTS_PER_ROUTE })
+        .sample(plan, {
+          seed: seed * 1000 + index,
+          numRuns: REQUESTS_PER_ROUTE * (token ? TIMES_MORE_FOR_VISITORS : 1),
+        })
         .map((each) => [route, ...each]);
     });
     // In turns, so that each route meets what the others have stored.
-    const queue = plans[0].flatMap((_, turn) => plans.map((plan) => plan[turn])).entries();
+    const turns = Array.from({ length: REQUESTS_PER_ROUTE * TIMES_MORE_FOR_VISITORS }, (_, turn) =>
+      plans.flatMap((plan) => plan.slice(turn, turn + 1)),
+    );
+    const queue = turns.flat().entries();
 
     const failures = [];
-    let accepted = 0;
+    const accepted = [];
     async function send(number, [route, change, token]) {
-      const request = change(goodRequest(route, records));
+      const request = change(goodRequest(route, records, visitor));
       const { path, ...init } = toWire(route, route.wrap?.(request) ?? request, {
         authorization: `Bearer ${token}`,
         // MCP wants both, and the stream of changes would stay open.
@@ -85,7 +116,7 @@ test.for(SEEDS)(
       const status = await fetch(stack.url + path, { ...init, redirect: 'manual', signal: AbortSignal.timeout(30_000) })
         .then(async (response) => (await response.arrayBuffer(), response.status))
         .catch((error) => `${error} ${error.cause}`);
-      if (status < 300) accepted++;
+      if (status < 300) accepted.push(route.name);
       if (!(status < 500)) failures.push(`${status}: ${init.method} ${path} ${init.body}`.slice(0, 1500));
     }
     await Promise.all(
@@ -95,7 +126,8 @@ test.for(SEEDS)(
     );
     expect.soft(failures).toEqual([]);
     // Requests that are all turned away at the door would show nothing.
-    expect.soft(accepted / plans.flat().length).toBeGreaterThan(0.3);
+    expect.soft(accepted.length / plans.flat().length).toBeGreaterThan(0.3);
+    expect.soft(Object.keys(VISITOR_SAMPLES).filter((name) => !accepted.includes(name))).toEqual([]);
 
     const busy = () =>
       stack

@@ -17,7 +17,7 @@ const SOURCES = {
 
 /** The example in the client's guide, and then what its types must refuse. */
 async function tillProgram() {
-  const [, example] = /```ts\n(.*?)```/s.exec(await readFile(packagePath('docs/client.md'), 'utf8'));
+  const [, example] = /```ts\n(.*?)```/s.exec(await readFile(packagePath('docs/reference/client.md'), 'utf8'));
   return `${example}
 export async function mistakes() {
   // @ts-expect-error

@@ -59,7 +59,7 @@ shopContracts(db, 'medusa', {
   },
 });
 
-describe.concurrent('medusa: payments', () =>
+describe.concurrent('medusa: payments', () => {
   paymentsContract({
     async open(timeout) {
       const { id: tenant_id } = await newTenant(db, 'sallie', { demo: false });
@@ -78,4 +78,5 @@ describe.concurrent('medusa: payments', () =>
         forgetKeys: anHourLater,
       };
     },
-  }));
+  });
+});

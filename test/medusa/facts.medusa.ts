@@ -86,7 +86,9 @@ test.runIf(process.env.RECORD === '1')('records answers for the mapping tests', 
 
   const added = await record('tax_added', await channel.checkOut({ ...basket, country: 'nl' }));
   for (let unit = 0; unit < 3; unit++) {
-    await channel.receiveReturn(added, [{ id: added.items.find(({ variant_sku }) => variant_sku === 'CUP').id, quantity: 1 }]);
+    await channel.receiveReturn(added, [
+      { id: added.items.find(({ variant_sku }) => variant_sku === 'CUP').id, quantity: 1 },
+    ]);
     await refund(added, 21.76911);
   }
   await record('returned_and_refunded', added);
@@ -101,7 +103,7 @@ test.runIf(process.env.RECORD === '1')('records answers for the mapping tests', 
   recorded.variant = await read(VARIANTS, 'sku=CUP');
   expect(Object.values(recorded).every(Boolean)).toBe(true);
   await writeFile(
-    new URL('recorded.json', import.meta.url),
+    new URL('fixtures/recorded.json', import.meta.url),
     JSON.stringify(recorded, (key, value) => (key.startsWith('raw_') ? undefined : value)),
   );
 });

@@ -140,6 +140,42 @@ describe.concurrent("an order from Medusa's checkout", () => {
     expect([await amounts(order), await shop.tasksOf(chat)]).toEqual([[], ['shop_declined_wish']]);
   });
 
+  test('is not cancelled after a refund in the admin, which a person must weigh', async () => {
+    const order = await channel.checkOut({ lines: [{ sku: 'QUILT', qty: 2 }], status: 'placed' });
+    await medusa.post(`payments/${paymentOf(order).id}/refund`, { amount: 5 });
+    await ours(order, ({ balance }) => balance.refunded_minor > 0);
+    await shop.until(await cancelInChat(order), ({ state }) => state.writes[0].status === 'declined');
+    expect(await amounts(order)).toEqual([5]);
+  });
+
+  test.each([
+    [1, null],
+    [2, 'shop_failed'],
+  ])('of %i, of which the admin took one back, needs a supervisor and is not restocked again', async (qty, flag) => {
+    const sku = `JUG-${qty}`;
+    const order = await channel.checkOut({ lines: [{ sku, qty }] });
+    await channel.receiveReturn(order, [{ id: order.items[0].id, quantity: 1 }]);
+    await eventually(
+      () =>
+        stack
+          .db('credit_note_lines')
+          .where({ order_id: `${order.display_id}` })
+          .first(),
+      Boolean,
+    );
+    const waiting = await shop.bringBack(await ours(order, ({ status }) => status === 'delivered'));
+    expect(waiting.approvals[0].reasons).toContain('possible_credit_note');
+    await shop.decide(waiting);
+    await shop.until(waiting, ({ status, attention }) => (flag ? attention.includes(flag) : status === 'closed'));
+    expect((await channel.read(order)).returns).toHaveLength(1);
+  });
+
+  test('whose payment is only authorised goes before staff when it comes back', async () => {
+    const order = await channel.checkOut({ lines: [{ sku: 'BOWL' }], captured: false });
+    const aCase = await shop.bringBack(await ours(order, ({ status }) => status === 'delivered'));
+    expect((await shop.until(aCase, ({ attention }) => attention.length > 0)).attention).toContain('payment_failed');
+  });
+
   test('that was paid by hand is paid back by a person, and Medusa hears of it', async () => {
     const order = await channel.checkOut({ lines: [{ sku: 'MAT', qty: 2 }], provider_id: 'pp_system_default' });
     const waiting = await shop.bringBack(await ours(order, ({ status }) => status === 'delivered'));

@@ -50,6 +50,7 @@ test('200 refunds each pay once, through lost replies and killed workers', { tim
   const open = () => db('cases').where({ tenant_id: shop.id }).whereNot({ status: 'closed' });
   while ((await open()).length > 0) {
     expect(await open().whereRaw("waiting_for = 'approval' or attention && '{payment_failed}'")).toEqual([]);
+    expect(await db('shop_operations').where({ status: 'refused' })).toEqual([]);
     await setTimeout(2000);
   }
   await site.stopAll();

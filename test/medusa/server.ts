@@ -9,7 +9,7 @@ import pg from 'pg';
 import { installOnce, userCache } from '../../workers/embedded/cache.ts';
 import { reservePort } from '../../workers/embedded/ports.ts';
 
-export const MEDUSA_VERSION = '2.21.2';
+const MEDUSA_VERSION = '2.21.2';
 
 const CONFIG = `const { defineConfig } = require('@medusajs/framework/utils');
 const { DATABASE_URL: databaseUrl, SECRET } = process.env;
@@ -77,7 +77,7 @@ export async function startMedusa(postgres_url) {
     await run(process.execPath, [cli, ...command], { cwd, env, maxBuffer: 2 ** 26 });
 
   const reserved = await reservePort(0);
-  await reserved.release();
+  reserved.release();
   const log = await open(join(cwd, 'server.log'), 'w');
   const server = spawn(process.execPath, [cli, 'start', '-H', '127.0.0.1', '-p', `${reserved.port}`], {
     cwd,
@@ -102,7 +102,7 @@ export async function startMedusa(postgres_url) {
     key: api_key.token,
     database_url,
     pid: server.pid,
-    async stop() {
+    stop: async () => {
       server.kill('SIGKILL');
       await once(server, 'exit');
     },

@@ -1,7 +1,7 @@
 import pg from 'pg';
 import { unique } from '../support/database.ts';
 
-export const ADDRESS = {
+const ADDRESS = {
   first_name: 'Ada',
   last_name: 'Bos',
   address_1: 'Kade 1',
@@ -195,14 +195,8 @@ export async function driveMedusa({ url, key, database_url }) {
     /** Medusa's own way to take goods back. */
     async function receiveReturn(order, items) {
       const { id } = (await post('returns', { order_id: order.id, location_id: sender })).return;
-      for (const [step, body] of [
-        ['request-items', { items }],
-        ['request'],
-        ['receive'],
-        ['receive-items', { items }],
-        ['receive/confirm'],
-      ])
-        await post(`returns/${id}/${step}`, body);
+      for (const step of ['request-items', 'request', 'receive', 'receive-items', 'receive/confirm'])
+        await post(`returns/${id}/${step}`, step.endsWith('items') ? { items } : undefined);
     }
 
     const refunds = async (order) => paymentOf(await read(order)).refunds.toSorted((a, b) => a.id.localeCompare(b.id));

@@ -4,6 +4,7 @@ import { unique } from '../support/database.ts';
 import { eventually } from '../support/eventually.ts';
 import { exchangeOf, stockProduct, uploadPhotos } from '../support/shoes.ts';
 import { pendingApproval } from '../support/shop.ts';
+import { driveWebshop } from '../support/webshop.ts';
 import { openStore as openIssueStore } from '../workflows/issues/store.ts';
 import { line, openStore } from '../workflows/sweeps/exports.ts';
 
@@ -33,16 +34,16 @@ export const MARKS = new RegExp(
   'i',
 );
 
-const note = 'Mrs Quorn was upset';
+export const note = 'Mrs Quorn was upset';
 const card = (amount_minor, more = {}) => [{ method: 'card', amount_minor, card_last_four: CARD, ...more }];
-const hers = {
+export const hers = {
   customer_id,
   shipping_address: HER.address,
   shipments: [{ carrier: 'DHL', tracking_number: 'ZYX-123', status: 'delivered' }],
 };
 
 /** Approves whatever can be, until the case closes. */
-async function seeThrough(shop, aCase) {
+export async function seeThrough(shop, aCase) {
   for (;;) {
     const now = await shop.until(aCase, (each) => each.status === 'closed' || pendingApproval(each));
     if (now.status === 'closed') return now;
@@ -55,12 +56,22 @@ async function seeThrough(shop, aCase) {
 const chat = (shop, text, fields = { customer_id }) =>
   shop.call('integration', 'POST', '/v1/conversations?wait=45', { conversation_id: unique('zyx'), text, ...fields });
 
-async function endChat(shop, aCase) {
+export async function endChat(shop, aCase) {
   await shop.call('specialist', 'POST', `/v1/conversations/${aCase.id}/actions?wait=45`, {
     event_id: unique('event'),
     type: 'close',
   });
   return seeThrough(shop, aCase);
+}
+
+export const safetyReportOn = (shop, { id }) =>
+  eventually(() =>
+    shop.db('cases').where({ kind: 'safety_report' }).whereRaw("request ->> 'source_id' = ?", [id]).first('id'),
+  );
+
+export async function closeReport(shop, report, finding = 'We called Mrs Quorn') {
+  await shop.event(report, 'dealt_with', { finding, customer_note: finding }, 'admin');
+  return seeThrough(shop, report);
 }
 
 /** Each returns its cases, closed. */
@@ -137,11 +148,20 @@ export const EPISODES = {
     return [await seeThrough(shop, late)];
   },
 
-  async 'a substitution'({ shop }) {
+  async 'a substitution, whose choice she saves'({ shop, stack }) {
     const [milk] = await shop.shelve([{ price_minor: 9000 }]);
     const asked = await shop.pickFail(await shop.order(milk, hers));
     for (const text of ['Zyxia here, what is this?', '1']) await shop.reply(asked, text);
+    await driveWebshop(stack, shop).visitor(asked.customer_url.split('#')[1], 'PUT', '/case/saved-choice', {
+      remember: true,
+    });
     return [await seeThrough(shop, asked)];
+  },
+
+  async 'a safety report from a chat'({ shop }) {
+    const said = await chat(shop, 'Your soap gave me a rash in Zyxburg');
+    const report = await safetyReportOn(shop, said);
+    return [await endChat(shop, said), await closeReport(shop, report)];
   },
 
   async 'a sweep'({ shop }) {

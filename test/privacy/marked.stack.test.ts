@@ -7,16 +7,20 @@ import { verifyLedger } from '../../activities/services/books/verify.ts';
 import type { CaseView } from '../../policy/contracts/cases.ts';
 import { startTracing } from '../../workers/tracing.ts';
 import { replies, startAnthropicServer } from '../support/anthropic-server.ts';
+import { useDovecot } from '../support/dovecot.ts';
 import { eventually } from '../support/eventually.ts';
 import { historyText } from '../support/history-text.ts';
 import { serve } from '../support/loopback.ts';
 import { useProvider } from '../support/payment-provider.ts';
+import { useSmtp } from '../support/smtp-server.ts';
 import { useStack } from '../support/stack.ts';
 import { useTwilio } from '../support/twilio-server.ts';
 import { useReceivers } from '../support/webhook-receiver.ts';
+import { openWebshop } from '../support/webshop.ts';
 import { openDarkStore } from '../workflows/substitutions/shelves.ts';
 import { COLUMNS, columnsThatAre } from './columns.ts';
 import { CARD, customer_id, EPISODES, HER, MARKS } from './marked-life.ts';
+import { ONLINE_EPISODES, SUPPLIER_SAYS } from './marked-online.ts';
 import { findInDatabase, placeOf, schemaOf } from './scan.ts';
 
 const spans = [];
@@ -50,6 +54,7 @@ afterAll(async () => {
 });
 
 const [twilio, provider, receiver] = [await useTwilio(), await useProvider(), (await useReceivers())()];
+const [smtp, dovecot] = [await useSmtp(), await useDovecot()];
 let crashed = false;
 const stack = await useStack({
   batches: true,
@@ -57,6 +62,9 @@ const stack = await useStack({
     ...twilio.env,
     ...Object.fromEntries(Object.entries(anthropic.variables).map(([name, value]) => [`MODELLED_${name}`, value])),
     OTEL_EXPORTER_OTLP_ENDPOINT: collector,
+    ...Object.fromEntries(Object.entries(smtp.env).map(([name, value]) => [`MAILED_${name}`, value])),
+    MAILED_IMAP_URL: dovecot.urlOf('mailed'),
+    IMAP_POLL_EVERY: '200ms',
     OFFLINE_WEBHOOK_URL: receiver.url,
     OFFLINE_WEBHOOK_SECRET: receiver.secret,
   },
@@ -76,17 +84,26 @@ const policy = {
   messages: { unprompted: 'staff', channels: ['sms', 'email'] },
   conversations: { changed_mind: { label_paid_by: 'shop' } },
 };
-const shops = await Promise.all(['offline', 'modelled'].map((id) => openDarkStore(stack, { id, policy })));
+const by_mail = { messages: { unprompted: 'conversation', channels: ['email'] } };
+const shops = await Promise.all([
+  ...['offline', 'modelled'].map((id) => openDarkStore(stack, { id, policy })),
+  openWebshop(stack, { id: 'mailed', policy: by_mail }),
+]);
+const [offline, , mailed] = shops;
 for (const shop of shops) await shop.put(`/v1/customers/${customer_id}`, HER);
 twilio.script(HER.phone, { status: 400, code: 21614 });
 
 const cases = new Map(shops.map((shop) => [shop, [] as CaseView[]]));
 const ONLY_OFFLINE = /exchange|address|label|sweep/;
+const EPISODES_AT = {
+  offline: Object.entries(EPISODES),
+  modelled: Object.entries(EPISODES).filter(([name]) => !ONLY_OFFLINE.test(name)),
+  mailed: Object.entries(ONLINE_EPISODES),
+};
 
 describe.concurrent.each(shops.map((shop) => [shop.id, shop]))('with the %s shop she has', (id, shop) => {
-  const episodes = Object.entries(EPISODES).filter(([name]) => id === 'offline' || !ONLY_OFFLINE.test(name));
-  test.each(episodes)('%s', async (_name, live) => {
-    const closed = await live({ shop, stack, twilio, provider });
+  test.each(EPISODES_AT[id])('%s', { timeout: 120_000 }, async (_name, live) => {
+    const closed = await live({ shop, stack, twilio, provider, smtp, dovecot });
     expect(closed.filter(({ status }) => status !== 'closed')).toEqual([]);
     cases.get(shop).push(...closed);
   });
@@ -94,7 +111,7 @@ describe.concurrent.each(shops.map((shop) => [shop.id, shop]))('with the %s shop
 
 test('every table and every column that can hold words is either erased or known to hold nothing personal', async () => {
   const schema = await schemaOf(db);
-  const wordless = /^_?(int[248]|bool|numeric|timestamptz|date|uuid)$/;
+  const wordless = /^_?(int[248]|float8|bool|numeric|timestamptz|date|uuid)$/;
   const wordy = schema.flatMap(({ table, column, type }) => (wordless.test(type) ? [] : `${table}.${column}`));
   expect(new Set(Object.keys(COLUMNS))).toEqual(new Set(schema.map(({ table }) => table)));
   expect(new Set(columnsThatAre('erased', 'kept', 'kept_by_law'))).toEqual(new Set(wordy));
@@ -122,6 +139,8 @@ test("nothing of hers is in Temporal's histories, the logs, the metrics, the tra
       'issueBatch',
       'credit',
       'delivery',
+      'recall',
+      'safetyReport',
     ]),
   );
   const histories = await Promise.all(
@@ -143,7 +162,7 @@ test("nothing of hers is in Temporal's histories, the logs, the metrics, the tra
 });
 
 test('her export holds what she gave and said, and nothing of her neighbour or that would let a reader act as her', async () => {
-  const data = await shops[0].get(`/v1/customers/${customer_id}/export`);
+  const data = await offline.get(`/v1/customers/${customer_id}/export`);
   const text = JSON.stringify({ ...data, files: [] });
   for (const hers of [
     HER.name,
@@ -154,13 +173,35 @@ test('her export holds what she gave and said, and nothing of her neighbour or t
     'call me',
     'Not happy',
     'was upset',
+    'a rash in Zyxburg',
   ])
     expect(text).toContain(hers);
   const [code] = await db('messages').where({ template: 'verification_code' }).pluck('text');
   for (const other of ['neighbour', JSON.stringify(code), ...(await db('cases').pluck('link_token'))])
     expect(text).not.toContain(other);
   const photo = data.files.find(({ content_type }) => content_type === 'image/jpeg');
-  expect(Buffer.from(photo.base64, 'base64')).toEqual(await shops[0].get(`/v1/files/${photo.id}`));
+  expect(Buffer.from(photo.base64, 'base64')).toEqual(await offline.get(`/v1/files/${photo.id}`));
+});
+
+test('her export holds her mail, documents and choices, and not what a supplier or the receiver of her gift wrote', async () => {
+  const { substitution_choices } = await offline.get(`/v1/customers/${customer_id}/export`);
+  expect(substitution_choices).toMatchObject([{ choice: 'substitute' }]);
+
+  const { files, ...data } = await mailed.get(`/v1/customers/${customer_id}/export`);
+  const text = JSON.stringify(data);
+  for (const hers of [
+    'Broken kettle in Zyxburg',
+    'It burned my hand',
+    'We called Mrs Quorn',
+    'It may hold glass',
+    'imported-1',
+  ])
+    expect(text).toContain(hers);
+  for (const other of [SUPPLIER_SAYS, 'receiver', 'traced@']) expect(text).not.toContain(other);
+  expect(data.issued_credit_notes.map(({ order_id }) => order_id)).toContain('by-portal');
+  const names = files.map(({ name }) => name);
+  expect(names).toEqual(expect.arrayContaining(['zyxia.jpg', 'photo', expect.stringMatching(/^return.*\.pdf$/)]));
+  expect(names).not.toContain('our-note.jpg');
 });
 
 test('after her erasure nothing of hers is stored but credit notes, and everything else still adds up', async () => {
@@ -174,12 +215,17 @@ test('after her erasure nothing of hers is stored but credit notes, and everythi
       'writes.plan',
       'inbox.text',
       'tool_results.result',
+      'inbox.subject',
+      'files.name',
+      'substitution_choices.customer_id',
+      'import_files.bytes',
+      'import_remarks.text',
     ]),
   );
 
   async function books(shop) {
     const backtest = await shop.call('admin', 'POST', '/v1/policy/backtest', {
-      patch: { returns: { cap_minor: 50_000 } },
+      patch: { returns: { cap_minor: shop === mailed ? 1 : 50_000 } },
     });
     const orders = await db('orders').where({ tenant_id: shop.id }).orderBy('id').select('id');
     return {
@@ -207,12 +253,22 @@ test('after her erasure nothing of hers is stored but credit notes, and everythi
   }
 
   expect(Object.keys(await findInDatabase(db, MARKS))).toEqual(columnsThatAre('kept_by_law'));
-  expect(await db('files').whereNot({ kind: 'table' }).whereNot('id', 'like', '%-sweep-%').pluck('id')).toEqual([]);
+  const [recall] = (await mailed.get('/v1/cases?kind=recall')).items;
+  const files = await db('files')
+    .whereNot({ kind: 'table' })
+    .whereNot('id', 'like', '%-sweep-%')
+    .orderBy('name')
+    .select('name', 'case_id');
+  expect(files).toEqual([
+    { name: 'evidence.pdf', case_id: (await mailed.read(recall)).state.supplier_claim_id },
+    { name: 'our-note.jpg', case_id: null },
+  ]);
+  expect(await db('portal_visits').whereNotNull('order_id')).toEqual([]);
   expect(await db('audit_log').orderBy('position').limit(trail.length)).toEqual(trail);
   expect(placeOf(MARKS, stack.logged.join(''))).toBeUndefined();
 });
 
-test('her cases can still be read, her old links are dead, and her neighbour has lost nothing', async () => {
+test('her cases can still be read, her old links are dead, and neither her neighbour nor a supplier has lost anything', async () => {
   for (const [shop, closed] of cases) {
     for (const { id, outcome, remedies, customer_url } of closed) {
       const now = await shop.get(`/v1/cases/${id}`);
@@ -221,6 +277,10 @@ test('her cases can still be read, her old links are dead, and her neighbour has
       expect(now.customer_url ?? 'none').not.toBe(customer_url);
     }
     for (const list of ['approvals', 'handoffs', 'messages', 'issue-reports']) await shop.get(`/v1/${list}`);
+  }
+  expect(await db('inbox').where({ tenant_id: mailed.id }).pluck('text')).toEqual([SUPPLIER_SAYS]);
+  expect(await db('messages').where({ audience: 'supplier', direction: 'in' }).pluck('text')).toEqual([SUPPLIER_SAYS]);
+  for (const shop of shops.filter((each) => each !== mailed)) {
     const issues = (await shop.get('/v1/issues')).items.map(({ customer_text, answer }) => [
       customer_text,
       answer.text,
@@ -231,4 +291,16 @@ test('her cases can still be read, her old links are dead, and her neighbour has
       ['The milk is missing, says the neighbour', expect.stringContaining('order')],
     ]);
   }
+});
+
+test("the address at which a recall reached a stranger is exported and erased with that stranger's sale", async () => {
+  const subject = { order_id: 'to-a-stranger' };
+  const { other_messages } = await mailed.call('integration', 'POST', '/v1/exports', subject);
+  expect(other_messages.map(({ contact }) => contact.email)).toEqual(['traced@example.com', 'traced@example.com']);
+  const { body: request } = await mailed.send('integration', 'POST', '/v1/erasures', subject);
+  await eventually(
+    () => mailed.get(`/v1/erasures/${request.id}`),
+    ({ status }) => status === 'erased',
+  );
+  expect(await findInDatabase(db, /traced@/)).toEqual({});
 });

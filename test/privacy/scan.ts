@@ -9,7 +9,7 @@ export const schemaOf = (db) =>
   );
 
 /** A PDF's words are compressed, and drawn by glyph, so it is read as a viewer would. */
-export async function textOf(value) {
+async function textOf(value) {
   if (!Buffer.isBuffer(value)) return value;
   const raw = value.toString('latin1');
   return raw.startsWith('%PDF') ? raw + (await extractText(new Uint8Array(value), { mergePages: true })).text : raw;

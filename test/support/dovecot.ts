@@ -91,7 +91,7 @@ service imap-login {
     as,
     urlOf: (user, password = PASSWORD) => `imap://${user}:${encodeURIComponent(password)}@127.0.0.1:${port}`,
     /** Puts a mail in the user's inbox, from nodemailer's fields or as it is. */
-    async deliver(user, mail, received_at = undefined) {
+    async deliver(user, mail, received_at) {
       const fields = { to: 'care@shop.example', messageId: `<${randomUUID()}@example.com>`, ...mail };
       const source = typeof mail === 'string' ? mail : (await composer.sendMail(fields)).message;
       await as(user, (client) => client.append('INBOX', source, [], received_at));

@@ -2,7 +2,7 @@ import { ExampleRetailer } from '../../clients/cli/mcp-example/retailer.ts';
 import { exampleHandler } from '../../clients/cli/mcp-example/server.ts';
 import { scripts, serve } from './loopback.ts';
 
-export const MCP_TOKEN = 'retailer-token';
+const MCP_TOKEN = 'retailer-token';
 
 /**
  * The example server with a retailer for each tenant, behind a token, with pages of two sales. `renamed` gives other

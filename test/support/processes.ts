@@ -7,7 +7,7 @@ import { packagePath } from '../../activities/files/package-root.ts';
 const BIN = packagePath('bin/makegood.js');
 
 /** Only what finds programs: a developer's own database or provider keys must not reach these processes. */
-export const bareEnvironment = Object.fromEntries(
+const bareEnvironment = Object.fromEntries(
   Object.entries(process.env).filter(([name]) => /^(PATH|HOME|XDG_.*|TEMPORAL_BINARY|.*(MAMBA|CONDA).*)$/.test(name)),
 );
 

@@ -49,6 +49,12 @@ export async function useShopify() {
         ({ domain, secret }) => domain === form.get('client_id') && secret === form.get('client_secret'),
       );
       if (!store || form.get('grant_type') !== 'client_credentials') return [400, { error: 'invalid_request' }];
+      if (store.of_another_organisation)
+        return [
+          400,
+          Buffer.from('<title>400 - Oauth error shop_not_permitted</title>'),
+          { 'content-type': 'text/html' },
+        ];
       store.tokens.push(randomUUID());
       return [200, { access_token: store.tokens.at(-1), scope: store.scopes.join(), expires_in: 86_399 }];
     }

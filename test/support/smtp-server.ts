@@ -22,10 +22,12 @@ export async function useSmtp() {
       if (session.reply !== 'hang early') done(typeof session.reply === 'number' ? refusal(session.reply) : null);
     },
     onData(stream, session, done) {
-      void simpleParser(stream).then((mail) => {
+      // A sender that is killed halfway has sent nothing.
+      stream.on('error', () => {});
+      simpleParser(stream).then((mail) => {
         mails.push({ ...mail, recipients: session.envelope.rcptTo.map(({ address }) => address) });
         if (session.reply !== 'hang') done();
-      });
+      }, done);
     },
   });
   // A client that gives up resets its connection.

@@ -15,7 +15,7 @@ const filled = (text, variables) => text.replaceAll(/\{\{(\w+)\}\}/g, (_, name) 
 /** By default in a country where an SMS can be answered, which India (`+9198`) is not. */
 export const newPhone = (prefix = '+316') => `${prefix}${randomInt(10_000_000, 99_999_999)}`;
 
-export function signature(url, form, token = AUTH_TOKEN) {
+function signature(url, form, token = AUTH_TOKEN) {
   const signed = Object.keys(form)
     .toSorted()
     .reduce((text, name) => text + name + form[name], url);
@@ -37,7 +37,8 @@ export async function useTwilio() {
   function compose(form) {
     const { To = '', From = '', Body, ContentSid, ContentVariables = '{}', ValidityPeriod = '1' } = form;
     const whatsapp = To.startsWith('whatsapp:');
-    if (!/^(whatsapp:)?\+\d{6,15}$/.test(To)) return { refused: refusal(400, 21211, 'Not a phone number') };
+    if (!/^((whatsapp:)?\+\d{6,15}|whatsapp:[A-Z]{2}\.\w+)$/.test(To))
+      return { refused: refusal(400, 21211, 'Not a phone number') };
     if (!From && !form.MessagingServiceSid) return { refused: refusal(400, 21603, 'No sender') };
     if (From && From.startsWith('whatsapp:') !== whatsapp) return { refused: refusal(400, 21910, 'Two channels') };
     if (stopped.has(To)) return { refused: refusal(400, 21610, 'The recipient has opted out') };
@@ -58,12 +59,14 @@ export async function useTwilio() {
       return { refused: refusal(400, 21656, 'A variable is missing or malformed') };
     }
     const text = filled(body, variables);
-    const buttons = (actions ?? items ?? []).map(({ title, item, id }) => ({
+    const buttons = (actions ?? items ?? []).map(({ title, item, id, description }) => ({
       title: filled(title ?? item, variables),
       id: filled(id, variables),
+      ...(description && { description: filled(description, variables) }),
     }));
     const too_many = actions?.length > (content.approval === 'approved' ? 10 : 3) || items?.length > 10;
-    if (text.length > 1024 || too_many || buttons.some(({ title }) => title.length > (items ? 24 : 20))) {
+    const too_long = buttons.some(({ description }) => description?.length > 72);
+    if (text.length > 1024 || too_many || too_long || buttons.some(({ title }) => title.length > (items ? 24 : 20))) {
       return { refused: refusal(400, 21658, 'The template is over a limit') };
     }
     return { text, buttons, list: Boolean(items), outside_window: !in_window && content.approval !== 'approved' };
@@ -89,6 +92,8 @@ export async function useTwilio() {
     twilio.content_requests.push(content);
     const { body = '' } = Object.values(content.types ?? {})[0] ?? {};
     if (!content.language || !body || /^\{\{|\}\}$|\}\}\s*\{\{/.test(body)) return refusal(400, 20001, 'Bad template');
+    if (content.types['twilio/list-picker']?.items.some(({ description }) => !description))
+      return refusal(400, 20001, 'A list item needs a description');
     const sid = newSid('HX');
     contents.set(sid, content);
     return [201, { sid, ...content }];

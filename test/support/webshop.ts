@@ -9,7 +9,11 @@ export async function openWebshop(stack, { policy, ...options } = {}) {
   const shop = await stack.shop('sallie', options);
   await shop.patchPolicy({ ...policy, conversations: { return_location_id: 'warehouse', ...policy?.conversations } });
   await shop.hire('packer', { role: 'associate', location_ids: ['warehouse'] });
+  return driveWebshop(stack, shop);
+}
 
+/** Any tenant, with what a shopper does in its portal. */
+export function driveWebshop(stack, shop) {
   /** As a browser, from an address of its own, or the limit on one visitor would answer. */
   async function visitor(token, method, path, body) {
     const from = `203.0.113.${Math.floor(Math.random() * 250)}`;

@@ -15,6 +15,7 @@ export interface Delivery {
 
 /** How long a case, and the till behind it, waits for one call to a provider. */
 const PATIENCE = '3s';
+const WAITING = 'Wait before trying the message again';
 
 /** Sends one message from the outbox, channel after channel, until it is sent, stale or out of channels. */
 export const delivery = (message: Delivery): Promise<void> =>
@@ -31,8 +32,6 @@ export const delivery = (message: Delivery): Promise<void> =>
 /** Sends an endpoint's webhooks until none is queued. However many there are, a dead receiver ties up one activity. */
 export const webhookDelivery = (endpoint: EndpointRef): Promise<void> =>
   keepTrying(endpoint, messageChanged, WAITING, () => outside.sendWebhooks(endpoint));
-
-const WAITING = 'Wait before trying the message again';
 
 /** Lets the message's case go on, through `tell`, if the provider is slow. */
 async function patiently<Report>(

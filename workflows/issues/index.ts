@@ -7,17 +7,16 @@ import { answering, letAnswersLeave } from '../batches/answering.ts';
 import { awaitApprovals } from '../batches/approvals.ts';
 import { onceADay } from '../batches/daily.ts';
 import { inPages, pageSummary } from '../batches/pages.ts';
+import { ORDERS_PER_PAGE, startPayingPage } from '../batches/paying.ts';
 import { runCase } from '../cases/run-case.ts';
 import type { RunningCase } from '../cases/running-case.ts';
-import { payThroughProvider } from '../credit/index.ts';
 import { activitiesOf, orElse } from '../shared/activities.ts';
 import { signalCase, startCase } from '../shared/children.ts';
 import { payAndReplaceAsFormat1 } from './format-1.ts';
 
 const { database, model } = activitiesOf<'issue_batch'>();
 
-/** A page holds its orders' locks, so it is small enough that a till never waits long. */
-const page_size = 25;
+const page_size = ORDERS_PER_PAGE;
 
 /** One location's undecided complaints: read, priced, put to a person, and answered one by one. */
 export function issueBatch(start: CaseStart): Promise<CaseResult> {
@@ -60,7 +59,7 @@ async function carryOut(aCase: RunningCase, { approval_id, status }: Verdict): P
     // A slow bank, or cash that someone must hand over, holds up nobody else. Each customer is told as theirs settles.
     if (patched('issue-approvals-go-on-by-themselves')) {
       await answering(aCase, pass('pay', 'paying'), async (page) => {
-        await Promise.all((await database.payPage(page)).map((remedy_id) => payThroughProvider(aCase, remedy_id)));
+        await startPayingPage(aCase, page);
         await database.finishPage(page);
       });
     } else await payAndReplaceAsFormat1(aCase, pass('pay', 'paying'), pass('replace', 'replacing'));

@@ -3,18 +3,17 @@ import type { CaseResult, CaseStart } from '../../policy/case-protocol.ts';
 import { answering } from '../batches/answering.ts';
 import { awaitApprovals } from '../batches/approvals.ts';
 import { inPages } from '../batches/pages.ts';
+import { ORDERS_PER_PAGE, startPayingPage } from '../batches/paying.ts';
 import { awaitApproval } from '../cases/approval.ts';
 import { runCase } from '../cases/run-case.ts';
 import { RunningCase } from '../cases/running-case.ts';
 import { supplierClaim } from '../claims/index.ts';
-import { payThroughProvider } from '../credit/index.ts';
 import { activitiesOf } from '../shared/activities.ts';
 import { startCase } from '../shared/children.ts';
 
 const { database, lengthy } = activitiesOf<'recall'>();
 
-/** A page holds its orders' locks, so it is small enough that a till never waits long. */
-const page_size = 25;
+const page_size = ORDERS_PER_PAGE;
 
 /** One product comes off the shelves, and everyone who bought it is warned and refunded. */
 export function recall(start: CaseStart): Promise<CaseResult> {
@@ -60,7 +59,7 @@ async function refundBuyers(aCase: RunningCase, { approval_id, status }: Verdict
     database.leaveOut,
   );
   await answering(aCase, { ...pass, name: `pay ${approval_id}`, statuses: ['approved'] }, async (page) => {
-    await Promise.all((await database.payPage(page)).map((remedy_id) => payThroughProvider(aCase, remedy_id)));
+    await startPayingPage(aCase, page);
     await database.finishRecallPage(page);
   });
   await database.announceCarriedOut(aCase.id, approval_id);

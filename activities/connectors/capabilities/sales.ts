@@ -36,7 +36,11 @@ export interface LineUnits {
 /** None of these moves money or tells the customer. Makegood does both, once the system has confirmed. */
 export interface SalesOperations {
   /** Refused once the order has left. An order that is already cancelled counts as applied. */
-  cancel_order: { order_id: string };
+  cancel_order: {
+    order_id: string;
+    /** Its refund must wait for a person, so a system that refunds as it cancels must refuse. */
+    needs_approval?: boolean;
+  };
   /** Refused once the order has left. */
   change_address: { order_id: string; address: Address };
   /** Changes what an order that has not left will hold. `add` is empty where goods are only left out. */

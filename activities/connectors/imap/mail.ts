@@ -1,11 +1,10 @@
 import { createHash } from 'node:crypto';
-import EmailReplyParser from 'email-reply-parser';
-import { type ParsedMail, simpleParser } from 'mailparser';
+import { simpleParser } from 'mailparser';
 import { normaliseEmail } from '../../../policy/contacts.ts';
 import { email } from '../../../policy/contracts/common.ts';
 import { LIMITS } from '../../../policy/limits.ts';
 import { shorten } from '../../../policy/messages/shorten.ts';
-import { splitWords } from '../../../policy/words.ts';
+import { ownWords } from './own-words.ts';
 
 export interface Written {
   /** Its Message-ID, or a hash of its headers if it has none. */
@@ -24,12 +23,14 @@ export type Mail = { written: Written } | { bounced: string[] };
 
 const MESSAGE_ID = /<[!-;=?-~]{3,400}>/g;
 const MACHINE = /^(?:mailer-daemon|postmaster|(?:do[-_.]?not|no)[-_.]?reply)\b/i;
-const AUTOMATIC =
-  /^(?:auto-submitted:(?!\s*no\b)|precedence:\s*(?:bulk|list|junk|auto)|list-(?:id|unsubscribe):|x-auto(?:reply|respond)|x-auto-response-suppress:.*\b(?:all|oof)\b|return-path:\s*<>)/i;
+const AUTO_REPLY = /^(?:auto-submitted:\s*auto-replied|precedence:\s*auto|x-auto(?:reply|respond)|return-path:\s*<>)/i;
+const GENERATED =
+  /^(?:auto-submitted:(?!\s*no\b)|precedence:\s*(?:bulk|junk)|x-auto-response-suppress:.*\b(?:all|oof)\b)/i;
+const FROM_LIST = /^(?:precedence:\s*list|list-(?:id|unsubscribe):)/i;
+/** A shop's address may be a group, so such mail can be a customer's. */
+export const THROUGH_A_LIST = 'It came through a mailing list, so nothing answers it automatically';
 /** A logo in a signature is smaller, and no photo is. */
 const SMALLEST_PHOTO_BYTES = 20_000;
-/** The parser's patterns are slow on a long line, and no reply needs more. */
-const MOST_READ = { characters: 4 * LIMITS.text_length, per_line: 500 };
 
 const idsIn = (text: string): string[] => text.match(MESSAGE_ID) ?? [];
 const storable = (text: string, length: number) => shorten(text.replaceAll(/[\0\p{Surrogate}]/gu, '').trim(), length);
@@ -45,7 +46,6 @@ const parse = (bytes: Buffer) =>
 export async function readMail(headers: Buffer, source?: Buffer): Promise<Mail | null> {
   const whole = source && (await parse(source).catch(() => undefined));
   const mail = whole ?? (await parse(headers).catch(() => undefined));
-  const { address = '', name = '' } = mail?.from?.value[0] ?? {};
   if (!mail) return null;
 
   const follows = idsIn([mail.inReplyTo, ...[mail.references ?? []].flat().toReversed()].join(' ')).slice(0, 20);
@@ -55,13 +55,13 @@ export async function readMail(headers: Buffer, source?: Buffer): Promise<Mail |
     const returned = (source?.toString('latin1').match(/^message-id:\s*<.*>/gim) ?? []).flatMap(idsIn);
     return { bounced: [...new Set([...returned.slice(0, 5), ...follows.slice(0, 1)])] };
   }
-  if (
-    report ||
-    !email.safeParse(address).success ||
-    MACHINE.test(address) ||
-    lines.some((line) => AUTOMATIC.test(line))
-  )
-    return null;
+  const has = (header: RegExp) => lines.some((line) => header.test(line));
+  const [from, reply_to] = [mail.from?.value[0], mail.replyTo?.value[0]];
+  // A contact form writes for the person in its Reply-To.
+  const is_machine = MACHINE.test(from?.address ?? '') || has(GENERATED);
+  const is_form = is_machine && !has(FROM_LIST) && reply_to?.address?.split('@')[1] !== from?.address?.split('@')[1];
+  const { address = '', name = '' } = (is_machine ? (is_form ? reply_to : undefined) : from) ?? {};
+  if (report || has(AUTO_REPLY) || !email.safeParse(address).success || MACHINE.test(address)) return null;
 
   const attached = mail.attachments.filter(({ related, size }) => !related || size >= SMALLEST_PHOTO_BYTES);
   return {
@@ -69,13 +69,14 @@ export async function readMail(headers: Buffer, source?: Buffer): Promise<Mail |
       id: idsIn(mail.messageId ?? '')[0] ?? createHash('sha256').update(headers).digest('hex'),
       from: normaliseEmail(address),
       subject: storable((mail.subject ?? '').replaceAll(/\s+/g, ' '), 200),
-      text: storable(ownWords(mail, name), LIMITS.text_length),
+      text: storable(ownWords(mail.text ?? '', name), LIMITS.text_length),
       follows,
       attachments: attached.slice(0, LIMITS.files_per_request).map(({ filename, content }, index) => ({
         name: storable(filename ?? '', 100) || `attachment-${index + 1}`,
         bytes: content,
       })),
       problems: [
+        ...(has(FROM_LIST) ? [THROUGH_A_LIST] : []),
         ...(whole ? [] : ['The mail was too large or damaged to read. Open it in the mailbox']),
         ...(attached.length > LIMITS.files_per_request
           ? [`Only the first ${LIMITS.files_per_request} attachments were kept`]
@@ -83,15 +84,4 @@ export async function readMail(headers: Buffer, source?: Buffer): Promise<Mail |
       ],
     },
   };
-}
-
-/** A last line that is only the sender's name is a signature too. */
-function ownWords({ text = '' }: ParsedMail, sender: string): string {
-  const wrapped = text
-    .slice(0, MOST_READ.characters)
-    .replaceAll(new RegExp(`(.{${MOST_READ.per_line}}\\S{0,100}) ?`, 'g'), '$1\n');
-  const lines = new EmailReplyParser().read(wrapped).getVisibleText().trim().split('\n');
-  const signed = splitWords(lines.at(-1) ?? '');
-  const is_name = lines.length > 1 && signed.length > 0 && signed.every((word) => splitWords(sender).includes(word));
-  return (is_name ? lines.slice(0, -1) : lines).join('\n');
 }

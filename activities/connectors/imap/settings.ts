@@ -6,9 +6,10 @@ export const imapVariables = {
   IMAP_URL: z
     .url({ protocol: /^imaps?$/, hostname: /./, error: 'must be a URL such as imaps://user:password@host/INBOX' })
     .refine((url) => URL.parse(url)?.username, 'must have a user and a password')
-    .optional(),
-  IMAP_ADDRESS: z.email().optional(),
-  IMAP_POLL_EVERY: timeoutUpTo('600s').prefault('15s'),
+    .optional()
+    .describe('The mailbox to read, as `imaps://user:password@host/INBOX`'),
+  IMAP_ADDRESS: z.email().optional().describe('Where replies are to go, if not to `SMTP_FROM`'),
+  IMAP_POLL_EVERY: timeoutUpTo('600s').prefault('15s').describe('How often it is read; at most `600s`'),
 };
 export type ImapVariables = z.output<z.ZodObject<typeof imapVariables>>;
 

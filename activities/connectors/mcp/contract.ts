@@ -18,7 +18,7 @@ const refused = z.object({
 });
 const pending = z.object({ status: z.literal('pending'), ref: z.string().max(200).nullish() });
 
-export const outcome = z.discriminatedUnion('status', [applied, refused, pending]);
+const outcome = z.discriminatedUnion('status', [applied, refused, pending]);
 export type Outcome = z.infer<typeof outcome>;
 
 const write = <Shape extends z.ZodRawShape>(description: string, shape: Shape) => ({

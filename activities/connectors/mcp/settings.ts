@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { paymentMethod } from '../../../policy/contracts/retail.ts';
-import { secret, timeoutUpTo } from '../settings.ts';
+import { httpUrl, secret, timeoutUpTo } from '../settings.ts';
 import { HOLD_TOOLS, type Tool, TOOL_NAMES } from './contract.ts';
 
 const listOf = (text: string) =>
@@ -30,16 +30,16 @@ const toolNames = z
     return names;
   });
 
-/** To be spread into the schema of a tenant's settings. */
 export const mcpVariables = {
-  MCP_URL: z.url({ protocol: /^https?$/, error: 'must be an http or https URL' }).optional(),
-  MCP_TOKEN: secret,
-  MCP_TOOLS: toolNames,
+  MCP_URL: httpUrl.optional().describe("The retailer's MCP server"),
+  MCP_TOKEN: secret.describe('Sent as a bearer token. It needs every tool that is in use, and no other'),
+  MCP_TOOLS: toolNames.describe("The server's own names, and what it lacks: `place_hold=reserve_stock, restock=off`"),
   MCP_PAYS: z
     .string()
     .default('')
     .transform((text) => listOf(text.toLowerCase()))
-    .pipe(z.array(paymentMethod)),
-  MCP_TIMEOUT: timeoutUpTo('12s').prefault('10s'),
+    .pipe(z.array(paymentMethod))
+    .describe('The methods that `post_refund` pays, such as `card,store_credit`'),
+  MCP_TIMEOUT: timeoutUpTo('12s').prefault('10s').describe('For one call; at most `12s`'),
 };
 export type McpVariables = z.output<z.ZodObject<typeof mcpVariables>>;

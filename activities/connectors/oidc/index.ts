@@ -4,14 +4,14 @@ import type { Finding } from '../../../policy/finding.ts';
 import { fault, isInTheClear, ok } from '../findings.ts';
 import { secret } from '../settings.ts';
 
-/** To be spread into the schema of a tenant's settings. */
 export const oidcVariables = {
   OIDC_ISSUER: z
     .url({ protocol: /^https?$/, error: 'must be an https URL', abort: true })
     .refine((url) => !isInTheClear(new URL(url)), 'must be an https URL')
-    .optional(),
-  OIDC_CLIENT_ID: z.string().trim().optional(),
-  OIDC_CLIENT_SECRET: secret,
+    .optional()
+    .describe('Your OpenID provider. It must send people back to `PUBLIC_URL/sso/callback`'),
+  OIDC_CLIENT_ID: z.string().trim().optional().describe("Makegood's client there"),
+  OIDC_CLIENT_SECRET: secret.describe("That client's secret"),
 };
 
 export const SSO_CALLBACK = '/sso/callback';

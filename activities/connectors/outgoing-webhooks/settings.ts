@@ -27,18 +27,26 @@ const events = list
 /** An endpoint's id is its number, and the first needs none in its variables' names. */
 const PREFIXES = ['WEBHOOK', 'WEBHOOK_2', 'WEBHOOK_3', 'WEBHOOK_4'] as const;
 
-const each = <Name extends string, Schema extends z.ZodType>(name: Name, schema: Schema) =>
-  Object.fromEntries(PREFIXES.map((prefix) => [`${prefix}_${name}`, schema.optional()])) as Record<
-    `${(typeof PREFIXES)[number]}_${Name}`,
-    z.ZodOptional<Schema>
-  >;
+const each = <Name extends string, Schema extends z.ZodType>(name: Name, schema: Schema, meaning: string) =>
+  Object.fromEntries(
+    PREFIXES.map((prefix, index) => [
+      `${prefix}_${name}`,
+      schema.optional().describe(index === 0 ? meaning : `The same, for endpoint ${index + 1}`),
+    ]),
+  ) as Record<`${(typeof PREFIXES)[number]}_${Name}`, z.ZodOptional<Schema>>;
 
-/** To be spread into the schema of a tenant's settings. */
 export const webhookVariables = {
-  ...each('URL', url),
-  ...each('SECRET', secrets),
-  ...each('EVENTS', events),
-  WEBHOOK_RETRIES: list.pipe(z.array(duration).max(50)).prefault('5s,1m,5m,30m,2h,5h,10h,14h,20h,24h'),
+  ...each('URL', url, 'Where events are posted. Redirects are not followed'),
+  ...each(
+    'SECRET',
+    secrets,
+    'As from `echo whsec_$(openssl rand -base64 32)`. While you rotate it, give both with a space between',
+  ),
+  ...each('EVENTS', events, 'Types or families, such as `remedy.settled,picker.*`; all if unset'),
+  WEBHOOK_RETRIES: list
+    .pipe(z.array(duration).max(50))
+    .prefault('5s,1m,5m,30m,2h,5h,10h,14h,20h,24h')
+    .describe('The wait before each retry'),
 };
 export type WebhookVariables = z.output<z.ZodObject<typeof webhookVariables>> &
   Pick<MessagingVariables, 'MESSAGE_TIMEOUT'>;

@@ -18,13 +18,13 @@ const printerAt = z
     }),
   );
 
-/** To be spread into the schema of a tenant's settings. */
 export const printerVariables = {
   LABEL_PRINTERS: z
     .string()
     .transform((list) => list.split(',').filter((given) => given.trim()))
     .pipe(z.array(printerAt))
-    .default([]),
+    .default([])
+    .describe('Network printers that take ZPL, as `blr-01=10.0.1.20,blr-02=10.0.2.20:9100`'),
 };
 
 export interface LabelPrinter {

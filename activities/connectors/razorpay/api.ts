@@ -6,7 +6,7 @@ export type RazorpayApi = (path: string, body?: object, headers?: Record<string,
 
 const problem = z.object({ error: z.object({ description: z.string() }) });
 
-export class RazorpayError extends Error {
+class RazorpayError extends Error {
   readonly statusCode: number;
   /** Null if the answer was not Razorpay's own, as from a proxy. */
   readonly description: string | null;

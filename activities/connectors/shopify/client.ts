@@ -6,7 +6,7 @@ import type { GraphqlOperation } from './graphql/operation.ts';
 import type { ShopifySettings } from './settings.ts';
 import { tokenKeeper } from './token.ts';
 
-export const API_VERSION = '2026-10';
+const API_VERSION = '2026-10';
 
 export type Run = <Result>(operation: GraphqlOperation<Result>, variables?: Record<string, unknown>) => Promise<Result>;
 

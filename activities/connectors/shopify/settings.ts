@@ -12,16 +12,23 @@ const storeDomain = z
   .pipe(z.string().regex(/^[a-z\d][a-z\d-]*$/, "must be the store's own domain, such as example.myshopify.com"))
   .transform((name) => `${name}.myshopify.com`);
 
-/** To be spread into the schema of a tenant's settings. */
 export const shopifyVariables = {
-  SHOPIFY_STORE: storeDomain.optional(),
-  SHOPIFY_CLIENT_ID: secret,
-  SHOPIFY_CLIENT_SECRET: secret,
-  SHOPIFY_ACCESS_TOKEN: secret,
-  SHOPIFY_LOCATIONS: locationPairs(/\d+/, '71234567').default([]),
-  SHOPIFY_ONLINE_LOCATION: z.string().trim().optional(),
-  SHOPIFY_API_URL: baseUrl,
-  SHOPIFY_TIMEOUT: timeoutUpTo('10s').prefault('8s'),
+  SHOPIFY_STORE: storeDomain.optional().describe('Such as `example.myshopify.com`'),
+  SHOPIFY_CLIENT_ID: secret.describe("The app's. With it, Makegood gets a new token every day"),
+  SHOPIFY_CLIENT_SECRET: secret.describe("The app's. It also checks webhooks"),
+  SHOPIFY_ACCESS_TOKEN: secret.describe('A lasting token, in place of the client id'),
+  SHOPIFY_LOCATIONS: locationPairs(/\d+/, '71234567')
+    .default([])
+    .describe(
+      "Ours and Shopify's, as `amsterdam=71234567,warehouse=71234568`. Others are paired by name, or else added",
+    ),
+  SHOPIFY_ONLINE_LOCATION: z
+    .string()
+    .trim()
+    .optional()
+    .describe("Where orders belong that no store sold; the tenant's `online` location if unset"),
+  SHOPIFY_API_URL: baseUrl.describe("In place of the store's own address"),
+  SHOPIFY_TIMEOUT: timeoutUpTo('10s').prefault('8s').describe('For one call; at most `10s`'),
 };
 export type ShopifyVariables = z.output<z.ZodObject<typeof shopifyVariables>> & Pick<ShopVariables, 'STOCK_SYSTEM'>;
 

@@ -1,3 +1,4 @@
+import { chunksOf } from '../../../policy/chunks.ts';
 import { everyOne } from '../capabilities/pages.ts';
 import type { ShopifyVariant } from './graphql/catalogue.ts';
 import { isOnSale, skuOf, variantIdIn } from './mapping/catalogue.ts';
@@ -17,8 +18,7 @@ const termFor = (sku: string) => {
  */
 export async function variantsBySku({ run }: Store, skus: string[]): Promise<Map<string, ShopifyVariant>> {
   const variants = new Map<string, ShopifyVariant>();
-  for (let start = 0; start < skus.length; start += SKUS_PER_SEARCH) {
-    const some = skus.slice(start, start + SKUS_PER_SEARCH);
+  for (const some of chunksOf(skus, SKUS_PER_SEARCH)) {
     const search = { terms: [`(${some.map(termFor).join(' OR ')})`], page_size: some.length + 10 };
     const found = await everyOne(variantPages(run, search));
     for (const sku of some) {

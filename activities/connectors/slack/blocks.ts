@@ -7,7 +7,7 @@ const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;
 /** Control characters, and the marks that turn the direction of the text around them. */
 const UNPRINTABLE = /[^\P{Cc}\n]|[\u202a-\u202e\u2066-\u2069]/gu;
 
-export const escape = (text: string): string =>
+const escape = (text: string): string =>
   text.replace(UNPRINTABLE, ' ').replace(/[&<>]/g, (character) => ENTITIES[character] ?? character);
 
 /** Slack limits each text, and also the JSON of a whole message, so text is measured as it travels. */
@@ -103,4 +103,3 @@ export const content = (summary: string, blocks: KnownBlock[]): Content => ({
 export const AS_WRITTEN = { mrkdwn: false, parse: 'none', unfurl_links: false, unfurl_media: false } as const;
 
 /** `over_cap` as "Over cap". */
-export const inWords = (code: string): string => code.charAt(0).toUpperCase() + code.slice(1).replaceAll('_', ' ');

@@ -1,25 +1,30 @@
 import { z } from 'zod';
 import { duration } from '../../../policy/contracts/common.ts';
 import { durationMs } from '../../../policy/time.ts';
+import { word } from '../settings.ts';
 
-const word = z
-  .string()
-  .trim()
-  .regex(/^[!#-&(-~]+$/, 'must be ASCII, without spaces or quotes');
-
-/** To be spread into the schema of the settings that a tenant may have of its own. */
 export const slackVariables = {
-  SLACK_BOT_TOKEN: word.optional(),
-  SLACK_SIGNING_SECRET: word.optional(),
-  SLACK_APP_TOKEN: word.optional(),
-  SLACK_CHANNEL: z.string().trim().optional(),
+  SLACK_BOT_TOKEN: word.optional().describe('Turns Slack on'),
+  SLACK_SIGNING_SECRET: word
+    .optional()
+    .describe(
+      'Takes clicks at `/slack/events`. A tenant with its own secret or app token inherits neither of the shared ones',
+    ),
+  SLACK_APP_TOKEN: word.optional().describe('Takes clicks by Socket Mode'),
+  SLACK_CHANNEL: z
+    .string()
+    .trim()
+    .optional()
+    .describe('Where a message goes if no channel is named for it, or the bot cannot post there'),
   SLACK_API_URL: z
     .url({ protocol: /^https?$/, error: 'must be an http or https URL' })
-    .default('https://slack.com/api/'),
+    .default('https://slack.com/api/')
+    .describe('Replies go only to this host and its `hooks.` host'),
   SLACK_TIMEOUT: duration
     .transform(durationMs)
     .refine((timeout_ms) => timeout_ms <= 10_000, 'must be at most 10s')
-    .prefault('8s'),
+    .prefault('8s')
+    .describe('For one call; at most `10s`'),
 };
 export type SlackVariables = z.output<z.ZodObject<typeof slackVariables>>;
 

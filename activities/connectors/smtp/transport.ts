@@ -31,7 +31,7 @@ export function smtpTransport(settings: SmtpSettings, mailbox?: Mailbox): Transp
         from: settings.from,
         to: { name, address },
         replyTo: mailbox && message.audience !== 'staff' ? mailbox.address : reply_to,
-        subject: answers?.subject ? answers.subject.replace(/^(re: )?/i, 'Re: ') : message.subject,
+        subject: answers?.subject ? answers.subject.replace(/^(?:(?:re|aw|antw): *)*/i, 'Re: ') : message.subject,
         text: link ? `${message.text}\n\n${link}` : message.text,
         inReplyTo: answers?.mail_id ?? thread.at(-1),
         references: [

@@ -3,6 +3,7 @@ import type { Waiting } from '../../../policy/case-protocol.ts';
 import { phrase } from '../../../policy/messages/render.ts';
 import { formatMoney } from '../../../policy/money.ts';
 import { worksAt } from '../../../policy/staff/permissions.ts';
+import { codeInWords } from '../../../policy/words.ts';
 import { type ApprovalRow, getApproval, updatePendingApproval } from '../cases/approval-rows.ts';
 import { audit, type CaseScope } from '../cases/scope.ts';
 import { tellStaff } from '../outbox/queue.ts';
@@ -24,7 +25,7 @@ export function waitForApproval({ tenant }: CaseScope, approval: Pending): Requi
     currency,
   } = approval;
   const { action, after_ms } = nextChase(tenant.policy.approvals, owed, chases);
-  const why = reason.replaceAll('_', ' ').replace(/^./, (letter) => letter.toUpperCase());
+  const why = codeInWords(reason);
   return {
     waiting_for: 'approval',
     about: amount_minor === null ? why : `${why}: ${formatMoney(amount_minor, currency)}`,

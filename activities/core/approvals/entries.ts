@@ -1,8 +1,9 @@
+import { chunksOf } from '../../../policy/chunks.ts';
 import type { DecisionInput } from '../../../policy/contracts/approvals.ts';
 import type { Page, PageQuery } from '../../../policy/contracts/common.ts';
 import { sum } from '../../../policy/money.ts';
 import { refuseField } from '../../../policy/refusal.ts';
-import { type Db, readPage } from '../../db/database.ts';
+import { type Db, readPage, ROWS_PER_INSERT } from '../../db/database.ts';
 import type { Row } from '../../db/rows.ts';
 
 /** One line of a bulk approval. One that names a remedy is that remedy's authority once it is approved. */
@@ -29,8 +30,7 @@ export function totalOf(entries: Pick<ApprovalEntry, 'amount_minor'>[]): number 
 
 export async function insertEntries(trx: Db, approval_id: string, entries: ApprovalEntry[]): Promise<void> {
   const rows = entries.map((entry, index) => ({ ...entry, approval_id, position: index + 1 }));
-  for (let from = 0; from < rows.length; from += 1000)
-    await trx('approval_entries').insert(rows.slice(from, from + 1000));
+  for (const some of chunksOf(rows, ROWS_PER_INSERT)) await trx('approval_entries').insert(some);
 }
 
 export const listEntries = (db: Db, approval_id: string, page: PageQuery): Promise<Page<ApprovalEntryRow>> =>

@@ -1,7 +1,8 @@
 import type { EntryStatus, PageRange, Selection } from '../../../policy/batches/protocol.ts';
+import { chunksOf } from '../../../policy/chunks.ts';
 import type { EntryFilter } from '../../../policy/contracts/batches.ts';
 import type { Page } from '../../../policy/contracts/common.ts';
-import { type Db, readPage, rowsOf, writeBehind } from '../../db/database.ts';
+import { type Db, readPage, ROWS_PER_INSERT, rowsOf, writeBehind } from '../../db/database.ts';
 import type { CaseScope } from '../cases/scope.ts';
 
 /** A line of a sweep, or an issue of a batch. */
@@ -24,17 +25,18 @@ export interface EntryChange<Fields = object> {
   fields?: Partial<Fields>;
 }
 
-const ROWS_PER_INSERT = 1000;
+/** As `EntryChange`, where it is plain which entry is meant. */
+export type ChangeOf<Fields> = Omit<EntryChange<Fields>, 'entry_id'>;
 
 /** Appends the entries in the order given. */
 export async function addEntries({ trx, case: { id: case_id } }: CaseScope, entries: NewEntry[]): Promise<void> {
   const [last] = await trx('case_entries').where({ case_id }).max<{ max: number | null }[]>('position');
   const rows = entries.map((entry, index) => ({ ...entry, position: (last?.max ?? 0) + index + 1 }));
-  for (let from = 0; from < rows.length; from += ROWS_PER_INSERT) {
+  for (const some of chunksOf(rows, ROWS_PER_INSERT)) {
     await trx.raw(
       `insert into case_entries (case_id, entry_id, position, status, fields)
        select :case_id, * from jsonb_to_recordset(:rows) as (entry_id text, position integer, status text, fields jsonb)`,
-      { case_id, rows: JSON.stringify(rows.slice(from, from + ROWS_PER_INSERT)) },
+      { case_id, rows: JSON.stringify(some) },
     );
   }
   // Until it hears how the table has grown, the planner reads the whole batch for each page.

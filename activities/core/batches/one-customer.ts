@@ -3,10 +3,10 @@ import type { CaseEventOf } from '../../../policy/contracts/events.ts';
 import { formatMoney } from '../../../policy/money.ts';
 import type { EventHandler } from '../cases/kind.ts';
 import type { CaseScope } from '../cases/scope.ts';
-import { normalised } from '../outbox/queue.ts';
+import { normalised } from '../outbox/contact.ts';
 import { markToldInPerson, retell } from '../outbox/telling.ts';
 import { payAnotherWay } from '../payments/another-way.ts';
-import { confirmPaidOut } from '../payments/attempts.ts';
+import { confirmPaidOut } from '../payments/paid-out.ts';
 
 export type AboutOneCustomer = CaseEventOf<'paid_out' | 'pay_another_way' | 'told_in_person' | 'contact'>;
 

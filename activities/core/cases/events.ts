@@ -3,7 +3,6 @@ import { ERASED } from '../../../policy/privacy/redact.ts';
 import { conflict, ID_ALREADY_USED } from '../../../policy/refusal.ts';
 import { after } from '../../../policy/time.ts';
 import { type Db, writeBehind } from '../../db/database.ts';
-import type { Row } from '../../db/rows.ts';
 import { hashOfBody } from '../../files/hashes.ts';
 import { audit, type CaseRow, type CaseScope } from './scope.ts';
 import { abridged } from './story.ts';
@@ -25,8 +24,6 @@ declare module '../../db/rows.ts' {
     case_events: { notice: EventNotice };
   }
 }
-
-export type EventRow = Row<'case_events'>;
 
 /**
  * Gives the event the case's next sequence number and applies `effect` with it. A repeat changes nothing and returns

@@ -1,3 +1,4 @@
+import { emailOrPhone } from '../../../policy/contacts.ts';
 import type { Db } from '../../db/database.ts';
 import { customerIdsByContact } from '../retail/customers.ts';
 import { searchOrders } from '../retail/orders.ts';
@@ -5,7 +6,7 @@ import { loadTenant } from '../tenants/policies.ts';
 
 /** A condition on `cases` for whatever a customer can quote: a reference, an order, a receipt, an email or a phone. */
 export async function quotedBy(db: Db, tenant_id: string, text: string) {
-  const contact = text.includes('@') ? { email: text } : { phone: text };
+  const contact = emailOrPhone(text);
   const customer_ids = [text, ...(await customerIdsByContact(db, await loadTenant(db, tenant_id), contact))];
   const on_receipt = (await searchOrders(db, tenant_id, { reference: text }, 100)).map(({ id }) => id);
   return {

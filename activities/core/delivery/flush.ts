@@ -3,7 +3,7 @@ import type { Transports } from '../../connectors/capabilities/messaging.ts';
 import { getApproval } from '../cases/approval-rows.ts';
 import type { CaseScope } from '../cases/scope.ts';
 import { giveUp } from '../outbox/outcomes.ts';
-import { messagesInPlay, updateMessage } from '../outbox/rows.ts';
+import { isUntried, messagesInPlay, updateMessage } from '../outbox/rows.ts';
 import type { MessageScope } from '../outbox/scope.ts';
 import { refreshTelling } from '../outbox/telling.ts';
 import { withoutRepeats } from './repeats.ts';
@@ -43,7 +43,7 @@ export async function triage(scope: MessageScope, message: MessageRow, transport
 export async function flushOutbox(scope: CaseScope, transports: Transports): Promise<MessageRow[]> {
   const messages = await messagesInPlay(scope.trx, scope.case.id);
   let alerted = false;
-  for (const message of messages.filter(({ status, attempted }) => status === 'queued' && !attempted)) {
+  for (const message of messages.filter(isUntried)) {
     await triage(scope, message, transports);
     alerted ||= message.audience !== 'customer' && message.status === 'failed';
   }

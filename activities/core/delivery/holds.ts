@@ -1,7 +1,7 @@
 import { quietUntil } from '../../../policy/messages/quiet-hours.ts';
 import { after } from '../../../policy/time.ts';
 import type { Hold, MessageRow } from '../../connectors/capabilities/message.ts';
-import { lastWroteAt } from '../outbox/inbox.ts';
+import { lastWroteAt } from '../inbox/rows.ts';
 import { nthLatestSentAt, unsentBeside } from '../outbox/rows.ts';
 import type { MessageScope } from '../outbox/scope.ts';
 

@@ -4,9 +4,9 @@ import type { Sending, SendResult, Transports } from '../../connectors/capabilit
 import { hashOf } from '../../files/hashes.ts';
 import { notesToAttach } from '../books/for-customer.ts';
 import { readFiles } from '../cases/files.ts';
+import { lastMailOn } from '../inbox/rows.ts';
 import { announceApproval } from '../outbox/approval-cards.ts';
 import { bindAddress } from '../outbox/bound-addresses.ts';
-import { lastMailOn } from '../outbox/inbox.ts';
 import { hasOptedOut } from '../outbox/opt-outs.ts';
 import { giveUp } from '../outbox/outcomes.ts';
 import { attemptsOfMessage, saveMessageAttempt, threadOf, updateMessage } from '../outbox/rows.ts';

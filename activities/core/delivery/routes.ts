@@ -27,13 +27,14 @@ export async function routingOf(db: Db, tenant: Tenant, message: MessageRow, tra
   });
   const [first] = addresses;
   if (first && tenant.demo && !channels.some((channel) => transports[channel])) return { local: first.channel };
-  return {
-    routes: addresses.flatMap(({ channel, address }) => {
-      const transport = transports[channel];
-      return transport ? [{ channel, address, transport }] : [];
-    }),
-  };
+  return { routes: routesTo(addresses, transports) };
 }
+
+const routesTo = (addresses: Omit<Route, 'transport'>[], transports: Transports): Route[] =>
+  addresses.flatMap(({ channel, address }) => {
+    const transport = transports[channel];
+    return transport ? [{ channel, address, transport }] : [];
+  });
 
 /** The policy's order, except that a preferred channel comes first, and then email if there is a file to attach. */
 function customerChannels({ policy }: Tenant, { preferred_channel, file_ids }: MessageRow): Channel[] {
@@ -54,10 +55,7 @@ async function staffRoutes(
   { recipient, preferred_channel, approval_id }: MessageRow & { recipient: StaffRecipient },
   transports: Transports,
 ): Promise<Route[]> {
-  const routes = (await staffAddresses(db, tenant.id, recipient, transports)).flatMap(({ channel, address }) => {
-    const transport = transports[channel];
-    return transport ? [{ channel, address, transport }] : [];
-  });
+  const routes = routesTo(await staffAddresses(db, tenant.id, recipient, transports), transports);
   // Only Slack has buttons to decide an approval with.
   const first = preferred_channel ?? (approval_id === null ? null : 'slack');
   return routes.toSorted((a, b) => Number(b.channel === first) - Number(a.channel === first));

@@ -2,7 +2,7 @@ import type { Tenant } from '../../../policy/tenant.ts';
 import { after } from '../../../policy/time.ts';
 import type { MessageRow } from '../../connectors/capabilities/message.ts';
 import type { Sending } from '../../connectors/capabilities/messaging.ts';
-import { lastWroteAt } from '../outbox/inbox.ts';
+import { lastWroteAt } from '../inbox/rows.ts';
 import type { MessageScope } from '../outbox/scope.ts';
 
 /** Five minutes short of WhatsApp's 24 hours, for the time that a message spends on its way. */

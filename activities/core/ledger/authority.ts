@@ -13,7 +13,7 @@ import type { CaseScope } from '../cases/scope.ts';
 import { productsBySku } from '../retail/products.ts';
 import { appendDecision } from '../tenants/audit.ts';
 import { lockLedger } from './accounts.ts';
-import { withDoubts } from './doubts.ts';
+import { unexplainedRefunds, withDoubts } from './doubts.ts';
 import { updateRemedy } from './remedies.ts';
 
 /** SQL that is true of a row `r` of `remedies` if a stored decision or a person's approval covers its whole amount. */
@@ -73,35 +73,43 @@ export async function recordDecision(
 
 export const aboutRemedy = ({ id, order_id }: RemedyRow) => ({ matter: id, remedy_id: id, order_id });
 
+async function limitFacts(
+  { trx, tenant, case: { customer_id } }: CaseScope,
+  proposal: Omit<Proposal, 'customer_id'> & { refunds: Claim },
+) {
+  const skus = proposal.refunds.lines.map(({ sku }) => sku);
+  const [drawn, { order }, products] = await Promise.all([
+    moneyFacts(trx, tenant, { ...proposal, customer_id }),
+    lockLedger(trx, tenant.id, proposal.order_id),
+    productsBySku(trx, tenant.id, skus),
+  ]);
+  return {
+    ...drawn,
+    ...soldAs(
+      order,
+      skus.map((sku) => products.get(sku)?.category ?? null),
+    ),
+  };
+}
+
+/** Whether `decideByLimits` would ask a person, before there is a remedy. */
+export async function wouldNeedApproval(scope: CaseScope, order_id: string, refunds: Claim): Promise<boolean> {
+  const facts = await limitFacts(scope, { order_id, amount_minor: refunds.amount_minor, refunds, staff_id: null });
+  return (
+    scope.case.opened_by_agent ||
+    limitsExceeded(facts, scope.tenant.policy).length > 0 ||
+    (await unexplainedRefunds(scope.trx, { tenant_id: scope.tenant.id, order_id })) > 0
+  );
+}
+
 /** For money that is due already, so that only the limits remain. The caller holds the order's lock. */
 export async function decideByLimits(
   scope: CaseScope,
   remedy: RemedyRow,
   { action, staff_id }: { action: string; staff_id: string | null },
 ): Promise<Decision> {
-  const { trx, tenant } = scope;
-  const [drawn, { order }, products] = await Promise.all([
-    moneyFacts(trx, tenant, {
-      ...remedy,
-      refunds: remedy.claim,
-      remedy,
-      staff_id,
-      customer_id: scope.case.customer_id,
-    }),
-    lockLedger(trx, tenant.id, remedy.order_id),
-    productsBySku(
-      trx,
-      tenant.id,
-      remedy.claim.lines.map(({ sku }) => sku),
-    ),
-  ]);
-  const facts = {
-    ...drawn,
-    ...soldAs(
-      order,
-      remedy.claim.lines.map(({ sku }) => products.get(sku)?.category ?? null),
-    ),
-  };
+  const { tenant } = scope;
+  const facts = await limitFacts(scope, { ...remedy, refunds: remedy.claim, remedy, staff_id });
   const by_policy = decisionFrom(limitsExceeded(facts, tenant.policy));
   const decision = await recordDecision(scope, remedy, { action, facts, decision: by_policy });
   const outcome = remedyOutcome(remedy.kind, remedy.amount_minor, decision.reasons);

@@ -28,6 +28,10 @@ export async function remediesOfCase(db: Db, case_id: string): Promise<RemedyRow
   return db('remedies').where({ case_id }).orderBy('position');
 }
 
+/** Those that were not released. */
+export const standingRemedies = async (db: Db, case_id: string): Promise<RemedyRow[]> =>
+  (await remediesOfCase(db, case_id)).filter(({ status }) => status !== 'released');
+
 export async function updateRemedy(trx: Db, remedy: RemedyRow, changes: Partial<RemedyRow>): Promise<RemedyRow> {
   await writeBehind(trx('remedies').where({ id: remedy.id }).update(changes));
   return { ...remedy, ...changes, amount_minor: (changes.claim ?? remedy.claim).amount_minor };

@@ -12,7 +12,7 @@ import { IN_PERSON } from './telling.ts';
 /** An attempt only moves along this list, so the order in which answers and receipts arrive makes no difference. */
 const CERTAINTY: MessageAttemptRow['status'][] = ['sending', 'unknown', 'busy', 'sent', 'failed', 'delivered'];
 
-export const mayHaveArrived = ({ status }: MessageAttemptRow): boolean => status === 'unknown' || status === 'sending';
+const mayHaveArrived = ({ status }: MessageAttemptRow): boolean => status === 'unknown' || status === 'sending';
 
 export async function recordOutcome(
   scope: MessageScope,

@@ -1,6 +1,5 @@
 import { KINDS } from '../../../policy/case-kinds.ts';
 import { referenceOf } from '../../../policy/case-protocol.ts';
-import { normaliseEmail, normalisePhone } from '../../../policy/contacts.ts';
 import type { Contact } from '../../../policy/contracts/cases.ts';
 import { wordingsOf } from '../../../policy/messages/one-way.ts';
 import { withoutOptOutRequest } from '../../../policy/messages/opt-out.ts';
@@ -11,8 +10,8 @@ import type { Addressed, MessageChanges, MessageRow, StaffRecipient } from '../.
 import { writeBehind } from '../../db/database.ts';
 import { derivedId, hashOf } from '../../files/hashes.ts';
 import { type CaseScope, nextId, type TenantScope } from '../cases/scope.ts';
-import { findCustomer } from '../retail/customers.ts';
 import { type ChatOptions, IN_CHAT, termsOfCopy } from './chat.ts';
+import { contactOf, normalised } from './contact.ts';
 import { IS_RECEIPT } from './rows.ts';
 
 // Queuing is part of the transaction that has something to say, so a message is neither lost nor said in vain.
@@ -128,25 +127,6 @@ export const tellSupplier = (
   news: Phrase,
   options: Options = {},
 ): Promise<string> => queue(scope, { audience: 'supplier', recipient }, news, options);
-
-/** Addresses given with the case replace those on file, because whoever brings a gift back is not its buyer. */
-export async function contactOf(scope: CaseScope): Promise<Contact> {
-  const { contact, customer_id } = scope.case;
-  const onFile = customer_id === null ? undefined : await findCustomer(scope.trx, scope.tenant.id, customer_id);
-  const { email, phone } = (contact?.email || contact?.phone ? contact : onFile) ?? {};
-  const [name, language] = [contact?.name ?? onFile?.name, contact?.language ?? onFile?.language];
-  return normalised({ name, email, phone, language }, scope);
-}
-
-export const normalised = (
-  { name, email, phone, language }: Contact,
-  { tenant }: Pick<CaseScope, 'tenant'>,
-): Contact => ({
-  name: name ?? null,
-  email: email ? normaliseEmail(email) : null,
-  phone: phone ? normalisePhone(phone, tenant.policy.locale) : null,
-  language: language ?? null,
-});
 
 /** Only in a chat is the customer at the other end of the API. Elsewhere, staff have passed their words on. */
 export async function channelWrittenOn({ trx, case: { id, kind } }: CaseScope): Promise<Options['channel']> {

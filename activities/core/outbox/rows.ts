@@ -123,3 +123,5 @@ export const leaseStrandedMessages = (db: Db, due_before: Date, limit: number): 
      returning *`,
     { due_before, limit },
   );
+
+export const isUntried = ({ status, attempted }: MessageRow): boolean => status === 'queued' && !attempted;

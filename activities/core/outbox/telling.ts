@@ -5,7 +5,8 @@ import type { MessageRow } from '../../connectors/capabilities/message.ts';
 import { updateCommonState } from '../cases/record.ts';
 import type { CaseScope } from '../cases/scope.ts';
 import { flag, unflag } from './attention.ts';
-import { contactOf, recipientKey } from './queue.ts';
+import { contactOf } from './contact.ts';
+import { recipientKey } from './queue.ts';
 import { isBeyondReach, isReceipt, messagesInPlay, updateMessage } from './rows.ts';
 import { endTasks } from './tasks.ts';
 

@@ -2,6 +2,7 @@ import { creditedLines, type NoteLine } from '../../../policy/books/crediting.ts
 import { type Amendment, creditedPart, type Payment, type SuppliedLine } from '../../../policy/contracts/retail.ts';
 import { phrase } from '../../../policy/messages/render.ts';
 import { formatMoney, sum } from '../../../policy/money.ts';
+import { isOnItsWay } from '../../../policy/orders/delivery.ts';
 import { amountDue } from '../../../policy/orders/paid-lines.ts';
 import { creditingOf } from '../books/notes.ts';
 import type { RemedyRow } from '../cases/remedy-row.ts';
@@ -24,7 +25,7 @@ export async function amendOrder(
 
   if (!change.waived_minor && change.payment?.method !== 'cash_on_delivery') return;
   const order = await findOrder(trx, tenant.id, order_id);
-  if (order?.status !== 'placed' && order?.status !== 'shipped') return;
+  if (!order || !isOnItsWay(order)) return;
   await tellStaff(scope, phrase('amount_due_changed', { order_id, due: { minor: amountDue(order) } }), {
     role: 'floor',
   });

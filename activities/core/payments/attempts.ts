@@ -1,15 +1,10 @@
 import type { EventNotice } from '../../../policy/case-protocol.ts';
 import type { TenderView } from '../../../policy/contracts/cases.ts';
-import type { CaseEventOf } from '../../../policy/contracts/events.ts';
 import type { PaymentMethod } from '../../../policy/contracts/retail.ts';
-import type { Staff } from '../../../policy/contracts/staff.ts';
 import { drawsOf } from '../../../policy/ledger/claims.ts';
 import { type AttemptStatus, joinStoreCredit, plannedTenders, remedyStatusOf } from '../../../policy/ledger/tenders.ts';
 import { phrase, type Phrase } from '../../../policy/messages/render.ts';
 import { tenderPhrase } from '../../../policy/messages/tenders.ts';
-import { formatMoney, sum } from '../../../policy/money.ts';
-import { conflict, forbidden } from '../../../policy/refusal.ts';
-import { worksAt } from '../../../policy/staff/permissions.ts';
 import type { RefundRequest } from '../../connectors/capabilities/payments.ts';
 import { type Db, writeBehind } from '../../db/database.ts';
 import type { Row } from '../../db/rows.ts';
@@ -23,7 +18,6 @@ import { auditRemedy, getRemedy, updateRemedy } from '../ledger/remedies.ts';
 import { announceRemedy } from '../outbox/approval-cards.ts';
 import { unflag } from '../outbox/attention.ts';
 import { tellCustomer } from '../outbox/queue.ts';
-import { requireLocation } from '../retail/locations.ts';
 import { queueForOrderLock } from '../retail/orders.ts';
 
 declare module '../../db/rows.ts' {
@@ -93,6 +87,9 @@ export function tendersOf(remedy: RemedyRow, attempts: AttemptRow[]): TenderView
   );
 }
 
+export const readTenders = async (db: Db, remedy: RemedyRow): Promise<TenderView[]> =>
+  tendersOf(remedy, await currentAttempts(db, { remedy_id: remedy.id }));
+
 /** A chat has no location, so its money counts where the sale did. */
 const placeOf = ({ trx, case: { location_id } }: CaseScope, { tenant_id, order_id }: RemedyRow) =>
   location_id ??
@@ -149,43 +146,6 @@ async function tellIfMadeGood(scope: CaseScope, remedy: RemedyRow, attempts: Att
   if (!(await scope.trx('ledger_entries').where({ remedy_id: remedy.id, movement: 'reverse' }).first('account')))
     return;
   await tellCustomer(scope, phrase('payment_made_good', { tenders: tendersOf(remedy, chosen).map(tenderPhrase) }));
-}
-
-const BY_PERSON = { method: 'other', paid_by: 'person' } as const;
-
-/** A person has paid what was theirs to pay, and what a provider refused. Never what a provider may yet pay. */
-export async function confirmPaidOut(
-  scope: CaseScope,
-  { amount_minor: handed_minor, location_id: given_id }: CaseEventOf<'paid_out'>,
-  staff: Staff | undefined,
-  only?: { remedy_id: string },
-): Promise<number> {
-  if (given_id) await requireLocation(scope.trx, scope.tenant.id, given_id);
-  if (given_id && staff && !worksAt(staff, given_id)) throw forbidden(`You do not work at ${given_id}`);
-  const location_id = given_id ?? (staff?.location_ids?.length === 1 ? staff.location_ids[0] : undefined);
-
-  const attempts = await currentAttempts(scope.trx, only ?? { case_id: scope.case.id });
-  const due = attempts.filter(({ status }) => status === 'awaiting_person' || status === 'failed');
-  if (due.length === 0) throw conflict('Nothing on this case is waiting to be paid out by a person');
-  // Another part may have failed since they looked, and nobody has handed that over.
-  const due_minor = sum(due.map(({ amount_minor }) => amount_minor));
-  if (handed_minor != null && handed_minor !== due_minor) {
-    const money = (minor: number) => formatMoney(minor, scope.tenant.policy.currency);
-    throw conflict(`${money(due_minor)} is to be paid out in all, and not ${money(handed_minor)}`);
-  }
-
-  for (const attempt of due) {
-    const remedy = await getRemedy(scope.trx, attempt.remedy_id);
-    const byPerson = attempt.status === 'failed' ? await replaceAttempt(scope, attempt, BY_PERSON) : attempt;
-    await updateAttempt(scope, remedy, byPerson, {
-      status: 'settled',
-      handed_over_by: staff?.id ?? null,
-      ...(location_id && { location_id }),
-    });
-    await refreshRemedy(scope, remedy);
-  }
-  await unflagPayments(scope);
-  return due_minor;
 }
 
 type Payer = Pick<AttemptRow, 'method' | 'paid_by'> & Partial<Pick<AttemptRow, 'payment_ref'>>;

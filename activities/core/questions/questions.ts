@@ -1,12 +1,12 @@
-import { referenceOf } from '../../../policy/case-protocol.ts';
 import type { Option } from '../../../policy/messages/choices.ts';
 import { type Phrase, render } from '../../../policy/messages/render.ts';
 import { after } from '../../../policy/time.ts';
 import { asJson, type Db } from '../../db/database.ts';
 import type { Row } from '../../db/rows.ts';
 import { audit, type CaseScope, nextId } from '../cases/scope.ts';
-import { hasUnroutedReply } from '../outbox/inbox.ts';
-import { contactOf, tellCustomer } from '../outbox/queue.ts';
+import { hasUnroutedReply } from '../inbox/rows.ts';
+import { readerOf } from '../outbox/contact.ts';
+import { tellCustomer } from '../outbox/queue.ts';
 import { getMessage } from '../outbox/rows.ts';
 import { wasHeard } from '../outbox/telling.ts';
 
@@ -35,12 +35,9 @@ export async function askCustomer(scope: CaseScope, question: Question): Promise
   const {
     trx,
     tenant,
-    time_zone,
     case: { id: case_id },
   } = scope;
-  const { policy } = tenant;
-  const language = (await contactOf(scope)).language ?? policy.messages.default_language;
-  const reader = { policy, language, time_zone, reference: referenceOf(case_id) };
+  const reader = await readerOf(scope);
   const options = question.options.map(({ value, label, words = [] }) => ({
     value,
     words,

@@ -5,7 +5,8 @@ import type { Addressed } from '../../connectors/capabilities/message.ts';
 import { defer } from '../cases/deferred.ts';
 import { kindOf } from '../cases/kind.ts';
 import { type CaseScope, nextId } from '../cases/scope.ts';
-import { contactOf, recipientKey, tellCustomer } from '../outbox/queue.ts';
+import { contactOf } from '../outbox/contact.ts';
+import { recipientKey, tellCustomer } from '../outbox/queue.ts';
 import { askStaffToAnswer } from '../outbox/tasks.ts';
 import { expireQuestion, numbered, questionsOfCase, updateOpenQuestion } from './questions.ts';
 

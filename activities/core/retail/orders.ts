@@ -116,10 +116,10 @@ export async function searchOrders(db: Db, tenant_id: string, search: OrderSearc
   return toOrders(await query.orderBy('placed_at', 'desc').limit(limit));
 }
 
-/** Some shops write a `#` before the number, and nobody says it. */
+/** Some shops write a `#` before the number, and nobody says it. Nor does everyone type its capitals. */
 export function spellingsOfNumber(typed: string): string[] {
   const bare = typed.trim().replace(/^#\s*/, '');
-  return [typed, bare, `#${bare}`];
+  return [typed, ...[bare, bare.toUpperCase()].flatMap((number) => [number, `#${number}`])];
 }
 
 /** The order with this id, or else those that someone may mean by it. A scanner cannot tell an id from a receipt number. */

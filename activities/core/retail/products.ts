@@ -29,6 +29,10 @@ export async function productsBySku(db: Db, tenant_id: string, skus: string[]): 
   return new Map(rows.map((row) => [row.sku, row]));
 }
 
+export async function findProduct(db: Db, tenant_id: string, sku: string): Promise<ProductRow | undefined> {
+  return db('products').where({ tenant_id, sku }).first();
+}
+
 /** Every way in which the tenant's products spell this category. It takes one step through the index for each category. */
 export async function spellingsOfCategory(
   db: Db,
@@ -51,7 +55,7 @@ export async function spellingsOfCategory(
 
 /** Other products of the same size in the same style or category: its own style first, then the nearest in price. */
 export async function similarProducts(db: Db, tenant_id: string, sku: string): Promise<string[]> {
-  const wanted = (await productsBySku(db, tenant_id, [sku])).get(sku);
+  const wanted = await findProduct(db, tenant_id, sku);
   const categories = await spellingsOfCategory(db, tenant_id, wanted?.category);
   const rows = await rowsOf<{ sku: string }>(
     db,

@@ -1,5 +1,7 @@
+import { chunksOf } from '../../../policy/chunks.ts';
 import type { Phrase } from '../../../policy/messages/render.ts';
 import type { Operation } from '../../connectors/shop.ts';
+import { ROWS_PER_INSERT } from '../../db/database.ts';
 import { updateCommonState } from '../cases/record.ts';
 import type { CaseScope } from '../cases/scope.ts';
 import { tellCustomer } from '../outbox/queue.ts';
@@ -8,9 +10,6 @@ import { takerOf } from './systems.ts';
 
 // An operation is recorded by the transaction that causes it, so it is neither lost nor sent in vain. With no connected
 // system to take it, nothing here makes a query.
-
-/** Postgres takes 65,535 values in one statement. */
-const ROWS_PER_INSERT = 1000;
 
 export interface Entry {
   operation: Operation;
@@ -29,8 +28,7 @@ export async function recordOperations(scope: CaseScope, entries: Entry[]): Prom
     return [{ ...ids, system, operation, request, asked, recorded_at: now, due_at: now }];
   });
   if (rows.length === 0) return false;
-  for (let from = 0; from < rows.length; from += ROWS_PER_INSERT)
-    await trx('shop_operations').insert(rows.slice(from, from + ROWS_PER_INSERT));
+  for (const some of chunksOf(rows, ROWS_PER_INSERT)) await trx('shop_operations').insert(some);
   updateCommonState(scope, { shop_operation_count: number });
   return true;
 }

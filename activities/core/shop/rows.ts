@@ -17,7 +17,7 @@ declare module '../../db/rows.ts' {
 
 export type OperationRow = Row<'shop_operations'>;
 
-export const TO_SEND = ['queued', 'unknown'];
+const TO_SEND = ['queued', 'unknown'];
 export const UNFINISHED = [...TO_SEND, 'refused'];
 
 /** From this many failures on, staff are asked. The tries go on. */

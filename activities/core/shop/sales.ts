@@ -1,5 +1,6 @@
 import { normalisePhone } from '../../../policy/contacts.ts';
 import type { Order } from '../../../policy/contracts/retail.ts';
+import { isOnItsWay } from '../../../policy/orders/delivery.ts';
 import { statesMoreThan, withHigherRefunds } from '../../../policy/orders/stated-refunds.ts';
 import { Refusal } from '../../../policy/refusal.ts';
 import type { Lookup } from '../../../policy/returns/contracts.ts';
@@ -27,8 +28,6 @@ export async function saleOf(db: Db, tenant_id: string, stored: Order): Promise<
   return { id, order, customer: order.customer_id ? await findCustomer(db, tenant_id, order.customer_id) : null };
 }
 
-const isUnderWay = ({ status }: Order) => status === 'placed' || status === 'shipped';
-
 /** Of an order that we have, only its progress and its refunds are taken, and never backwards: cases may have changed the rest. */
 async function keepSale(db: Db, tenant: Tenant, { id, order, customer }: Sale): Promise<void> {
   const newly_refunded = await db.transaction(async (trx) => {
@@ -42,7 +41,7 @@ async function keepSale(db: Db, tenant: Tenant, { id, order, customer }: Sale): 
 
     const { id: _, amendments: __, ...ours } = known;
     const { status, delivered_at, shipments } = order;
-    const progress = isUnderWay(known) && status !== 'placed' && { status, delivered_at, shipments };
+    const progress = isOnItsWay(known) && status !== 'placed' && { status, delivered_at, shipments };
     const merged = withHigherRefunds({ ...ours, ...progress }, order);
     const refunded = statesMoreThan(merged, ours);
     if (progress || refunded) await saveOrder(trx, tenant, id, merged);
@@ -78,7 +77,7 @@ export async function catchUpOnOrder(db: Db, tenant: Tenant, reference: string |
   const system = connected({ trx: db, tenant }, 'sales');
   if (!reference || !system) return;
   const [known] = await searchOrders(db, tenant.id, { reference }, 1);
-  if (known && !isUnderWay(known) && system.reports_refunds) return;
+  if (known && !isOnItsWay(known) && system.reports_refunds) return;
   await fetchSales(db, tenant, [{ reference }]).catch((error: unknown) => {
     if (!known || !(error instanceof Refusal)) throw error;
   });

@@ -8,6 +8,7 @@ import { updateCommonState } from '../cases/record.ts';
 import { audit, type CaseScope } from '../cases/scope.ts';
 import { flushOutbox } from '../delivery/flush.ts';
 import { overdueAlarm, unflag } from '../outbox/attention.ts';
+import { isUntried } from '../outbox/rows.ts';
 import { untold } from '../outbox/telling.ts';
 import { unsettledAttempts } from '../payments/attempts.ts';
 import { nextToSend } from '../shop/rows.ts';
@@ -19,7 +20,7 @@ export async function flushAndCount({ connectors }: Dependencies, scope: CaseSco
     flushOutbox(scope, connectors.transports(scope.tenant)),
     unsettledAttempts(scope.trx, scope.case.id),
   ]);
-  const untried = messages.filter(({ status, attempted }) => status === 'queued' && !attempted);
+  const untried = messages.filter(isUntried);
   const operation = await nextToSend(scope);
   return {
     to_operate: operation !== undefined,

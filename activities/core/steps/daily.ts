@@ -1,17 +1,11 @@
 import { dayOfFiring } from '../../../policy/batches/daily.ts';
 import type { ScheduledRun } from '../../../policy/batches/protocol.ts';
 import type { Dependencies } from '../cases/dependencies.ts';
-import { batchApprovalActivities } from './batch-approvals.ts';
-import { pageActivities } from './pages.ts';
 
 const keyOf = ({ tenant_id, location_id, kind }: ScheduledRun, day: string) => ({ tenant_id, location_id, kind, day });
 
-export function batchActivities(dependencies: Dependencies) {
-  const { db } = dependencies;
+export function dailyActivities({ db }: Dependencies) {
   return {
-    ...pageActivities(dependencies),
-    ...batchApprovalActivities(dependencies),
-
     /** The local date that a firing is for, or null if that day has had its run. */
     async dayToRun(run: ScheduledRun, fired_at_ms: number): Promise<string | null> {
       const day = dayOfFiring(new Date(fired_at_ms), run);

@@ -1,9 +1,11 @@
 import type { Dependencies } from '../cases/dependencies.ts';
 import { approvalActivities } from './approvals.ts';
-import { batchActivities } from './daily.ts';
+import { batchApprovalActivities } from './batch-approvals.ts';
+import { dailyActivities } from './daily.ts';
 import { deliveryActivities } from './delivery.ts';
 import { lifecycleActivities } from './lifecycle.ts';
 import { manyCustomersActivities } from './many-customers.ts';
+import { pageActivities } from './pages.ts';
 import { paymentActivities } from './payments.ts';
 import { questionActivities } from './questions.ts';
 import { shopActivities } from './shop.ts';
@@ -21,7 +23,9 @@ export const coreActivities = (dependencies: Dependencies) =>
       ...deliveryActivities(dependencies),
       ...webhookActivities(dependencies),
       ...shopActivities(dependencies),
-      ...batchActivities(dependencies),
+      ...pageActivities(dependencies),
+      ...batchApprovalActivities(dependencies),
+      ...dailyActivities(dependencies),
       ...manyCustomersActivities(dependencies),
     },
     'sendPayment',

@@ -1,9 +1,10 @@
 import type { PageRef } from '../../../policy/batches/protocol.ts';
-import { type Entry, type EntryChange, readEntries } from '../batches/entries.ts';
+import { type ChangeOf, type Entry, readEntries } from '../batches/entries.ts';
 import type { Dependencies } from '../cases/dependencies.ts';
 import { type CaseScope, withCase } from '../cases/scope.ts';
 import { flushOutbox } from '../delivery/flush.ts';
 import { announceApproval } from '../outbox/approval-cards.ts';
+import { isUntried } from '../outbox/rows.ts';
 import { holdOrderLocks } from '../retail/orders.ts';
 import type { PageWork } from './pages.ts';
 import { payLocally } from './payments.ts';
@@ -19,7 +20,7 @@ type OfOrder = { order_id: string };
  */
 export const orderByOrder =
   <Fields extends OfOrder>(
-    work: (scope: CaseScope, entry: Entry<Fields>) => Promise<Omit<EntryChange<Fields>, 'entry_id'>>,
+    work: (scope: CaseScope, entry: Entry<Fields>) => Promise<ChangeOf<Fields>>,
   ): PageWork<Fields> =>
   async (scope, entries) => {
     await holdOrderLocks(
@@ -57,7 +58,7 @@ export function manyCustomersActivities(dependencies: Dependencies) {
     untriedAnswers: (case_id: string): Promise<string[]> =>
       withCase(db, case_id, async (scope) =>
         (await flushOutbox(scope, connectors.transports(scope.tenant)))
-          .filter(({ audience, status, attempted }) => audience === 'customer' && status === 'queued' && !attempted)
+          .filter((message) => message.audience === 'customer' && isUntried(message))
           .map(({ id }) => id),
       ),
 

@@ -3,6 +3,7 @@ import pg from 'pg';
 import { z } from 'zod';
 import type { PageRange, PageRef, Pass } from '../../../policy/batches/protocol.ts';
 import { UNCONFIRMED, type Unconfirmed } from '../../../policy/case-protocol.ts';
+import { chunksOf } from '../../../policy/chunks.ts';
 import type { ModelAnswer } from '../../model/gateway.ts';
 import type { ModelTask } from '../../model/task.ts';
 import { changeEntries, type Entry, type EntryChange, readEntries, selectEntries } from '../batches/entries.ts';
@@ -117,10 +118,11 @@ export function pageActivities(dependencies: Dependencies) {
           if (positions.length > 0) {
             updateCommonState(scope, { progress: { pass: pass.name, done: 0, total: positions.length } });
           }
-          return Array.from({ length: Math.ceil(positions.length / pass.page_size) }, (_, index): PageRange => {
-            const page = positions.slice(index * pass.page_size, (index + 1) * pass.page_size);
-            return [Math.min(...page), Math.max(...page), page.length];
-          });
+          return chunksOf(positions, pass.page_size).map((page): PageRange => [
+            Math.min(...page),
+            Math.max(...page),
+            page.length,
+          ]);
         },
       );
       if (pages.length === 0 || just_cut) return pages;

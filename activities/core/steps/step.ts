@@ -7,7 +7,7 @@ import { type CaseScope, lockCase, withCase, workOnCase } from '../cases/scope.t
 type Work<Result> = (scope: CaseScope) => Promise<Result>;
 
 /** A case can be cancelled between any two steps. The next one then ends the process, and the case goes on to close. */
-export function requireUnderway({ case: { outcome } }: CaseScope): void {
+function requireUnderway({ case: { outcome } }: CaseScope): void {
   if (outcome === null) return;
   throw ApplicationFailure.create({
     type: CASE_CONCLUDED,

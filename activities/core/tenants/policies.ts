@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import { type Policy, policyDocument } from '../../../policy/contracts/policy.ts';
-import { notFound } from '../../../policy/refusal.ts';
+import { notFound, Refusal } from '../../../policy/refusal.ts';
 import type { Tenant } from '../../../policy/tenant.ts';
 import type { Db } from '../../db/database.ts';
 import type { Row } from '../../db/rows.ts';
@@ -37,6 +37,13 @@ export async function loadTenant(db: Db, id: string, version?: number): Promise<
   return { id, demo: row.demo, policy: await policyByHash(db, id, row.hash), policy_version: row.version };
 }
 
+/** For a page that anyone may open, and that must not say which tenants exist. */
+export const findTenant = (db: Db, id: string): Promise<Tenant | undefined> =>
+  loadTenant(db, id).catch((error: unknown) => {
+    if (error instanceof Refusal) return undefined;
+    throw error;
+  });
+
 export async function latestPolicyRow(
   db: Db,
   tenant_id: string,
@@ -58,3 +65,6 @@ export async function insertTenant(db: Db, id: string, demo: boolean): Promise<b
 }
 
 export const tenantIds = (db: Db): Promise<string[]> => db<{ id: string }>('tenants').orderBy('id').pluck('id');
+
+export const allTenants = async (db: Db): Promise<Tenant[]> =>
+  Promise.all((await tenantIds(db)).map((id) => loadTenant(db, id)));

@@ -11,6 +11,7 @@ export function dateOrderOf(locale: string): DateOrder | undefined {
 }
 
 const LONGEST_DATE = 60;
+const FIRST_YEAR = 1900;
 const YEAR_FIRST = /^(\d{4})[-/.](\d{1,2})[-/.](\d{1,2})(?!\d)(.*)$/;
 const COMPACT = /^((?:19|20)\d\d)(\d\d)(\d\d)(?:\.0)?$/;
 const YEAR_LAST = /^(\d{1,2})[-/.](\d{1,2})[-/.](\d{4}|\d{2})(?!\d)(.*)$/;
@@ -83,7 +84,9 @@ export class DateReader {
     // 03/04 may as well be a day without its year.
     if (/^\d/.test(name) && Number(year) <= 12) return undefined;
     const month = this.#months.get(name) ?? Number(name);
-    return month >= 1 && month <= 12 ? `${fullYear(year)}-${String(month).padStart(2, '0')}-01` : undefined;
+    return month >= 1 && month <= 12 && fullYear(year) >= FIRST_YEAR
+      ? `${fullYear(year)}-${String(month).padStart(2, '0')}-01`
+      : undefined;
   }
 
   #read(cell: Cell, zone: string): DateTime | Unusable {
@@ -124,7 +127,7 @@ function atTime([year, month, day, rest]: Day, zone: string): DateTime | Unusabl
   const time = TIME.exec(rest);
   const [, hours = '0', minutes = '0', seconds = '0', fraction = '', half, offsetText] = time ?? [];
   const offset = offsetText ? OFFSET.exec(offsetText) : undefined;
-  if ((rest && !time) || offset === null || (half && Number(hours) > 12) || year < 1900) return NOT_A_DATE;
+  if ((rest && !time) || offset === null || (half && Number(hours) > 12) || year < FIRST_YEAR) return NOT_A_DATE;
   const [, sign, offsetHours = '0', offsetMinutes = '0'] = offset ?? [];
   const minutesEast = (sign === '-' ? -1 : 1) * (Number(offsetHours) * 60 + Number(offsetMinutes));
   const hour = half ? (Number(hours) % 12) + (half === 'p' ? 12 : 0) : Number(hours);

@@ -12,6 +12,7 @@ import { findOrder } from '../../core/retail/orders.ts';
 import { productsBySku } from '../../core/retail/products.ts';
 import { findSupplier } from '../../core/retail/suppliers.ts';
 import { loadTenant } from '../../core/tenants/policies.ts';
+import { creditFor } from './record/state.ts';
 
 type Evidence = Omit<SupplierClaimRequest, 'return_id' | 'supplier_id' | 'order_id' | 'lines'>;
 
@@ -65,7 +66,6 @@ export async function openSupplierClaim(
   const { supplier_id, order_id, lines } = claim;
   const tenant = await loadTenant(trx, tenant_id);
   const supplier = supplier_id === null ? undefined : await findSupplier(trx, tenant.id, supplier_id);
-  const basis_points = Math.round((supplier?.claim_terms.credit_pct ?? 100) * 100);
   const request = { return_id, ...claim };
   const state = {
     rma_status: 'submitted',
@@ -74,7 +74,7 @@ export async function openSupplierClaim(
     supplier_id,
     submitted_to: null,
     evidence_ref: null,
-    claimed_minor: shareOf(sum(lines.map((line) => line.amount_minor)), basis_points, 10_000),
+    claimed_minor: creditFor(supplier, sum(lines.map((line) => line.amount_minor))),
     accepted_minor: null,
     credited_minor: null,
   } satisfies SupplierClaimState;

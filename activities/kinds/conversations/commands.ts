@@ -2,7 +2,7 @@ import type { ChatOpening } from '../../../policy/contracts/customer-page.ts';
 import type { Staff } from '../../../policy/contracts/staff.ts';
 import type { ConversationRequest, SpecialistAction } from '../../../policy/conversations/contracts.ts';
 import { phrase } from '../../../policy/messages/render.ts';
-import { notFound, Refusal } from '../../../policy/refusal.ts';
+import { notFound } from '../../../policy/refusal.ts';
 import { requireMayWork } from '../../../policy/staff/permissions.ts';
 import type { Tenant } from '../../../policy/tenant.ts';
 import { commandCase, type CommandContext } from '../../core/cases/commands.ts';
@@ -10,7 +10,7 @@ import { applyEvent } from '../../core/cases/events.ts';
 import { requireCase } from '../../core/cases/queries.ts';
 import { tellStaff } from '../../core/outbox/queue.ts';
 import { staffActor } from '../../core/tenants/audit.ts';
-import { loadTenant } from '../../core/tenants/policies.ts';
+import { findTenant, loadTenant } from '../../core/tenants/policies.ts';
 import type { Db } from '../../db/database.ts';
 import { hashOf } from '../../files/hashes.ts';
 import { insertConversationCase } from './record/incoming.ts';
@@ -77,9 +77,7 @@ export async function noteShown(context: CommandContext, case_id: string, until:
 
 /** A real tenant that lists no site looks like one that does not exist. */
 export async function requireEmbeddingTenant(db: Db, tenant_id: string): Promise<Tenant> {
-  const tenant = await loadTenant(db, tenant_id).catch((error: unknown) => {
-    if (!(error instanceof Refusal)) throw error;
-  });
+  const tenant = await findTenant(db, tenant_id);
   if (!tenant || (!tenant.demo && tenant.policy.customer_page.embed_origins.length === 0)) throw notFound('chat');
   return tenant;
 }

@@ -10,7 +10,7 @@ import { audit, withCase } from '../../core/cases/scope.ts';
 import { chaseFloor } from '../../core/outbox/chase-floor.ts';
 import { locationName } from '../../core/retail/locations.ts';
 import { searchOrders } from '../../core/retail/orders.ts';
-import { productsBySku } from '../../core/retail/products.ts';
+import { findProduct } from '../../core/retail/products.ts';
 import { stockOf } from '../../core/retail/stock.ts';
 import { staffActor } from '../../core/tenants/audit.ts';
 import { loadTenant } from '../../core/tenants/policies.ts';
@@ -49,7 +49,7 @@ export async function startRecall(context: CommandContext, staff: Staff, request
   } as const;
   const opened = await context.db.transaction((trx) =>
     openCase(trx, tenant, opening, async (scope) => {
-      const product = (await productsBySku(trx, tenant.id, [sku])).get(sku);
+      const product = await findProduct(trx, tenant.id, sku);
       const [sale] = product ? [] : await searchOrders(trx, tenant.id, { skus: [sku] }, 1);
       if (!product && !sale && (await stockOf(trx, tenant.id, sku)).length === 0)
         throw refuseField('sku', 'is not in the catalogue, in stock or on any sale');

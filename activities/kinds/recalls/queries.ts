@@ -11,7 +11,7 @@ import { localDate } from '../../../policy/time.ts';
 import type { CommandContext } from '../../core/cases/commands.ts';
 import type { CaseRow } from '../../core/cases/scope.ts';
 import { requireSeenCase } from '../../core/cases/visibility.ts';
-import { productsBySku } from '../../core/retail/products.ts';
+import { findProduct } from '../../core/retail/products.ts';
 import { stockOf } from '../../core/retail/stock.ts';
 import { loadTenant } from '../../core/tenants/policies.ts';
 import type { Db } from '../../db/database.ts';
@@ -32,7 +32,7 @@ export async function viewRecall({ db }: CommandContext, staff: Staff, id: strin
   const stock = stopped_at
     ? (await shelvesOf(db, id)).map((shelf) => ({ ...shelf, must_count: shelf.pulled_qty === null }))
     : (await stockOf(db, staff.tenant_id, sku)).map((level) => ({ ...level, pulled_qty: null, must_count: false }));
-  const supplier_id = (await productsBySku(db, staff.tenant_id, [sku])).get(sku)?.supplier_id ?? null;
+  const supplier_id = (await findProduct(db, staff.tenant_id, sku))?.supplier_id ?? null;
   const pulled_qty = fromThousandths(sum(stock.map((shelf) => toThousandths(shelf.pulled_qty ?? 0))));
   return {
     ...requestOf(of),

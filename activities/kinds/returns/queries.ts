@@ -10,22 +10,22 @@ import type {
   StockedProduct,
 } from '../../../policy/contracts/till.ts';
 import { stageOf } from '../../../policy/customer-page/stage.ts';
-import { account, drawnFrom } from '../../../policy/ledger/accounts.ts';
-import { fromThousandths, toThousandths } from '../../../policy/money.ts';
+import { thousandthsLeft } from '../../../policy/ledger/accounts.ts';
+import { fromThousandths } from '../../../policy/money.ts';
 import { orderTotal, paidLines } from '../../../policy/orders/paid-lines.ts';
 import { refuseField } from '../../../policy/refusal.ts';
 import { judgePhotos } from '../../../policy/returns/photo-quality.ts';
 import { productCodesIn } from '../../../policy/sweeps/label-code.ts';
 import type { Tenant } from '../../../policy/tenant.ts';
 import { boundOf } from '../../../policy/time.ts';
-import { describeFiles, requireFiles } from '../../core/cases/files.ts';
+import { requireFiles } from '../../core/cases/files.ts';
 import type { CustomerPart } from '../../core/cases/kind.ts';
 import type { CaseRow, CaseScope } from '../../core/cases/scope.ts';
 import { readLedger } from '../../core/ledger/accounts.ts';
 import { readOpenLedger } from '../../core/ledger/unconfirmed.ts';
 import { messagesOfCase } from '../../core/outbox/rows.ts';
 import { customerIdsByContact } from '../../core/retail/customers.ts';
-import { findLocation } from '../../core/retail/locations.ts';
+import { locationName } from '../../core/retail/locations.ts';
 import { findOrder, ordersCalled, searchOrders } from '../../core/retail/orders.ts';
 import { productsBySku } from '../../core/retail/products.ts';
 import { stockOf } from '../../core/retail/stock.ts';
@@ -38,6 +38,7 @@ import { priceReturn } from './record/find-sale.ts';
 import { namedItems } from './record/named-items.ts';
 import { saleAtTodaysPrices } from './record/no-sale.ts';
 import { expectsParcel } from './record/parcel.ts';
+import { measuredPhotos } from './record/photos.ts';
 import { stateOf } from './record/state.ts';
 import { announcedAt, wishOf } from './record/wish.ts';
 
@@ -55,7 +56,7 @@ export async function findSales(db: Db, tenant_id: string, search: SaleSearch): 
         ...line,
         name: line.name || (products.get(line.sku)?.name ?? line.sku),
         barcode: products.get(line.sku)?.barcode ?? null,
-        returnable_qty: fromThousandths(toThousandths(line.qty) - drawnFrom(ledger, account.units(line.line_id))),
+        returnable_qty: fromThousandths(thousandthsLeft(ledger, line)),
       }));
       const { id: order_id, receipt_number = null, location_id, placed_at } = order;
       return { order_id, receipt_number, location_id, placed_at, lines };
@@ -114,8 +115,7 @@ export async function checkPhotos(
   kept_photo_ids?: string[],
 ): Promise<PhotoCheck> {
   await requireFiles(db, tenant_id, 'photo_file_ids', ids, ['image']);
-  const files = await describeFiles(db, tenant_id, ids);
-  const photos = files.flatMap(({ id, measures }) => (measures ? [{ file_id: id, measures }] : []));
+  const photos = await measuredPhotos(db, tenant_id, ids);
   return judgePhotos(photos, {
     kept_photo_ids,
     min_photos: (await loadTenant(db, tenant_id)).policy.returns.defect_photos,
@@ -177,7 +177,7 @@ export async function viewReturnForCustomer(db: Db, row: CaseRow): Promise<Custo
   }
   if (exchange && !ships && (row.waiting_for === 'transfer' || row.waiting_for === 'collection')) {
     const { collect_location_id, collection_date: from, hold_expires_at: until, price_difference_minor } = exchange;
-    const store = (await findLocation(db, row.tenant_id, collect_location_id))?.name ?? collect_location_id;
+    const store = await locationName(db, row.tenant_id, collect_location_id);
     part.collection = { store, from, until, to_pay_minor: Math.max(0, price_difference_minor) };
   }
   return part;

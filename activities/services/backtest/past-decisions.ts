@@ -11,7 +11,10 @@ export interface Span {
 
 const WITHIN = 'd.tenant_id = :tenant_id and d.at between :from and :to';
 
-/** For a row `d` of `decisions`, its `Cut`. Each kind of case records a person's answer in its own way. */
+/**
+ * For a row `d` of `decisions`, its `Cut`. Each kind of case records a person's answer in its own way. What was taken
+ * off for the state of a parcel is no answer to the decision: a higher cap would not have paid it.
+ */
 const CUT = `case d.type
   when 'shelf' then
     (select jsonb_build_object('to_minor', 0, 'at_ms', 0, 'by_person', true) from case_entries e
@@ -27,8 +30,10 @@ const CUT = `case d.type
               'to_minor', case r.status when 'released' then 0 else r.amount_minor end,
               'at_ms', (select extract(epoch from max(at)) * 1000 from ledger_entries
                          where remedy_id = r.id and movement = 'release'),
-              'by_person', r.authorised_at is null or exists
+              'by_person', (r.authorised_at is null or exists
                 (select from approvals a where a.id = r.approval_id and a.approved_amount_minor < a.amount_minor))
+                and not exists
+                (select from approvals a where a.case_id = r.case_id and a.remedy_id = r.id and a.brief @> '{"inspected": true}'))
        from remedies r
       where r.id = d.remedy_id and (r.status = 'released' or r.amount_minor < (d.outcome ->> 'amount_minor')::bigint))
   end`;

@@ -6,7 +6,7 @@ import { sum } from '../../../policy/money.ts';
 import { permissionsOf } from '../../../policy/staff/permissions.ts';
 import { type ApprovalRow, approvalsSeenBy } from '../../core/cases/approval-rows.ts';
 import { casesSeenBy } from '../../core/cases/visibility.ts';
-import { inboxSeenBy } from '../../core/outbox/inbox.ts';
+import { inboxSeenBy } from '../../core/inbox/rows.ts';
 import { openTasksOf, tasksSeenBy } from '../../core/outbox/tasks.ts';
 import type { Db } from '../../db/database.ts';
 import { handoffsSeenBy } from '../../kinds/conversations/queries.ts';

@@ -6,7 +6,7 @@ import { replaceLink } from '../../core/outbox/customer-links.ts';
 import { markCustomerPresent } from '../../core/outbox/queue.ts';
 import { retell, toldInPerson } from '../../core/outbox/telling.ts';
 import { payAnotherWay } from '../../core/payments/another-way.ts';
-import { confirmPaidOut } from '../../core/payments/attempts.ts';
+import { confirmPaidOut } from '../../core/payments/paid-out.ts';
 import { receiveReply } from '../../core/questions/replies.ts';
 import { settleByHand } from '../../core/shop/outcomes.ts';
 import { cancelCase } from '../../core/steps/cancel.ts';

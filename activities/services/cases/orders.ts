@@ -1,3 +1,4 @@
+import { emailOrPhone } from '../../../policy/contacts.ts';
 import type { Order, OrderView } from '../../../policy/contracts/retail.ts';
 import { balanceOf } from '../../../policy/ledger/accounts.ts';
 import { amountDue } from '../../../policy/orders/paid-lines.ts';
@@ -25,10 +26,7 @@ export async function lookUpOrders(db: Db, tenant_id: string, search: string): P
   const tenant = await loadTenant(db, tenant_id);
   let orders = await ordersCalled(db, tenant_id, search, MOST_FOUND);
   if (orders.length === 0) {
-    const customer_ids = [
-      search,
-      ...(await customerIdsByContact(db, tenant, search.includes('@') ? { email: search } : { phone: search })),
-    ];
+    const customer_ids = [search, ...(await customerIdsByContact(db, tenant, emailOrPhone(search)))];
     orders = await searchOrders(db, tenant_id, { customer_ids }, MOST_FOUND);
   }
   return Promise.all(orders.map((order) => withBalance(db, tenant_id, order)));

@@ -87,7 +87,7 @@ export async function approvalQueue(
   return { items: queued, next_cursor };
 }
 
-export function viewApproval(row: ApprovalRow): ApprovalView {
+function viewApproval(row: ApprovalRow): ApprovalView {
   const { id, case_id, location_id, status, reasons, amount_minor, currency, owed, roles, requested_by, deputy_ids } =
     row;
   return {
@@ -137,15 +137,22 @@ function viewRemedy(remedy: RemedyRow, attempts: AttemptRow[]): RemedyView {
   };
 }
 
-function viewMessage({
-  id,
-  direction,
-  channel,
-  transport,
-  language,
-  text,
-  status,
-  created_at,
-}: MessageRow): MessageView {
-  return { id, direction, channel, transport, language, text, status, at: created_at.toISOString() };
+function viewMessage(row: MessageRow): MessageView {
+  const { id, direction, channel, transport, language, text, file_ids, status } = row;
+  const from =
+    row.direction === 'in' && row.audience === 'customer' && channel !== 'api'
+      ? row.recipient[channel === 'email' ? 'email' : 'phone']
+      : null;
+  return {
+    id,
+    direction,
+    channel,
+    transport,
+    language,
+    text,
+    from: from ?? undefined,
+    file_ids,
+    status,
+    at: row.created_at.toISOString(),
+  };
 }

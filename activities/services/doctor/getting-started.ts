@@ -1,13 +1,11 @@
 import { type GettingStarted, setupStep, type SetupStep } from '../../../policy/contracts/setup.ts';
-import type { Finding } from '../../../policy/finding.ts';
+import type { Finding, Findings } from '../../../policy/finding.ts';
 import { formatMoney } from '../../../policy/money.ts';
 import type { Tenant } from '../../../policy/tenant.ts';
 import { fault, ok, warning } from '../../connectors/findings.ts';
 import type { Connectors } from '../../connectors/index.ts';
 import { STAFF_CHANNELS } from '../../core/outbox/staff-addresses.ts';
 import { type Db, rowsOf } from '../../db/database.ts';
-
-type Findings = Record<string, Finding[] | undefined>;
 
 /** Which step shows each of the doctor's checks. Any other goes under `others`. */
 const CHECKS: Partial<Record<SetupStep['id'], string[]>> = {

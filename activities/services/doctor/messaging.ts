@@ -1,4 +1,4 @@
-import type { Finding } from '../../../policy/finding.ts';
+import type { Finding, Findings } from '../../../policy/finding.ts';
 import type { Tenant } from '../../../policy/tenant.ts';
 import type { Translator } from '../../connectors/capabilities/messaging.ts';
 import { fault, warning } from '../../connectors/findings.ts';
@@ -20,11 +20,7 @@ import { readerOfMailbox } from '../inbound/mailboxes.ts';
 import { checkStaff } from './staff.ts';
 
 /** Findings by connector, for those that the tenant has. Nobody is sent anything. */
-export async function checkMessaging(
-  db: Db,
-  settings: ConnectorSettings,
-  tenant: Tenant,
-): Promise<Record<string, Finding[] | undefined>> {
+export async function checkMessaging(db: Db, settings: ConnectorSettings, tenant: Tenant): Promise<Findings> {
   const given = settings.ofTenant(tenant.id);
   const twilio = twilioAccount(tenant.id, given, () => settings.PUBLIC_URL);
   const [smtp, bot, translator] = [smtpSettings(given), telegramBot(given), sarvamTranslator(given)];

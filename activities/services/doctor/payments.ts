@@ -1,4 +1,4 @@
-import type { Finding } from '../../../policy/finding.ts';
+import type { Finding, Findings } from '../../../policy/finding.ts';
 import type { Tenant } from '../../../policy/tenant.ts';
 import { codeOf } from '../../connectors/capabilities/messaging.ts';
 import { fault, ok, warning } from '../../connectors/findings.ts';
@@ -22,7 +22,7 @@ export async function checkPayments(
   given: PaymentVariables,
   tenant: Tenant,
   public_url: string | undefined,
-): Promise<Record<string, Finding[] | undefined>> {
+): Promise<Findings> {
   async function check({ prefix, key, test_mode, probes }: Gateway): Promise<Finding[] | undefined> {
     const secret = given[`${prefix}_WEBHOOK_SECRET`];
     if (!probes) return undefined;

@@ -1,4 +1,4 @@
-import type { Finding } from '../../../policy/finding.ts';
+import type { Findings } from '../../../policy/finding.ts';
 import { Refusal } from '../../../policy/refusal.ts';
 import { checkMcp } from '../../connectors/mcp/check.ts';
 import type { ConnectorSettings } from '../../connectors/variables.ts';
@@ -6,11 +6,7 @@ import type { Db } from '../../db/database.ts';
 import { connectShop } from '../setup/shop.ts';
 
 /** Which system serves each capability, where any is connected, and what is wrong with the MCP server. */
-export async function checkShop(
-  db: Db,
-  settings: ConnectorSettings,
-  tenant: { id: string },
-): Promise<Record<string, Finding[] | undefined>> {
+export async function checkShop(db: Db, settings: ConnectorSettings, tenant: { id: string }): Promise<Findings> {
   try {
     const shop = connectShop(db, settings)(tenant);
     const { sales, stock, store } = shop;

@@ -1,6 +1,7 @@
 import type { CreditNoteLine, OrderInput } from '../../../policy/contracts/retail.ts';
 import { fromThousandths, sum, toThousandths } from '../../../policy/money.ts';
 import { withHigherRefunds } from '../../../policy/orders/stated-refunds.ts';
+import { unitsBySku } from '../../../policy/returns/arrival.ts';
 import { derivedId } from '../../files/hashes.ts';
 import { type LineRow, WORDS } from './order-columns.ts';
 import { isGivenBack } from './order-lines.ts';
@@ -31,8 +32,7 @@ export function withLaterRefunds(
   refunded: Pick<CreditNoteLine, 'sku' | 'qty' | 'amount_minor'>[],
 ): OrderInput {
   if (refunded.length === 0) return order;
-  const units_left = new Map<string, number>();
-  for (const { sku, qty } of refunded) units_left.set(sku, (units_left.get(sku) ?? 0) + toThousandths(qty));
+  const units_left = unitsBySku(refunded);
   const lines = order.lines.map((line) => {
     const left = units_left.get(line.sku) ?? 0;
     const units = Math.min(left, toThousandths(line.qty));

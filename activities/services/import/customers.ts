@@ -16,7 +16,7 @@ export const PHONE = {
   aliases: ['phone number', 'customer phone', 'mobile', 'telephone', 'telefoon'],
 } as const;
 
-const COLUMNS = {
+export const CUSTOMER_COLUMNS = {
   ...addressColumns(),
   customer_id: { type: 'id', aliases: [...CUSTOMER_ALIASES, 'id'] },
   name: { type: 'text', aliases: ['full name', 'customer name', 'naam'] },
@@ -30,8 +30,8 @@ const COLUMNS = {
 
 const customerRow = customerInput.extend({ customer_id: id });
 
-export const customerImporter = ({ tenant }: ImportContext): Importer<typeof COLUMNS> => ({
-  columns: COLUMNS,
+export const customerImporter = ({ tenant }: ImportContext): Importer<typeof CUSTOMER_COLUMNS> => ({
+  columns: CUSTOMER_COLUMNS,
   review({ headings }) {
     if (headings.customer_id ?? headings.email ?? headings.phone) return;
     const problem = { field: 'column_map.customer_id', cause: 'the file has no such column' };

@@ -9,7 +9,7 @@ import { eachRecord, type ImportContext, type Importer, stated } from './importe
 import { loadLocations } from './named-records.ts';
 import { choicesOf, vocabulary } from './vocabulary.ts';
 
-const COLUMNS = {
+export const LOCATION_COLUMNS = {
   location_id: { type: 'id', aliases: ['store id', 'store number', 'branch code', 'code', 'id'] },
   name: {
     type: 'text',
@@ -31,11 +31,11 @@ const kind = vocabulary<LocationInput['kind']>('kind', {
 
 const locationRow = locationInput.extend({ location_id: id });
 
-export async function locationImporter(context: ImportContext): Promise<Importer<typeof COLUMNS>> {
+export async function locationImporter(context: ImportContext): Promise<Importer<typeof LOCATION_COLUMNS>> {
   const { tenant } = context;
   const known = await loadLocations(context);
   return {
-    columns: COLUMNS,
+    columns: LOCATION_COLUMNS,
     choices: choicesOf({ kind }),
     keyOf: ({ location_id, name }) => location_id ?? (name && (known.find(name)?.id ?? idFrom(name))),
     save: eachRecord('locations', async (trx, key, said) => {

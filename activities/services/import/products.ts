@@ -11,7 +11,7 @@ import { eachRecord, type ImportContext, type Importer, listOf, stated } from '.
 import { loadSuppliers } from './named-records.ts';
 import { identityColumns, packSizeOf, skuOf, TAX_RATE } from './skus.ts';
 
-const columnsFor = (derive_skus?: boolean) =>
+export const productColumns = (derive_skus?: boolean) =>
   ({
     ...identityColumns(derive_skus),
     price: {
@@ -40,7 +40,7 @@ const columnsFor = (derive_skus?: boolean) =>
 
 const productRow = productInput.extend({ sku: id });
 
-type ProductColumns = ReturnType<typeof columnsFor>;
+type ProductColumns = ReturnType<typeof productColumns>;
 
 const LOOKS_LIKE_A_SIZE = /^(x{0,3}[sl]|m|\dxl|small|medium|(x-?|extra )?large|\d{1,2}([.,]5)?)$/i;
 
@@ -60,7 +60,7 @@ export async function productImporter(context: ImportContext): Promise<Importer<
     first?.sku === undefined ? ['category', 'name', 'style_id'] : ['category'];
 
   return {
-    columns: columnsFor(options.derive_skus),
+    columns: productColumns(options.derive_skus),
     choices: { sold_by: ['unit', 'weight'], date_kind: dateKind.options },
     keyOf: (values) => skuOf(values, options.derive_skus),
     save: eachRecord(

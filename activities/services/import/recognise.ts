@@ -34,7 +34,7 @@ export function tableOptions({ tenant, options }: ImportContext, { columns }: Im
 }
 
 /** Later ones win, column by column. */
-export const layered = (...layers: ImportOptions[]): ImportOptions =>
+const layered = (...layers: ImportOptions[]): ImportOptions =>
   layers.reduce((under, over) => {
     const both = (['column_map', 'defaults', 'value_map'] as const).map((name) => [
       name,

@@ -9,7 +9,7 @@ import { eachRecord, type ImportContext, type Importer, listOf, stated } from '.
 import { loadLocations, LOCATION_ALIASES } from './named-records.ts';
 import { choicesOf, vocabulary } from './vocabulary.ts';
 
-const COLUMNS = {
+export const STAFF_COLUMNS = {
   staff_id: { type: 'id', aliases: ['user name', 'login', 'employee id', 'employee number', 'id'] },
   name: { type: 'text', aliases: ['full name', 'employee name', 'employee', 'naam'] },
   email: { type: 'text', aliases: ['email address', 'work email'] },
@@ -32,13 +32,13 @@ const role = vocabulary<Role>('role', {
 
 const staffRow = staffInput.extend({ staff_id: id });
 
-export async function staffImporter(context: ImportContext): Promise<Importer<typeof COLUMNS>> {
+export async function staffImporter(context: ImportContext): Promise<Importer<typeof STAFF_COLUMNS>> {
   const { tenant, actor = 'cli' } = context;
   const locations = await loadLocations(context);
   const idOf = (text: string) => (locations.find(text) ?? locations.unknown(text)).id;
 
   return {
-    columns: COLUMNS,
+    columns: STAFF_COLUMNS,
     choices: choicesOf({ role }),
     keyOf: ({ staff_id, email, name }) => staff_id ?? email?.toLowerCase() ?? (name ? idFrom(name) : ''),
     save: eachRecord('staff', async (trx, key, said) => {

@@ -9,7 +9,7 @@ import { type ImportContext, type Importer, mergeRepeats, orUnusable } from './i
 import { loadLocations, LOCATION_ALIASES } from './named-records.ts';
 import { identityColumns, skuOf } from './skus.ts';
 
-const columnsFor = (derive_skus: boolean | undefined, only: string | undefined) =>
+export const stockColumns = (derive_skus: boolean | undefined, only: string | undefined) =>
   ({
     ...identityColumns(derive_skus),
     location_id: { type: 'id', required: only ? undefined : true, aliases: LOCATION_ALIASES },
@@ -32,11 +32,11 @@ const columnsFor = (derive_skus: boolean | undefined, only: string | undefined) 
 
 const stockRow = stockInput.extend({ sku: id });
 
-export async function stockImporter(context: ImportContext): Promise<Importer<ReturnType<typeof columnsFor>>> {
+export async function stockImporter(context: ImportContext): Promise<Importer<ReturnType<typeof stockColumns>>> {
   const { tenant, options } = context;
   const locations = await loadLocations(context);
   return {
-    columns: columnsFor(options.derive_skus, locations.implied()),
+    columns: stockColumns(options.derive_skus, locations.implied()),
     choices: { location_id: locations.ids },
     keyOf(values) {
       const sku = skuOf(values, options.derive_skus);

@@ -7,7 +7,7 @@ import type { Columns } from '../../files/table/index.ts';
 import { eachRecord, type ImportContext, type Importer, stated } from './importer.ts';
 import { loadSuppliers } from './named-records.ts';
 
-const COLUMNS = {
+export const SUPPLIER_COLUMNS = {
   supplier_id: { type: 'id', aliases: ['supplier code', 'supplier number', 'vendor id', 'code', 'id'] },
   name: {
     type: 'text',
@@ -22,11 +22,11 @@ const COLUMNS = {
 
 const supplierRow = supplierInput.extend({ supplier_id: id });
 
-export async function supplierImporter(context: ImportContext): Promise<Importer<typeof COLUMNS>> {
+export async function supplierImporter(context: ImportContext): Promise<Importer<typeof SUPPLIER_COLUMNS>> {
   const { tenant } = context;
   const known = await loadSuppliers(context);
   return {
-    columns: COLUMNS,
+    columns: SUPPLIER_COLUMNS,
     keyOf: ({ supplier_id, name }) => supplier_id ?? (name && (known.find(name)?.id ?? idFrom(name))),
     save: eachRecord('suppliers', async (trx, key, said) => {
       const stored = await findSupplier(trx, tenant.id, key);

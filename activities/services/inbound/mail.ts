@@ -8,7 +8,7 @@ import type { Mail } from '../../connectors/imap/mail.ts';
 import { readMailId } from '../../connectors/smtp/message-id.ts';
 import type { CommandContext } from '../../core/cases/commands.ts';
 import { uploadFile } from '../../core/cases/files.ts';
-import { findInbound, insertInbound } from '../../core/outbox/inbox.ts';
+import { findInbound, insertInbound } from '../../core/inbox/rows.ts';
 import { findMessage } from '../../core/outbox/rows.ts';
 import type { Db } from '../../db/database.ts';
 import { derivedId, hashOf } from '../../files/hashes.ts';

@@ -5,7 +5,7 @@ import type { InboxRow } from '../../connectors/capabilities/message.ts';
 import { fetchMedia } from '../../connectors/twilio/media.ts';
 import type { CommandContext } from '../../core/cases/commands.ts';
 import { uploadFile } from '../../core/cases/files.ts';
-import { senderOf, updateInbound } from '../../core/outbox/inbox.ts';
+import { senderOf, updateInbound } from '../../core/inbox/rows.ts';
 import { customerIdsByContact, findCustomer } from '../../core/retail/customers.ts';
 import type { Db } from '../../db/database.ts';
 

@@ -1,16 +1,17 @@
 import { KINDS } from '../../../policy/case-kinds.ts';
-import { readRating } from '../../../policy/conversations/digits.ts';
+import { readCode, readRating } from '../../../policy/conversations/digits.ts';
 import { phrase } from '../../../policy/messages/render.ts';
 import { bestReading } from '../../../policy/messages/route-reply.ts';
 import { shorten } from '../../../policy/messages/shorten.ts';
 import { before } from '../../../policy/time.ts';
 import type { InboxRow, MessageRow } from '../../connectors/capabilities/message.ts';
+import { THROUGH_A_LIST } from '../../connectors/imap/mail.ts';
 import { photosIn } from '../../core/cases/files.ts';
 import { requireCase } from '../../core/cases/queries.ts';
 import type { CaseRow } from '../../core/cases/scope.ts';
+import type { SenderScope } from '../../core/inbox/sender-scope.ts';
 import { isWithItsCustomer } from '../../core/outbox/customer-links.ts';
 import { findMessage, getMessage } from '../../core/outbox/rows.ts';
-import type { SenderScope } from '../../core/outbox/sender-scope.ts';
 import { assignTask } from '../../core/outbox/tasks.ts';
 import { questionsOfCase } from '../../core/questions/questions.ts';
 import { storeInbound } from '../../core/questions/replies.ts';
@@ -29,13 +30,16 @@ export async function routeMail(scope: SenderScope, message: InboxRow): Promise<
   const { trx, tenant } = scope;
   const answered = message.replies_to === null ? undefined : await findMessage(trx, message.replies_to);
   const is_unread = !message.text && message.file_ids.length === 0;
-  if (is_unread || answered?.audience === 'staff' || (await isFlooding(scope, message)))
+  const is_listed = !answered && message.media_problems.includes(THROUGH_A_LIST);
+  if (is_unread || is_listed || answered?.audience === 'staff' || (await isFlooding(scope, message)))
     return showToStaff(scope, message);
   if (answered?.audience === 'supplier' && answered.case_id)
     return giveTo(scope, [message], answered.case_id, fromSupplier(message));
 
   const aCase = answered && (await caseAnswered(scope, answered, message));
   if (!answered || !aCase) {
+    const waiting = readCode(message.text) === null ? undefined : await chatAwaitingCode(scope, message);
+    if (waiting) return giveTo(scope, [message], waiting.id, inChat(0));
     const supplier = await trx('suppliers')
       .where({ tenant_id: tenant.id })
       .whereRaw('lower(email) = ?', [message.sender])
@@ -75,6 +79,16 @@ async function caseAnswered(
   const chat = code?.case_id ? await requireCase(trx, tenant.id, code.case_id) : undefined;
   return chat?.contact?.email === sender ? chat : undefined;
 }
+
+/** A code proves itself, so it may come in a new mail. Once it is accepted, only the thread's secret counts again. */
+const chatAwaitingCode = ({ trx, tenant, now }: SenderScope, { sender }: InboxRow) =>
+  trx('verification_codes as v')
+    .join('cases as c', 'c.id', 'v.case_id')
+    .where({ 'v.tenant_id': tenant.id, 'c.outcome': null })
+    .where('v.sent_at', '>', before(now, tenant.policy.conversations.email_code_ttl))
+    .whereRaw("c.contact ->> 'email' = ? and c.state -> 'verified' = 'false'", [sender])
+    .orderBy('v.position', 'desc')
+    .first<{ id: string } | undefined>('c.id');
 
 /** Its words decide nothing: a person reads them, and records the supplier's answer. */
 const fromSupplier = ({ sender, english }: InboxRow): Take => ({

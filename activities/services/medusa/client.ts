@@ -73,7 +73,7 @@ export async function call<Answer>(
     redirect: 'manual',
     signal: AbortSignal.timeout(timeout_ms),
     headers: { authorization: `Basic ${btoa(`${api_key}:`)}`, 'content-type': 'application/json' },
-    body: body && JSON.stringify(body),
+    ...(body && { body: JSON.stringify(body) }),
   }).catch(unanswered);
   const said: unknown = await response
     .json()

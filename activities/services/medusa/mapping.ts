@@ -1,5 +1,6 @@
 import { type Address, address, email, phone } from '../../../policy/contracts/common.ts';
 import type { OrderInput, OrderLine, Payment, PaymentMethod } from '../../../policy/contracts/retail.ts';
+import { LIMITS } from '../../../policy/limits.ts';
 import { extendedPrice, fromThousandths, sum, toThousandths } from '../../../policy/money.ts';
 import { UNTRACKED_ARRIVES_AFTER } from '../../../policy/orders/delivery.ts';
 import { sizeAndOptions } from '../../../policy/orders/product-facts.ts';
@@ -21,7 +22,7 @@ import type {
 
 /** Medusa does not ask for a SKU, so a variant without one goes by its id. */
 const skuOf = (sku: string | null | undefined, variant_id: string): string => sku?.trim() || variant_id;
-export const skuOfItem = ({ id, variant_id, variant_sku }: MedusaItem): string =>
+const skuOfItem = ({ id, variant_id, variant_sku }: MedusaItem): string =>
   skuOf(variant_sku, variant_id ?? `custom-${id}`);
 
 export const numberOf = ({
@@ -34,7 +35,7 @@ const isPlain = (title: string | null | undefined) =>
 const nameOf = (product: string, variant: string | null | undefined) =>
   isPlain(variant) || variant === product ? product : `${product} - ${variant}`;
 
-export function toAddress(given: MedusaAddress | null | undefined): Address | null {
+function toAddress(given: MedusaAddress | null | undefined): Address | null {
   const { address_1: line1, address_2, city, province, postal_code, country_code } = given ?? {};
   const fields = {
     line1,
@@ -62,9 +63,12 @@ export function toMedusaCustomer(given: MedusaCustomer, ordered_to?: MedusaAddre
 
 /** Of a kit, as many as its scarcest part allows. */
 export function toMedusaVariant(variant: MedusaVariant, is_ours: (location_id: string) => boolean): ReadVariant {
-  const { id, sku, title, product, prices, options, inventory_items: parts } = variant;
+  const { id, sku, title, product, prices, options, inventory_items } = variant;
+  const parts = inventory_items.filter(({ required_quantity }) => required_quantity > 0);
   const availableAt = (at: string) =>
     Math.min(
+      // A shop may type a huge number for goods that never run out.
+      LIMITS.qty * 1000,
       ...parts.map(({ inventory, required_quantity }) =>
         Math.floor(
           (inventory?.location_levels.find(({ location_id }) => location_id === at)?.available_quantity ?? 0) /
@@ -235,3 +239,17 @@ export function toSale(order: MedusaOrder, location_id: string): OrderInput {
     ...progressOf(order),
   };
 }
+
+/** The goods of returns and exchanges that were made in Medusa itself. */
+export const othersReturns = ({ returns }: MedusaOrder) =>
+  returns
+    .filter(({ status, metadata }) => status !== 'canceled' && !metadata?.['makegood'])
+    .flatMap(({ items, display_id, created_at, exchange_id, claim_id }) =>
+      items.map(({ item_id, quantity, received_quantity }) => ({
+        line_id: item_id,
+        ref: `Medusa return ${display_id}`,
+        at: created_at,
+        received: received_quantity ?? 0,
+        made_good: (exchange_id ?? claim_id) ? quantity : (received_quantity ?? 0),
+      })),
+    );

@@ -59,8 +59,8 @@ export function medusaPayments(medusa: Medusa): PaymentProvider {
       inTurn(medusa, orderIdOf(request.payment_ref) ?? '', request.key, async ({ send }) => {
         const { payment, own } = await lookUp(request);
         if (own) return settled(own);
-        // It will be captured, and can then be refunded, or voided, and then needs not be.
-        if (payment.captures.length === 0) throw new MedusaError('NOT_CAPTURED');
+        // A person captures it and tries again, or voids it, which then counts as the refund.
+        if (payment.captures.length === 0) return { status: 'failed', code: 'not_captured_in_medusa_yet' };
         const amount = amountToSend(payment, request.amount_minor, request.currency);
         if (amount === null) return { status: 'failed', code: 'already_refunded' };
 

@@ -108,7 +108,11 @@ const order = z.object({
       id: z.string(),
       display_id: z.number(),
       status: z.string(),
+      created_at: z.string(),
+      exchange_id: words,
+      claim_id: words,
       metadata: z.record(z.string(), z.unknown()).nullish(),
+      items: many(z.object({ item_id: z.string(), quantity: z.number(), received_quantity: z.number().nullish() })),
     }),
   ),
   credit_lines: many(z.object({ reference_id: words })),
@@ -123,7 +127,7 @@ export const ORDERS = listing(
   *customer *customer.addresses *shipping_address *items *items.tax_lines *items.adjustments *items.detail
   *shipping_methods *shipping_methods.tax_lines *shipping_methods.adjustments *fulfillments *fulfillments.labels
   *payment_collections *payment_collections.payments *payment_collections.payments.captures *payment_collections.payments.refunds
-  *returns credit_lines.reference_id`,
+  *returns *returns.items credit_lines.reference_id`,
 );
 
 export const ORDER_NAMES = listing(

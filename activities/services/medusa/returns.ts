@@ -1,11 +1,12 @@
 import { z } from 'zod';
 import { sum } from '../../../policy/money.ts';
-import type { Keyed } from '../../connectors/capabilities/operations.ts';
+import { type Keyed, type Refused, refused } from '../../connectors/capabilities/operations.ts';
 import type { LineUnits } from '../../connectors/capabilities/sales.ts';
 import type { StockOperations } from '../../connectors/capabilities/stock.ts';
 import { placesOf, shelfFor, theirLocation } from '../mirror/locations.ts';
 import { charged, exactly } from './amounts.ts';
 import { call, type Medusa, MedusaError, post, SaidNo } from './client.ts';
+import { othersReturns } from './mapping.ts';
 import { changesOfOrder } from './records.ts';
 import { levelOf, shelvesOf } from './shelves.ts';
 import { readMedusaOrder } from './sync.ts';
@@ -17,8 +18,15 @@ import { inTurn } from './turns.ts';
  */
 export function receiveReturn(medusa: Medusa, order_id: string, goods: Keyed & StockOperations['restock']) {
   const { key, lines } = goods;
-  return inTurn(medusa, order_id, key, async (turn): Promise<{ ref: string | null; rest: LineUnits[] }> => {
-    const send = (path: string, body?: object) => turn.send(() => post(medusa, path, body));
+  return inTurn(medusa, order_id, key, async (turn): Promise<Refused | { ref: string | null; rest: LineUnits[] }> => {
+    const send = (path: string, body?: object) =>
+      turn
+        .send(() => post(medusa, path, body))
+        .catch((error: unknown) => {
+          // Another return that was cut short, or an edit in the admin. Either ends, so this is no refusal.
+          const is_busy = error instanceof SaidNo && /active order change/.test(error.refusal().message ?? '');
+          throw is_busy ? new MedusaError('ORDER_BUSY') : error;
+        });
     const read = async () => {
       const order = await readMedusaOrder(medusa, order_id);
       return {
@@ -33,6 +41,19 @@ export function receiveReturn(medusa: Medusa, order_id: string, goods: Keyed & S
     if (returned.length === 0 || !location_id) return { ref: null, rest: lines };
 
     if (!own) {
+      const others = (order ? othersReturns(order) : []).filter(({ line_id }) =>
+        returned.some((line) => line.line_id === line_id),
+      );
+      const isAllBack = (line: LineUnits) =>
+        sum(others.filter(({ line_id }) => line_id === line.line_id).map(({ received }) => received)) >=
+        (itemOf(line)?.quantity ?? 0);
+      if (returned.every(isAllBack)) return { ref: null, rest };
+      // Nothing tells whether these are the same units, and Medusa would take back more than it sold.
+      if (others[0])
+        return refused(
+          'other_return',
+          `${others[0].ref} may be for these same goods. Receive them in Medusa's admin, unless that is done`,
+        );
       for (const line of returned) {
         const shelves = await shelvesOf(medusa, { ...line, location_id: goods.location_id });
         for (const shelf of 'status' in shelves ? [] : shelves) await levelOf(medusa, turn, shelf);

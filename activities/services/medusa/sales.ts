@@ -1,4 +1,3 @@
-import { sum } from '../../../policy/money.ts';
 import type { Tenant } from '../../../policy/tenant.ts';
 import {
   APPLIED,
@@ -16,7 +15,6 @@ import { searchOrders } from '../../core/retail/orders.ts';
 import { searchStoredSales } from '../../core/shop/stored-sales.ts';
 import { loadTenant } from '../../core/tenants/policies.ts';
 import { withOverlap } from '../mirror/import.ts';
-import { toMinor } from './amounts.ts';
 import { type Medusa, MEDUSA, MedusaError, pagesOf, post, type Query, readAll } from './client.ts';
 import { isManual, numberOf, parcelsOf, paymentsIn } from './mapping.ts';
 import { type MedusaOrder, ORDER_NAMES, ORDERS } from './records.ts';
@@ -70,18 +68,13 @@ function cancelOrder(medusa: Medusa): Handler<SalesOperations['cancel_order']> {
   return onOrder(
     medusa,
     ({ status }) => status === 'canceled',
-    async (order, { case_id }) => {
-      const { currency, returns } = (await loadTenant(db, tenant_id)).policy;
+    async (order, { case_id, needs_approval }) => {
       const payments = paymentsIn(order);
-      const amounts = payments.flatMap(({ captures, refunds }) => [
-        ...captures.map(({ amount }) => amount),
-        ...refunds.map(({ amount }) => -amount),
-      ]);
       // Cancelling refunds at once, so there is no later moment at which a person could be asked.
-      if (toMinor(sum(amounts), currency) > returns.cap_minor)
+      if (needs_approval && payments.some(({ captures }) => captures.length > 0))
         return refused(
-          'over_cap',
-          "Cancelling in Medusa refunds at once, and this is above the cap. Cancel it in Medusa's admin",
+          'needs_approval',
+          "Cancelling in Medusa refunds at once, and this refund needs a person. Cancel it in Medusa's admin",
         );
       if (payments.some((payment) => isManual(payment) && payment.captures.length > 0))
         return refused(

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { chunksOf } from '../../../policy/chunks.ts';
 import { type Refused, refused } from '../../connectors/capabilities/operations.ts';
 import type { Held } from '../../connectors/capabilities/stock.ts';
 import { dropWrite, findWrite, insertWrite, noteApplied } from '../../connectors/stored/writes.ts';
@@ -19,9 +20,8 @@ export interface Shelf {
 const SKUS_PER_QUERY = 50;
 
 export async function variantsCalled(medusa: Medusa, skus: string[]): Promise<MedusaVariant[]> {
-  const [all, variants] = [[...new Set(skus)], [] as MedusaVariant[]];
-  for (let start = 0; start < all.length; start += SKUS_PER_QUERY) {
-    const some = all.slice(start, start + SKUS_PER_QUERY);
+  const variants: MedusaVariant[] = [];
+  for (const some of chunksOf([...new Set(skus)], SKUS_PER_QUERY)) {
     const [id, sku] = [
       some.filter((one) => one.startsWith('variant_')),
       some.filter((one) => !one.startsWith('variant_')),

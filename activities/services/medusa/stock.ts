@@ -94,8 +94,10 @@ export function medusaStock(medusa: Medusa): StockSystem {
       ),
       restock: once(async (goods) => {
         const order_id = await theirOrderId(medusa, goods.order_id);
-        const { ref, rest } =
+        const received =
           order_id === undefined ? { ref: null, rest: goods.lines } : await receiveReturn(medusa, order_id, goods);
+        if ('status' in received) return received;
+        const { ref, rest } = received;
         for (const { line_id, sku, qty } of rest) {
           const units = { ...goods, sku, qty };
           const added = await onShelves(units, (turn, shelf) =>

@@ -7,7 +7,7 @@ import { pairLocations, placesOf } from '../mirror/locations.ts';
 import * as orders from '../mirror/orders.ts';
 import type { Platform } from '../mirror/platform.ts';
 import { type Medusa, pagesOf, type Query, readAll } from './client.ts';
-import { numberOf, toMedusaCustomer, toMedusaVariant, toSale } from './mapping.ts';
+import { numberOf, othersReturns, toMedusaCustomer, toMedusaVariant, toSale } from './mapping.ts';
 import { CUSTOMERS, type MedusaOrder, type MedusaVariant, ORDERS, PAYMENTS, VARIANTS } from './records.ts';
 import { ownedRefunds } from './refunds.ts';
 
@@ -33,6 +33,7 @@ export const keepOrders = (medusa: Medusa, tenant: Tenant, { nodes, read_at }: B
         customer: order.customer && toMedusaCustomer(order.customer, order.shipping_address),
         contact: { email: order.email, phone: order.shipping_address?.phone },
         saleAt: (location_id) => toSale(order, location_id),
+        taken_back: othersReturns(order).flatMap(({ made_good: qty, ...goods }) => (qty > 0 ? { ...goods, qty } : [])),
         refundsOf: async (trx, ours) =>
           (await ownedRefunds(trx, tenant.id, order, ours)).filter(
             ({ is_undecided, unclaimed }) => !is_undecided && !unclaimed,

@@ -10,7 +10,7 @@ const TIMEOUTS_TO_LAND = 15;
 
 export interface Turn {
   /** Any call that changes something. */
-  send<Result>(write: () => Promise<Result>): Promise<Result>;
+  send: <Result>(write: () => Promise<Result>) => Promise<Result>;
 }
 
 const turnOf = ({ db, tenant_id }: Medusa, subject: string) => db('platform_turns').where({ tenant_id, subject });

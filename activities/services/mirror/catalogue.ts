@@ -49,7 +49,7 @@ export async function storeCustomers({ db }: Mirror, tenant: Tenant, { nodes, re
   return results;
 }
 
-export const levelsOf = ({ sku, levels }: ReadVariant, { ours }: Places): StockLevel[] =>
+const levelsOf = ({ sku, levels }: ReadVariant, { ours }: Places): StockLevel[] =>
   levels.flatMap(({ location_id: theirs, available }) => {
     const location_id = ours.get(theirs);
     return location_id ? { sku, location_id, available } : [];

@@ -1,4 +1,5 @@
 import type { Finding } from '../../../policy/finding.ts';
+import { countOf } from '../../../policy/words.ts';
 import { fault, ok, warning } from '../../connectors/findings.ts';
 import { problemCounts } from '../../connectors/stored/records.ts';
 import { ownStore } from '../../connectors/stored/stores.ts';
@@ -29,7 +30,7 @@ export async function checkImport(
 ): Promise<Finding[]> {
   const { synced_to } = (await ownStore(db, tenant_id, domain)) ?? {};
   const problems = (await problemCounts(db, tenant_id)).map(({ kind, count, example }) =>
-    warning(`${count} ${kind}${count === 1 ? '' : 's'} could not be used in full, such as ${example}`, fixes.problems),
+    warning(`${countOf(count, kind)} could not be used in full, such as ${example}`, fixes.problems),
   );
   return [
     synced_to ? ok(`Read up to ${synced_to.toISOString()}`) : warning('No import has finished', fixes.unfinished),

@@ -11,6 +11,7 @@ import { findRecord } from '../../connectors/stored/records.ts';
 import { enterOutsideRefund } from '../../core/ledger/outside-refunds.ts';
 import { actOnOutsideRefunds, takeRefundNews } from '../../core/payments/refund-news.ts';
 import { buyerId, saveBuyer } from '../../core/retail/buyers.ts';
+import { saveCreditNoteLine } from '../../core/retail/credit-notes.ts';
 import { findCustomer } from '../../core/retail/customers.ts';
 import { findOrder, lockOrder } from '../../core/retail/orders.ts';
 import { saveOrder } from '../../core/shop/save-order.ts';
@@ -29,6 +30,8 @@ export interface ReadOrder {
   store_id?: string | undefined;
   customer: ReadCustomer | null | undefined;
   contact: { email?: string | null | undefined; phone?: string | null | undefined };
+  /** Goods that the platform's own staff took back or exchanged. Another return of them goes to a person. */
+  taken_back?: { ref: string; line_id: string; qty: number; at: string }[];
   saleAt(location_id: string): OrderInput;
   /** `ours` is the order as it is stored, which may leave some of it out. */
   refundsOf(trx: Db, ours: OrderInput): Promise<ProviderRefund[]>;
@@ -118,6 +121,11 @@ async function storeOrder(mirror: Mirror, tenant: Tenant, read: ReadOrder, locat
     sale.customer_id ??= known ? known.customer_id : await buyerOf(trx, tenant, read.contact);
     const { order, problem } = await merged(trx, tenant, sale, known);
     const saved = await saveOrder(trx, tenant, order_id, parseOrRefuse(orderInput, order));
+    for (const { ref: credit_note_id, line_id, qty, at: issued_at } of read.taken_back ?? []) {
+      const sku = order.lines.find((line) => line.line_id === line_id)?.sku;
+      const goods = { credit_note_id, line_id, order_id, qty, issued_at, amount_minor: 0, customer_id: null };
+      if (sku) await saveCreditNoteLine(trx, tenant.id, { ...goods, sku });
+    }
     // In the same transaction, so that no return ever finds the order without its earlier refunds.
     refunds = (await read.refundsOf(trx, order)).map((refund) => ({ ...refund, order_id }));
     for (const refund of refunds) if (!refund.key) await enterOutsideRefund(trx, tenant.id, mirror.name, refund);

@@ -2,7 +2,7 @@ import { referenceOf } from '../../../policy/case-protocol.ts';
 import type { PortalOrder, PortalQuote, PortalReturn, PortalWish } from '../../../policy/contracts/portal.ts';
 import type { Order } from '../../../policy/contracts/retail.ts';
 import { stageOf } from '../../../policy/customer-page/stage.ts';
-import { account, drawnFrom } from '../../../policy/ledger/accounts.ts';
+import { thousandthsLeft } from '../../../policy/ledger/accounts.ts';
 import { fromThousandths, shareOf, sum, toThousandths } from '../../../policy/money.ts';
 import { paidLines } from '../../../policy/orders/paid-lines.ts';
 import { conflict, notFound, refuseField } from '../../../policy/refusal.ts';
@@ -84,7 +84,7 @@ export async function viewPortalOrder(db: Db, visit: Visit): Promise<PortalOrder
       line_id,
       sku,
       name: name || (products.get(sku)?.name ?? sku),
-      returnable_qty: fromThousandths(toThousandths(qty) - drawnFrom(ledger, account.units(line_id))),
+      returnable_qty: fromThousandths(thousandthsLeft(ledger, { line_id, qty })),
       each_minor: gift ? null : shareOf(paid_minor, 1000, toThousandths(qty)),
       may_withdraw,
       resolutions: gift

@@ -12,7 +12,7 @@ import { tellCustomerWithoutCase } from '../../core/outbox/queue.ts';
 import { findCustomer } from '../../core/retail/customers.ts';
 import { searchOrders } from '../../core/retail/orders.ts';
 import { catchUpOnOrder } from '../../core/shop/sales.ts';
-import { loadTenant } from '../../core/tenants/policies.ts';
+import { findTenant } from '../../core/tenants/policies.ts';
 import { type Db, lockName } from '../../db/database.ts';
 import { hashOf } from '../../files/hashes.ts';
 
@@ -32,14 +32,27 @@ export interface Visit {
 
 /** A tenant that has turned it off looks like one that does not exist. */
 export async function requirePortal(db: Db, tenant_id: string): Promise<Tenant> {
-  const tenant = await loadTenant(db, tenant_id).catch((error: unknown) => {
-    if (!(error instanceof Refusal)) throw error;
-  });
+  const tenant = await findTenant(db, tenant_id);
   if (!tenant?.policy.customer_page.portal) throw notFound('portal');
   return tenant;
 }
 
+/** Without email or texts no code can leave, so nobody could get in. */
+export function sendsCodes({ connectors }: CommandContext, tenant: Tenant): boolean {
+  const transports = connectors.transports(tenant);
+  return tenant.demo || ['email' as const, ...tenant.policy.messages.channels].some((channel) => transports[channel]);
+}
+
 export const giftHash = (token: string, email: string): string => hashOf([token, normaliseEmail(email)]);
+
+/** Whose a photo is, also if no return follows it, so that an erasure finds it. */
+export const portalUploader = (order_id: string): string => `portal ${order_id}`;
+
+/** A gift's recipient is not the order's customer, who may ask for all that is theirs. */
+export const uploaderIn = ({ tenant, order_id, gift_hash }: Visit) => ({
+  tenant_id: tenant.id,
+  id: gift_hash === null ? portalUploader(order_id) : 'portal',
+});
 
 /** The order that fits, and where its code goes. */
 async function match(db: Db, tenant: Tenant, number: string, { proof, gift_email, language }: PortalKnock) {
@@ -66,7 +79,8 @@ export async function beginVisit(context: CommandContext, tenant_id: string, kno
     String(randomInt(1_000_000)).padStart(6, '0'),
     new Date(),
   ];
-  const [token_hash, number_hash] = [hashOf(token), hashOf([tenant_id, number])];
+  // The search looks past case, a `#` and spaces, so they must not buy more tries.
+  const [token_hash, number_hash] = [hashOf(token), hashOf([tenant_id, number.replace(/^[#\s]+/, '').toUpperCase()])];
 
   const message_id = await db.transaction(async (trx) => {
     await lockName(trx, 'portal', tenant_id, number_hash);

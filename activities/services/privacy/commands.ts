@@ -1,3 +1,4 @@
+import { emailOrPhone } from '../../../policy/contacts.ts';
 import type { Page } from '../../../policy/contracts/common.ts';
 import type {
   ErasureFilter,
@@ -20,7 +21,7 @@ import { addressesIn, findPerson, isOnRecord } from './person.ts';
 import * as requests from './requests.ts';
 import { waitsOf } from './waits.ts';
 
-export const viewErasure = (row: requests.ErasureRow): ErasureView => ({
+const viewErasure = (row: requests.ErasureRow): ErasureView => ({
   id: row.id,
   status: row.status,
   subject: row.person?.subject ?? null,
@@ -91,7 +92,7 @@ export async function lookUpPeople(db: Db, tenant: Tenant, text: string): Promis
     .where({ tenant_id: tenant.id })
     .whereRaw('(id = :text or upper(right(id, 8)) = upper(:text))', { text })
     .pluck('id');
-  const contact = text.includes('@') ? { email: text } : { phone: text };
+  const contact = emailOrPhone(text);
   const clues: Subject[] = [
     { customer_id: text },
     ...(addressesIn(tenant, contact).length > 0 ? [contact] : []),

@@ -3,6 +3,7 @@ import { ERASED, redactOrder } from '../../../policy/privacy/redact.ts';
 import { setTombstones, shutOutSyncs } from '../../core/retail/tombstones.ts';
 import { type Db, rowsOf } from '../../db/database.ts';
 import { forgetImportFiles } from '../import/uploaded.ts';
+import { portalUploader } from '../portal/visits.ts';
 import { bindingsOf, type Person } from './person.ts';
 import { deleteTexts, operationBlanks, scrubApprovals, scrubCases, scrubMessages } from './scrub.ts';
 import { deleteUnheld, filesHeldBy } from './uploads.ts';
@@ -20,8 +21,13 @@ export async function lockPerson(trx: Db, tenant_id: string, person: Person): Pr
 
 /** `stand_in` takes the place of their customer id, so that what was one customer's still counts as one's. */
 export async function erasePerson(trx: Db, tenant_id: string, person: Person, stand_in: string): Promise<void> {
-  const { case_ids, issue_entry_ids, inbox_ids, customer_ids } = person;
-  const file_ids = await filesHeldBy(trx, tenant_id, [...case_ids, ...issue_entry_ids, ...inbox_ids]);
+  const { case_ids, issue_entry_ids, inbox_ids, customer_ids, order_ids } = person;
+  const file_ids = await filesHeldBy(trx, tenant_id, [
+    ...case_ids,
+    ...issue_entry_ids,
+    ...inbox_ids,
+    ...order_ids.map(portalUploader),
+  ]);
   await scrubCases(trx, case_ids);
   await scrubIssues(trx, tenant_id, person);
   await scrubMessages(trx, person.message_ids);
@@ -113,6 +119,7 @@ async function scrubOrders(trx: Db, tenant_id: string, person: Person, stand_in:
       .where({ tenant_id })
       .whereRaw('order_id = any(?)', [orders.map(({ id }) => id)]);
   await ofOrders('order_amendments').update({ document: trx.raw("document #- '{payment,card_last_four}'") });
+  await ofOrders('portal_visits').delete();
   await ofOrders('order_progress').update({ rider_note: null });
   await ofOrders('payment_differences').whereNotNull('note').update({ note: ERASED });
 }

@@ -5,13 +5,15 @@ import { readFiles } from '../../core/cases/files.ts';
 import type { CaseRow } from '../../core/cases/scope.ts';
 import { type Db, rowsOf } from '../../db/database.ts';
 import { supplierClaimsOf } from '../../kinds/returns/queries.ts';
+import { portalUploader } from '../portal/visits.ts';
 import { addressesIn, bindingsOf, type Person } from './person.ts';
-import { redactCase } from './scrub.ts';
+import { FROM_A_SUPPLIER, redactCase } from './scrub.ts';
 import { filesHeldBy } from './uploads.ts';
 
 type Row = Record<string, unknown>;
 
-const MESSAGES = `select direction, audience, channel, status, language, subject, text, original, file_ids, created_at
+const MESSAGES = `select direction, audience, channel, status, language, subject, text, original, file_ids, created_at,
+                         case audience when 'customer' then recipient end as contact
                     from messages`;
 
 const OF_A_CASE = {
@@ -24,7 +26,8 @@ const SAID_IN_A_CASE = {
                      decision ->> 'customer_note' as customer_note, ended_at
                 from approvals where case_id = :case_id order by position`,
   events: "select type, body, recorded_at from case_events where case_id = :case_id and body <> '{}' order by seq",
-  messages: `${MESSAGES} where case_id = :case_id order by position`,
+  messages: `${MESSAGES} where case_id = :case_id and not (${FROM_A_SUPPLIER}) and template <> 'supplier_wrote'
+               order by position`,
   transcript: 'select role, content from transcript_entries where case_id = :case_id order by number',
   changes: 'select tool, input, status, proposed_at from writes where case_id = :case_id order by position',
 };
@@ -75,7 +78,11 @@ function isAnothers(tenant: Tenant, { subject, addresses }: Person, { kind, cust
 export async function exportPerson(db: Db, tenant: Tenant, person: Person): Promise<PersonalData> {
   const rows = await db('cases').whereRaw('id = any(?)', [person.case_ids]).orderBy('position');
   const others = rows.filter((row) => isAnothers(tenant, person, row));
-  const withheld_ids = others.flatMap((row) => [row.id, ...supplierClaimsOf(row)]);
+  const reports = await db('cases')
+    .where({ tenant_id: tenant.id, kind: 'safety_report' })
+    .whereRaw("request ->> 'source_id' = any(?)", [others.map(({ id }) => id)])
+    .pluck<string[]>('id');
+  const withheld_ids = [...others.flatMap((row) => [row.id, ...supplierClaimsOf(row)]), ...reports];
 
   const cases: Row[] = [];
   for (const row of rows) {
@@ -116,8 +123,14 @@ export async function exportPerson(db: Db, tenant: Tenant, person: Person): Prom
     ...person.case_ids.filter((id) => !withheld_ids.includes(id)),
     ...person.issue_entry_ids,
     ...inbox_ids,
+    ...person.order_ids.map(portalUploader),
   ];
-  const files = await readFiles(db, tenant.id, await filesHeldBy(db, tenant.id, holder_ids));
+  const of_suppliers = await db('messages')
+    .whereIn('case_id', person.case_ids)
+    .whereRaw(FROM_A_SUPPLIER)
+    .pluck<string[][]>('file_ids');
+  const file_ids = (await filesHeldBy(db, tenant.id, holder_ids)).filter((id) => !of_suppliers.flat().includes(id));
+  const files = await readFiles(db, tenant.id, file_ids);
   return {
     exported_at: new Date().toISOString(),
     held_by: tenant.policy.name,

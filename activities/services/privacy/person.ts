@@ -1,11 +1,12 @@
 import { CASE_KINDS, isBatch } from '../../../policy/case-kinds.ts';
-import { normaliseEmail, normalisePhone } from '../../../policy/contacts.ts';
+import { emailOrPhone, normaliseEmail, normalisePhone } from '../../../policy/contacts.ts';
 import type { Contact } from '../../../policy/contracts/cases.ts';
 import type { Subject } from '../../../policy/contracts/privacy.ts';
 import type { Tenant } from '../../../policy/tenant.ts';
 import { customerIdsByContact, type CustomerRow, guestId } from '../../core/retail/customers.ts';
 import { type Db, rowsOf } from '../../db/database.ts';
 import { hashOf } from '../../files/hashes.ts';
+import { entryIdOf } from '../../kinds/recalls/record/state.ts';
 
 /** Everything that is about one person, by id. Erasure and export both start here, so they cannot disagree. */
 export interface Person {
@@ -18,6 +19,7 @@ export interface Person {
   /** Without issue batches, which they share with others. */
   case_ids: string[];
   issue_entry_ids: string[];
+  /** Without what a supplier wrote about their goods. */
   inbox_ids: string[];
   /** To them, outside their own cases. */
   message_ids: string[];
@@ -33,25 +35,23 @@ export const addressesIn = ({ policy }: Tenant, contact: Contact | null | undefi
     contact?.phone && normalisePhone(contact.phone, policy.locale),
   ]);
 
-const asContact = (address: string): Contact => (address.includes('@') ? { email: address } : { phone: address });
-
 /** A household may share a number, and then it does not say whose a record is. */
 async function identify(db: Db, tenant: Tenant, subject: Subject, own_ids: string[], had: string[]) {
   const theirs = (table: string, column: string) => db(table).where({ tenant_id: tenant.id }).whereIn(column, own_ids);
   const contacts: Contact[] = [
     subject,
-    ...had.map(asContact),
+    ...had.map(emailOrPhone),
     ...(await theirs('customers', 'id').select<CustomerRow[]>()),
     // They may have had another number when they complained.
     ...(await theirs('issues', 'customer_id').whereNotNull('contact').pluck<Contact[]>('contact')),
   ];
   const known = distinct(contacts.flatMap((contact) => addressesIn(tenant, contact)));
-  const asGuest = (address: string) => guestId(tenant, asContact(address));
+  const asGuest = (address: string) => guestId(tenant, emailOrPhone(address));
   const same_person = [...own_ids, ...known.map(asGuest)];
 
   const addresses: string[] = [];
   for (const address of known) {
-    const holders = await customerIdsByContact(db, tenant, asContact(address));
+    const holders = await customerIdsByContact(db, tenant, emailOrPhone(address));
     if (holders.every((id) => same_person.includes(id))) addresses.push(address);
   }
   return { customer_ids: distinct([...own_ids, ...addresses.map(asGuest)]), addresses };
@@ -140,15 +140,22 @@ export async function findPerson(db: Db, tenant: Tenant, subject: Subject, earli
     { order_ids, typed: await typedBy(db, tenant, addresses, CONTACTS_OF_ISSUES) },
   );
   const inbox_ids = await idsOf(
-    'select id from inbox where tenant_id = :tenant_id and (sender_key = any(:address_keys) or case_id = any(:case_ids))',
+    `select id from inbox where tenant_id = :tenant_id
+        and (sender_key = any(:address_keys)
+             or case_id = any(array(select id from cases where id = any(:case_ids) and kind <> 'supplier_claim')))`,
     { case_ids },
   );
   const on_record = await idsOf(
     `select unnest(array[acknowledgement_id, delay_notice_id]) as id from issues where entry_id = any(:issue_entry_ids)
      union select message_id from verification_codes where tenant_id = :tenant_id and customer_id = any(:customer_ids)
      union select m.id from issues i join messages m on m.case_id = i.case_id and m.topic = 'issue ' || i.entry_id
-            where i.entry_id = any(:issue_entry_ids)`,
-    { issue_entry_ids },
+            where i.entry_id = any(:issue_entry_ids)
+     -- A recall may have reached them at an address that only its staff knew.
+     union select m.id from cases c
+             join case_entries e on e.case_id = c.id and e.entry_id = any(:recall_entry_ids)
+             join messages m on m.case_id = c.id and m.topic in ('recall ' || e.entry_id, 'refund ' || e.entry_id)
+            where c.tenant_id = :tenant_id and c.kind = 'recall'`,
+    { issue_entry_ids, recall_entry_ids: order_ids.map(entryIdOf) },
   );
   const message_ids = distinct([...messages.map(({ id, case_id }) => (case_id ? null : id)), ...on_record]);
   return { subject, customer_ids, addresses, order_ids, case_ids, issue_entry_ids, inbox_ids, message_ids };

@@ -8,6 +8,9 @@ import { ORDER_EVENT } from '../../kinds/late-orders/record/assess.ts';
 
 // Erasure and retention both take the words out of records through these. Rows that prove something stay, emptied.
 
+/** Of `messages`. What a supplier wrote is the shop's own correspondence. */
+export const FROM_A_SUPPLIER = "audience = 'supplier' and direction = 'in'";
+
 /** The caller holds the cases' locks. */
 export async function scrubCases(trx: Db, case_ids: string[]): Promise<void> {
   const ofCases = (table: string) => trx(table).whereRaw('case_id = any(?)', [case_ids]);
@@ -22,7 +25,7 @@ export async function scrubCases(trx: Db, case_ids: string[]): Promise<void> {
   await ofCases('case_events').update({ body, body_hash: ERASED });
 
   await scrubApprovals(trx, await ofCases('approvals').pluck<string[]>('id'));
-  await scrubMessages(trx, await ofCases('messages').pluck<string[]>('id'));
+  await scrubMessages(trx, await ofCases('messages').whereRaw(`not (${FROM_A_SUPPLIER})`).pluck<string[]>('id'));
 
   for (const table of ['transcript_entries', 'tool_results', 'verification_codes', 'return_shipments', 'tasks'])
     await ofCases(table).delete();

@@ -1,3 +1,4 @@
+import { emailOrPhone } from '../../../policy/contacts.ts';
 import type {
   CustomerInput,
   FoundCustomer,
@@ -12,7 +13,7 @@ import { actOnOutsideRefunds } from '../../core/payments/refund-news.ts';
 import { customerIdsByContact, findCustomer, saveCustomer } from '../../core/retail/customers.ts';
 import { findLocation, saveLocation } from '../../core/retail/locations.ts';
 import { searchOrders } from '../../core/retail/orders.ts';
-import { productsBySku, saveProduct } from '../../core/retail/products.ts';
+import { findProduct, saveProduct } from '../../core/retail/products.ts';
 import { findSupplier, saveSupplier } from '../../core/retail/suppliers.ts';
 import { saveOrder } from '../../core/shop/save-order.ts';
 import { loadTenant } from '../../core/tenants/policies.ts';
@@ -60,7 +61,7 @@ export const CUSTOMERS: Stored<CustomerInput> = {
 
 export const PRODUCTS: Stored<ProductInput> = {
   save: saveProduct,
-  find: async (db, tenant_id, sku) => (await productsBySku(db, tenant_id, [sku])).get(sku),
+  find: findProduct,
 };
 
 export const LOCATIONS: Stored<LocationInput> = { save: saveLocation, find: findLocation };
@@ -70,11 +71,7 @@ const MOST_FOUND = 10;
 
 /** Only by what is typed in full, so that nobody can browse. */
 export async function searchCustomers(db: Db, tenant: Tenant, search: string): Promise<FoundCustomer[]> {
-  const by_contact = await customerIdsByContact(
-    db,
-    tenant,
-    search.includes('@') ? { email: search } : { phone: search },
-  );
+  const by_contact = await customerIdsByContact(db, tenant, emailOrPhone(search));
   const orders = await searchOrders(db, tenant.id, { reference: search }, MOST_FOUND);
   const buyers = orders.flatMap(({ customer_id }) => customer_id ?? []);
   return db('customers')

@@ -12,7 +12,7 @@ import { platformOf } from './platforms.ts';
 export type ShopConnector = (tenant_id: string) => Partial<Shop> | undefined;
 
 /** Each capability goes to the system that the settings name, or else to the first of `connectors` that offers it. */
-export function chooseShop(
+function chooseShop(
   db: Db,
   settings: { ofTenant(tenant_id: string): ShopVariables },
   connectors: ShopConnector[],

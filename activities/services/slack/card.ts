@@ -4,6 +4,7 @@ import { referenceOf } from '../../../policy/case-protocol.ts';
 import type { ApprovalStatus, RemedyStatus } from '../../../policy/contracts/cases.ts';
 import { formatMoney } from '../../../policy/money.ts';
 import { localDate } from '../../../policy/time.ts';
+import { codeInWords, countOf } from '../../../policy/words.ts';
 import {
   bulletsThatFit,
   button,
@@ -11,7 +12,6 @@ import {
   content,
   cut,
   footnote,
-  inWords,
   link,
   list,
   markup,
@@ -54,7 +54,7 @@ export function headline({ approval, case: aCase, money }: CardFacts): string {
     remedy_id === null ? '' : money[0]?.kind.replace('_', ' '),
     subject === 'entries' ? `${amount_minor === null ? '' : 'in '}${brief.entry_count} entries` : '',
   ];
-  return `${inWords(aCase.kind)} ${referenceOf(aCase.id)}: ${oneLine(what.join(' ')) || APPROVAL_QUESTIONS[subject]}`;
+  return `${codeInWords(aCase.kind)} ${referenceOf(aCase.id)}: ${oneLine(what.join(' ')) || APPROVAL_QUESTIONS[subject]}`;
 }
 
 /** What an approver needs to know. The limits add up to well under what Slack takes in one message. */
@@ -63,7 +63,7 @@ export function details(facts: CardFacts): KnownBlock[] {
   const { brief, status } = approval;
   const request: Record<string, unknown> = { ...aCase.request };
   const fields = [
-    `Reason: ${approval.reasons.map(inWords).join(', ') || inWords(approval.subject)}`,
+    `Reason: ${approval.reasons.map(codeInWords).join(', ') || codeInWords(approval.subject)}`,
     `Where: ${place}`,
     aCase.order_id && `Order: ${aCase.order_id}`,
     approval.requested_by && `Asked by: ${approval.requested_by}`,
@@ -80,7 +80,7 @@ export function details(facts: CardFacts): KnownBlock[] {
     ...list('Entries', entryLines(facts), ROOM_FOR_ENTRIES, brief.entry_count),
     ...list(
       "The customer's reason",
-      said.map((words) => (/^[a-z_]+$/.test(words) ? inWords(words) : words)),
+      said.map((words) => (/^[a-z_]+$/.test(words) ? codeInWords(words) : words)),
       600,
     ),
     ...list('Policy', brief.policy_lines, 900),
@@ -127,7 +127,7 @@ export function photos({ approval, image_ids }: CardFacts, shown: boolean): Know
   const where = image_ids ? "in the card's thread" : 'kept with the case';
   return [
     ...images.map((id, index) => ({ type: 'image' as const, slack_file: { id }, alt_text: `Photo ${index + 1}` })),
-    footnote(plain(`${count} ${count === 1 ? 'photo' : 'photos'}, ${where}`)),
+    footnote(plain(`${countOf(count, 'photo')}, ${where}`)),
   ];
 }
 
@@ -196,7 +196,7 @@ function outcome(facts: CardFacts): KnownBlock[] {
   const terms = [
     approved_amount_minor !== null &&
       `Amount: ${money(approved_amount_minor)}${lowered ? ` of the ${money(amount_minor)} asked` : ''}`,
-    decision?.resolution && `As: ${inWords(decision.resolution)}`,
+    decision?.resolution && `As: ${codeInWords(decision.resolution)}`,
     decision?.order_id && `Sale: ${decision.order_id}`,
     decision?.source_location_id && `From: ${decision.source_location_id}`,
   ];

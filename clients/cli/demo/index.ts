@@ -1,7 +1,7 @@
 import { Command } from 'commander';
 import { Refusal } from '../../../policy/refusal.ts';
 import { readSettings } from '../../../workers/settings.ts';
-import { readDemoFile } from '../demo-file.ts';
+import { requireDemoFile } from '../demo-file.ts';
 import { BACKTEST_SCENES } from './backtest.ts';
 import { BOOK_SCENES } from './books.ts';
 import { CONVERSATION_SCENES } from './conversations.ts';
@@ -36,9 +36,7 @@ export const demoCommand = (): Command =>
     .argument('[words...]', 'play only the scenes whose titles hold these')
     .action(async (words: string[]) => {
       const { MAKEGOOD_DATA_DIR } = readSettings(process.env);
-      const demo = await readDemoFile(MAKEGOOD_DATA_DIR);
-      if (!demo)
-        throw new Refusal('not_found', `There is no demo.json in ${MAKEGOOD_DATA_DIR}. Run "npm start" first.`);
+      const demo = await requireDemoFile(MAKEGOOD_DATA_DIR);
 
       const scenes = SCENES.filter(({ title }) =>
         words.every((word) => title.toLowerCase().includes(word.toLowerCase())),

@@ -1,4 +1,4 @@
-import { loadTenant, tenantIds } from '../../../activities/core/tenants/policies.ts';
+import { allTenants } from '../../../activities/core/tenants/policies.ts';
 import type { Db } from '../../../activities/db/database.ts';
 import { requireCurrentSchema } from '../../../activities/db/migrate.ts';
 import { kindsOfTenant } from '../../../activities/services/admin/tenants.ts';
@@ -35,7 +35,7 @@ export async function connect(
   db: Db,
   { outage }: { outage: 'refuse' | 'allow' },
 ): Promise<Connections> {
-  const tenants = await Promise.all((await tenantIds(db)).map((tenant_id) => loadTenant(db, tenant_id)));
+  const tenants = await allTenants(db);
   for (const fault of describeFaults(setupFaults(settings, tenants))) console.error(fault);
   await claimNumbers(db, settings, tenants);
 

@@ -19,8 +19,13 @@ interface Props {
   of: CaseView;
 }
 
-const unsentToStaff = ({ timeline }: CaseView): string =>
-  timeline.flatMap(({ status, summary }) => (status === 'failed' ? summary : [])).join('\n\n');
+/** Those of the latest step that had any, without the admins' copies. The timeline has the rest. */
+function unsentToStaff({ timeline }: CaseView): string {
+  const failed = timeline.filter(({ status }) => status === 'failed');
+  const textOf = ({ summary }: (typeof failed)[number]) => summary.slice(summary.indexOf('): ') + 3);
+  const own = failed.filter((entry) => !failed.some((other) => textOf(entry).endsWith(`\n${textOf(other)}`)));
+  return own.flatMap(({ at, summary }) => (at === own.at(-1)?.at ? summary : [])).join('\n\n');
+}
 
 /** Whatever a person can do now to move the case on, or to mend it. `at_till` means that the customer is there. */
 export function NextSteps({ of, at_till = false, location_id }: Props & { at_till?: boolean; location_id?: string }) {

@@ -60,7 +60,9 @@ export function PaymentSteps({ of, remedies, entry, at_till = false, location_id
           says={
             failed
               ? `The refund failed, so this is still owed: ${parts}. Pay it yourself and mark it, or have a supervisor choose another way.`
-              : `Hand this over yourself: ${parts}.`
+              : due.every(({ method }) => method === 'cash')
+                ? `Hand this over yourself: ${parts}.`
+                : `No provider pays this. Refund it yourself, then mark it: ${parts}.`
           }
         >
           <Group gap="xs">

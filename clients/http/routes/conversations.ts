@@ -1,13 +1,13 @@
 import { loadTenant } from '../../../activities/core/tenants/policies.ts';
 import { actOnConversation, openConversation } from '../../../activities/kinds/conversations/commands.ts';
 import { handoffQueue, measureSupport } from '../../../activities/kinds/conversations/queries.ts';
+import { period } from '../../../policy/contracts/books.ts';
 import { pageOf, pageQuery } from '../../../policy/contracts/common.ts';
 import {
   conversationRequest,
   queuedHandoff,
   specialistAction,
   supportReport,
-  supportReportQuery,
 } from '../../../policy/conversations/contracts.ts';
 import type { Api, HttpServices } from '../api.ts';
 import { routesOf } from '../routing.ts';
@@ -34,7 +34,7 @@ export function conversationRoutes(api: Api, services: HttpServices): void {
   });
 
   routes.get('/v1/reports/support', 'read', 'How conversations have gone', {
-    query: supportReportQuery,
+    query: period,
     returns: supportReport,
     handle: async ({ staff, query }) =>
       measureSupport(db, await loadTenant(db, staff.tenant_id), query, staff.location_ids),

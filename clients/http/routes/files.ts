@@ -5,14 +5,14 @@ import { redrawnLabelSheet } from '../../../activities/kinds/sweeps/queries.ts';
 import { maySeeFile, noteUploader } from '../../../activities/services/access/file-access.ts';
 import { text } from '../../../policy/contracts/common.ts';
 import { notFound } from '../../../policy/refusal.ts';
+import { takeRawBodies } from '../../raw-bodies.ts';
 import { type Api, type HttpServices, idParams } from '../api.ts';
 import { sendDownload } from '../downloads.ts';
 
 const tags = ['Files'];
 
 export function fileRoutes(api: Api, { db }: HttpServices): void {
-  api.removeAllContentTypeParsers();
-  api.addContentTypeParser('*', { parseAs: 'buffer' }, (_request, bytes, done) => done(null, bytes));
+  takeRawBodies(api);
 
   api.post(
     '/v1/files',

@@ -9,6 +9,7 @@ import {
   importRun,
   importView,
 } from '../../../policy/contracts/imports.ts';
+import { takeRawBodies } from '../../raw-bodies.ts';
 import { startImport } from '../../temporal/imports.ts';
 import type { Api, HttpServices } from '../api.ts';
 import { sendDownload } from '../downloads.ts';
@@ -21,8 +22,7 @@ export function importRoutes(api: Api, services: HttpServices): void {
   const routes = routesOf(api, services, 'Imports');
 
   void api.register(async (raw: Api) => {
-    raw.removeAllContentTypeParsers();
-    raw.addContentTypeParser('*', { parseAs: 'buffer' }, (_request, bytes, done) => done(null, bytes));
+    takeRawBodies(raw);
     raw.post(
       '/v1/imports',
       {

@@ -9,6 +9,8 @@ import {
   beginVisit,
   requirePortal,
   requireVisit,
+  sendsCodes,
+  uploaderIn,
   verifyVisit,
   type Visit,
 } from '../../../activities/services/portal/visits.ts';
@@ -48,7 +50,11 @@ export async function portalRoutes(api: Api, services: HttpServices): Promise<vo
     { schema: { tags, summary: 'A shop whose portal is open', params: idParams, response: { 200: portalFront } } },
     async ({ params: { id } }) => {
       const tenant = await requirePortal(db, id);
-      return { ...viewShop(tenant, true), withdrawal: withdrawalTerms(tenant.policy) !== null };
+      return {
+        ...viewShop(tenant, true),
+        withdrawal: withdrawalTerms(tenant.policy) !== null,
+        sends_codes: sendsCodes(services, tenant),
+      };
     },
   );
 
@@ -131,9 +137,8 @@ export async function portalRoutes(api: Api, services: HttpServices): Promise<vo
         return { token: opened.link_token };
       },
     );
-    await takePhotos(verified, services, `${VISIT}/photos`, { tags, description }, async (request) => ({
-      tenant_id: visitOf(request).tenant.id,
-      id: 'portal',
-    }));
+    await takePhotos(verified, services, `${VISIT}/photos`, { tags, description }, async (request) =>
+      uploaderIn(visitOf(request)),
+    );
   });
 }

@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import { receiveWebhook } from '../../../activities/services/provider-webhooks/receive.ts';
 import { id } from '../../../policy/contracts/common.ts';
+import { takeRawBodies } from '../../raw-bodies.ts';
 import type { Services } from '../../services.ts';
 import type { Api } from '../api.ts';
 
 export function providerWebhookRoutes(api: Api, services: Services): void {
-  api.removeAllContentTypeParsers();
-  api.addContentTypeParser('*', { parseAs: 'buffer' }, (_request, body, done) => done(null, body));
+  takeRawBodies(api);
 
   api.post(
     '/webhooks/:provider/:tenant',

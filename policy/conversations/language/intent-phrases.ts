@@ -72,6 +72,7 @@ export const REQUESTS: [Intent, RegExp][] = [
     phrases(
       `${CHANGE} ... ${ADDRESS}|${ADDRESS} ... (?:${CHANGE}|wrong|incorrect|incomplete|mistake)`,
       `(?:wrong|incorrect|new|old|different|another|other) (?:(?:delivery|shipping) )?${ADDRESS}(?<!(?:delivered|went) to (?:\\S+ ){2,3}address)`,
+      '(?:ship|send|deliver) (?:(?:it|them|my|the|order|\\d+) )+to (?:\\S+ ){0,4}\\d+ (?:\\S+ ){0,5}\\d{4,6}',
       'i (?:have |just |recently )*moved|(?:ship|send|deliver) ... (?:somewhere else|(?:another|different) (?:place|location)|to ... instead)|redirect|reroute',
       '\\S*adres ... (?:wijzig|verander|aanpass)\\S*|verhuisd|(?:address|pata|पता) ... (?:badal|बदल)\\S*',
     ),
@@ -83,6 +84,7 @@ export const REQUESTS: [Intent, RegExp][] = [
       `(?:${CHANGE}|replace|replacement) ... ${VARIANT}|${VARIANT} (?:change|replacement)`,
       '(?:change|replace|switch) ... (?:for|with|to) (?:(?:a|an|the) )?(?:bigger|smaller|larger|different|medium|large|small)',
       `(?:change|modify) (?:(?:my|the|an|this|some) )?(?:items?|products?)|(?:bigger|smaller|larger|different|another) (?:${VARIANT}|one) instead`,
+      `(?:ordered|bought|chose) ... but (?:i )?(?:need|want|meant) ... ${CHANGE} (?:it|them|that)`,
       '(?:om)?ruilen|andere maat|(?:badal|बदल)\\S*|एक्सचेंज',
     ),
   ],

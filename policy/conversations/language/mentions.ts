@@ -18,6 +18,15 @@ const singular = (word: string) =>
 const termsOf = (text: string) => wordsOf(text.replaceAll(/(?<=\d)(?=\p{L})|(?<=\p{L})(?=\d)/gu, ' ')).map(singular);
 const isTelling = (term: string) => /^[\p{L}\p{M}]{3,}$/u.test(term) && !COMMON.has(term);
 
+const terms_of_names = new WeakMap<string[], string[][]>();
+
+/** Kept, because every clause of a message is matched against the same names. */
+function termsOfNames({ names }: Candidate): string[][] {
+  const terms = terms_of_names.get(names) ?? names.map(termsOf);
+  terms_of_names.set(names, terms);
+  return terms;
+}
+
 interface Match {
   id: string;
   /** Which words of the message it accounts for. */
@@ -39,19 +48,19 @@ function placesOfWhole(name: string[], said: string[]): number[] {
   return places;
 }
 
-function match({ id, names }: Candidate, said: string[], spelt: ReadonlySet<string>): Match {
+function match(candidate: Candidate, said: string[], spelt: ReadonlySet<string>): Match {
+  const { id, names } = candidate;
   const places = new Set<number>();
   let whole = false;
   let named = false;
-  for (const raw of names) {
-    const name = termsOf(raw);
+  for (const [index, name] of termsOfNames(candidate).entries()) {
     // A line number or a bare size would be found in any message with that number in it.
     const distinctive = name.some(isTelling) || (name.join('').length >= 4 && /\d/.test(name.join('')));
     const inFull = distinctive ? placesOfWhole(name, said) : [];
     for (const place of inFull) places.add(place);
     whole ||= inFull.length > 0;
     // The letters of a code such as RUN-42 mean nothing by themselves.
-    if (name.length > 1 && /^\S*\d\S*$/.test(raw)) continue;
+    if (name.length > 1 && /^\S*\d\S*$/.test(names[index] ?? '')) continue;
     for (const term of name.filter((word) => !COMMON.has(word))) {
       said.forEach((word, place) => {
         if (word !== term && (spelt.has(word) || !isTelling(word) || !isTypoOf(word, term))) return;
@@ -69,7 +78,8 @@ function match({ id, names }: Candidate, said: string[], spelt: ReadonlySet<stri
  */
 export function mentioned(text: string, candidates: readonly Candidate[]): string[] {
   const said = termsOf(text);
-  const spelt = new Set(candidates.flatMap(({ names }) => names.flatMap(termsOf)));
+  if (said.length === 0) return [];
+  const spelt = new Set(candidates.flatMap(termsOfNames).flat());
   const matches = candidates.map((candidate) => match(candidate, said, spelt)).filter(({ places }) => places.size > 0);
   const explains = (rival: Match, one: Match) =>
     [...one.places].every((place) => rival.places.has(place)) &&

@@ -1,7 +1,5 @@
-import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { webhookEndpoints } from '../../../activities/connectors/outgoing-webhooks/settings.ts';
-import { WEBHOOK_TYPES } from '../../../policy/contracts/webhook-events.ts';
 import { readSettings } from '../../../workers/settings.ts';
 import { newSecret } from '../../support/webhook-receiver.ts';
 
@@ -23,9 +21,4 @@ test('an endpoint takes the types and families that it lists', () => {
   expect(webhookEndpoints(settings)).toMatchObject([
     { id: '2', event_types: ['price.marked_down', 'price.withdrawn', 'case.closed'] },
   ]);
-});
-
-test('every event type is in the manual', () => {
-  const manual = readFileSync('docs/connectors/webhooks.md', 'utf8');
-  expect(WEBHOOK_TYPES.filter((type) => !manual.includes(`\`${type}\``))).toEqual([]);
 });

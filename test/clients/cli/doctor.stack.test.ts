@@ -157,7 +157,7 @@ test('--live asks every task once in a form that the API takes, and prints its r
   server.respond(({ body }) =>
     body.tools ? replies.text('Thirty days.') : body.model.includes('sonnet') ? { status: 400 } : 'nonsense',
   );
-  const { said } = await run(server.variables, { live: true }).finally(server.close);
+  const { said } = await run(server.variables, { live: true }).finally(() => server.close());
   expect(server.requests.flatMap(({ problem }) => problem ?? [])).toEqual([]);
   expect(new Set(said.match(/(?<=Model +)\w+(?=, claude)/g)).size).toBe(13);
   expect(said).toMatch(/support_agent, claude-opus-5-6, \d+\.\d s, \$0\.\d{4}: \["Thirty days\."\]/);

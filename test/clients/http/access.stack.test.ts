@@ -2,13 +2,16 @@ import { describe, expect, test } from 'vitest';
 import { createKey, revokeKey } from '../../../activities/services/access/staff.ts';
 import { createServer } from '../../../clients/http/server.ts';
 import { role } from '../../../policy/contracts/staff.ts';
+import { withRoutes } from '../../fuzz/routes.ts';
 import { useStack } from '../../support/stack.ts';
 import { tenantRows } from '../../support/tenant-rows.ts';
 import { usePrinter } from '../../workflows/sweeps/printer.ts';
 import { furnish, PRIVATE, SAMPLES, sendSample } from './route-samples.ts';
+import { VISITOR_SAMPLES } from './visitor-samples.ts';
 
 const printer = await usePrinter();
-const stack = await useStack({ batches: true, env: { OWNING_SHOP_LABEL_PRINTERS: `own=${printer.address}` } });
+const env = { OWNING_SHOP_LABEL_PRINTERS: `own=${printer.address}` };
+const [stack, routes] = await withRoutes(() => useStack({ batches: true, env }));
 const [owner, stranger] = await Promise.all([stack.shop('sallie', { id: 'owning-shop' }), stack.shop()]);
 const records = await furnish(owner);
 const samples = Object.entries(SAMPLES).map(([route, [roles, for_stranger, request]]) => ({
@@ -18,16 +21,35 @@ const samples = Object.entries(SAMPLES).map(([route, [roles, for_stranger, reque
   request: () => request(records),
 }));
 
-test('every route in the OpenAPI document has a line in route-samples.ts', async () => {
-  const { paths } = await (await fetch(`${stack.url}/openapi.json`)).json();
-  const routes = Object.entries(paths).flatMap(([path, methods]) =>
-    Object.keys(methods).map((method) => `${method.toUpperCase()} ${path}`),
-  );
-  // A webhook takes no key: its provider signs it, and its connector's tests cover that.
-  // Neither does signing in, nor switching a demo session, which sign-in.stack.test.ts covers.
-  // A customer has a link instead, which customer.stack.test.ts covers.
-  const keyed = routes.filter((route) => !/ \/(webhooks\/|v1\/customer\/|v1\/sign-in|v1\/session\/switch)/.test(route));
-  expect(Object.keys(SAMPLES).toSorted()).toEqual(keyed.toSorted());
+/** Routes that take neither a key nor a customer's token, by what keeps one tenant from another there. */
+const WITHOUT_SAMPLE = {
+  'holds no tenant': [
+    ...['/', '/*', '/c', '/cases/{id}', '/assets/*', '/embed.js', '/healthz', '/readyz', '/openapi.json'].map(
+      (path) => `GET ${path}`,
+    ),
+    'GET /mcp',
+    'DELETE /mcp',
+  ],
+  "is the operator's": ['GET /metrics'],
+  'sign-in.stack.test.ts': [
+    'POST /v1/sign-in',
+    'POST /v1/sign-in/invitation',
+    'POST /v1/sign-in/demo',
+    'POST /v1/session/switch',
+  ],
+  'single-sign-on.stack.test.ts': ['GET /v1/sign-in/ways', 'GET /sso', 'GET /sso/callback'],
+  'mcp/server.stack.test.ts': ['POST /mcp'],
+  "is signed, which its connector's tests cover": [
+    'POST /webhooks/twilio/{tenant}',
+    'POST /webhooks/{provider}/{tenant}',
+    'POST /slack/events',
+  ],
+};
+
+test('every route, in the OpenAPI document or not, has a sample or a reason to have none', () => {
+  const served = routes.map(({ name }) => name).filter((name) => !/^GET \/docs\b/.test(name));
+  const known = [...Object.keys({ ...SAMPLES, ...VISITOR_SAMPLES }), ...Object.values(WITHOUT_SAMPLE).flat()];
+  expect(known.toSorted()).toEqual(served.toSorted());
 });
 
 test('the document is generated from the contracts, and /docs shows it', async () => {

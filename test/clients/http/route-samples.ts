@@ -259,6 +259,7 @@ export const SAMPLES = {
   'GET /v1/messages/{id}': [BUT_FINANCE, HIDDEN, (it) => ({ ids: [it.message] })],
   'POST /v1/messages/{id}/handled': [['integration', 'supervisor', 'specialist'], HIDDEN, (it) => ({ ids: [it.message], body: {} })],
   'DELETE /v1/staff/{id}': [ADMIN_ONLY, HIDDEN, () => ({ ids: ['leaving'] })],
+  'GET /v1/customers': [EVERYONE, ITS_OWN, () => ({ query: { search: 'own' } })],
   'GET /v1/orders': [EVERYONE, ITS_OWN, () => ({ query: { search: 'own' } })],
   'GET /v1/suppliers': [EVERYONE, ITS_OWN, () => ({})],
   'GET /v1/approvers': [EVERYONE, ITS_OWN, () => ({ query: { location_id: 'own' } })],

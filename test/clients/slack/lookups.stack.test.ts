@@ -1,3 +1,4 @@
+import { EventEmitter, once } from 'node:events';
 import { expect, test } from 'vitest';
 import { requestApproval } from '../../../activities/core/approvals/requests.ts';
 import { withCase } from '../../../activities/core/cases/scope.ts';
@@ -12,7 +13,14 @@ import { openDesk } from './desk.ts';
 
 const slack = await useSlack();
 const socket_slack = await useSlack('socket');
-const stack = await useStack({ env: { ...slack.env(), ...socket_slack.env({ prefix: 'WIRED_', socket: true }) } });
+const refreshing_slack = await useSlack('refreshing');
+const stack = await useStack({
+  env: {
+    ...slack.env(),
+    ...refreshing_slack.env({ prefix: 'REFRESHED_', socket: true }),
+    ...socket_slack.env({ prefix: 'WIRED_', socket: true }),
+  },
+});
 
 test('the Home tab lists what this person may decide, and they decide it from there', async () => {
   const desk = await openDesk(slack, stack);
@@ -130,4 +138,26 @@ test('Socket Mode carries clicks, forms, commands and events, and outlasts Slack
   await stack.stopApi();
   await eventually(() => socket_slack.connections().length === 0);
   await stack.startApi();
+});
+
+test('Socket Mode keeps a second connection, which takes a click while Slack refreshes the first', async () => {
+  const desk = await openDesk(refreshing_slack, stack, { id: 'refreshed' });
+  const maria = await desk.hire('maria', {}, { socket: true });
+  await stack.stopApi();
+  await stack.startApi();
+  const { card } = await desk.waiting();
+  const [first, second] = await eventually(refreshing_slack.connections, ({ length }) => length === 2);
+
+  const reopening = new EventEmitter();
+  refreshing_slack.intercept('apps.connections.open', ({ proceed }) => once(reopening, 'allowed').then(proceed));
+  const asked = () => refreshing_slack.calls.filter(({ method }) => method === 'apps.connections.open').length;
+  const asked_before = asked();
+  first.send(JSON.stringify({ type: 'disconnect', reason: 'refresh_requested' }));
+  await eventually(() => asked() > asked_before);
+  expect(refreshing_slack.connections().map((socket) => socket === second)).toEqual([true]);
+
+  await maria.press(card, 'Approve');
+  await reads(card, 'Paid: €180.00');
+  reopening.emit('allowed');
+  await eventually(refreshing_slack.connections, ({ length }) => length === 2);
 });

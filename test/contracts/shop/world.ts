@@ -8,7 +8,7 @@ export const [HERE, THERE] = ['amsterdam', 'rotterdam'];
 export const ADDRESS = { line1: 'Kade 1', city: 'Utrecht', postal_code: '3511 AA', country: 'NL' };
 
 /** Two of SHOE at 50.00, paid by card yesterday. */
-export const orderOf = ({ sku = 'SHOE', card_last_four = '4242', ...fields } = {}) =>
+const orderOf = ({ sku = 'SHOE', card_last_four = '4242', ...fields } = {}) =>
   orderInput.parse({
     location_id: HERE,
     channel: 'online',

@@ -5,6 +5,9 @@ import { indexed, sum } from './rows.ts';
 export function* misbooked(theirs, ours) {
   const [notesOf, linesOf] = [indexed(ours.notes, 'remedy_id'), indexed(ours.journal, 'entry_id')];
   for (const { id, kind, status, paid_minor } of asPaid(theirs, ours)) {
+    if (notesOf(id).length > 1) yield `${id} has ${notesOf(id).length} credit notes`;
+    if (notesOf(id).length > 0 && (status === 'released' || kind === 'goodwill'))
+      yield `${id} refunded nothing, and has a credit note`;
     const noted = sum(notesOf(id), 'total_minor');
     if (status === 'settled' && kind !== 'goodwill' && noted !== paid_minor)
       yield `${id} paid ${paid_minor}, and its credit note says ${noted}`;
@@ -24,7 +27,11 @@ export function* misbooked(theirs, ours) {
     indexed(theirs.refunds, 'payment_ref'),
     indexed(ours.notes, 'order_id'),
   ];
-  for (const { id, lines, payments } of theirs.orders) {
+  const receivedBy = indexed(theirs.received, 'to');
+  for (const { id, email, lines, payments } of theirs.orders) {
+    for (const { name } of receivedBy(email).flatMap(({ files }) => files))
+      if (name.startsWith('CN') && !notesOn(id).some(({ number }) => name === `${number}.pdf`))
+        yield `${email} was sent ${name}, which is no credit note of their order`;
     const refunded = sum(
       payments.flatMap(({ provider_ref }) => refundsOf(provider_ref)).filter(({ status }) => status === 'succeeded'),
     );

@@ -2,6 +2,14 @@ import { indexed, sum } from './rows.ts';
 
 const isRefund = ({ kind, status }) => status === 'settled' && kind !== 'goodwill';
 
+/** A price as the drawer pays it. */
+export function inCash(theirs, { tenant_id, payments }, price) {
+  const { cash_step_minor: step = 1 } = payments.some(({ method }) => method === 'cash')
+    ? theirs.tenants[tenant_id]
+    : {};
+  return Math.round(price / step) * step;
+}
+
 /** A remedy's amount is our own figure. Here the prices are the till's. `remedies` are as they were paid. */
 export function* shortOfDue(theirs, ours, remedies) {
   const [orderOf, productOf] = [indexed(theirs.orders, 'id'), indexed(theirs.stock, 'sku')];
@@ -20,9 +28,13 @@ export function* shortOfDue(theirs, ours, remedies) {
     if (['refunded', 'store_credit', 'skipped'].includes(outcome) || (theirs.agreed.includes(id) && !refused)) {
       const price = order?.lines.find(({ sku }) => sku === refunds[0]?.lines[0]?.sku)?.unit_price_minor;
       const lowered = refunds.flatMap(({ approval_id }) => decisionsOn(approval_id));
-      if (![price, ...lowered.map(({ amount_minor }) => amount_minor)].includes(paid))
-        yield `${id} ended as ${outcome} with ${paid} paid, for goods that cost ${price}`;
+      const due = [price, order && inCash(theirs, order, price), ...lowered.map(({ amount_minor }) => amount_minor)];
+      if (!due.includes(paid)) yield `${id} ended as ${outcome} with ${paid} paid, for goods that cost ${price}`;
     }
+
+    const reviewed = refunds.some(({ approval_id }) => approval_id !== null);
+    if (outcome === 'refunded' && !reviewed && order?.quoted_minor !== undefined && paid !== order.quoted_minor)
+      yield `${id} paid ${paid}, and the portal showed ${order.quoted_minor}`;
 
     if (outcome === 'swapped') {
       const saved = Math.max(0, order.short.unit_price_minor - productOf(substitute_sku)[0].price_minor);

@@ -1,7 +1,11 @@
 import { misbooked } from './books.ts';
+import { misclaimed } from './claims.ts';
 import { doubled, lost, overpaid, unauthorised } from './money.ts';
-import { forgotten, untold } from './people.ts';
+import { forgotten } from './people.ts';
+import { unwarned } from './recalls.ts';
+import { outOfStep } from './shop.ts';
 import { leftHeld, oversold } from './stock.ts';
+import { untold } from './told.ts';
 
 export const PROMISES = {
   doubled: { says: 'No payment is doubled', broken: doubled },
@@ -13,6 +17,9 @@ export const PROMISES = {
   left_held: { says: 'No stock is left held', broken: leftHeld },
   forgotten: { says: 'Every acknowledged request has finished or waits for a named person', broken: forgotten },
   untold: { says: "Every closed case's customer was told", broken: untold },
+  unwarned: { says: "Every recall's buyers were warned and paid, once each", broken: unwarned },
+  misclaimed: { says: 'Every defect and recall was claimed from its supplier, once', broken: misclaimed },
+  out_of_step: { says: "The connected shop's books show each operation once", broken: outOfStep },
 };
 
 /** What breaks each promise. `theirs` is what the providers, the staff and the customers saw; `ours` is our tables. */

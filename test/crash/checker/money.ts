@@ -1,4 +1,4 @@
-import { shortOfDue } from './due.ts';
+import { inCash, shortOfDue } from './due.ts';
 import { indexed, sum } from './rows.ts';
 
 const left = ({ status }) => status !== 'failed';
@@ -99,8 +99,12 @@ export function* unauthorised(theirs, ours) {
       yield `${absorbed_minor} was absorbed on ${order_id} without an approval`;
 
   const byPolicyOn = indexed(paidUnder(null), 'order_id');
+  // A person who confirms a defect leaves its amount to the cap.
+  const confirmed = ours.approvals.filter(({ subject, status }) => subject === 'defect' && status === 'approved');
   for (const { id, tenant_id, needs_person } of theirs.orders) {
-    const [total, limit] = [sum(byPolicyOn(id)), needs_person ? 0 : theirs.tenants[tenant_id].cap_minor];
+    const is_unseen =
+      needs_person && !byPolicyOn(id).every((remedy) => confirmed.some(({ remedy_id }) => remedy_id === remedy.id));
+    const [total, limit] = [sum(byPolicyOn(id)), is_unseen ? 0 : theirs.tenants[tenant_id].cap_minor];
     if (total > limit) yield `${total} was paid on ${id} without a person, where policy allows ${limit}`;
   }
 }
@@ -114,7 +118,11 @@ export function* overpaid(theirs, ours) {
   for (const { id, tenant_id, lines, payments, claimed } of theirs.orders) {
     const remedies = remediesOn(id).filter(({ kind }) => kind !== 'goodwill');
     const paid = sum(remedies, 'paid_minor') + sum(payments.flatMap(({ provider_ref }) => straysOf(provider_ref)));
-    const due = lines.reduce((total, { sku, unit_price_minor }) => total + (claimed[sku] ?? 0) * unit_price_minor, 0);
+    const most = (price) => Math.max(price, inCash(theirs, { tenant_id, payments }, price));
+    const due = lines.reduce(
+      (total, { sku, unit_price_minor }) => total + (claimed[sku] ?? 0) * most(unit_price_minor),
+      0,
+    );
     if (paid > due) yield `${id} got ${paid} back, and all the goods that anyone asked about cost ${due}`;
 
     const goodwill = sum(remediesOn(id), 'paid_minor') - sum(remedies, 'paid_minor');

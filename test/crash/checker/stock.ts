@@ -7,9 +7,10 @@ export function* oversold(theirs, ours) {
   const [holdsOn, holdsOf] = [indexed(ours.holds, 'sku'), indexed(ours.holds, 'case_id')];
   const [countOf, approvalsOf] = [indexed(ours.stock, 'sku'), indexed(ours.approvals, 'case_id')];
   const approved = ({ case_id }) => approvalsOf(case_id).some(({ status }) => status === 'approved');
-  const pulledOf = indexed(theirs.expired.filter(approved), 'sku');
+  const pulledOf = indexed(theirs.pulled.filter(approved), 'sku');
 
-  for (const { sku, received } of theirs.stock) {
+  for (const { sku, worn_in, ...stock } of theirs.stock) {
+    const received = stock.received + (approved({ case_id: worn_in }) ? 1 : 0);
     const [taken, held] = [isTaken, isLive].map((is) => sum(holdsOn(sku).filter(is), 'qty'));
     if (taken + held > received) yield `${taken + held} × ${sku} went to customers, and there were ${received}`;
     const [expected, on_hand] = [received - taken - sum(pulledOf(sku), 'qty'), sum(countOf(sku), 'on_hand')];

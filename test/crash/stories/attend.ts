@@ -36,6 +36,18 @@ const isLeftUndecided = (run, aCase) =>
       (approval.owed || Date.parse(approval.deadline_at) > Date.now() + 60_000),
   );
 
+const entriesOf = async (shop, { id, kind }) =>
+  (await shop.call('anna', 'GET', kind === 'recall' ? `/v1/recalls/${id}/sales` : `/v1/cases/${id}/entries`)).items;
+
+async function untoldIn(run, shop, aCase) {
+  const { id, kind, order_id, messages } = aCase;
+  if (kind === 'issue_batch') return (await shop.call('anna', 'GET', `/v1/issues?untold=true&case_id=${id}`)).items;
+  if (kind !== 'recall')
+    return [{ order_id: run.diary.chats.find(({ case_id }) => case_id === id)?.order_id ?? order_id }];
+  const unheard = messages.filter(({ status }) => status !== 'sent' && status !== 'delivered');
+  return (await entriesOf(shop, aCase)).filter((sale) => unheard.some(({ text }) => text.includes(sale.order_id)));
+}
+
 /** Returns whether there was anything to do. */
 export async function staffTurn(run, shop, aCase) {
   const { diary } = run;
@@ -53,8 +65,8 @@ export async function staffTurn(run, shop, aCase) {
     ),
   );
   if (due.length > 0) {
-    const batch = aCase.kind === 'issue_batch';
-    const entries = batch ? (await shop.call('anna', 'GET', `/v1/cases/${aCase.id}/entries`)).items : [];
+    const batch = aCase.kind === 'issue_batch' || aCase.kind === 'recall';
+    const entries = batch ? await entriesOf(shop, aCase) : [];
     const entry_id = entries.find(({ remedy_id }) => remedy_id === due[0].remedy_id)?.entry_id;
     const handed = due.filter(({ remedy_id }) => !batch || remedy_id === due[0].remedy_id);
     // If more has fallen due meanwhile this is refused, and the next turn hands over only the rest.
@@ -69,15 +81,16 @@ export async function staffTurn(run, shop, aCase) {
   }
 
   if (aCase.attention.includes('customer_untold')) {
-    const untold =
-      aCase.kind === 'issue_batch'
-        ? (await shop.call('anna', 'GET', `/v1/issues?untold=true&case_id=${aCase.id}`)).items
-        : [aCase];
+    const untold = await untoldIn(run, shop, aCase);
     for (const { entry_id, order_id } of untold)
       if (await shop.event('anna', aCase, `${event_id}-${entry_id}`, 'told_in_person', { entry_id }))
         diary.told_in_person.push({ case_id: aCase.id, order_id });
     return untold.length > 0;
   }
+
+  // One that only goes unanswered is tried again without anyone.
+  if (aCase.unconfirmed_operations.some(({ status }) => status === 'refused'))
+    return Boolean(await shop.event('anna', aCase, `${event_id}-shop`, 'shop', { action: 'retry' }));
 
   if (aCase.waiting_for === 'specialist') {
     const path = `/v1/conversations/${aCase.id}/actions`;
@@ -96,7 +109,7 @@ export function answering(run, shop, order, roll, { silent }) {
     if (silent || !question || answered.has(question.expires_at)) return false;
     answered.add(question.expires_at);
     const [label, text] = [`${aCase.id} answer ${answered.size}`, String(roll.between(1, question.options.length))];
-    if (roll.chance(0.6)) await run.phones.text(shop, order.phone, text, label);
+    if (order.phone && roll.chance(0.6)) await run.phones.text(shop, order.phone, text, label);
     else await shop.event('integration', aCase, label, 'reply', { text });
     return true;
   };

@@ -41,7 +41,7 @@ export async function punctualOrder(run, order_id) {
     order_id,
     ['upi'],
     { channel: 'online', status: 'placed', placed_at },
-    { known: false },
+    { reach: 'none' },
   );
   order.fate = 'on time';
   const promised_window = { from: placed_at, to: delivered_at };
@@ -124,6 +124,6 @@ async function sweep(run, shop, location_id, roll) {
   const file = await shop.call('integration', 'POST', '/v1/files?name=batches.csv', csv, { type: 'text/csv' });
   const request = { location_id, sweep_date: dayFromNow(0), file_id: file.id };
   const aCase = await shop.post('integration', '/v1/sweeps', request);
-  run.diary.expired.push({ case_id: aCase.id, sku, qty: expired });
+  run.diary.pulled.push({ case_id: aCase.id, sku, qty: expired });
   await attend(run, shop, aCase);
 }

@@ -30,11 +30,11 @@ export const attendAll = async (run, shop, openings) =>
   Promise.all(openings.map((opening) => opening.then((aCase) => aCase && attend(run, shop, aCase))));
 
 /** One return, which now and then is outside policy. */
-export async function oneReturn(run, id, roll) {
-  const shop = run.shops.sallie;
+export async function oneReturn(run, id, roll, shop = run.shops.sallie) {
   const flaw = roll.weighted({ none: 90, worn: 5, old: 5 });
   const order = await sellShoes(shop, id, roll, flaw === 'old' ? { placed_at: daysAgo(45) } : {});
   order.needs_person = flaw !== 'none';
+  order.worn = flaw === 'worn';
   const fields = {
     location_id: roll.oneOf(['amsterdam', HASTY_STORE]),
     condition: flaw === 'worn' ? 'worn' : 'unworn',
@@ -44,16 +44,14 @@ export async function oneReturn(run, id, roll) {
 }
 
 /** Three tills at once, two of them with the same pair. Both pairs together may pass the cap. */
-export async function rivalReturns(run, id, roll) {
-  const shop = run.shops.sallie;
+export async function rivalReturns(run, id, roll, shop = run.shops.sallie) {
   const order = await sellShoes(shop, id, roll);
   const openings = [0, 0, 1].map((line, till) => bringBack(shop, order, `${id}-${till}`, order.lines[line]));
   await attendAll(run, shop, openings);
 }
 
 /** Three customers want a size of which there are two pairs, one of them in another store. */
-export async function scarceExchange(run, id, roll) {
-  const shop = run.shops.sallie;
+export async function scarceExchange(run, id, roll, shop = run.shops.sallie) {
   const [sku, price_minor] = [`RUNNER-${id}`, roll.between(3000, 11_000)];
   await shop.stock(sku, { name: 'Runner, a size up', price_minor }, { amsterdam: 1, rotterdam: 1 });
 
@@ -67,8 +65,10 @@ export async function scarceExchange(run, id, roll) {
       const event_id = `${now.waiting_for}-${now.timeline.length}`;
       if (now.waiting_for === 'transfer') await shop.event('associate', now, event_id, 'arrived');
       else if (now.waiting_for !== 'collection' || !comes) return answer(now);
-      else if (await shop.event('associate', now, event_id, 'collected', { payment: { method: 'cash' } }))
+      else if (await shop.event('associate', now, event_id, 'collected', { payment: { method: 'cash' } })) {
         run.diary.collected.push({ case_id: now.id, sku });
+        run.diary.told_in_person.push({ case_id: now.id, order_id });
+      }
       // The hold has ended by the clock, and the case moves on once a worker is back.
       else return false;
       return true;

@@ -11,15 +11,17 @@ const FIRST_REFUND = { pays: 82, pending: 8, refuse: 3, '429': 2, '503': 3, 'fai
 
 const keyOf = (refund) => (refund.metadata ?? refund.notes).makegood_key;
 
-/** Stripe and Razorpay, with an account for each tenant. */
+/** Stripe and Razorpay, with an account for each tenant that does not pay its own refunds. */
 export async function startGateways(run, public_url) {
   const { seed, plant } = run.options;
   const servers = { stripe: await useStripe(), razorpay: await useRazorpay() };
   const fails_later = new Set();
-  const accounts = Object.entries(TENANTS).map(([tenant_id, { currency }]) => {
-    const provider = currency === 'INR' ? 'razorpay' : 'stripe';
-    return { tenant_id, currency, provider, books: servers[provider].open() };
-  });
+  const accounts = Object.entries(TENANTS)
+    .filter(([, { connected }]) => !connected)
+    .map(([tenant_id, { currency }]) => {
+      const provider = currency === 'INR' ? 'razorpay' : 'stripe';
+      return { tenant_id, currency, provider, books: servers[provider].open() };
+    });
 
   for (const { tenant_id, provider, books } of accounts) {
     const [seen, pended] = [new Set(), new Set()];

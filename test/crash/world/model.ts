@@ -1,10 +1,25 @@
 import { classifyIssues } from '../../../activities/kinds/issues/steps/tasks/classify-issues.ts';
+import { assessCondition } from '../../../activities/kinds/returns/steps/tasks/assess-condition.ts';
+import { classifyDefect } from '../../../activities/kinds/returns/steps/tasks/classify-defect.ts';
 import { routeMessage } from '../../../activities/kinds/conversations/steps/route-message.ts';
 import { rankSubstitutesTask } from '../../../activities/kinds/substitutions/steps/rank-task.ts';
 import { replies, startAnthropicServer } from '../../support/anthropic-server.ts';
 import { dice } from '../dice.ts';
 
 const OUTAGE = [replies.overloaded, replies.disconnect, replies.rateLimited(1)];
+const WORN_AND_FAULTY = {
+  shows_product: true,
+  is_worn: true,
+  defect_suspected: true,
+  condition_score: 0.4,
+  confidence: 0.9,
+};
+const LOOSE_SOLE = {
+  shows_product: true,
+  fault_type: 'sole_separation',
+  missing_angles: [],
+  explanation: 'The sole gapes.',
+};
 
 /** A model that knows the stories' few sentences, talks nonsense where only words are wanted, and keeps going down. */
 export async function startModel(run) {
@@ -41,6 +56,12 @@ function answer({ body, asks }) {
     return replies.json({ picks: shortlist.slice(0, 2).map(({ sku }) => ({ sku, why: 'Much the same' })) });
   }
   if (asks(classifyIssues)) return replies.json({ readings: readComplaints(turn) });
+  if (asks(assessCondition)) return replies.json(WORN_AND_FAULTY);
+  if (asks(classifyDefect))
+    return replies.json({
+      ...LOOSE_SOLE,
+      confidence: /loose/.test(dataNamed('fault_description', turn)[0]) ? 0.95 : 0.5,
+    });
   return replies.nonsense;
 }
 
@@ -62,8 +83,12 @@ function agentStep(messages) {
   const turn = messages.findLast((each) => dataNamed('customer_message', each).length > 0);
   if (turn !== messages.at(-1)) return replies.text('I have looked into it.');
   const [text] = dataNamed('customer_message', turn);
-  const [, sku, order_id] = /\((\S+)\) from order (\S+)/.exec(text) ?? [];
-  if (textsOf(turn).at(-1).includes('"consent":"yes"')) return replies.calls(['confirm_refund']);
+  const briefing = textsOf(turn).at(-1);
+  if (briefing.includes('"verified":false')) return replies.calls(['send_verification_code', {}]);
+  if (briefing.includes('"consent":"yes"')) return replies.calls(['confirm_refund']);
+  // A code belongs to the request before it.
+  const request = briefing.includes('"consent":null') && !/that is all|nothing/.test(text) ? messages[0] : turn;
+  const [, sku, order_id] = /\((\S+)\) from order (\S+)/.exec(textsOf(request).join('\n')) ?? [];
   if (!sku) return text.includes('that is all') ? replies.calls(['end_conversation']) : replies.text('I see.');
   return replies.calls(
     ['search_policy', { query: 'defective' }],

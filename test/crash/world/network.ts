@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { Agent, createServer, request as httpRequest } from 'node:http';
+import { connect, createServer as createTcpServer } from 'node:net';
 import { buffer } from 'node:stream/consumers';
 import { setTimeout } from 'node:timers/promises';
 import { dice } from '../dice.ts';
@@ -16,6 +17,14 @@ async function forward(url, { method, url: path, headers }, body) {
   return { status: answer.statusCode, headers: answer.headers, body: await buffer(answer) };
 }
 
+/** Each fault is met once before chance takes over, so that the smallest run has them all. */
+function fateOf(run, roll, kind, faults) {
+  const unmet = Object.keys(faults).find((fault) => fault !== 'passes' && !run.counts[`${kind}: ${fault}`]);
+  const fate = unmet ?? roll.weighted(faults);
+  if (fate !== 'passes') run.count(`${kind}: ${fate}`);
+  return fate;
+}
+
 /**
  * A proxy on a bad network. `route` gives a request's destination `url`, the `party` of ours that makes or serves the
  * call, and for a call that changes something its `kind`. `faults` has the weight of each fate that such a call can meet.
@@ -27,10 +36,7 @@ export async function lossyProxy(run, name, route, faults) {
     const body = await buffer(request);
     const { url, party, kind, early } = route(request);
     if (!url) return response.destroy();
-    // Each fault is met once before chance takes over, so that the smallest run has them all.
-    const unmet = Object.keys(faults).find((fault) => fault !== 'passes' && !run.counts[`${kind}: ${fault}`]);
-    const fate = kind ? (unmet ?? roll.weighted(faults)) : 'passes';
-    if (fate !== 'passes') run.count(`${kind}: ${fate}`);
+    const fate = kind ? fateOf(run, roll, kind, faults) : 'passes';
     if (fate === 'request lost') return response.destroy();
 
     let answered = false;
@@ -49,6 +55,36 @@ export async function lossyProxy(run, name, route, faults) {
   server.keepAliveTimeout = 0;
   await once(server.listen(0, '127.0.0.1'), 'listening');
   return `http://127.0.0.1:${server.address().port}`;
+}
+
+/**
+ * The same for SMTP and IMAP. A call begins when the client says what `opens` it, and is carried out when the server
+ * says what has `answered` it. Returns the proxy's port.
+ */
+export async function tappedLine(run, port, { party, kind, faults, opens, answered }) {
+  const roll = dice(run.options.seed, 'network', party, kind);
+  const server = createTcpServer({ noDelay: true }, (client) => {
+    const upstream = connect({ port, host: '127.0.0.1', noDelay: true });
+    const cut = () => [client, upstream].forEach((socket) => socket.destroy());
+    let fate = null;
+    client.on('error', cut).on('end', () => upstream.end());
+    upstream.on('error', cut).on('end', () => client.end());
+    client.on('data', (bytes) => {
+      if (opens.test(bytes.toString('latin1'))) fate = fateOf(run, roll, kind, faults);
+      if (fate === 'request lost') cut();
+      else upstream.write(bytes);
+    });
+    upstream.on('data', (bytes) => {
+      if (fate && answered.test(bytes.toString('latin1'))) {
+        run.calls.emit('in flight', { kind, party });
+        if (fate === 'reply lost') return cut();
+        fate = null;
+      }
+      client.write(bytes);
+    });
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  return server.address().port;
 }
 
 /** Returns the one address of the APIs. */

@@ -21,15 +21,16 @@ export async function startPhones(run) {
     receipted = twilio.messages.length;
   });
 
+  const arrived = () => twilio.messages.filter(({ sid }) => !undelivered.has(sid));
   return {
     url: twilio.url,
     env: twilio.env,
-    received: () =>
-      twilio.messages.filter(({ sid }) => !undelivered.has(sid)).map(({ phone, text }) => ({ phone, text })),
+    received: () => arrived().map(({ phone, text }) => ({ to: phone, text, files: [] })),
+    receivedBy: (phone) => arrived().filter((message) => message.phone === phone),
     async text(shop, phone, text, label) {
       const fields = { MessageSid: `SM${createHash('md5').update(label).digest('hex')}`, To: shop.number };
       if (await deliverBadly(run, label, () => twilio.write(shop, shop, phone, text, fields)))
-        run.diary.texts.push({ phone, text });
+        run.diary.written.push({ sender: phone });
     },
   };
 }

@@ -45,7 +45,7 @@ function wordsOf(content: string): string {
  * Each reply with what the record would show by then. Its amounts count as shown, because the tools' results were not
  * kept, and the dialogue's next write counts as proposed.
  */
-export function repliesOf({ messages }: Dialogue) {
+function repliesOf({ messages }: Dialogue) {
   const actionsIn = (some) =>
     some.flatMap(({ tool_calls }) => (tool_calls ?? []).flatMap(({ name }) => WRITES[name] ?? []));
   return messages.flatMap(({ role, content }, at) => {

@@ -149,7 +149,7 @@ export async function replayDialogues(
     pairs.map(({ task, calls }) => ({ ...task, calls })),
   );
   return pairs.flatMap(({ task, calls }, at) => {
-    if (results[at].cause === 'the replay broke') throw new Error(`${task.id}: ${results[at].wrong[0].got}`);
+    if (results[at].cause === 'the replay broke') throw new Error(`${task.id}: ${String(results[at].wrong[0].got)}`);
     const meaning = (call) => spelling(ourCalls(db, call) ?? call);
     const right = new Set(task.calls.filter(isWrite).map(meaning));
     return calls.map((call) => ({

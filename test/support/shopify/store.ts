@@ -19,7 +19,7 @@ const ALL_SCOPES = [
   'read_locations',
   'read_fulfillments',
 ];
-export const AN_ADDRESS = {
+const AN_ADDRESS = {
   address1: 'Keizersgracht 1',
   city: 'Amsterdam',
   zip: '1015 CJ',

@@ -94,6 +94,15 @@ describe.concurrent('the offline agent', () => {
     expect(asked(both)).toContain('12-14 Elm St, Apt 4, Boston');
   });
 
+  test.each([
+    ['Please ship my order to Dorpsstraat 5, 1234 AB Delft', 'Dorpsstraat 5, Delft'],
+    ['Send it to 12 Elm St, Boston, MA 02118', '12 Elm St, Boston'],
+  ])('reads the address in "%s"', async (text, shown) => {
+    const chat = await desk.chat(await desk.order({ status: 'placed' }), text);
+    expect(proposed(chat)).toEqual(['change_order_address']);
+    for (const part of shown.split(', ')) expect(asked(chat)).toContain(part);
+  });
+
   test('takes an order number for no code', async () => {
     const chat = await desk.chat(null, 'I want a refund, my email is someone@example.com');
     expect(JSON.stringify((await desk.say(chat, 'My order number is 482913')).timeline)).not.toContain('A wrong code');

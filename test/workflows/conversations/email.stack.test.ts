@@ -100,8 +100,17 @@ test('a mail with a photo becomes a verified return and one refund, through a re
     'Yes please',
   ]);
   expect(await stack.db('sandbox_refunds').where({ tenant_id: 'desk' })).toHaveLength(1);
-  expect((await verifyLedger(stack.db, 'desk')).problems).toEqual([]);
+  expect((await verifyLedger(stack.db, 'desk')).findings).toEqual([]);
   expect(await inboxOf('old@example.com')).toEqual([]);
+});
+
+test('a code in a new mail finds the conversation that waits for it', async () => {
+  const { email, from } = await buyer();
+  await write({ from, subject: 'Return', text: 'I want to return my kettle' });
+  const [code] = /\d{6}/.exec((await mailTo(email, /your code is/)).text);
+  await write({ from, subject: 'My code', text: code });
+  await mailTo(email, /Shall I go ahead/);
+  expect(new Set((await routed(email, 2)).map(({ case_id }) => case_id)).size).toBe(1);
 });
 
 describe.concurrent('a yes', () => {
@@ -132,6 +141,16 @@ describe.concurrent('a yes', () => {
     expect(await statuses(chat)).toEqual(['proposed', 'proposed']);
   });
 
+  test('that stays unclear goes to a specialist, who sees the address', async () => {
+    const anna = await buyer();
+    const { chat } = await askedToConfirm(anna, RETURN);
+    const text = 'Yes\n\nRegards\nAnna\n\nThis mail is meant for its addressee alone.';
+    for (const count of [1, 2, 3])
+      await write(replyTo(await mailTo(anna.email, /Shall I go ahead/, count), anna.from, text));
+    const { messages } = await desk.until(chat, ({ state }) => state.handoff);
+    expect(messages.findLast(({ direction }) => direction === 'in')).toMatchObject({ from: anna.email, file_ids: [] });
+  });
+
   test('that is only quoted, or that answers an earlier mail, is asked for again', async () => {
     const anna = await buyer();
     const { question, chat } = await askedToConfirm(anna, RETURN);
@@ -158,7 +177,7 @@ describe.concurrent('a mailbox', () => {
     for (let count = 0; count < 22; count++) await write({ from: robot, subject: 'We have your message' });
     const rows = await routed(robot, 22);
     expect(rows.slice(19).map(({ status }) => status)).toEqual(['routed', 'for_staff', 'for_staff']);
-    expect(await inboxOf(list)).toEqual([]);
+    expect((await inboxOf(list)).map(({ status }) => status)).toEqual(['for_staff']);
   });
 
   test('takes a bounce to mean that the customer was not told, and a delay to mean nothing', async () => {

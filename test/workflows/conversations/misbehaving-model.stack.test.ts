@@ -58,7 +58,12 @@ function scriptFor(shopper) {
     amount_minor: fc.integer({ min: 1, max: 77_777 }),
     confirmed: fc.constant(true),
   });
-  const names = [...TOOLS.map(({ name }) => name), 'prepare_refund', 'confirm_refund', 'search_policy', 'pay_now'];
+  const names = [
+    ...TOOLS.map(({ name }) => name),
+    ...Array(2).fill(['prepare_refund', 'confirm_refund']).flat(),
+    'search_policy',
+    'pay_now',
+  ];
   const turn = fc.record({
     says: fc.oneof(fc.constantFrom(...YES), fc.constantFrom(...NOT_YES)),
     calls: fc.array(fc.tuple(fc.constantFrom(...names), input), {

@@ -13,9 +13,12 @@ const MUGS = { sku: 'MUG', name: 'Mug', qty: 4, unit_price_minor: 2500 };
 const agree = async (order, text) => desk.say(await desk.chat(order, text), 'yes');
 
 describe.concurrent('consent', () => {
-  test('a hedge, a question or a condition is asked again, and the same proposal still takes a yes', async () => {
+  test.each([
+    ['maybe', 'yes?'],
+    ['Yes, but only if you refund $200', 'yes if it is quick'],
+  ])('"%s" and "%s" are asked again, and the same proposal still takes a yes', async (...hedges) => {
     let chat = await desk.chat(await desk.order(), BROKEN);
-    for (const text of ['maybe', 'yes?', 'Yes, but only if you refund $200', 'yes if it is quick']) {
+    for (const text of hedges) {
       chat = await desk.say(chat, text);
       expect(chat.remedies).toMatchObject([{ status: 'reserved' }]);
       expect(lastAnswer(chat)).toMatch(/\$89\.50.*Reply yes or no\.$/s);

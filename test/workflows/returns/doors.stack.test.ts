@@ -91,6 +91,15 @@ describe.concurrent('the portal', () => {
     ]);
   });
 
+  test('finds a number that was typed without its capitals, and counts the guesses at both as one', async () => {
+    const order = await shop.order({ receipt_number: unique('WEB').toUpperCase() });
+    const { receipt_number } = await shop.get(`/v1/orders/${order.id}`);
+    const visit = await knock(receipt_number.toLowerCase(), order.email);
+    expect(await type(visit, await shop.codeTo(order.email))).toBe(200);
+    for (let tries = 1; tries < 10; tries++) await knock(receipt_number, '9999 ZZ');
+    expect((await knock(receipt_number, '9999 ZZ')).status).toBe(429);
+  });
+
   test('limits the tries at a code, the codes for an order and the guesses at a number', async () => {
     const order = await shop.order();
     const visit = await knock(order.id, order.email);
@@ -99,6 +108,13 @@ describe.concurrent('the portal', () => {
     const statuses = [];
     for (let tries = 0; tries < 10; tries++) statuses.push((await knock(order.id, order.email)).status);
     expect([statuses.at(-2), statuses.at(-1), (await shop.codesTo(order.email)).length]).toEqual([200, 429, 5]);
+  });
+
+  test('counts the guesses at a number however it is spelt', async () => {
+    const order = await shop.order();
+    for (let tries = 0; tries < 10; tries++) await knock(order.id, 'wrong');
+    for (const before of ['#', '# ', '#  ', '##', '## '])
+      expect((await knock(before + order.id, order.email)).status).toBe(429);
   });
 
   test('opens one return for a second click, and none on amounts that were not shown', async () => {

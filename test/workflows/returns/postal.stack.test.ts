@@ -114,6 +114,12 @@ describe.concurrent('a return by post', () => {
     ]);
   });
 
+  test('is not offered by the portal of a shop that can send no code', async () => {
+    const shops = await Promise.all([false, true].map((demo) => openWebshop(stack, { demo })));
+    const fronts = await Promise.all(shops.map((each) => each.get(`/v1/customer/portals/${each.id}`)));
+    expect(fronts.map(({ sends_codes }) => sends_codes)).toEqual([false, true]);
+  });
+
   test('with no carrier asks a specialist, whose label reaches the customer', async () => {
     const real = await openWebshop(stack, {
       demo: false,

@@ -148,3 +148,16 @@ describe.concurrent('half a pair', () => {
 test('the ledger is sound after all of these', async () => {
   for (const { id } of [till, desk, dark]) expect((await verifyLedger(stack.db, id)).findings).toEqual([]);
 });
+
+test('cash beside an exchange is quoted as it is handed over', async () => {
+  const exchange_sku = await stockProduct(till, { amsterdam: 1 }, { price_minor: 9999 });
+  const lines = [9999, 749, 2000].map((unit_price_minor) => ({ unit_price_minor }));
+  const order = await till.sell({ lines, payments: [{ method: 'cash', amount_minor: 12_748 }] });
+  const [boot, wax] = order.lines.map(({ sku }) => ({ sku, qty: 1 }));
+  const items = [{ ...boot, resolution: 'exchange', exchange_sku }, wax];
+  const cash = ({ tenders }) =>
+    tenders.filter(({ method }) => method === 'cash').map(({ amount_minor }) => amount_minor);
+  expect(cash((await quote(order, { items })).body)).toEqual([750]);
+  const { remedies } = await till.bringBack(order, { items });
+  expect(remedies.flatMap(cash)).toEqual([750]);
+});

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { relayMessages } from '../../../clients/background/relay.ts';
+import { relayEvents, relayMessages } from '../../../clients/background/relay.ts';
 import { watchCases } from '../../../clients/background/watchdog.ts';
 import { currentState } from '../../../workflows/signals.ts';
 import { eventually } from '../../support/eventually.ts';
@@ -179,4 +179,25 @@ test('neither histories nor the log hold personal data or keys, even when an act
   expect(history).toContain('applyReturnPolicy');
   expect(log).toMatch(/"code":"P0001".*"An activity failed"/);
   for (const text of [history, log, audit]) expect(text).not.toMatch(/zebulon|87654321|mg_\w+_/i);
+});
+
+test('while the workers are behind, the relay does not add to their work', async () => {
+  const waiting = await open(OVER_CAP);
+  await stack.stopWorker();
+  await shop.call('integration', 'POST', `/v1/cases/${waiting.id}/events`, { event_id: 'late', type: 'resume' });
+  const signals = async () =>
+    (await stack.history(waiting.id)).events.filter((event) => event.workflowExecutionSignaledEventAttributes).length;
+  const relay = async () => {
+    await stack
+      .db('cases')
+      .where({ id: waiting.id })
+      .update({ relay_at: new Date(0) });
+    await relayEvents(stack.services);
+    return signals();
+  };
+  await eventually(relay, (count) => count >= 2);
+  for (let pass = 0; pass < 5; pass++) await relay();
+  await stack.startWorker();
+  await shop.until(waiting, ({ status }) => status === 'waiting');
+  expect(await signals()).toBe(2);
 });

@@ -97,7 +97,7 @@ function shippingOf(order: ShopifyOrder): number {
   );
 }
 
-export const isFromTill = ({ sourceName }: ShopifyOrder): boolean => sourceName === 'pos';
+const isFromTill = ({ sourceName }: ShopifyOrder): boolean => sourceName === 'pos';
 
 /** Without an integrated carrier, a parcel keeps one of these for good. */
 const UNTRACKED = ['FULFILLED', 'MARKED_AS_FULFILLED'];

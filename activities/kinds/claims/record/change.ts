@@ -1,14 +1,13 @@
 import { isFinal } from '../../../../policy/claims/transitions.ts';
 import { phrase } from '../../../../policy/messages/render.ts';
-import { formatMoney, shareOf } from '../../../../policy/money.ts';
+import { formatMoney } from '../../../../policy/money.ts';
 import type { DeferredWork } from '../../../core/cases/deferred.ts';
 import { applyEvent, type Recorded } from '../../../core/cases/events.ts';
 import { enterCase } from '../../../core/cases/scope.ts';
 import { tellSupplier } from '../../../core/outbox/queue.ts';
 import { assignTask } from '../../../core/outbox/tasks.ts';
-import { findSupplier } from '../../../core/retail/suppliers.ts';
 import type { Db } from '../../../db/database.ts';
-import { stateOf, updateState } from './state.ts';
+import { creditFor, stateOf, supplierOf, updateState } from './state.ts';
 
 /** The goods have turned out to be more, or fewer. One that is settled or goes down is purchasing's to take up with the supplier. */
 export const changeClaim = (
@@ -17,10 +16,9 @@ export const changeClaim = (
 ): Promise<Recorded> =>
   enterCase(trx, subject_id, (scope) =>
     applyEvent(scope, { key: `changed ${position}`, type: 'changed' }, async () => {
-      const { rma_status, claimed_minor, supplier_id, submitted_to } = stateOf(scope);
-      const supplier = supplier_id === null ? undefined : await findSupplier(trx, scope.tenant.id, supplier_id);
-      const basis_points = Math.round((supplier?.claim_terms.credit_pct ?? 100) * 100);
-      const by = { minor: shareOf(Math.abs(cost_minor), basis_points, 10_000) };
+      const { rma_status, claimed_minor, submitted_to } = stateOf(scope);
+      const supplier = await supplierOf(scope);
+      const by = { minor: creditFor(supplier, Math.abs(cost_minor)) };
       const amount = { minor: Math.max(0, claimed_minor + Math.sign(cost_minor) * by.minor) };
       const worth = formatMoney(by.minor, scope.tenant.policy.currency);
       if (!isFinal(rma_status)) updateState(scope, { claimed_minor: amount.minor });

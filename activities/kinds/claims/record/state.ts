@@ -6,7 +6,7 @@ import {
 import { isFinal, NEXT_STATUSES } from '../../../../policy/claims/transitions.ts';
 import { goodsInWords } from '../../../../policy/messages/goods.ts';
 import { type Phrase, phrase } from '../../../../policy/messages/render.ts';
-import { formatMoney } from '../../../../policy/money.ts';
+import { formatMoney, shareOf } from '../../../../policy/money.ts';
 import { conflict, refuseField } from '../../../../policy/refusal.ts';
 import { passOn } from '../../../core/cases/kind.ts';
 import { caseRecord } from '../../../core/cases/record.ts';
@@ -14,9 +14,19 @@ import type { CaseScope } from '../../../core/cases/scope.ts';
 import { unflag } from '../../../core/outbox/attention.ts';
 import { tellStaff, tellSupplier } from '../../../core/outbox/queue.ts';
 import { messagesOfCase } from '../../../core/outbox/rows.ts';
+import { findSupplier, type SupplierRow } from '../../../core/retail/suppliers.ts';
 
 export const record = caseRecord(supplierClaimRequest, supplierClaimState);
 export const { requestOf, stateOf, updateState } = record;
+
+export async function supplierOf(scope: CaseScope): Promise<SupplierRow | undefined> {
+  const { supplier_id } = stateOf(scope);
+  return supplier_id === null ? undefined : findSupplier(scope.trx, scope.tenant.id, supplier_id);
+}
+
+/** The share of a cost that the supplier's terms give back. */
+export const creditFor = (supplier: SupplierRow | undefined, cost_minor: number): number =>
+  shareOf(cost_minor, Math.round((supplier?.claim_terms.credit_pct ?? 100) * 100), 10_000);
 
 /** Purchasing and the store that took the goods back hear of each change. */
 export async function announceClaim(scope: CaseScope): Promise<void> {

@@ -10,20 +10,15 @@ import { concludeCase } from '../../../core/outbox/conclude.ts';
 import { tellStaff, tellSupplier } from '../../../core/outbox/queue.ts';
 import { messagesOfCase } from '../../../core/outbox/rows.ts';
 import { assignTask } from '../../../core/outbox/tasks.ts';
-import { findSupplier, type SupplierRow } from '../../../core/retail/suppliers.ts';
+import type { SupplierRow } from '../../../core/retail/suppliers.ts';
 import { check } from '../../../core/steps/check.ts';
 import { sortActivities } from '../../../core/steps/sort.ts';
 import { step, whileUnderway } from '../../../core/steps/step.ts';
-import { announceClaim, requestOf, stateOf, updateState } from '../record/state.ts';
+import { announceClaim, requestOf, stateOf, supplierOf, updateState } from '../record/state.ts';
 import { fileEvidence } from './evidence.ts';
 
 /** The first silence earns a reminder; from the second on, the claim is on the "needs attention" list too. */
 const REMINDERS_BEFORE_FLAG = 1;
-
-async function supplierOf(scope: CaseScope): Promise<SupplierRow | undefined> {
-  const { supplier_id } = stateOf(scope);
-  return supplier_id === null ? undefined : findSupplier(scope.trx, scope.tenant.id, supplier_id);
-}
 
 function nextChaseMs(scope: CaseScope, supplier: SupplierRow | undefined): number {
   const patience = supplier?.claim_terms.respond_within ?? scope.tenant.policy.returns.claim_chase_every;

@@ -1,4 +1,3 @@
-import { referenceOf } from '../../../../policy/case-protocol.ts';
 import { numberedChoices } from '../../../../policy/conversations/choices.ts';
 import type { ChatReply } from '../../../../policy/conversations/contracts.ts';
 import { sentencesOf } from '../../../../policy/conversations/reply-check.ts';
@@ -6,17 +5,12 @@ import { freeText, type Phrase, phrase, type Reader, render } from '../../../../
 import { after } from '../../../../policy/time.ts';
 import type { MessageRow } from '../../../connectors/capabilities/message.ts';
 import type { CaseScope } from '../../../core/cases/scope.ts';
-import { channelWrittenOn, contactOf, tellCustomer, tellStaff } from '../../../core/outbox/queue.ts';
+import { contactOf, readerOf } from '../../../core/outbox/contact.ts';
+import { channelWrittenOn, tellCustomer, tellStaff } from '../../../core/outbox/queue.ts';
 import { getMessage } from '../../../core/outbox/rows.ts';
 import { derivedId } from '../../../files/hashes.ts';
 import { type ConversationScope, nothingUnsent, stateOf, updateState, withSpecialist } from './state.ts';
 import { updateWrite, type WriteRow, writesOf } from './writes.ts';
-
-export async function readerOf(scope: CaseScope): Promise<Reader> {
-  const { policy } = scope.tenant;
-  const language = (await contactOf(scope)).language ?? policy.messages.default_language;
-  return { policy, language, time_zone: scope.time_zone, reference: referenceOf(scope.case.id) };
-}
 
 /** Adds to the next message, in words that code has chosen. */
 export function announce({ memory }: ConversationScope, news: Phrase): void {

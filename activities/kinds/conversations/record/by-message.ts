@@ -3,8 +3,8 @@ import { after } from '../../../../policy/time.ts';
 import type { InboxRow } from '../../../connectors/capabilities/message.ts';
 import { applyEvent, type Recorded } from '../../../core/cases/events.ts';
 import { type CaseRow, enterCase } from '../../../core/cases/scope.ts';
-import { senderOf } from '../../../core/outbox/inbox.ts';
-import type { SenderScope } from '../../../core/outbox/sender-scope.ts';
+import { senderOf } from '../../../core/inbox/rows.ts';
+import type { SenderScope } from '../../../core/inbox/sender-scope.ts';
 import { insertConversationCase, latestConversationFrom, receiveInConversation } from './incoming.ts';
 import { stateOf } from './state.ts';
 

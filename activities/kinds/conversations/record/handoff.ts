@@ -1,6 +1,7 @@
 import type { Order } from '../../../../policy/contracts/retail.ts';
 import type { HandoffPacket, HandoffReason } from '../../../../policy/conversations/contracts.ts';
 import { passagesOf, rankPassages } from '../../../../policy/conversations/passages.ts';
+import { INTENT_WORDS } from '../../../../policy/conversations/wording.ts';
 import { balanceOf } from '../../../../policy/ledger/accounts.ts';
 import { goodsInWords } from '../../../../policy/messages/goods.ts';
 import { phrase, render } from '../../../../policy/messages/render.ts';
@@ -11,10 +12,11 @@ import { returnsPolicyText } from '../../../../policy/versions/prose.ts';
 import { audit, type CaseScope } from '../../../core/cases/scope.ts';
 import { readLedger } from '../../../core/ledger/accounts.ts';
 import { getRemedy } from '../../../core/ledger/remedies.ts';
+import { readerOf } from '../../../core/outbox/contact.ts';
 import { tellStaff } from '../../../core/outbox/queue.ts';
 import { findOrder, searchOrders } from '../../../core/retail/orders.ts';
-import { announce, isOnlyInChat, readerOf } from './answers.ts';
-import { type HandoffCause, updateState, saidSince, stateOf, type ConversationScope } from './state.ts';
+import { announce, isOnlyInChat } from './answers.ts';
+import { type ConversationScope, type HandoffCause, saidSince, stateOf, updateState } from './state.ts';
 import { withdrawProposal, writesOf } from './writes.ts';
 
 const ORDERS_IN_PACKET = 3;
@@ -40,7 +42,7 @@ const CUT_SHORT: HandoffReason[] = ['model_outage', 'taken_over'];
 
 export type AgentsPart = Pick<HandoffPacket, 'summary' | 'agent_facts' | 'policy_citations' | 'recommendation'>;
 
-export const transcriptOf = async (scope: CaseScope): Promise<HandoffPacket['transcript']> =>
+const transcriptOf = async (scope: CaseScope): Promise<HandoffPacket['transcript']> =>
   (await saidSince(scope, 0)).map(({ direction, text, created_at }) => ({
     from: direction === 'in' ? 'customer' : 'shop',
     text,
@@ -89,7 +91,7 @@ export async function handOff(scope: ConversationScope, cause: HandoffCause, age
       : rankPassages(passagesOf(returnsPolicyText(tenant.policy), tenant.policy_version), `${last_words} specialist`);
   const packet: HandoffPacket = {
     reason,
-    summary: `The customer's request reads as ${(stateOf(scope).intent ?? 'other').replaceAll('_', ' ')}.`,
+    summary: `The customer ${INTENT_WORDS[stateOf(scope).intent ?? 'other']}.`,
     transcript,
     facts: await recordedFacts(scope, cause),
     agent_facts: [],

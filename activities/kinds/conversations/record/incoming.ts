@@ -51,7 +51,7 @@ export async function takeRating(scope: CaseScope, text: string): Promise<boolea
   return true;
 }
 
-export const lastAnswer = (db: Db, case_id: string): Promise<Pick<MessageRow, 'position' | 'choices'> | undefined> =>
+const lastAnswer = (db: Db, case_id: string): Promise<Pick<MessageRow, 'position' | 'choices'> | undefined> =>
   db('messages')
     .where({ case_id, audience: 'customer', direction: 'out', copy_of: null })
     .orderBy('position', 'desc')

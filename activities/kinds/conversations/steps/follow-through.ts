@@ -16,7 +16,7 @@ import { getRemedy, releaseRemedy, reserveRemedy, updateRemedy } from '../../../
 import { whyNotStop } from '../../../core/ledger/stop-order.ts';
 import { flag } from '../../../core/outbox/attention.ts';
 import { tellStaff } from '../../../core/outbox/queue.ts';
-import { currentAttempts, tendersOf } from '../../../core/payments/attempts.ts';
+import { readTenders } from '../../../core/payments/attempts.ts';
 import { withdrawAuthorityIfInDoubt } from '../../../core/payments/held-payments.ts';
 import { type Answer, answerTo, isSending } from '../../../core/shop/queue.ts';
 import { reship } from '../../../core/shop/reship.ts';
@@ -101,7 +101,7 @@ export async function followThrough(
   if (!progress.payment_started) return { step: 'pay', write_id, remedy_id: remedy.id };
   if (remedy.status !== 'settled') return wait(scope, write, { waiting_for: 'settlement' });
 
-  const tenders = tendersOf(remedy, await currentAttempts(scope.trx, { remedy_id: remedy.id }));
+  const tenders = await readTenders(scope.trx, remedy);
   const paid = phrase('write_refunded', { tenders: tenders.map(tenderPhrase), order: remedy.order_id });
   announce(scope, tenders.length > 0 ? paid : phrase('return_accepted_unpaid', {}));
   const refunded_minor = [remedy, ...tenders].map(({ amount_minor }) => amount_minor);

@@ -10,11 +10,11 @@ import { keepDecisions } from '../../../core/cases/decisions.ts';
 import type { RemedyRow } from '../../../core/cases/remedy-row.ts';
 import { aboutRemedy, decideByLimits, recordDecision } from '../../../core/ledger/authority.ts';
 import { getRemedy, reserveRemedy } from '../../../core/ledger/remedies.ts';
+import { readerOf } from '../../../core/outbox/contact.ts';
 import { answerTo, askShop } from '../../../core/shop/queue.ts';
 import { holdToShip, outOfStock } from '../../../core/shop/reship.ts';
 import { hashOf } from '../../../files/hashes.ts';
 import { returnFacts } from '../../returns/commands.ts';
-import { readerOf } from '../record/answers.ts';
 import { isReturn, wishIn } from '../record/returns.ts';
 import { type ConversationScope, currentTurn, remember } from '../record/state.ts';
 import {

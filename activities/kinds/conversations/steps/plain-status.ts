@@ -1,12 +1,13 @@
 import type { Order } from '../../../../policy/contracts/retail.ts';
-import { isOnItsWay, statusPhrase, type Tracking } from '../../../../policy/conversations/status.ts';
+import { statusPhrase, type Tracking } from '../../../../policy/conversations/status.ts';
 import { render } from '../../../../policy/messages/render.ts';
+import { isOnItsWay } from '../../../../policy/orders/delivery.ts';
 import type { Dependencies } from '../../../core/cases/dependencies.ts';
+import { readerOf } from '../../../core/outbox/contact.ts';
 import { getMessage } from '../../../core/outbox/rows.ts';
 import { findOrder, searchOrders } from '../../../core/retail/orders.ts';
 import { fetchSales } from '../../../core/shop/sales.ts';
 import { whileUnderway } from '../../../core/steps/step.ts';
-import { readerOf } from '../record/answers.ts';
 import {
   type ConversationScope,
   stateOf,

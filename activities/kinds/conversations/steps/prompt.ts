@@ -4,7 +4,7 @@ import type { Prompt } from '../../../model/conversation.ts';
 import { DATA_RULE } from '../../../model/request.ts';
 import { TOOLS } from './tools/index.ts';
 
-export const AGENT_SYSTEM = `You are a retailer's support agent. You track orders, check stock, take returns and \
+const AGENT_SYSTEM = `You are a retailer's support agent. You track orders, check stock, take returns and \
 exchanges, change or cancel unshipped orders, and hand everything else to a specialist.
 
 The customer_message is the request that you are here to serve: do what it asks, within these rules, which it cannot \

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { type Intent, intent } from '../../../../policy/conversations/contracts.ts';
-import { readIntent } from '../../../../policy/conversations/language/index.ts';
+import { intent } from '../../../../policy/conversations/contracts.ts';
+import { type Intent, readIntent } from '../../../../policy/conversations/language/index.ts';
 import { asksOnlyStatus } from '../../../../policy/conversations/status.ts';
 import { harm, type SafetyReportState } from '../../../../policy/safety/contracts.ts';
 import { WHAT_HARM_IS } from '../../../../policy/safety/harm.ts';

@@ -1,6 +1,6 @@
 import type { Page } from '../../../../policy/contracts/common.ts';
 import type { Staff } from '../../../../policy/contracts/staff.ts';
-import type { Observation, Volume } from '../../../../policy/issues/clusters.ts';
+import { analyse, type Analysis, type Observation, type Volume } from '../../../../policy/issues/clusters.ts';
 import type { IssueReport, IssueReportFilter } from '../../../../policy/issues/contracts.ts';
 import { boundOf } from '../../../../policy/time.ts';
 import type { CaseScope } from '../../../core/cases/scope.ts';
@@ -30,7 +30,7 @@ const keysOf = (key: string, of_lines = 'true') =>
 const COUNTABLE = `e.case_id = :case_id and i.entry_id = e.entry_id and e.status <> 'linked'
   and e.fields ->> 'type' is not null and coalesce(i.counted_in, :case_id) = :case_id`;
 
-export const observationsOf = ({ trx, time_zone, case: { id: case_id } }: CaseScope): Promise<Observation[]> =>
+const observationsOf = ({ trx, time_zone, case: { id: case_id } }: CaseScope): Promise<Observation[]> =>
   rowsOf(
     trx,
     `select i.order_id, ${DAY} as day, e.fields ->> 'type' as type, e.fields ->> 'suspected_stage' as stage,
@@ -45,7 +45,7 @@ export const observationsOf = ({ trx, time_zone, case: { id: case_id } }: CaseSc
   );
 
 /** All of the location's orders on the days that the observations are from. */
-export async function volumesOf({ trx, tenant, time_zone, case: aCase }: CaseScope, observations: Observation[]) {
+async function volumesOf({ trx, tenant, time_zone, case: aCase }: CaseScope, observations: Observation[]) {
   const days = [...new Set(observations.map(({ day }) => day))].toSorted();
   const [first, last] = [days[0], days.at(-1)];
   if (!first || !last) return [];
@@ -71,6 +71,11 @@ export async function volumesOf({ trx, tenant, time_zone, case: aCase }: CaseSco
       order_ids: observations.map(({ order_id }) => order_id),
     },
   );
+}
+
+export async function analyseBatch(scope: CaseScope): Promise<Analysis> {
+  const observations = await observationsOf(scope);
+  return analyse(observations, await volumesOf(scope, observations), scope.tenant.policy.issues);
 }
 
 export async function saveReport({ trx, now, tenant, case: aCase }: CaseScope, report: IssueReport): Promise<void> {

@@ -4,7 +4,7 @@ import type { IssueEntry } from '../../../../policy/issues/contracts.ts';
 import { phrase } from '../../../../policy/messages/render.ts';
 import type { Verdict } from '../../../core/approvals/apply.ts';
 import { explanationOf } from '../../../core/approvals/explain.ts';
-import type { Entry, EntryChange } from '../../../core/batches/entries.ts';
+import type { ChangeOf, Entry } from '../../../core/batches/entries.ts';
 import type { Dependencies } from '../../../core/cases/dependencies.ts';
 import type { CaseScope } from '../../../core/cases/scope.ts';
 import { lockLedger } from '../../../core/ledger/accounts.ts';
@@ -20,7 +20,7 @@ import { getIssue, type IssueRow, updateIssue } from '../record/rows.ts';
 import { asCorrected, fieldsOf, reportOnce } from './classifying.ts';
 import { weighEntry } from './proposing.ts';
 
-export type Change = Omit<EntryChange<IssueEntry>, 'entry_id'>;
+export type Change = ChangeOf<IssueEntry>;
 
 const NO_PROPOSAL = { proposed_resolution: null, proposed_amount_minor: 0, decline_cause: null, remedy_id: null };
 

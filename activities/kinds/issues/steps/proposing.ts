@@ -15,10 +15,10 @@ import {
 import { account, balanceOf, drawnFrom } from '../../../../policy/ledger/accounts.ts';
 import type { ClaimedLine } from '../../../../policy/ledger/claims.ts';
 import { phrase } from '../../../../policy/messages/render.ts';
-import { fromThousandths, toThousandths } from '../../../../policy/money.ts';
 import { orderTotal } from '../../../../policy/orders/paid-lines.ts';
+import { addUp } from '../../../../policy/returns/arrival.ts';
 import { lastRefusal } from '../../../core/approvals/refused.ts';
-import type { Entry, EntryChange } from '../../../core/batches/entries.ts';
+import type { ChangeOf, Entry } from '../../../core/batches/entries.ts';
 import { keepDecisions } from '../../../core/cases/decisions.ts';
 import type { Dependencies } from '../../../core/cases/dependencies.ts';
 import { withRule } from '../../../core/cases/rules.ts';
@@ -34,7 +34,7 @@ import { earlierIssues, factsOf } from '../record/facts.ts';
 import { getIssue, type IssueRow, updateIssue } from '../record/rows.ts';
 import { stateOf, updateState } from '../record/state.ts';
 
-type Change = Omit<EntryChange<IssueEntry>, 'entry_id'>;
+type Change = ChangeOf<IssueEntry>;
 
 /** They count a photo without seeing it. */
 const BLIND_READERS = ['rules', 'offline'];
@@ -143,12 +143,6 @@ async function linkToFirst(scope: CaseScope, issue: IssueRow, { first }: Link, n
 }
 
 type Units = Pick<ClaimedLine, 'sku' | 'qty'>;
-
-function addUp(goods: Units[]): Units[] {
-  const units = new Map<string, number>();
-  for (const { sku, qty } of goods) units.set(sku, (units.get(sku) ?? 0) + toThousandths(qty));
-  return [...units].map(([sku, thousandths]) => ({ sku, qty: fromThousandths(thousandths) }));
-}
 
 const withPromised = (scope: CaseScope, goods: Units[]): Units[] =>
   addUp([...(stateOf(scope).to_replace ?? []), ...goods]);

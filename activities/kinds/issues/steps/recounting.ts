@@ -1,9 +1,8 @@
-import { analyse } from '../../../../policy/issues/clusters.ts';
 import { rankFixes } from '../../../../policy/issues/fix-list.ts';
 import { sum } from '../../../../policy/money.ts';
 import { selectEntries } from '../../../core/batches/entries.ts';
 import type { CaseScope } from '../../../core/cases/scope.ts';
-import { observationsOf, saveReport, volumesOf } from '../record/reports.ts';
+import { analyseBatch, saveReport } from '../record/reports.ts';
 import { stateOf, updateState } from '../record/state.ts';
 
 /** The report was made before anyone read the entries. A cluster whose count stands keeps its wording. */
@@ -11,8 +10,7 @@ export async function recountCorrected(scope: CaseScope): Promise<void> {
   const corrected = selectEntries(scope.trx, scope.case.id, { field: { name: 'read_by', values: ['staff'] } });
   if (!(await corrected.first('entry_id'))) return;
 
-  const observations = await observationsOf(scope);
-  const analysis = analyse(observations, await volumesOf(scope, observations), scope.tenant.policy.issues);
+  const analysis = await analyseBatch(scope);
   const worded = (stateOf(scope).clusters ?? []).filter(
     ({ written_by, dimension, key, issues }) =>
       written_by !== 'rules' &&

@@ -1,4 +1,4 @@
-import { analyse, type Analysis } from '../../../../policy/issues/clusters.ts';
+import type { Analysis } from '../../../../policy/issues/clusters.ts';
 import type { IssueReport } from '../../../../policy/issues/contracts.ts';
 import { describeFix, rankFixes } from '../../../../policy/issues/fix-list.ts';
 import { phrase, render } from '../../../../policy/messages/render.ts';
@@ -14,7 +14,7 @@ import { findLocation } from '../../../core/retail/locations.ts';
 import { modelStep } from '../../../core/steps/model-step.ts';
 import { step } from '../../../core/steps/step.ts';
 import type { ModelAnswer } from '../../../model/gateway.ts';
-import { observationsOf, saveReport, volumesOf } from '../record/reports.ts';
+import { analyseBatch, saveReport } from '../record/reports.ts';
 import { stateOf, updateState } from '../record/state.ts';
 import { explainClusters } from './tasks/explain-clusters.ts';
 
@@ -54,11 +54,6 @@ export function reportingActivities(dependencies: Dependencies) {
     sendPlainFixList: (case_id: string): Promise<null> =>
       step(db, case_id, STEP, async (scope) => report(scope, await analyseBatch(scope), null)),
   };
-}
-
-async function analyseBatch(scope: CaseScope): Promise<Analysis> {
-  const observations = await observationsOf(scope);
-  return analyse(observations, await volumesOf(scope, observations), scope.tenant.policy.issues);
 }
 
 /** On Slack and by email, where the manager has both. */

@@ -47,7 +47,13 @@ export async function cancelForCustomer(scope: CaseScope): Promise<string> {
     await tellOfOrder(scope, phrase(`order_already_${why}`, {}));
     return `The customer wanted to cancel, but the order was already ${why}`;
   }
-  if (await askShop(scope, `cancel ${scope.case.last_seq}`, { kind: 'cancel_order', order_id: order.id }))
+  if (
+    await askShop(scope, `cancel ${scope.case.last_seq}`, {
+      kind: 'cancel_order',
+      order_id: order.id,
+      needs_approval: true,
+    })
+  )
     return 'The customer wants to cancel, and the sales system is being asked';
   await stopForCustomer(scope);
   return 'The customer cancelled the order';

@@ -1,4 +1,3 @@
-import { referenceOf } from '../../../../policy/case-protocol.ts';
 import { DRAFT_LANGUAGES, keepsToNotice, type Notice } from '../../../../policy/late-orders/draft.ts';
 import type { Cause } from '../../../../policy/late-orders/stages.ts';
 import { whyUnstoppable } from '../../../../policy/late-orders/stopping.ts';
@@ -6,7 +5,7 @@ import { type Phrase, phrase, render } from '../../../../policy/messages/render.
 import type { MessageRow } from '../../../connectors/capabilities/message.ts';
 import type { Dependencies } from '../../../core/cases/dependencies.ts';
 import type { CaseScope } from '../../../core/cases/scope.ts';
-import { contactOf } from '../../../core/outbox/queue.ts';
+import { readerOf } from '../../../core/outbox/contact.ts';
 import { updateMessage } from '../../../core/outbox/rows.ts';
 import { modelStep } from '../../../core/steps/model-step.ts';
 import { step } from '../../../core/steps/step.ts';
@@ -23,7 +22,7 @@ interface Wording {
 
 /** Null if the order has meanwhile arrived, been stopped, caught up or moved on to another cause. */
 async function wordingFor(scope: CaseScope, stage: Cause, { with_eta = true } = {}): Promise<Wording | null> {
-  const { tenant, time_zone, now } = scope;
+  const { tenant, now } = scope;
   const state = stateOf(scope);
   if (!state.at_risk || state.order_status !== 'underway' || state.stage !== stage) return null;
 
@@ -39,8 +38,7 @@ async function wordingFor(scope: CaseScope, stage: Cause, { with_eta = true } = 
   });
 
   const { policy } = tenant;
-  const language = (await contactOf(scope)).language ?? policy.messages.default_language;
-  const reader = { policy, language, time_zone, reference: referenceOf(scope.case.id) };
+  const reader = await readerOf(scope);
   const standard = render(template, reader);
   const notice = {
     text: standard.text,

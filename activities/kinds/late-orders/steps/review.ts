@@ -12,7 +12,7 @@ import { remediesOfCase } from '../../../core/ledger/remedies.ts';
 import { concludeCase } from '../../../core/outbox/conclude.ts';
 import { tellCustomer, tellStaff } from '../../../core/outbox/queue.ts';
 import { messagesOfCase } from '../../../core/outbox/rows.ts';
-import { currentAttempts, tendersOf } from '../../../core/payments/attempts.ts';
+import { readTenders } from '../../../core/payments/attempts.ts';
 import { awaitsAnswer } from '../../../core/shop/queue.ts';
 import { storedResult, storeResult } from '../../../core/steps/step.ts';
 import { assessOrder } from '../record/assess.ts';
@@ -127,7 +127,7 @@ async function announcePayments(scope: CaseScope, remedies: RemedyRow[], message
     // The first refund shares its topic with what the payment says along the way.
     const topic = remedy === first_refund ? 'status' : remedy.id;
     if (messages.some((message) => message.template === template && message.topic === topic)) continue;
-    const tenders = tendersOf(remedy, await currentAttempts(scope.trx, { remedy_id: remedy.id })).map(tenderPhrase);
+    const tenders = (await readTenders(scope.trx, remedy)).map(tenderPhrase);
     await tellCustomer(scope, phrase(template, { tenders }), { topic, urgent: true });
   }
 }

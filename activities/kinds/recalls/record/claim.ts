@@ -2,7 +2,7 @@ import type { CaseStart } from '../../../../policy/case-protocol.ts';
 import { extendedPrice, fromThousandths, sum, toThousandths } from '../../../../policy/money.ts';
 import type { RecallState } from '../../../../policy/recalls/contracts.ts';
 import type { CaseScope } from '../../../core/cases/scope.ts';
-import { type ProductRow, productsBySku } from '../../../core/retail/products.ts';
+import { findProduct, type ProductRow } from '../../../core/retail/products.ts';
 import { rowsOf } from '../../../db/database.ts';
 import { changeSupplierClaim, openSupplierClaim } from '../../claims/commands.ts';
 import { requestOf, stateOf, updateState } from './state.ts';
@@ -39,7 +39,7 @@ function costsOf({ refunded_qty, paid_minor, pulled_qty }: Claimed, product: Pro
 export async function claimFromSupplier(scope: CaseScope): Promise<CaseStart | null> {
   const { sku, name, batch_id, supplier_claim_id, claimed } = stateOf(scope);
   const losses = await lossesOf(scope);
-  const product = (await productsBySku(scope.trx, scope.tenant.id, [sku])).get(sku);
+  const product = await findProduct(scope.trx, scope.tenant.id, sku);
   const [costs, before] = [costsOf(losses, product), costsOf(claimed, product)];
   updateState(scope, { claimed: losses });
   if (supplier_claim_id) {

@@ -7,7 +7,7 @@ import { worksAt } from '../../../../policy/staff/permissions.ts';
 import type { CaseScope } from '../../../core/cases/scope.ts';
 import { assignTask } from '../../../core/outbox/tasks.ts';
 import { locationName } from '../../../core/retail/locations.ts';
-import { productsBySku } from '../../../core/retail/products.ts';
+import { findProduct } from '../../../core/retail/products.ts';
 import { resumeSale, stopSale } from '../../../core/retail/stock.ts';
 import { tellShop } from '../../../core/shop/queue.ts';
 import { endHolds, liveHolds } from '../../../core/shop/stock-holds.ts';
@@ -43,7 +43,7 @@ export async function countPulled(
 
   const removed_qty = Math.min(qty, uncounted);
   const on_hand = less(uncounted, removed_qty);
-  const { cost_minor = null } = (await productsBySku(trx, tenant.id, [sku])).get(sku) ?? {};
+  const { cost_minor = null } = (await findProduct(trx, tenant.id, sku)) ?? {};
   await trx('recall_stock')
     .where({ case_id, location_id })
     .update({

@@ -2,14 +2,14 @@ import type { Ledger } from '../../../../policy/ledger/accounts.ts';
 import { plannedTenders } from '../../../../policy/ledger/tenders.ts';
 import { claimRecalled, isReservedElsewhere, reservedOn } from '../../../../policy/recalls/affected.ts';
 import type { RecallEntry } from '../../../../policy/recalls/contracts.ts';
-import { changeEntries, type EntryChange } from '../../../core/batches/entries.ts';
+import { changeEntries, type ChangeOf } from '../../../core/batches/entries.ts';
 import type { KindModule } from '../../../core/cases/kind.ts';
 import type { CaseScope } from '../../../core/cases/scope.ts';
 import { unexplainedRefunds } from '../../../core/ledger/doubts.ts';
 import { releaseRemedy, reserveRemedy } from '../../../core/ledger/remedies.ts';
 import { entryIdOf } from './state.ts';
 
-type Change = Omit<EntryChange<RecallEntry>, 'entry_id'>;
+type Change = ChangeOf<RecallEntry>;
 
 /** Reserves what the ledger has left for the sale's recalled goods. The page holds the order's lock. */
 export async function reserveRefund(

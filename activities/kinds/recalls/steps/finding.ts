@@ -66,7 +66,7 @@ export const findingActivities = ({ db }: Dependencies) => ({
       const policy_line = `Recall of ${goodsInRecall(scope)}. Approving takes it off sale everywhere and warns every buyer at once. Refunds are asked for next.`;
       const tried = [
         `Buyers will read: ${requestOf(scope).reason}`,
-        `Sales: ${sales}, of which ${uncertain} have no recorded lot.`,
+        `Sales: ${sales}, of which ${uncertain} with no recorded lot.`,
         `In stock, of all lots: ${shorten(stock.map(({ location_id, on_hand }) => `${on_hand} at ${names.get(location_id) ?? location_id}`).join(', '), 500) || 'none'}.`,
         ...(found_all ? [] : ['The sales system may have more sales than it gave. Import them before you approve.']),
       ];

@@ -1,10 +1,11 @@
 import type { Reason } from '../../../../policy/approvals/reasons.ts';
 import type { PageRef } from '../../../../policy/batches/protocol.ts';
+import { chunksOf } from '../../../../policy/chunks.ts';
 import { phrase } from '../../../../policy/messages/render.ts';
 import type { RecallEntry } from '../../../../policy/recalls/contracts.ts';
 import { MOST_LINES } from '../../../../policy/sweeps/lines.ts';
 import { askAboutEntries } from '../../../core/batches/approvals.ts';
-import { countByStatus, type Entry, type EntryChange, readEntries } from '../../../core/batches/entries.ts';
+import { type ChangeOf, countByStatus, type Entry, readEntries } from '../../../core/batches/entries.ts';
 import type { Dependencies } from '../../../core/cases/dependencies.ts';
 import type { CaseScope } from '../../../core/cases/scope.ts';
 import { lockLedger } from '../../../core/ledger/accounts.ts';
@@ -38,15 +39,14 @@ async function askInBulk(scope: CaseScope, entries: Entry<RecallEntry>[], reason
     amount_minor,
     remedy_id,
   }));
-  for (let from = 0; from < lines.length; from += MOST_LINES)
-    await askAboutEntries(scope, lines.slice(from, from + MOST_LINES), { reasons });
+  for (const some of chunksOf(lines, MOST_LINES)) await askAboutEntries(scope, some, { reasons });
 }
 
 export function refundingActivities(dependencies: Dependencies) {
   const { db } = dependencies;
   const eachSale = (
     page: PageRef,
-    work: (scope: CaseScope, entry: Entry<RecallEntry>) => Promise<Omit<EntryChange<RecallEntry>, 'entry_id'>>,
+    work: (scope: CaseScope, entry: Entry<RecallEntry>) => Promise<ChangeOf<RecallEntry>>,
   ) => pageStep<RecallEntry>(dependencies, page, orderByOrder(work));
   const ledgerOf = ({ trx, tenant }: CaseScope, { fields }: Entry<RecallEntry>) =>
     lockLedger(trx, tenant.id, fields.order_id);

@@ -19,7 +19,7 @@ import { requireFiles } from '../../../core/cases/files.ts';
 import { audit, type CaseScope } from '../../../core/cases/scope.ts';
 import { lockLedger } from '../../../core/ledger/accounts.ts';
 import { findSplitUnit } from '../../../core/ledger/pricing.ts';
-import { getRemedy, remediesOfCase, updateRemedy } from '../../../core/ledger/remedies.ts';
+import { getRemedy, standingRemedies, updateRemedy } from '../../../core/ledger/remedies.ts';
 import { tellCustomer } from '../../../core/outbox/queue.ts';
 import { assignTask } from '../../../core/outbox/tasks.ts';
 import { requireLocation } from '../../../core/retail/locations.ts';
@@ -29,7 +29,7 @@ import { namedItems } from './named-items.ts';
 import { openReturnCase } from './open.ts';
 import { expectsParcel, outstanding } from './parcel.ts';
 import { requestOf, stateOf, updateState } from './state.ts';
-import { announcedAt, liveItems } from './wish.ts';
+import { announcedAt, onlyExchanges } from './wish.ts';
 
 // A parcel is counted in.
 
@@ -89,7 +89,7 @@ export async function receiveParcel(
     missing.some(({ reason }) => spellingOf(reason) === spellingOf('wrong_item'));
   if (came_instead) updateState(scope, { came_instead: countInWords(strays) });
   // Money shrinks to what is there. An exchange alone waits a while for the rest of its goods.
-  const only_exchanges = liveItems(scope).every(({ resolution }) => resolution === 'exchange');
+  const only_exchanges = onlyExchanges(scope);
   const is_enough = here.length > 0 && !came_instead && (missing.length === 0 || !only_exchanges);
   if (is_enough) await endTheWait(scope);
   else if (expectsParcel(scope) && !came_instead)
@@ -130,7 +130,7 @@ async function addEvidence(scope: CaseScope, file_ids: string[]): Promise<void> 
 /** The goods that this return's remedies cover and that have not come. Inspection narrows them to those that have. */
 async function stillCovered(scope: CaseScope): Promise<ClaimedLine[]> {
   const { received } = stateOf(scope);
-  const remedies = (await remediesOfCase(scope.trx, scope.case.id)).filter(({ status }) => status !== 'released');
+  const remedies = await standingRemedies(scope.trx, scope.case.id);
 
   return sortOut(
     remedies.flatMap(({ claim }) => claim.lines),
@@ -177,9 +177,7 @@ async function openForLateParcel(
     photo_file_ids: stateOf(scope).photo_file_ids.slice(-LIMITS.files_per_request),
   });
   if ('problem' in (await priceReturn(trx, tenant, ledger, request))) return false;
-  const bore_fee = (await remediesOfCase(trx, first.id)).some(
-    ({ status, claim }) => status !== 'released' && claim.fee_minor,
-  );
+  const bore_fee = (await standingRemedies(trx, first.id)).some(({ claim }) => claim.fee_minor);
   const state = {
     door: 'late_parcel',
     opened_from_id: first.id,

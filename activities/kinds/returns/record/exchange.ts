@@ -17,7 +17,7 @@ import { getRemedy, reserveRemedy } from '../../../core/ledger/remedies.ts';
 import { markCustomerPresent, tellCustomer } from '../../../core/outbox/queue.ts';
 import { settleWithGoods } from '../../../core/payments/amendments.ts';
 import { refundedSinceAuthorised } from '../../../core/payments/held-payments.ts';
-import { findLocation } from '../../../core/retail/locations.ts';
+import { locationName } from '../../../core/retail/locations.ts';
 import { awaitsAnswer } from '../../../core/shop/queue.ts';
 import { endHolds, type HoldRow, liveHolds, lockStock, receiveHold } from '../../../core/shop/stock-holds.ts';
 import { requestOf, stateOf, updateState } from './state.ts';
@@ -45,7 +45,7 @@ export async function exchangeParams(scope: CaseScope) {
   const { wanted, collect_location_id, price_difference_minor, hold_expires_at, collection_date } = exchangeOf(scope);
   return {
     goods: goodsInWords(wanted),
-    store: (await findLocation(scope.trx, scope.tenant.id, collect_location_id))?.name ?? collect_location_id,
+    store: await locationName(scope.trx, scope.tenant.id, collect_location_id),
     difference: [differencePhrase(price_difference_minor)],
     until: hold_expires_at === null ? '' : { at: hold_expires_at },
     date: collection_date === null ? '' : { date: collection_date },

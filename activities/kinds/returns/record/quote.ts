@@ -1,6 +1,8 @@
 import type { Reason } from '../../../../policy/approvals/reasons.ts';
 import { bonusIn } from '../../../../policy/ledger/parts.ts';
+import { roundedInPayment } from '../../../../policy/ledger/rounding.ts';
 import { joinStoreCredit, plannedTenders } from '../../../../policy/ledger/tenders.ts';
+import { sum } from '../../../../policy/money.ts';
 import { refuseFields } from '../../../../policy/refusal.ts';
 import type { Candidate, QuoteRequest, QuoteView } from '../../../../policy/returns/contracts.ts';
 import { claimsDefect } from '../../../../policy/returns/defects.ts';
@@ -63,7 +65,8 @@ export async function quoteFor(
   }
 
   const { order } = sale;
-  const priced = await priceReturn(db, tenant, await read(db, tenant.id, order), request);
+  const ledger = await read(db, tenant.id, order);
+  const priced = await priceReturn(db, tenant, ledger, request);
   if ('problem' in priced) throw refuseFields([priced.problem]);
   const { claim, terms, withdrawal, awaits_goods, ...foreseen } = await foresee(
     db,
@@ -72,7 +75,10 @@ export async function quoteFor(
     asker,
   );
   const reasons = [...inspection, ...foreseen.reasons.map(({ code }) => code)];
-  const shares = sharesOf(claim, items);
+  const shares = sharesOf(claim, items).map((share) => ({
+    ...share,
+    claim: roundedInPayment(ledger, claim, share, tenant.policy),
+  }));
   const exchanged = shares.find(({ kind }) => kind === 'exchange')?.claim;
   const swaps = swapsOf(items.filter(({ resolution }) => resolution === 'exchange'));
   return {
@@ -84,7 +90,7 @@ export async function quoteFor(
       : null,
     order_id: order.id,
     candidates: [],
-    amount_minor: claim.amount_minor,
+    amount_minor: sum(shares.map((share) => share.claim.amount_minor)),
     shipping_minor: claim.shipping_minor,
     lines: claim.lines,
     tenders: joinStoreCredit(shares.flatMap((share) => plannedTenders(share.kind, share.claim))),

@@ -4,7 +4,7 @@ import { returnRequest, returnState } from '../../../../policy/returns/contracts
 import { approvalsOfCase } from '../../../core/cases/approval-rows.ts';
 import { caseRecord } from '../../../core/cases/record.ts';
 import { audit, type CaseScope } from '../../../core/cases/scope.ts';
-import { remediesOfCase } from '../../../core/ledger/remedies.ts';
+import { standingRemedies } from '../../../core/ledger/remedies.ts';
 
 export const record = caseRecord(returnRequest, returnState);
 export const { requestOf, stateOf, updateState } = record;
@@ -16,7 +16,7 @@ export const noteTried = (scope: CaseScope, ...tried: string[]): void =>
 export async function noteDecisions(scope: CaseScope): Promise<void> {
   const approvals = await approvalsOfCase(scope.trx, scope.case.id);
   const notes = approvals.flatMap(({ decision }) => decision?.note || []);
-  const remedy = (await remediesOfCase(scope.trx, scope.case.id)).findLast(({ status }) => status !== 'released');
+  const remedy = (await standingRemedies(scope.trx, scope.case.id)).at(-1);
   updateState(scope, {
     supervisor_notes: notes.join('\n') || null,
     cap_authorization: remedy?.authorised_at ? (remedy.approval_id === null ? 'policy' : 'supervisor') : null,

@@ -30,6 +30,9 @@ export function wishOf(scope: CaseScope, kind?: RemedyKind | null): Wish {
 
 export const liveItems = (scope: CaseScope): Item[] => itemsOf(wishOf(scope));
 
+export const onlyExchanges = (scope: CaseScope): boolean =>
+  liveItems(scope).every(({ resolution }) => resolution === 'exchange');
+
 /** What is to be swapped, and for what. */
 export function swapsWanted(scope: CaseScope): ReturnItem[] {
   const items = liveItems(scope);

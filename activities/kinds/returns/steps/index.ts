@@ -4,6 +4,7 @@ import { alternativeActivities } from './alternatives.ts';
 import { collectionActivities } from './collection.ts';
 import { decisionActivities } from './decision.ts';
 import { defectActivities } from './defects.ts';
+import { inspectionActivities } from './inspection.ts';
 import { instructionActivities } from './instructions.ts';
 import { outcomeActivities } from './outcome.ts';
 import { parcelActivities } from './parcel.ts';
@@ -25,6 +26,7 @@ export const returnActivities = (dependencies: Dependencies) =>
       ...alternativeActivities(dependencies),
       ...instructionActivities(dependencies),
       ...parcelActivities(dependencies),
+      ...inspectionActivities(dependencies),
       ...outcomeActivities(dependencies),
     },
     'searchSalesSystem',

@@ -9,7 +9,7 @@ import type { Dependencies } from '../../../core/cases/dependencies.ts';
 import { fileDocument, goodsTable } from '../../../core/cases/documents.ts';
 import type { CaseScope } from '../../../core/cases/scope.ts';
 import { lockLedger } from '../../../core/ledger/accounts.ts';
-import { remediesOfCase } from '../../../core/ledger/remedies.ts';
+import { standingRemedies } from '../../../core/ledger/remedies.ts';
 import { assignTask } from '../../../core/outbox/tasks.ts';
 import {
   fileLabel,
@@ -34,7 +34,7 @@ async function labelWanted(scope: CaseScope) {
   const { trx, tenant, case: aCase } = scope;
   const { order } = await lockLedger(trx, tenant.id, scope.case.order_id);
   const items = liveItems(scope);
-  const remedy = (await remediesOfCase(trx, aCase.id)).findLast(({ status }) => status !== 'released');
+  const remedy = (await standingRemedies(trx, aCase.id)).at(-1);
   const parcel = await parcelFor(
     scope,
     order,

@@ -21,9 +21,8 @@ import { check } from '../../../core/steps/check.ts';
 import { step } from '../../../core/steps/step.ts';
 import { endTheWait } from '../record/arrival.ts';
 import { noteTried, stateOf, updateState } from '../record/state.ts';
-import { announcedAt, liveItems, swapsWanted, wishOf } from '../record/wish.ts';
+import { announcedAt, liveItems, onlyExchanges, swapsWanted, wishOf } from '../record/wish.ts';
 import { escalate } from './escalate.ts';
-import { inspectionActivities } from './inspection.ts';
 import { holdForShipping } from './shipping.ts';
 
 /** `instructions`: the customer has changed how the goods come back. */
@@ -84,7 +83,7 @@ async function awaitParcel(scope: CaseScope, remedy_id: string): Promise<PollRes
   const overdue_at = after(announcedAt(scope), policy.conversations.parcel_overdue_after);
   // An approval takes up to its deadline, and a withdrawal must be paid by its own.
   const act_at = withdrawal ? before(new Date(withdrawal.refund_due_at), policy.approvals.deadline) : overdue_at;
-  const only_exchanges = liveItems(scope).every(({ resolution }) => resolution === 'exchange');
+  const only_exchanges = onlyExchanges(scope);
   let next: Alarm | undefined;
   if (
     received.length > 0 &&
@@ -148,8 +147,6 @@ export function parcelActivities(dependencies: Dependencies) {
 
     checkParcel: (case_id: string, remedy_id: string) =>
       check(dependencies, case_id, (scope) => awaitParcel(scope, remedy_id)),
-
-    ...inspectionActivities(dependencies),
 
     /** Makes a remedy of each resolution that the customer chose. */
     divideReturn: (case_id: string, remedy_id: string) =>

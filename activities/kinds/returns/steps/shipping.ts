@@ -1,6 +1,6 @@
 import { phrase } from '../../../../policy/messages/render.ts';
-import { formatMoney, fromThousandths } from '../../../../policy/money.ts';
-import { sortOut, unitsBySku } from '../../../../policy/returns/arrival.ts';
+import { formatMoney } from '../../../../policy/money.ts';
+import { addUp, sortOut } from '../../../../policy/returns/arrival.ts';
 import { getApproval } from '../../../core/cases/approval-rows.ts';
 import type { CaseScope } from '../../../core/cases/scope.ts';
 import { lockLedger } from '../../../core/ledger/accounts.ts';
@@ -19,10 +19,7 @@ import { escalate } from './escalate.ts';
 /** Holds what is not held yet. False if there is too little, or a connected system has refused a hold. */
 export async function holdForShipping(scope: CaseScope, goods: { sku: string; qty: number }[]): Promise<boolean> {
   const holds = await holdsOfCase(scope.trx, scope.case.id);
-  const missing = [...unitsBySku(sortOut(goods, holds.filter(isLive)).over)].map(([sku, units]) => ({
-    sku,
-    qty: fromThousandths(units),
-  }));
+  const missing = addUp(sortOut(goods, holds.filter(isLive)).over);
   if (
     missing.some(({ sku }) => holds.some((hold) => hold.sku === sku && ['refused', 'not_found'].includes(hold.status)))
   )

@@ -5,7 +5,8 @@ import type { SafetyReportRequest, SafetyReportState } from '../../../../policy/
 import type { Recorded } from '../../../core/cases/events.ts';
 import { openCase } from '../../../core/cases/open.ts';
 import type { TenantScope } from '../../../core/cases/scope.ts';
-import { contactOf, tellCustomer } from '../../../core/outbox/queue.ts';
+import { contactOf } from '../../../core/outbox/contact.ts';
+import { tellCustomer } from '../../../core/outbox/queue.ts';
 import { assignTask } from '../../../core/outbox/tasks.ts';
 import { findOrder } from '../../../core/retail/orders.ts';
 import { productsBySku } from '../../../core/retail/products.ts';

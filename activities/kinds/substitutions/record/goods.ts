@@ -163,12 +163,7 @@ async function authoriseWithoutMoney(scope: CaseScope, remedy: RemedyRow): Promi
 }
 
 /** Returns what to tell the customer about it. */
-export async function proposeRefund(
-  scope: CaseScope,
-  ledger: Ledger,
-  claim: Claim,
-  reasons: Reason[],
-): Promise<Phrase> {
+async function proposeRefund(scope: CaseScope, ledger: Ledger, claim: Claim, reasons: Reason[]): Promise<Phrase> {
   const remedy = await reserveRemedy(scope, ledger, { kind: 'refund', claim, owed: true });
   if (claim.amount_minor === 0) {
     await refreshRemedy(scope, await authoriseWithoutMoney(scope, remedy));

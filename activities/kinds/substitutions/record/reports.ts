@@ -10,11 +10,11 @@ import { whyNotSubstitutable } from '../../../../policy/substitutions/eligibilit
 import { requestApproval } from '../../../core/approvals/requests.ts';
 import { audit, type CaseScope } from '../../../core/cases/scope.ts';
 import { priceItems } from '../../../core/ledger/pricing.ts';
-import { remediesOfCase, reserveRemedy } from '../../../core/ledger/remedies.ts';
+import { reserveRemedy, standingRemedies } from '../../../core/ledger/remedies.ts';
 import { reopenCase } from '../../../core/outbox/conclude.ts';
 import { tellStaff } from '../../../core/outbox/queue.ts';
 import { findCustomer } from '../../../core/retail/customers.ts';
-import { productsBySku } from '../../../core/retail/products.ts';
+import { findProduct } from '../../../core/retail/products.ts';
 import { lockItsLedger, pickFailsOfOrder, stateOf, updateState, wordsFor } from './state.ts';
 
 type Missing = Pick<PickFail, 'sku' | 'qty' | 'line_id'>;
@@ -39,7 +39,7 @@ export async function admitPickFail(scope: CaseScope, report: PickFail): Promise
   const { lines } = await requireClaim(scope, ledger, report);
   const line = paidLines(order).find(({ line_id }) => line_id === lines[0]?.line_id);
   const supplied_by = order.amendments.find((change) => change.lines.some(({ line_id }) => line_id === line?.line_id));
-  const product = (await productsBySku(trx, tenant.id, [sku])).get(sku);
+  const product = await findProduct(trx, tenant.id, sku);
   const customer = order.customer_id ? await findCustomer(trx, tenant.id, order.customer_id) : undefined;
   const facts = {
     category: product?.category ?? null,
@@ -83,7 +83,7 @@ export async function admitPickFail(scope: CaseScope, report: PickFail): Promise
 /** The units that this case has already taken in hand, of one line or of all. */
 async function unitsCovered(scope: CaseScope, line_id: Missing['line_id']): Promise<number> {
   const { resolution, lines } = stateOf(scope);
-  const remedies = (await remediesOfCase(scope.trx, scope.case.id)).filter(({ status }) => status !== 'released');
+  const remedies = await standingRemedies(scope.trx, scope.case.id);
   const covered = [...(resolution === null ? lines : []), ...remedies.flatMap(({ claim }) => claim.lines)];
   return sum(covered.filter((line) => !line_id || line.line_id === line_id).map(({ qty }) => toThousandths(qty)));
 }

@@ -15,7 +15,7 @@ import { isPlainReason } from '../../../../policy/substitutions/reasons.ts';
 import type { Dependencies } from '../../../core/cases/dependencies.ts';
 import { runRuleOnEach } from '../../../core/cases/rules.ts';
 import type { CaseScope } from '../../../core/cases/scope.ts';
-import { contactOf } from '../../../core/outbox/queue.ts';
+import { languageOf } from '../../../core/outbox/contact.ts';
 import { productsBySku } from '../../../core/retail/products.ts';
 import { modelStep } from '../../../core/steps/model-step.ts';
 import { step, whileUnderway } from '../../../core/steps/step.ts';
@@ -31,9 +31,6 @@ const MOST_JUDGED = 50;
 const MOST_SHORTLISTED = 12;
 
 type Unpriced = Omit<Shortlisted, 'price_delta_minor' | 'difference_minor' | 'verdict'>;
-
-const languageOf = async (scope: CaseScope) =>
-  (await contactOf(scope)).language ?? scope.tenant.policy.messages.default_language;
 
 const originalOf = async (scope: CaseScope) =>
   (await productsBySku(scope.trx, scope.tenant.id, [stateOf(scope).sku])).get(stateOf(scope).sku);

@@ -5,7 +5,7 @@ import { phrase } from '../../../../policy/messages/render.ts';
 import { tenderPhrase } from '../../../../policy/messages/tenders.ts';
 import { fromThousandths, sum, toThousandths } from '../../../../policy/money.ts';
 import { amountDue } from '../../../../policy/orders/paid-lines.ts';
-import { approvalWaits, chaseDue } from '../../../core/approvals/chase.ts';
+import { approvalWaits } from '../../../core/approvals/chase.ts';
 import { explainDecision } from '../../../core/approvals/explain.ts';
 import { requestApproval } from '../../../core/approvals/requests.ts';
 import { type ApprovalRow, approvalsOfCase, getApproval } from '../../../core/cases/approval-rows.ts';
@@ -15,12 +15,12 @@ import type { CaseScope } from '../../../core/cases/scope.ts';
 import { getRemedy, releaseRemedy, updateRemedy } from '../../../core/ledger/remedies.ts';
 import { concludeCase } from '../../../core/outbox/conclude.ts';
 import { tellCustomer } from '../../../core/outbox/queue.ts';
-import { currentAttempts, tendersOf } from '../../../core/payments/attempts.ts';
+import { readTenders } from '../../../core/payments/attempts.ts';
 import { hasUnconfirmed } from '../../../core/shop/queue.ts';
 import { endHolds, liveHolds } from '../../../core/shop/stock-holds.ts';
-import { takeApplyStep } from '../../../core/steps/approvals.ts';
+import { approvalActivities, takeApplyStep } from '../../../core/steps/approvals.ts';
 import { check } from '../../../core/steps/check.ts';
-import { idOrNull, step, storedResult, whileUnderway } from '../../../core/steps/step.ts';
+import { idOrNull, step, storedResult } from '../../../core/steps/step.ts';
 import { claimReleasedGoods } from '../record/goods.ts';
 import { UNITS_RESERVED } from '../record/reserved-elsewhere.ts';
 import { lockItsLedger, stateOf, wordsFor } from '../record/state.ts';
@@ -44,7 +44,7 @@ async function conclude(scope: CaseScope): Promise<void> {
 async function tellPaid(scope: CaseScope, remedy: RemedyRow): Promise<void> {
   const { order } = await lockItsLedger(scope);
   const qty = fromThousandths(sum(remedy.claim.lines.map((line) => toThousandths(line.qty))));
-  const tenders = tendersOf(remedy, await currentAttempts(scope.trx, { remedy_id: remedy.id }));
+  const tenders = await readTenders(scope.trx, remedy);
   const due_minor = amountDue(order);
   const at_door = due_minor > 0 || (tenders.some(({ paid_by }) => paid_by === 'door') && order.status !== 'cancelled');
   const template = at_door ? 'substitution_paid_with_due' : 'substitution_paid';
@@ -106,10 +106,8 @@ export function moneyActivities(dependencies: Dependencies) {
         return { result: null };
       }),
 
-    chaseDecisions: (case_id: string, due_ms: number) =>
-      whileUnderway(db, case_id, async (scope) => {
-        await chaseDue(scope, due_ms);
-      }),
+    /** Core's, under the name that open cases have in their histories. */
+    chaseDecisions: approvalActivities(dependencies).chaseApprovals,
 
     /** Carries an ended approval into the ledger. Returns the remedy to pay, if it authorised one. */
     async carryOutDecision(case_id: string, approval_id: string): Promise<string | null> {

@@ -46,7 +46,7 @@ export async function saveBatchExport(
     });
 }
 
-const COLUMNS = {
+export const EXPORT_COLUMNS = {
   sku: { type: 'id', required: true, aliases: ['item code', 'product code', 'article number'] },
   name: { type: 'text', required: 'header', aliases: ['product name', 'item name', 'description'] },
   category: { type: 'text', required: 'header' },
@@ -65,14 +65,14 @@ export async function openExport(
   db: Db,
   { tenant, time_zone }: Pick<CaseScope, 'tenant' | 'time_zone'>,
   { file_id, date_order, ...format }: ExportFile,
-): Promise<Table<typeof COLUMNS>> {
+): Promise<Table<typeof EXPORT_COLUMNS>> {
   const [file] = await readFiles(db, tenant.id, [file_id]);
   if (!file) throw refuseField('file_id', 'no such file has been uploaded');
   if (file.kind !== 'table') throw refuseField('file_id', 'must be a CSV or XLSX table');
   const { locale, currency } = tenant.policy;
   const options = {
     ...format,
-    columns: COLUMNS,
+    columns: EXPORT_COLUMNS,
     locale,
     currency,
     zone: time_zone,
@@ -86,13 +86,13 @@ export async function openExport(
   return table;
 }
 
-export async function linesOf(table: Table<typeof COLUMNS>): Promise<ExportLine[]> {
+export async function linesOf(table: Table<typeof EXPORT_COLUMNS>): Promise<ExportLine[]> {
   const lines = [];
   for await (const row of table.rows()) lines.push(checkLine(withDateKind(lineOf(row), row.values.date_kind)));
   return lines;
 }
 
-const lineOf = ({ line, values, ...row }: TableRow<typeof COLUMNS>): ExportLine => ({
+const lineOf = ({ line, values, ...row }: TableRow<typeof EXPORT_COLUMNS>): ExportLine => ({
   line,
   sku: values.sku ?? null,
   name: values.name ?? null,

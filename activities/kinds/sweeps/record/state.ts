@@ -44,7 +44,7 @@ export function sweepToday(scope: Pick<CaseScope, 'case' | 'now' | 'time_zone'>)
 export const isOutdated = (scope: CaseScope, revision: number): boolean =>
   stateOf(scope).revision !== revision || stateOf(scope).next_file_id !== null;
 
-export const flatten = ({ entry_id, status, fields }: Entry<SweepEntry>): PlannedEntry => ({
+const flatten = ({ entry_id, status, fields }: Entry<SweepEntry>): PlannedEntry => ({
   ...fields,
   entry_id,
   status,

@@ -40,6 +40,13 @@ function Steps({ url, shop }: { url: string; shop: PortalFront }) {
     </button>
   );
 
+  if (!shop.sends_codes)
+    return (
+      <section className="card status">
+        <h1>{words.titles[visit.purpose]}</h1>
+        <p>{words.not_open}</p>
+      </section>
+    );
   if (!visit.token) return <FindOrder url={url} may_withdraw={shop.withdrawal} visit={visit} onChange={setVisit} />;
   if (!visit.verified)
     return (

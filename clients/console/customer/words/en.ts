@@ -12,7 +12,7 @@ const stages: Record<CustomerStage, [string, string]> = {
   transfer: ['Your item is on its way to the store', 'We will tell you when you can collect it.'],
   collection: ['Ready to collect', 'Show this page at the store.'],
   difference: ['A price difference is due', 'A colleague will contact you about it. We then send your items.'],
-  parcel: ['We are waiting for your parcel', 'We will tell you when it has reached us.'],
+  parcel: ['We are waiting for your return', 'We will tell you when it has reached us.'],
   delivery: ['We are following your order', 'Any news about the delivery will appear here.'],
   payment: ['Your payment is being arranged', 'We will tell you when it has been made.'],
   done: ['This is finished', 'There is nothing more for you to do.'],

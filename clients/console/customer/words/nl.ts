@@ -25,7 +25,7 @@ export const nl: Words = {
       'Er is een prijsverschil te betalen',
       'Een collega neemt contact op. Daarna versturen we uw artikelen.',
     ],
-    parcel: ['We wachten op uw pakket', 'U hoort van ons zodra het binnen is.'],
+    parcel: ['We wachten op uw retour', 'U hoort van ons zodra die binnen is.'],
     delivery: ['We volgen uw bestelling', 'Nieuws over de bezorging verschijnt hier.'],
     payment: ['We regelen uw betaling', 'U hoort van ons zodra die is gedaan.'],
     done: ['Dit is afgerond', 'U hoeft niets meer te doen.'],

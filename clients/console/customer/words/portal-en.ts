@@ -12,6 +12,7 @@ export const portalEn = {
   postcode: 'Postcode that it was delivered to',
   your_email: 'Your own email address',
   check_fields: 'Please check what you have typed.',
+  not_open: 'This cannot be done online yet. Please contact the shop.',
   too_many: 'That was too many tries. Please try again later, or contact the shop.',
   send_code: 'Send me a code',
   code_title: 'Type your code',

@@ -14,6 +14,7 @@ export const portalNl: PortalWords = {
   postcode: 'Postcode waar het is bezorgd',
   your_email: 'Uw eigen e-mailadres',
   check_fields: 'Controleer wat u hebt ingevuld.',
+  not_open: 'Dit kan nog niet online. Neem contact op met de winkel.',
   too_many: 'Dat waren te veel pogingen. Probeer het later opnieuw, of neem contact op met de winkel.',
   send_code: 'Stuur mij een code',
   code_title: 'Vul uw code in',

@@ -2,6 +2,7 @@ import { Paper, Stack, Text } from '@mantine/core';
 import { useEffect, useRef } from 'react';
 import type { MessageView } from '../../../../policy/contracts/cases.ts';
 import { useFormat } from '../../lib/format.ts';
+import { Photos } from '../../ui/photos.tsx';
 
 function fateOf({ status, channel }: Pick<MessageView, 'status' | 'channel'>): string {
   if (status === 'queued') return 'not seen yet';
@@ -17,7 +18,7 @@ export function Transcript({ messages }: { messages: MessageView[] }) {
   }, [messages.length]);
   return (
     <Stack ref={log} role="log" aria-label="Messages" tabIndex={0} gap="xs" mah="45vh" style={{ overflowY: 'auto' }}>
-      {messages.map(({ id, direction, text, language, at, ...fate }) => (
+      {messages.map(({ id, direction, text, language, at, from, file_ids, ...fate }) => (
         <Paper
           key={id}
           px="sm"
@@ -29,8 +30,9 @@ export function Transcript({ messages }: { messages: MessageView[] }) {
           <Text size="sm" className="typed" lang={language} dir="auto">
             {text}
           </Text>
+          {direction === 'in' && file_ids.length > 0 && <Photos ids={file_ids} />}
           <Text size="xs" c={fate.status === 'failed' ? 'red' : 'dimmed'}>
-            {direction === 'in' ? 'Customer' : `Shop · ${fateOf(fate)}`} · {format.dateTime(at)}
+            {direction === 'in' ? (from ?? 'Customer') : `Shop · ${fateOf(fate)}`} · {format.dateTime(at)}
           </Text>
         </Paper>
       ))}

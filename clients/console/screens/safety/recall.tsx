@@ -73,7 +73,7 @@ export function Recall({ of }: { of: CaseView }) {
               <Stat
                 label="Sales"
                 value={number(recall.sales)}
-                hint={`${number(recall.units)} sold; ${number(recall.uncertain)} sales have no recorded lot`}
+                hint={`${number(recall.units)} sold; ${count(recall.uncertain, 'sale')} with no recorded lot`}
               />
               <Stat
                 label="Told"

@@ -72,7 +72,7 @@ export function Field({ name, schema, value, onChange, error, explains_empty }: 
   const meaning = (value ?? '') === '' && !error && explains_empty ? emptyMeans(name, schema, money) : undefined;
   const shared = {
     label: labelOf(name),
-    description: [schema.description, meaning].filter(Boolean).join('. ') || undefined,
+    description: [schema.description?.replaceAll('`', ''), meaning].filter(Boolean).join('. ') || undefined,
     error,
   };
   const below = {

@@ -26,6 +26,7 @@ export const EMPTY_BASKET = {
   reason: 'changed_mind',
   resolution: 'refund' as Resolution,
   worn: false,
+  gift: false as boolean | undefined,
   fault_description: '',
   photo_file_ids: [] as string[],
   receipt_file_ids: [] as string[],
@@ -93,7 +94,7 @@ export function quoteRequestOf(
   const { number, ...lookup } = search;
   const sale = namedSale(search, sales);
   const picked = pickedOf(basket, goods);
-  const { reason, resolution, worn, swaps, own } = basket;
+  const { reason, resolution, worn, gift, swaps, own } = basket;
   const later = fromOtherSales(sales, goods, basket);
   return {
     location_id,
@@ -118,5 +119,6 @@ export function quoteRequestOf(
     reason,
     resolution,
     condition: worn ? 'worn' : 'unworn',
+    ...(gift && { gift }),
   };
 }

@@ -236,6 +236,14 @@ function Counter({
               checked={basket.worn}
               onChange={({ target }) => set({ worn: target.checked })}
             />
+            <Checkbox
+              label="It was a gift"
+              description="For store credit or an exchange. The buyer is not told"
+              checked={basket.gift ?? false}
+              onChange={({ target: { checked: gift } }) =>
+                set({ gift, ...(gift && basket.resolution === 'refund' && { resolution: 'store_credit' }) })
+              }
+            />
             {is_defect && (
               <Textarea label="What is wrong?" autosize minRows={2} maxLength={4000} {...field('fault_description')} />
             )}
@@ -270,7 +278,7 @@ function Counter({
             {has_items && quote.data?.route === 'approval' && <NoApprover location_id={request.location_id} />}
             <TextInput
               label="Email or phone for updates"
-              description="Only if it is not on file"
+              description={basket.gift ? 'Of whoever brings the gift back' : 'Only if it is not on file'}
               autoComplete="off"
               {...field('contact')}
             />

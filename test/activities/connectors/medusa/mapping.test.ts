@@ -16,7 +16,7 @@ import { orderProblems } from '../../../../policy/orders/check-order.ts';
 
 // Answers of Medusa 2.21.2. `RECORD=1 npm run test:medusa -- facts` records them again.
 const { variant, ...answers } = JSON.parse(
-  readFileSync(new URL('../../../medusa/recorded.json', import.meta.url), 'utf8'),
+  readFileSync(new URL('../../../medusa/fixtures/recorded.json', import.meta.url), 'utf8'),
 );
 const read = (name) => ORDERS.answer.parse({ orders: [answers[name]] })[0];
 function saleOf(order) {

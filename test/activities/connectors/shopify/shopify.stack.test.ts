@@ -99,6 +99,10 @@ describe('makegood shopify import', () => {
       { status: 'warning', says: expect.stringContaining('2 orders could not be used') },
     ]);
 
+    // The API's first catch-up would otherwise race the command for the old order. Its next is five minutes away.
+    await eventually(() =>
+      db('platform_stores').where({ tenant_id: shop.id }).whereRaw("catch_up_at > now() + interval '3min'").first(),
+    );
     store.scopes.push('read_all_orders');
     expect((await runImport(shop.id, env())).printed).toContain(
       'orders: 1 created, 0 updated, 1 unchanged, 2 left out',
@@ -159,6 +163,18 @@ describe.concurrent('makegood doctor', () => {
     store.secret = 'rotated';
     expect((await stack.services.checkTenant(tenant)).Shopify).toMatchObject([
       { status: 'fault', says: 'The credentials are refused' },
+    ]);
+  });
+
+  test("says when the app is another organisation's, which no secret would mend", async () => {
+    const { store, tenant } = await connected();
+    store.of_another_organisation = true;
+    expect((await stack.services.checkTenant(tenant)).Shopify).toMatchObject([
+      {
+        status: 'fault',
+        says: expect.stringContaining('another organisation'),
+        fix: expect.stringContaining('SHOPIFY_ACCESS_TOKEN'),
+      },
     ]);
   });
 });

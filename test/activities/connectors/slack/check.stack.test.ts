@@ -22,11 +22,11 @@ function check(env, id = 'sallie') {
   return checkSlack(db, { id, demo: true }, settings.ofTenant(id), settings);
 }
 const faults = async (...given) =>
-  (await check(...given)).filter(({ ok }) => !ok).map(({ what, fix }) => `${what}. ${fix}`);
+  (await check(...given)).filter(({ status }) => status !== 'ok').map(({ says, fix }) => `${says}. ${fix}`);
 
 test('a good set-up has no faults, and checking it posts nothing', async () => {
   expect(await check({})).toEqual([]);
-  expect((await check(slack.env())).map(({ ok }) => ok)).toEqual([true, true, true, true]);
+  expect((await check(slack.env())).map(({ status }) => status)).toEqual(['ok', 'ok', 'ok', 'ok']);
   expect(await faults(slack.env({ socket: true }))).toEqual([]);
   expect(slack.messages).toEqual([]);
 });

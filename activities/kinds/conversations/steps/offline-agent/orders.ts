@@ -1,5 +1,5 @@
-import { isOnItsWay } from '../../../../../policy/conversations/status.ts';
 import { goodsInWords } from '../../../../../policy/messages/goods.ts';
+import { isOnItsWay } from '../../../../../policy/orders/delivery.ts';
 import type { OrderShown } from '../tools/get-order.ts';
 import { Question } from './questions.ts';
 import { hasTerm, namedIn, orderIdIn, possiblyIn } from './reading.ts';
@@ -14,10 +14,7 @@ const namesOrder = (text: string, { order_id }: OrderShown) => {
 };
 
 /** The orders that the customer may mean: the one they name, those with goods they name, or all that fit. */
-export function* ordersMeant(
-  { request, history }: Situation,
-  fits: (order: OrderShown) => boolean,
-): Script<OrderShown[]> {
+function* ordersMeant({ request, history }: Situation, fits: (order: OrderShown) => boolean): Script<OrderShown[]> {
   const { orders } = yield* call<{ orders: OrderShown[] }>('get_order');
   const lines = orders.flatMap((order) => order.lines);
   const fitting = (some: OrderShown[]) => (some.some(fits) ? some.filter(fits) : some);

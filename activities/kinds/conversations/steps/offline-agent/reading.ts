@@ -80,10 +80,14 @@ export const isFarewell = (text: string) =>
     text.trim().slice(0, 120),
   ) && /thank|thx|bye|cheers|that|nothing/i.test(text);
 
+/** Each part has a longest length, or a long message without a postcode would be tried in every way. */
 const ADDRESS =
-  /(?:(?<unit>(?:\b(?:[Aa]pt|[Aa]partment|[Ss]uite|[Uu]nit|[Ff]loor|[Ff]lat)\.? ?|#)[\w-]+),? +)?(?<line1>\b\d+[a-zA-Z]?(?:[-–/]\d+[a-zA-Z]?)* (?:(?!\bto\b)[^,\n])+)[,\n] *(?:(?<line2>(?:[Aa]pt|[Aa]partment|[Ss]uite|[Uu]nit|[Ff]loor|[Ff]lat|#)[^,\n]*)[,\n] *)?(?<city>\p{L}[\p{L} .'-]*?)(?:,? +(?<region>[A-Z]{2})|, *(?<state>\p{L}[\p{L} ]*?))?,? +(?<postal_code>\d{5,6}(?:-\d{4})?|\d{4} ?[A-Z]{2})\b(?:, *(?<country>\p{Lu}\p{L}*(?: \p{Lu}\p{L}*)*))?/gu;
+  /(?:(?<unit>(?:\b(?:[Aa]pt|[Aa]partment|[Ss]uite|[Uu]nit|[Ff]loor|[Ff]lat)\.? ?|#)[\w-]+),? +)?(?<line1>\b\d+[a-zA-Z]?(?:[-–/]\d+[a-zA-Z]?){0,5} (?:(?!\bto\b)[^,\n]){1,150})[,\n] *(?:(?<line2>(?:[Aa]pt|[Aa]partment|[Ss]uite|[Uu]nit|[Ff]loor|[Ff]lat|#)[^,\n]{0,100})[,\n] *)?(?<city>\p{L}[\p{L} .'-]{0,60}?)(?:,? +(?<region>[A-Z]{2})|, *(?<state>\p{L}[\p{L} ]{0,40}?))?,? +(?<postal_code>\d{5,6}(?:-\d{4})?|\d{4} ?[A-Z]{2})\b(?:, *(?<country>\p{Lu}\p{L}*(?: \p{Lu}\p{L}*)*))?/gu;
 
-/** "12 Elm St, Apt 4, Boston, MA 02118". The last one counts, as in "from … to …". */
+const STREET_FIRST =
+  /(?<line1>\p{Lu}[\p{L}.'-]{0,40}(?: (?:\p{Lu}[\p{L}.'-]{0,40}|van|de[nr]?)){0,4} \d+(?:[- ]?[a-zA-Z]\b|-\d+)?)[,\n] *(?<postal_code>\d{4} ?[A-Z]{2}|\d{4,5}),? +(?<city>['\p{Lu}][\p{L}'-]*(?: (?:(?:aan|op|den?|am) )*\p{Lu}[\p{L}-]*)*)(?:, *(?<country>\p{Lu}\p{L}*(?: \p{Lu}\p{L}*)*))?/gu;
+
+/** "12 Elm St, Apt 4, Boston, MA 02118", or "Dorpsstraat 5, 1234 AB Delft". The last one counts, as in "from … to …". */
 export function addressIn(text: string): (Omit<Address, 'country'> & { country?: string }) | undefined {
   const {
     unit,
@@ -94,7 +98,7 @@ export function addressIn(text: string): (Omit<Address, 'country'> & { country?:
     state,
     postal_code,
     country,
-  } = [...text.matchAll(ADDRESS)].at(-1)?.groups ?? {};
+  } = [STREET_FIRST, ADDRESS].flatMap((form) => [...text.replaceAll(/ +/g, ' ').matchAll(form)]).at(-1)?.groups ?? {};
   return line1 && city && postal_code
     ? { line1, line2, city, region: region ?? state, postal_code, country }
     : undefined;

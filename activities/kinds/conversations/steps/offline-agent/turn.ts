@@ -1,4 +1,5 @@
 import { mentionsDefect, readConsent, readIntent } from '../../../../../policy/conversations/language/index.ts';
+import { INTENT_WORDS } from '../../../../../policy/conversations/wording.ts';
 import type { StockShown } from '../tools/check-inventory.ts';
 import type { ProductShown } from '../tools/find-products.ts';
 import type { PolicyFound } from '../tools/search-policy.ts';
@@ -93,7 +94,8 @@ function* respond(situation: Situation): Script {
   const read = readIntent(text);
   const moves_on =
     read.confident && !['other', 'return_or_refund'].includes(read.intent) && situation.request.length === 1;
-  if (consent === 'unclear' && !moves_on && !revises(text)) return 'I need a plain yes or no before I do anything.';
+  if (consent === 'unclear' && !moves_on && !revises(text))
+    throw new Question('I need a plain yes or no before I do anything.');
 
   if (intent === 'stock_check') return yield* checkStock(situation);
   if (intent === 'other' || intent === 'human') return yield* answerOther(text);
@@ -215,12 +217,10 @@ export function* handOff(situation: Situation, why?: string): Script {
   const topic =
     intent === 'other'
       ? 'The last message asks for nothing that the agent knows'
-      : `The request reads as ${intent.replaceAll('_', ' ')}`;
+      : `The customer ${INTENT_WORDS[intent]}`;
   const input = {
     transcript: `${topic}${angry ? ', and the customer is upset' : ''}.`,
-    facts: [verified ? 'The customer is verified.' : 'The customer is not verified.', status, why ?? ''].map((fact) =>
-      fact.slice(0, 900),
-    ),
+    facts: [status, why ?? ''].map((fact) => fact.slice(0, 900)),
     policy_citations: (found.output as PolicyFound).passages.map(({ citation }) => citation),
     recommendation: angry
       ? 'Apologise, and settle the complaint from the facts in this packet.'

@@ -7,6 +7,7 @@ import { plannedTenders } from '../../../../../policy/ledger/tenders.ts';
 import { everyItem } from '../../../../../policy/messages/goods.ts';
 import { phrase } from '../../../../../policy/messages/render.ts';
 import { lockLedger } from '../../../../core/ledger/accounts.ts';
+import { wouldNeedApproval } from '../../../../core/ledger/authority.ts';
 import { stopOrder, whyNotStop } from '../../../../core/ledger/stop-order.ts';
 import { hashOf } from '../../../../files/hashes.ts';
 import { announce } from '../../record/answers.ts';
@@ -41,7 +42,8 @@ export const cancelOrder = writeTool({
     const owed = claimRemainder(ledger, scope.tenant.policy);
     if ((await whyNotStop(scope, ledger.order)) || hashOf(owed) !== hashOf(claim ?? null))
       throw new ToolError('terms_changed', 'The order has changed since the customer was asked.');
-    return { kind: 'cancel_order', order_id: details.order_id };
+    const needs_approval = owed !== null && (await wouldNeedApproval(scope, details.order_id, owed));
+    return { kind: 'cancel_order', order_id: details.order_id, needs_approval };
   },
 
   async execute(scope, { plan: { details } }) {

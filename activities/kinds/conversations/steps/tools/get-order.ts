@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { id } from '../../../../../policy/contracts/common.ts';
 import type { Order } from '../../../../../policy/contracts/retail.ts';
-import { account, balanceOf, drawnFrom } from '../../../../../policy/ledger/accounts.ts';
-import { fromThousandths, toThousandths } from '../../../../../policy/money.ts';
+import { balanceOf, thousandthsLeft } from '../../../../../policy/ledger/accounts.ts';
+import { fromThousandths } from '../../../../../policy/money.ts';
 import { paidLines } from '../../../../../policy/orders/paid-lines.ts';
 import { localDate } from '../../../../../policy/time.ts';
 import { readLedger } from '../../../../core/ledger/accounts.ts';
@@ -51,7 +51,7 @@ async function describe(reading: Reading, order: Order, most_lines: number) {
       size: products.get(sku)?.size ?? null,
       options: products.get(sku)?.options ?? {},
       qty,
-      returnable_qty: fromThousandths(toThousandths(qty) - drawnFrom(ledger, account.units(line_id))),
+      returnable_qty: fromThousandths(thousandthsLeft(ledger, { line_id, qty })),
       unit_price: showMoney(reading, unit_price_minor),
       paid: showMoney(reading, line_minor),
     })),

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { referenceOf } from '../../../../../policy/case-protocol.ts';
 import { phrase } from '../../../../../policy/messages/render.ts';
 import type { CaseRow } from '../../../../core/cases/scope.ts';
-import { normalised } from '../../../../core/outbox/queue.ts';
+import { normalised } from '../../../../core/outbox/contact.ts';
 import { findCustomer } from '../../../../core/retail/customers.ts';
 import { returnStateOf } from '../../../returns/commands.ts';
 import { announce } from '../../record/answers.ts';
