@@ -1,6 +1,6 @@
 import type { ImportKind, ImportReport, LineRemark, RecordKind } from '../../../policy/contracts/imports.ts';
 import { LIMITS } from '../../../policy/limits.ts';
-import { type Db, lockName } from '../../db/database.ts';
+import { type Db, lockName, rowsOf } from '../../db/database.ts';
 import { type Columns, openTable, type Row, type Source, type Table } from '../../files/table/index.ts';
 import type { Group, ImportContext, Importer, Outcomes, Shown } from './importer.ts';
 import { partition } from './partitions.ts';
@@ -68,7 +68,7 @@ export async function runImport(opened: OpenImport, listener: ImportListener): P
     }
   }
 
-  let done = 0;
+  let [done, replan_at] = [0, 100];
   for await (const part of partition(keyedRows(), Math.ceil(table.row_count / ROWS_IN_MEMORY))) {
     // The last record may go on beyond the cut.
     const waiting = (await groupByKey(part, assumed, outcomes)).reverse().slice(is_cut ? 1 : 0);
@@ -81,11 +81,26 @@ export async function runImport(opened: OpenImport, listener: ImportListener): P
         }
       });
       if (!context.options.dry_run) await importer.committed?.();
+      if (!context.options.dry_run && done >= replan_at) {
+        replan_at = 4 * done;
+        await replan(context.db, done);
+      }
       listener.progress?.('saving', done, table.row_count);
       await listener.pause?.();
     }
   }
   return report;
+}
+
+/** Plans that were made for an empty table read all of a tenant's rows, until Postgres counts them a minute later. */
+async function replan(db: Db, saved: number): Promise<void> {
+  const outgrown = await rowsOf<{ relname: string }>(
+    db,
+    `select relname from pg_class
+      where oid = any('{customers, orders, products, stock}'::regclass[]) and reltuples < :saved`,
+    { saved },
+  );
+  for (const { relname } of outgrown) await db.raw('analyze (skip_locked) ??', [relname]);
 }
 
 function recordIn(report: ImportReport, listener: ImportListener): Outcomes {
