@@ -66,6 +66,7 @@ service imap-login {
     stdio: ['ignore', 'ignore', 'inherit'],
   });
   await once(server, 'spawn');
+  process.once('exit', () => server.kill());
   atEnd(async () => {
     server.kill();
     await once(server, 'exit');
