@@ -13,4 +13,4 @@ export const capitalised = (text: string): string => text.charAt(0).toUpperCase(
 export const codeInWords = (code: string): string => capitalised(code.replaceAll('_', ' '));
 
 /** "1 photo", "2 photos". */
-export const countOf = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
+export const countOf = (count: number, one: string, many = `${one}s`): string => `${count} ${count === 1 ? one : many}`;

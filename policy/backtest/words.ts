@@ -17,7 +17,7 @@ function describeOutcome({ verdict, route, amount_minor, reasons }: Outcome, mon
 }
 
 export function describeExample({ before, after, person_allowed_minor: allowed }: Example, money: Money) {
-  const answer = allowed === null ? '' : allowed === 0 ? '; not granted' : `; lowered to ${money(allowed)}`;
+  const answer = allowed === null ? '' : allowed === 0 ? '; did not go ahead' : `; lowered to ${money(allowed)}`;
   return { was: describeOutcome(before, money) + answer, would_be: describeOutcome(after, money) };
 }
 

@@ -84,4 +84,11 @@ test('a till spends a code once though its answer is lost, and a supervisor puts
   await page.getByRole('dialog').getByRole('button', { name: 'Put back' }).click();
   await credit.getByText(/and put back/).waitFor();
   expect((await shop.get(`/v1/credit-accounts/${code}`)).balance_minor).toBe(10_000);
+
+  const books = await visitAs(shop, 'admin', '/finance');
+  await books.getByRole('tab', { name: 'Store credit' }).click();
+  await books
+    .getByRole('row', { name: /A sale at the till.*30,00/ })
+    .first()
+    .waitFor();
 });

@@ -203,3 +203,16 @@ test('a till has a choice beside each item, and goods from two sales become two 
     'store_credit settled',
   ]);
 });
+
+test('a shop with no channel promises no code, and shows staff the alert that it could not send', async () => {
+  const silent = await stack.shop('sallie', { demo: false });
+  const portal = await visit(`/returns/${silent.id}`, { size: 'phone' });
+  await portal.getByText('This cannot be done online yet').waitFor();
+  expect(await portal.getByRole('textbox').count()).toBe(0);
+
+  const aCase = await silent.bringBack(await silent.sell({ lines: [{ unit_price_minor: 90_000 }] }));
+  await silent.until(aCase, ({ attention }) => attention.includes('staff_untold'));
+  const page = await visitAs(silent, 'supervisor', `/cases/${aCase.id}`);
+  const step = page.getByRole('group', { name: 'Pass this on, because it could not be sent' });
+  expect((await step.innerText()).match(/To \w+ .*\(failed\)/g)).toEqual(['To supervisor at amsterdam (failed)']);
+});

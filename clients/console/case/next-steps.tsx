@@ -1,11 +1,12 @@
 import { Anchor, Button, Group } from '@mantine/core';
 import { Link } from 'wouter';
+import { countOf } from '../../../policy/words.ts';
 import type { CaseView } from '../../../policy/contracts/cases.ts';
 import { onlyAwaitsPayout } from '../../../policy/ledger/tenders.ts';
 import { path } from '../lib/api.ts';
 import { useDraft } from '../lib/drafts.ts';
 import { useStaff } from '../lib/session.ts';
-import { count, words } from '../lib/words.ts';
+import { words } from '../lib/words.ts';
 import { PhotoPicker, retakeAdvice } from '../ui/photos.tsx';
 import { CustomerSteps } from './customer-steps.tsx';
 import { Collection, Transfers } from './exchange-steps.tsx';
@@ -123,7 +124,7 @@ function MorePhotos({ of }: Props) {
   ];
   return (
     <Step
-      title={request?.missing ? `${count(request.missing, 'more photo')} needed` : 'More photos needed'}
+      title={request?.missing ? `${countOf(request.missing, 'more photo')} needed` : 'More photos needed'}
       says={asks.filter(Boolean).join('\n')}
     >
       <PhotoPicker

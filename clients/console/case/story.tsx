@@ -1,10 +1,11 @@
 import { Badge, Box, Button, Group, Paper, Stack, Text, Timeline } from '@mantine/core';
 import { useState } from 'react';
+import { countOf } from '../../../policy/words.ts';
 import type { CaseView, RemedyStatus, RemedyView, TenderView } from '../../../policy/contracts/cases.ts';
 import { useFormat } from '../lib/format.ts';
 import { useNames } from '../lib/names.ts';
 import { useProse } from '../lib/prose.ts';
-import { count, words } from '../lib/words.ts';
+import { words } from '../lib/words.ts';
 import { Caption, Quiet } from '../ui/text.tsx';
 import { usePaidOnTop } from './state.ts';
 
@@ -129,7 +130,7 @@ export function History({ of: { timeline } }: { of: CaseView }) {
     <>
       {hidden > 0 && (
         <Button variant="default" onClick={() => setWhole(true)}>
-          Show {count(hidden, 'more step')}
+          Show {countOf(hidden, 'more step')}
         </Button>
       )}
       <Timeline active={shown.length} bulletSize={10} lineWidth={2} color="brand.3">

@@ -1,10 +1,11 @@
 import { notifications } from '@mantine/notifications';
 import { useMutation } from '@tanstack/react-query';
 import { useRef } from 'react';
+import { capitalised } from '../../../policy/words.ts';
 import { type FieldProblem, ID_ALREADY_USED } from '../../../policy/refusal.ts';
 import { ApiError } from './api.ts';
 import { useStorageKey } from './drafts.ts';
-import { asSentence, useCause, useProse } from './prose.ts';
+import { useCause, useProse } from './prose.ts';
 import { queryClient } from './queries.ts';
 
 /** From `useForm`, or any draft that can be emptied. */
@@ -25,9 +26,14 @@ interface Options<Input, Result> {
   inline?: boolean;
 }
 
+const ID_PREFIX = 'web-';
+
+/** Such an id means nothing to a reader, unlike the number that a shop's own till gives. */
+export const isConsoleId = (id: string | null): boolean => id?.startsWith(ID_PREFIX) ?? false;
+
 // `crypto.randomUUID` is missing on a shop's own network without TLS.
 export const newId = () =>
-  crypto.getRandomValues(new BigUint64Array(2)).reduce((id, part) => id + part.toString(36), 'web-');
+  crypto.getRandomValues(new BigUint64Array(2)).reduce((id, part) => id + part.toString(36), ID_PREFIX);
 
 export const wasCarriedOutBefore = ({ status, message }: ApiError): boolean =>
   status === 409 && message === ID_ALREADY_USED;
@@ -60,7 +66,7 @@ export function useAction<Input = void, Result = unknown>(
     onError(error) {
       // A fault in `send` itself is a plain error, which names no fields.
       if (error instanceof ApiError)
-        form?.mark?.(error.errors.map(({ field, cause }) => ({ field, cause: asSentence(prose(cause)) })));
+        form?.mark?.(error.errors.map(({ field, cause }) => ({ field, cause: capitalised(prose(cause)) })));
       // Only a conflict uses the id up. Any other refusal says nothing of an earlier try whose answer was lost.
       if (error.status === 409) sessionStorage.removeItem(key);
       if (onDoneBefore && wasCarriedOutBefore(error)) {

@@ -1,4 +1,5 @@
 import { use } from 'react';
+import { capitalised } from '../../../policy/words.ts';
 import { currencyExponent, formatMoney } from '../../../policy/money.ts';
 import { ApiError } from './api.ts';
 import { formatsFor } from './format.ts';
@@ -28,8 +29,6 @@ export function useProse(): (text: string) => string {
 const fieldInWords = (field: string): string =>
   labelOf(field.split('.').findLast((part) => !/^\d+$/.test(part)) ?? field);
 
-export const asSentence = (cause: string): string => cause.replace(/^./, (first) => first.toUpperCase());
-
 /** Why a request failed, without the API's names for things. */
 export function useCause(): (error: Error) => string {
   const prose = useProse();
@@ -37,7 +36,7 @@ export function useCause(): (error: Error) => string {
     const problems =
       error instanceof ApiError && error.message.startsWith(`${error.errors[0]?.field}: `) ? error.errors : [];
     const causes = problems.map(({ field, cause }) =>
-      ['body', 'request'].includes(field) ? asSentence(cause) : `${fieldInWords(field)}: ${cause}`,
+      ['body', 'request'].includes(field) ? capitalised(cause) : `${fieldInWords(field)}: ${cause}`,
     );
     return prose(causes.join('\n') || error.message);
   };

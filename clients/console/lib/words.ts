@@ -36,9 +36,6 @@ export const choices = (codes: string[], none?: string) => [
   ...codes.map((value) => ({ value, label: words(value) })),
 ];
 
-export const count = (amount: number, one: string, many = `${one}s`): string =>
-  `${amount} ${amount === 1 ? one : many}`;
-
 export function duration(seconds: number): string {
   const minutes = Math.floor(seconds / 60);
   const hours = Math.floor(minutes / 60);

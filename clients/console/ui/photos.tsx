@@ -15,11 +15,12 @@ import {
 import { useQuery } from '@tanstack/react-query';
 import { Camera, ImageOff, X } from 'lucide-react';
 import { useRef, useState } from 'react';
+import { countOf } from '../../../policy/words.ts';
 import type { PhotoCheck } from '../../../policy/contracts/till.ts';
 import { LIMITS } from '../../../policy/limits.ts';
 import { useAction } from '../lib/action.ts';
 import { api, fileUrl, uploadFile } from '../lib/api.ts';
-import { count, words } from '../lib/words.ts';
+import { words } from '../lib/words.ts';
 import { Problem } from './states.tsx';
 
 const ADVICE: Record<string, string> = {
@@ -135,7 +136,7 @@ export function PhotoPicker({ ids, onChange, earlier = [], for_defect, of_receip
         {for_defect && check.data && (
           <Text size="sm" c={check.data.missing > 0 ? 'dimmed' : 'green'} role="status">
             {check.data.missing > 0
-              ? `${count(check.data.missing, 'more usable photo')} needed`
+              ? `${countOf(check.data.missing, 'more usable photo')} needed`
               : 'Enough usable photos'}
           </Text>
         )}

@@ -1,6 +1,7 @@
 import { Anchor, Button, Grid, Group, Stack, Text } from '@mantine/core';
 import { ExternalLink } from 'lucide-react';
 import { Link } from 'wouter';
+import { countOf } from '../../../../policy/words.ts';
 import { isBatch } from '../../../../policy/case-kinds.ts';
 import type { CaseSummary, CaseView } from '../../../../policy/contracts/cases.ts';
 import type { CustomerInput, OrderView } from '../../../../policy/contracts/retail.ts';
@@ -14,7 +15,7 @@ import { path } from '../../lib/api.ts';
 import { useFormat } from '../../lib/format.ts';
 import { useAll, useGet } from '../../lib/queries.ts';
 import { useStaff } from '../../lib/session.ts';
-import { count, words } from '../../lib/words.ts';
+import { words } from '../../lib/words.ts';
 import { Facts, Page, Section } from '../../ui/page.tsx';
 import { Loaded } from '../../ui/states.tsx';
 import { Quiet } from '../../ui/text.tsx';
@@ -43,7 +44,7 @@ export function Work({ of }: { of: CaseView }) {
       {of.kind === 'supplier_claim' && <ClaimSteps of={of} />}
       {pending.length > MOST_TO_DECIDE && (
         <Anchor component={Link} href="/queue" size="sm">
-          {count(pending.length, 'decision')} wait under Approvals
+          {countOf(pending.length, 'decision')} wait under Approvals
         </Anchor>
       )}
       {pending.slice(0, MOST_TO_DECIDE).map((approval) => (
@@ -96,7 +97,9 @@ function Story({ of }: { of: CaseView }) {
             <Section title="What happened">
               {of.abridged && <Quiet>This batch is large, so only its latest steps are shown.</Quiet>}
               <History of={of} />
-              {models.length > 0 && <Quiet>{`${count(of.model_calls.length, 'call')} to ${models.join(', ')}.`}</Quiet>}
+              {models.length > 0 && (
+                <Quiet>{`${countOf(of.model_calls.length, 'call')} to ${models.join(', ')}.`}</Quiet>
+              )}
             </Section>
             {!is_batch && of.kind !== 'supplier_claim' && (
               <Section title="Messages">
@@ -151,7 +154,7 @@ function Order({ id, case_id }: { id: string; case_id: string }) {
                 Customer: [customer?.name, customer?.email, customer?.phone].filter(Boolean).join('\n'),
                 Lines:
                   lines.length > 5
-                    ? count(lines.length, 'line')
+                    ? countOf(lines.length, 'line')
                     : lines.map(({ qty, name, sku }) => `${qty} × ${name || sku}`).join('\n'),
                 Paid: money(balance.paid_minor),
                 Refunded: money(balance.refunded_minor),

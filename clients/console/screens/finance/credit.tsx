@@ -1,6 +1,7 @@
 import { Anchor, Button, Stack } from '@mantine/core';
 import { useState } from 'react';
 import type { CreditBalance, CreditEntry, Days } from '../../../../policy/contracts/books.ts';
+import { isConsoleId } from '../../lib/action.ts';
 import { useFormat } from '../../lib/format.ts';
 import { words } from '../../lib/words.ts';
 import { Book } from './book.tsx';
@@ -37,7 +38,10 @@ export function Credit({ days }: { days: Days }) {
           Date: (entry) => date(entry.date),
           Account: account,
           What: ({ type }) => words(type),
-          For: { cell: ({ order_id, spend_id }) => order_id ?? spend_id, typed: true },
+          For: {
+            cell: ({ order_id, spend_id }) => order_id ?? (isConsoleId(spend_id) ? 'A sale at the till' : spend_id),
+            typed: true,
+          },
           Amount: { cell: ({ amount_minor }) => money(amount_minor), right: true },
           Balance: balance,
         }}

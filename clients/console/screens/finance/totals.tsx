@@ -1,9 +1,9 @@
 import { Alert, Anchor, SimpleGrid, Stack } from '@mantine/core';
 import { Link } from 'wouter';
+import { countOf } from '../../../../policy/words.ts';
 import type { BooksView, Days } from '../../../../policy/contracts/books.ts';
 import { useFormat } from '../../lib/format.ts';
 import { useGet } from '../../lib/queries.ts';
-import { count } from '../../lib/words.ts';
 import { Section, Stat } from '../../ui/page.tsx';
 import { Downloads, NothingInPeriod, ReportTable } from '../../ui/report.tsx';
 import { Loaded } from '../../ui/states.tsx';
@@ -36,13 +36,13 @@ export function Totals({ days }: { days: Days }) {
               </Alert>
             )}
             {unknown_rates > 0 && (
-              <Gap tab="credit-notes">{`A tax rate is unknown on ${count(unknown_rates, 'credit note')}.`}</Gap>
+              <Gap tab="credit-notes">{`A tax rate is unknown on ${countOf(unknown_rates, 'credit note')}.`}</Gap>
             )}
             {unknown_rates === 0 && lacks_rate && (
               <Gap tab="journal">The journal has amounts whose tax rate is unknown.</Gap>
             )}
             {unknown_costs > 0 && (
-              <Gap tab="write-offs">{`The journal lacks ${count(unknown_costs, 'write-off')} of goods that had no cost.`}</Gap>
+              <Gap tab="write-offs">{`The journal lacks ${countOf(unknown_costs, 'write-off')} of goods that had no cost.`}</Gap>
             )}
             <SimpleGrid cols={{ base: 1, sm: 3 }}>
               <Stat label="Tax given back" value={total('tax', 'tax_minor')} />

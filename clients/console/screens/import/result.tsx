@@ -1,10 +1,11 @@
 import { Alert, Badge, Button } from '@mantine/core';
 import { Download } from 'lucide-react';
+import { capitalised, countOf } from '../../../../policy/words.ts';
 import type { ImportDetail, ImportReport, ImportView, LineRemark } from '../../../../policy/contracts/imports.ts';
 import { path } from '../../../sdk/transport.ts';
 import { useFormat } from '../../lib/format.ts';
-import { asSentence, useProse } from '../../lib/prose.ts';
-import { count, labelOf, words } from '../../lib/words.ts';
+import { useProse } from '../../lib/prose.ts';
+import { labelOf, words } from '../../lib/words.ts';
 import { DataTable } from '../../ui/data-table.tsx';
 import { Section } from '../../ui/page.tsx';
 import { Quiet } from '../../ui/text.tsx';
@@ -40,7 +41,7 @@ export function Remarks({ remarks }: { remarks: LineRemark[] }) {
         aria-label="Remarks"
         columns={{
           Line: { width: '4rem', cell: ({ line }) => line },
-          Remark: { typed: true, cell: ({ text }) => asSentence(prose(withLabels(text))) },
+          Remark: { typed: true, cell: ({ text }) => capitalised(prose(withLabels(text))) },
         }}
       />
     )
@@ -59,7 +60,7 @@ export function Result({ of, report }: { of: ImportDetail; report: ImportReport 
   return (
     <Section
       title={is_check ? 'What the import would do' : 'What was imported'}
-      description={`${count(report.rows, 'row')} read${is_check ? '. Nothing has been stored.' : '.'}`}
+      description={`${countOf(report.rows, 'row')} read${is_check ? '. Nothing has been stored.' : '.'}`}
       actions={
         unused > 0 &&
         of.has_file && (
@@ -89,8 +90,8 @@ export function Result({ of, report }: { of: ImportDetail; report: ImportReport 
       ))}
       {unused > 0 && (
         <Alert color="yellow" role="status">
-          {count(unused, 'row')} {is_check ? 'cannot be' : unused === 1 ? 'was not' : 'were not'} used. Correct the file
-          or the mapping, and import it again: what is stored already stays as it is.
+          {countOf(unused, 'row')} {is_check ? 'cannot be' : unused === 1 ? 'was not' : 'were not'} used. Correct the
+          file or the mapping, and import it again: what is stored already stays as it is.
         </Alert>
       )}
       <Remarks remarks={of.remarks} />

@@ -1,13 +1,14 @@
 import { Button, Card, Stack } from '@mantine/core';
 import { CircleCheck } from 'lucide-react';
 import { useState } from 'react';
+import { countOf } from '../../../../policy/words.ts';
 import type { Page as PageOf } from '../../../../policy/contracts/common.ts';
 import type { DifferenceView, ReconciliationView } from '../../../../policy/contracts/reconciliation.ts';
 import { useAction } from '../../lib/action.ts';
 import { api } from '../../lib/api.ts';
 import { useFormat } from '../../lib/format.ts';
 import { useGet, usePages } from '../../lib/queries.ts';
-import { count, words } from '../../lib/words.ts';
+import { words } from '../../lib/words.ts';
 import { Page } from '../../ui/page.tsx';
 import { Empty, Loaded, More } from '../../ui/states.tsx';
 import { Tabbed } from '../../ui/tabbed.tsx';
@@ -40,7 +41,7 @@ function LastRun() {
   const runs = useGet<PageOf<ReconciliationView>>('/v1/reconciliations', { limit: 1 }, { live: true }).data?.items;
   if (!runs?.[0]) return runs && 'The ledger has not been compared with a payment provider yet.';
   const compared = runs[0].comparisons.map(({ provider, refunds }) =>
-    refunds === null ? `${words(provider)} could not be read` : `${count(refunds, 'refund')} at ${words(provider)}`,
+    refunds === null ? `${words(provider)} could not be read` : `${countOf(refunds, 'refund')} at ${words(provider)}`,
   );
   return `Last compared ${dateTime(runs[0].finished_at)}: ${compared.join(', ') || 'there is no payment provider'}.`;
 }

@@ -1,5 +1,6 @@
 import { Anchor, Badge, Card, Drawer, Group, SegmentedControl, SimpleGrid, Stack } from '@mantine/core';
 import { useState } from 'react';
+import { countOf } from '../../../../policy/words.ts';
 import type { SupplierClaimState, SupplierClaimStatus } from '../../../../policy/claims/contracts.ts';
 import type { CaseSummary } from '../../../../policy/contracts/cases.ts';
 import { sum } from '../../../../policy/money.ts';
@@ -10,7 +11,7 @@ import { History } from '../../case/story.tsx';
 import { useFormat } from '../../lib/format.ts';
 import { useNames } from '../../lib/names.ts';
 import { useAll, usePages } from '../../lib/queries.ts';
-import { choices, count, duration, secondsSince, words } from '../../lib/words.ts';
+import { choices, duration, secondsSince, words } from '../../lib/words.ts';
 import { DataTable } from '../../ui/data-table.tsx';
 import { Page, Section, Stat } from '../../ui/page.tsx';
 import { Empty, Loaded, More } from '../../ui/states.tsx';
@@ -41,7 +42,7 @@ export default function Purchasing() {
       <Stat
         label={label}
         value={claims ? money(sum(claims.map((claim) => expectedOf(supplierClaimState(claim))))) : '–'}
-        hint={claims && count(claims.length, 'claim')}
+        hint={claims && countOf(claims.length, 'claim')}
       />
     );
   };

@@ -1,11 +1,12 @@
 import { Alert, Badge, Box, Group, List } from '@mantine/core';
 import { Scale } from 'lucide-react';
+import { countOf } from '../../../../policy/words.ts';
 import { APPROVAL_QUESTIONS } from '../../../../policy/approvals/questions.ts';
 import type { ApprovalStatus, ApprovalView } from '../../../../policy/contracts/cases.ts';
 import { type Formats, useFormat } from '../../lib/format.ts';
 import { useNames } from '../../lib/names.ts';
 import { useProse } from '../../lib/prose.ts';
-import { count, duration, words } from '../../lib/words.ts';
+import { duration, words } from '../../lib/words.ts';
 import { Facts } from '../../ui/page.tsx';
 import { Caption } from '../../ui/text.tsx';
 
@@ -14,7 +15,7 @@ export function questionOf(
   { money }: Formats,
 ): string {
   if (subject === 'entries' && reasons.includes('decline')) return 'Approve declining this complaint?';
-  if (subject === 'entries') return `Approve ${count(entry_count, 'entry', 'entries')}?`;
+  if (subject === 'entries') return `Approve ${countOf(entry_count, 'entry', 'entries')}?`;
   if (subject === 'remedy' && amount_minor !== null) return `Approve ${money(amount_minor, currency)}?`;
   return APPROVAL_QUESTIONS[subject];
 }

@@ -1,4 +1,5 @@
 import { Alert, Button, Group, NativeSelect, Radio, SimpleGrid, Stack, Textarea, TextInput } from '@mantine/core';
+import { countOf } from '../../../../policy/words.ts';
 import { hasCustomers, mayAskForPhotos, whyMayNotDecide } from '../../../../policy/approvals/who-decides.ts';
 import type { CaseKind } from '../../../../policy/case-kinds.ts';
 import type { DecisionInput } from '../../../../policy/contracts/approvals.ts';
@@ -13,7 +14,7 @@ import { useFormat } from '../../lib/format.ts';
 import { useLocations } from '../../lib/locations.ts';
 import { useAll } from '../../lib/queries.ts';
 import { useStaff } from '../../lib/session.ts';
-import { choices, count } from '../../lib/words.ts';
+import { choices } from '../../lib/words.ts';
 import { MoneyInput } from '../../ui/money-input.tsx';
 import { PickTable } from '../../ui/pick-table.tsx';
 import { Loaded, Problem } from '../../ui/states.tsx';
@@ -205,7 +206,7 @@ export function Decision({ approval, kind }: { approval: ApprovalView; kind: Cas
         <Button {...button('approve')} disabled={incomplete || too_high}>
           {[
             'Approve',
-            is_bulk && count(chosen.length, 'entry', 'entries'),
+            is_bulk && countOf(chosen.length, 'entry', 'entries'),
             amount !== null &&
               amount !== UNREADABLE &&
               (is_bulk ? `(${money(amount, currency)})` : money(amount, currency)),

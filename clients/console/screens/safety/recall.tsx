@@ -1,5 +1,6 @@
 import { Button, Checkbox, Group, Progress, SegmentedControl, SimpleGrid } from '@mantine/core';
 import { useState } from 'react';
+import { countOf } from '../../../../policy/words.ts';
 import type { BatchProgress } from '../../../../policy/batches/protocol.ts';
 import { referenceOf } from '../../../../policy/case-protocol.ts';
 import type { CaseView } from '../../../../policy/contracts/cases.ts';
@@ -18,7 +19,6 @@ import { useLocations } from '../../lib/locations.ts';
 import { useNames } from '../../lib/names.ts';
 import { useGet, usePages } from '../../lib/queries.ts';
 import { useSession, useStaff } from '../../lib/session.ts';
-import { count } from '../../lib/words.ts';
 import { DataTable } from '../../ui/data-table.tsx';
 import { Form } from '../../ui/form.tsx';
 import { Facts, Section, Stat } from '../../ui/page.tsx';
@@ -73,7 +73,7 @@ export function Recall({ of }: { of: CaseView }) {
               <Stat
                 label="Sales"
                 value={number(recall.sales)}
-                hint={`${number(recall.units)} sold; ${count(recall.uncertain, 'sale')} with no recorded lot`}
+                hint={`${number(recall.units)} sold; ${countOf(recall.uncertain, 'sale')} with no recorded lot`}
               />
               <Stat
                 label="Told"
@@ -91,7 +91,7 @@ export function Recall({ of }: { of: CaseView }) {
               <Stat
                 label="Pulled"
                 value={number(recall.pulled_qty)}
-                hint={`${count(recall.stock.filter((shelf) => shelf.must_count).length, 'floor')} yet to count`}
+                hint={`${countOf(recall.stock.filter((shelf) => shelf.must_count).length, 'floor')} yet to count`}
               />
             </SimpleGrid>
             {of.status === 'running' && progress && progress.done < progress.total && (

@@ -1,11 +1,12 @@
 import { Alert, Anchor, List, SimpleGrid, Text } from '@mantine/core';
 import { Link } from 'wouter';
+import { countOf } from '../../../../policy/words.ts';
 import { describeExample, headline, signed } from '../../../../policy/backtest/words.ts';
 import type { BacktestReport, Example, Figures } from '../../../../policy/contracts/backtest.ts';
 import { path } from '../../lib/api.ts';
 import { useFormat } from '../../lib/format.ts';
 import { useLocations } from '../../lib/locations.ts';
-import { count, words } from '../../lib/words.ts';
+import { words } from '../../lib/words.ts';
 import { DataTable } from '../../ui/data-table.tsx';
 import { Stat } from '../../ui/page.tsx';
 import { Caption } from '../../ui/text.tsx';
@@ -47,7 +48,7 @@ export function BacktestResult({ report }: { report: BacktestReport }) {
           <List size="sm" spacing={4}>
             {unknowns.map(({ code, decisions, text }) => (
               <List.Item key={code}>
-                {text} {decisions > 0 && `(${count(decisions, 'decision')})`}
+                {text} {decisions > 0 && `(${countOf(decisions, 'decision')})`}
               </List.Item>
             ))}
             {not_replayed.length > 0 && (

@@ -3,6 +3,7 @@ import { useDebouncedValue, useDisclosure } from '@mantine/hooks';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import mergePatch from 'json-merge-patch';
 import type { ReactNode } from 'react';
+import { countOf } from '../../../../policy/words.ts';
 import type { PolicyView } from '../../../../policy/contracts/policy.ts';
 import type { PolicyCheck } from '../../../../policy/contracts/settings.ts';
 import type { FieldProblem } from '../../../../policy/refusal.ts';
@@ -10,7 +11,7 @@ import { useAction } from '../../lib/action.ts';
 import { api } from '../../lib/api.ts';
 import { useDraft } from '../../lib/drafts.ts';
 import { useGet } from '../../lib/queries.ts';
-import { count, labelOf } from '../../lib/words.ts';
+import { labelOf } from '../../lib/words.ts';
 import { Loaded, Problem } from '../../ui/states.tsx';
 import { BACKTEST_ID, BacktestPanel, useBacktest } from './backtest.tsx';
 import { Diff, pathInWords } from './diff.tsx';
@@ -176,7 +177,7 @@ function Editing({
               role="status"
             >
               {problems.length > 0
-                ? `${count(problems.length, 'problem')}: ${problems.map((problem) => pathInWords(problem.field)).join(', ')}`
+                ? `${countOf(problems.length, 'problem')}: ${problems.map((problem) => pathInWords(problem.field)).join(', ')}`
                 : `Unsaved changes to version ${policy.version}`}
             </Text>
             <Button variant="default" onClick={discard}>

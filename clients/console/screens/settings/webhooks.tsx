@@ -3,12 +3,13 @@ import { useInputState } from '@mantine/hooks';
 import { Webhook } from 'lucide-react';
 import { useState } from 'react';
 import { Link } from 'wouter';
+import { countOf } from '../../../../policy/words.ts';
 import type { DeliveryView, EndpointView } from '../../../../policy/contracts/webhooks.ts';
 import { useAction } from '../../lib/action.ts';
 import { api } from '../../lib/api.ts';
 import { useFormat } from '../../lib/format.ts';
 import { useAll, useGet, usePages } from '../../lib/queries.ts';
-import { choices, count, words } from '../../lib/words.ts';
+import { choices, words } from '../../lib/words.ts';
 import { DataTable } from '../../ui/data-table.tsx';
 import { Section } from '../../ui/page.tsx';
 import { Empty, Loaded, More } from '../../ui/states.tsx';
@@ -51,7 +52,7 @@ function Endpoint({ id, origin, event_types, gone_at, queued, failed }: Endpoint
       actions={<Badge color={gone_at ? 'red' : 'green'}>{gone_at ? 'Off' : 'On'}</Badge>}
     >
       <Typed>{origin}</Typed>
-      <Quiet>{`${count(event_types.length, 'event type')} · ${queued} queued · ${failed} failed`}</Quiet>
+      <Quiet>{`${countOf(event_types.length, 'event type')} · ${queued} queued · ${failed} failed`}</Quiet>
       {gone_at && <Quiet>{`It answered 410 on ${dateTime(gone_at)}. Sending it anything turns it on again.`}</Quiet>}
       <Group mt="sm">
         <Button variant="default" {...test.button()}>

@@ -1,4 +1,5 @@
 import { Badge, Button, Group, Text } from '@mantine/core';
+import { countOf } from '../../../../policy/words.ts';
 import type { DecisionInput } from '../../../../policy/contracts/approvals.ts';
 import type { ApprovalView } from '../../../../policy/contracts/cases.ts';
 import { sum } from '../../../../policy/money.ts';
@@ -7,7 +8,7 @@ import { api, path, WAIT } from '../../lib/api.ts';
 import { useDraft } from '../../lib/drafts.ts';
 import { useFormat } from '../../lib/format.ts';
 import { useAll } from '../../lib/queries.ts';
-import { count, words } from '../../lib/words.ts';
+import { words } from '../../lib/words.ts';
 import { ConfirmButton } from '../../ui/confirm.tsx';
 import { type Column, PickTable } from '../../ui/pick-table.tsx';
 import { Problem } from '../../ui/states.tsx';
@@ -95,13 +96,13 @@ function Decision({ approval, shown, picked_ids, on_rejection }: DecisionProps) 
   const all = `${rest ? `${covered.length} shown` : `all ${covered.length}`} ${worth(covered)}`;
   const left_out = covered.length - picked.length;
   const still_waiting = rest
-    ? `Not shown here, and still waiting for a decision: ${count(hidden.length, 'line')} ${worth(hidden)}.`
+    ? `Not shown here, and still waiting for a decision: ${countOf(hidden.length, 'line')} ${worth(hidden)}.`
     : '';
   return (
     <Group justify="flex-end">
       <Text size="sm" c="dimmed" mr="auto">
         {covered.length > 0 && picked.length === 0 && 'Pick lines to approve only those. '}
-        {picked.length > 0 && left_out > 0 && `Not picked, and left for the next run: ${count(left_out, 'line')}. `}
+        {picked.length > 0 && left_out > 0 && `Not picked, and left for the next run: ${countOf(left_out, 'line')}. `}
         {still_waiting}
       </Text>
       {covered.length > 0 && (

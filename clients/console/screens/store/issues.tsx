@@ -1,5 +1,6 @@
 import { Button, Stack } from '@mantine/core';
 import { MessageSquareWarning, Play } from 'lucide-react';
+import { countOf } from '../../../../policy/words.ts';
 import type { CaseView } from '../../../../policy/contracts/cases.ts';
 import type { IssueEntry, IssueView } from '../../../../policy/issues/contracts.ts';
 import { NextSteps } from '../../case/next-steps.tsx';
@@ -7,7 +8,6 @@ import { useAction } from '../../lib/action.ts';
 import { api } from '../../lib/api.ts';
 import { useFormat } from '../../lib/format.ts';
 import { useAll } from '../../lib/queries.ts';
-import { count } from '../../lib/words.ts';
 import { Section } from '../../ui/page.tsx';
 import { Empty } from '../../ui/states.tsx';
 import { Batch, type Entry } from './batch.tsx';
@@ -97,7 +97,7 @@ function Review({ batch, entries }: { batch: CaseView; entries: Entry<IssueEntry
           ))}
         </Section>
       )}
-      <Section title="All issues" description={count(entries.length, 'issue')}>
+      <Section title="All issues" description={countOf(entries.length, 'issue')}>
         <EntryTable
           key={bulk?.id}
           label="Issues of the batch"

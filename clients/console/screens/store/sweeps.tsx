@@ -3,6 +3,7 @@ import { useDidUpdate } from '@mantine/hooks';
 import { CalendarClock, Download, Printer } from 'lucide-react';
 import { useState } from 'react';
 import { Link } from 'wouter';
+import { countOf } from '../../../../policy/words.ts';
 import type { CaseSummary, CaseView } from '../../../../policy/contracts/cases.ts';
 import type { PlanView, SweepEntry, SweepState } from '../../../../policy/sweeps/contracts.ts';
 import { EventButton } from '../../case/step.tsx';
@@ -11,7 +12,7 @@ import { api, fileUrl, path } from '../../lib/api.ts';
 import { useFormat } from '../../lib/format.ts';
 import { useProse } from '../../lib/prose.ts';
 import { useGet } from '../../lib/queries.ts';
-import { count, words } from '../../lib/words.ts';
+import { words } from '../../lib/words.ts';
 import { Section, Stat } from '../../ui/page.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
 import { Batch, type Entry } from './batch.tsx';
@@ -80,7 +81,7 @@ function Figures({ sweep, entries, plan }: { sweep: CaseView; entries: Entry<Swe
         ],
       ]
     : [
-        ['Value at stake', money(plan.value_at_stake_minor), `Of ${count(plan.lines, 'line')}`],
+        ['Value at stake', money(plan.value_at_stake_minor), `Of ${countOf(plan.lines, 'line')}`],
         ['To mark down', number(plan.markdowns), `Would give away ${money(plan.markdown_cost_minor)}`],
         ['To pull', number(plan.pulls), `Worth ${money(plan.pull_value_minor)}`],
       ];
@@ -150,7 +151,7 @@ function Plan({ sweep, entries }: { sweep: CaseView; entries: Entry<SweepEntry>[
               </Button>
             )}
             {plan.file_id && download(plan.file_id, 'Spreadsheet', Download)}
-            {labels && in_force > 0 && download(labels.file_id, `Print ${count(in_force, 'label')}`, Printer)}
+            {labels && in_force > 0 && download(labels.file_id, `Print ${countOf(in_force, 'label')}`, Printer)}
           </>
         }
       >

@@ -1,9 +1,9 @@
 import { Stack, Text } from '@mantine/core';
+import { countOf } from '../../../../policy/words.ts';
 import type { Page } from '../../../../policy/contracts/common.ts';
 import type { IssueView } from '../../../../policy/issues/contracts.ts';
 import { useFormat } from '../../lib/format.ts';
 import { useGet } from '../../lib/queries.ts';
-import { count } from '../../lib/words.ts';
 import { Section } from '../../ui/page.tsx';
 import { Caption } from '../../ui/text.tsx';
 
@@ -15,7 +15,7 @@ export function WaitingIssues({ location_id }: { location_id: string }) {
   const filter = { location_id, status: 'open', untaken: true, limit: SHOWN };
   const { data } = useGet<Page<IssueView>>('/v1/issues', filter, { live: true });
   if (!data?.items.length) return null;
-  const how_many = data.next_cursor ? `More than ${SHOWN} complaints` : count(data.items.length, 'complaint');
+  const how_many = data.next_cursor ? `More than ${SHOWN} complaints` : countOf(data.items.length, 'complaint');
   return (
     <Section title="Waiting for a batch" description={`${how_many}. Nobody gets an answer until a batch has run.`}>
       {data.items.map(({ id, customer_text, order_id, received_at }) => (

@@ -1,18 +1,9 @@
-import {
-  Button,
-  Checkbox,
-  Grid,
-  Input,
-  NativeSelect,
-  SegmentedControl,
-  Stack,
-  Textarea,
-  TextInput,
-} from '@mantine/core';
+import { Button, Grid, Stack, TextInput } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { useRef } from 'react';
+import { countOf } from '../../../../policy/words.ts';
 import type { SaleSearch, SaleView } from '../../../../policy/contracts/till.ts';
-import type { QuoteView, Resolution } from '../../../../policy/returns/contracts.ts';
+import type { QuoteView } from '../../../../policy/returns/contracts.ts';
 import { claimsDefect } from '../../../../policy/returns/defects.ts';
 import { isMixed, itemsOf, leadResolution } from '../../../../policy/returns/items.ts';
 import { contactFrom } from '../../case/customer-steps.tsx';
@@ -23,19 +14,17 @@ import type { FormOf } from '../../lib/form.ts';
 import { useFormat } from '../../lib/format.ts';
 import { useLocations } from '../../lib/locations.ts';
 import { useAll } from '../../lib/queries.ts';
-import { count } from '../../lib/words.ts';
 import { Section } from '../../ui/page.tsx';
 import { PhotoPicker } from '../../ui/photos.tsx';
 import { Loaded, Problem } from '../../ui/states.tsx';
 import { Quiet } from '../../ui/text.tsx';
 import { NoApprover } from '../queue/no-approver.tsx';
-import { type Basket, choicesFor, fromOtherSales, goodsOf, namedSale, pickedOf, quoteRequestOf } from './basket.ts';
+import { type Basket, fromOtherSales, goodsOf, namedSale, pickedOf, quoteRequestOf } from './basket.ts';
 import type { EarlyScans } from './early-scans.ts';
-import { REASONS, RESOLUTIONS } from './item-choices.tsx';
 import { Items } from './items.tsx';
 import type { OpenReturn } from './open-return.ts';
 import { Quote } from './quote.tsx';
-import { SwapPicker } from './stock.tsx';
+import { Wishes } from './wishes.tsx';
 
 /** Goods of another sale, which wait for this return to be done. */
 export interface NextReturn {
@@ -161,7 +150,7 @@ function Counter({
               sale
                 ? `Receipt ${sale.receipt_number ?? sale.order_id}`
                 : has_clues
-                  ? `${count(sales.length, 'sale')} found`
+                  ? `${countOf(sales.length, 'sale')} found`
                   : 'What was brought back'
             }
             description={
@@ -196,67 +185,7 @@ function Counter({
               />
             )}
           </Section>
-          <Section title="Why, and what for">
-            <Input.Wrapper label="Reason" labelElement="div">
-              <SegmentedControl aria-label="Reason" fullWidth data={REASONS} {...field('reason')} />
-            </Input.Wrapper>
-            <Input.Wrapper label="The customer wants" labelElement="div">
-              <SegmentedControl
-                aria-label="Resolution"
-                fullWidth
-                data={RESOLUTIONS}
-                value={basket.resolution}
-                onChange={(value) => set({ resolution: value as Resolution })}
-              />
-            </Input.Wrapper>
-            {is_exchange && (
-              <>
-                {goods
-                  .filter(({ key }) => picked[key] && choicesFor(basket, key).resolution === 'exchange')
-                  .map((item) => (
-                    <SwapPicker
-                      key={item.key}
-                      goods={item}
-                      value={basket.swaps[item.key] ?? ''}
-                      onChange={(sku) => set({ swaps: { ...basket.swaps, [item.key]: sku } })}
-                    />
-                  ))}
-                <NativeSelect
-                  label="Collect at"
-                  data={[
-                    { value: '', label: 'This store' },
-                    ...locations.stores.filter(({ value }) => value !== location_id),
-                  ]}
-                  {...field('collect_location_id')}
-                />
-              </>
-            )}
-            <Checkbox
-              label="The goods have been worn or used"
-              checked={basket.worn}
-              onChange={({ target }) => set({ worn: target.checked })}
-            />
-            <Checkbox
-              label="It was a gift"
-              description="For store credit or an exchange. The buyer is not told"
-              checked={basket.gift ?? false}
-              onChange={({ target: { checked: gift } }) =>
-                set({ gift, ...(gift && basket.resolution === 'refund' && { resolution: 'store_credit' }) })
-              }
-            />
-            {is_defect && (
-              <Textarea label="What is wrong?" autosize minRows={2} maxLength={4000} {...field('fault_description')} />
-            )}
-            <PhotoPicker
-              for_defect={is_defect}
-              kept={{
-                ids: basket.kept_photo_ids ?? [],
-                add: (id) => set({ kept_photo_ids: [...(basket.kept_photo_ids ?? []), id] }),
-              }}
-              ids={basket.photo_file_ids}
-              onChange={(update) => set((now) => ({ photo_file_ids: update(now.photo_file_ids) }))}
-            />
-          </Section>
+          <Wishes form={form} goods={goods} location_id={location_id} is_defect={is_defect} is_exchange={is_exchange} />
         </Stack>
       </Grid.Col>
       <Grid.Col span={{ base: 12, sm: 4.5 }}>

@@ -4,6 +4,7 @@ import { useMutation } from '@tanstack/react-query';
 import { ClipboardList, Printer } from 'lucide-react';
 import { createPortal } from 'react-dom';
 import { useLocation, useRoute } from 'wouter';
+import { countOf } from '../../../../policy/words.ts';
 import type { CaseSummary } from '../../../../policy/contracts/cases.ts';
 import type { Page as ListPage } from '../../../../policy/contracts/common.ts';
 import type { SweepState, Ticks, WalkList } from '../../../../policy/sweeps/contracts.ts';
@@ -13,7 +14,6 @@ import { useDraft } from '../../lib/drafts.ts';
 import { useFormat } from '../../lib/format.ts';
 import { useLocations } from '../../lib/locations.ts';
 import { queryClient, useGet } from '../../lib/queries.ts';
-import { count } from '../../lib/words.ts';
 import { Page, Section } from '../../ui/page.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
 
@@ -109,7 +109,7 @@ function Walk({ id }: { id: string }) {
           <Stack maw={720}>
             <Text role="status">
               {lines.length - left.length} of {lines.length} done.{' '}
-              {count(left.filter(({ action }) => action !== 'MARKDOWN').length, 'pull')} left.
+              {countOf(left.filter(({ action }) => action !== 'MARKDOWN').length, 'pull')} left.
             </Text>
             <SegmentedControl aria-label="Lines to show" data={Object.keys(VIEWS)} value={view} onChange={setView} />
             {[...new Set(shown.map(({ shelf_zone }) => shelf_zone))].map((zone) => (
