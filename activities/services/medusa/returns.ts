@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { sum } from '../../../policy/money.ts';
+import { currencyExponent, sum } from '../../../policy/money.ts';
 import { type Keyed, type Refused, refused } from '../../connectors/capabilities/operations.ts';
 import type { LineUnits } from '../../connectors/capabilities/sales.ts';
 import type { StockOperations } from '../../connectors/capabilities/stock.ts';
@@ -10,7 +10,7 @@ import { othersReturns } from './mapping.ts';
 import { changesOfOrder } from './records.ts';
 import { levelOf, shelvesOf } from './shelves.ts';
 import { readMedusaOrder } from './sync.ts';
-import { inTurn } from './turns.ts';
+import { asRefusal, inTurn } from './turns.ts';
 
 /**
  * Enters goods as a return that Medusa has received, which restocks them. It takes six calls, and goes on from wherever an
@@ -89,13 +89,19 @@ export function receiveReturn(medusa: Medusa, order_id: string, goods: Keyed & S
         return item ? (charged(item.unit_price * item.quantity, item).total * line.qty) / item.quantity : 0;
       }),
     );
-    const owed = Math.min(exactly(worth), -(order?.summary.pending_difference ?? 0));
-    if (owed > 0 && !order?.credit_lines.some(({ reference_id }) => reference_id === id))
-      await send(`orders/${order_id}/credit-lines`, {
-        amount: -owed,
-        reference: 'Settled by Makegood',
-        reference_id: id,
-      });
+    const pending = -(order?.summary.pending_difference ?? 0);
+    // Medusa reports a cent or less, and yet counts it as settled.
+    const is_owed =
+      worth > 0 && exactly(pending * 10 ** currencyExponent(order?.currency_code.toUpperCase() ?? '')) > 1;
+    if (is_owed && !order?.credit_lines.some(({ reference_id }) => reference_id === id)) {
+      const line = { amount: -Math.min(exactly(worth), pending), reference: 'Settled by Makegood', reference_id: id };
+      const refusal = await send(`orders/${order_id}/credit-lines`, line).then(() => null, asRefusal);
+      if (refusal)
+        return refused(
+          'shown_as_owed',
+          `The goods are back in stock, but Medusa shows their price as owed. Do not refund it there. It said: ${refusal.message}`,
+        );
+    }
     return { ref: `return ${display_id}`, rest };
   });
 }
