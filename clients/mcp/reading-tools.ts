@@ -5,7 +5,7 @@ import { requireSeenCase } from '../../activities/core/cases/visibility.ts';
 import { findCustomer } from '../../activities/core/retail/customers.ts';
 import { listLocations } from '../../activities/core/retail/locations.ts';
 import { findProduct } from '../../activities/core/retail/products.ts';
-import { stockOf } from '../../activities/core/retail/stock.ts';
+import { currentStock } from '../../activities/core/shop/stock.ts';
 import { loadTenant } from '../../activities/core/tenants/policies.ts';
 import { readIssue, viewIssues } from '../../activities/kinds/issues/queries.ts';
 import { quoteReturn } from '../../activities/kinds/returns/commands.ts';
@@ -89,7 +89,7 @@ export const READING_TOOLS = [
     permission: 'read',
     input: z.object({ sku: id }),
     output: stockView,
-    run: async ({ db }, { tenant_id }, { sku }) => ({ sku, locations: await stockOf(db, tenant_id, sku) }),
+    run: ({ db }, { tenant_id }, { sku }) => currentStock(db, tenant_id, sku),
   }),
   tool({
     name: 'list_locations',

@@ -84,10 +84,10 @@ describe.concurrent("an order from Medusa's checkout", () => {
     expect(await amounts(order)).toEqual([74.9232]);
     expect(await channel.read(order)).toMatchObject({ payment_status: 'refunded', returns: [{ status: 'received' }] });
     expect((await channel.read(order)).summary.pending_difference).toBeCloseTo(0, 6);
-    expect([(await channel.level('Warehouse', 'CUP')).available_quantity, await shop.stockOf('CUP')]).toEqual([
-      3,
-      [3, 0],
-    ]);
+    expect((await channel.level('Warehouse', 'CUP')).available_quantity).toBe(3);
+    expect((await shop.get('/v1/stock/CUP')).locations).toContainEqual(
+      expect.objectContaining({ location_id: 'warehouse', available: 3, quarantined: 0 }),
+    );
     await eventually(() => smtp.to(order.email).some(({ text }) => /74[.,]92/.test(text)));
   });
 
@@ -99,6 +99,12 @@ describe.concurrent("an order from Medusa's checkout", () => {
     expect(await amounts(order)).toEqual([19.99, 19.99]);
     expect((await channel.read(order)).summary.pending_difference).toBeCloseTo(0, 6);
     expect((await channel.level('Amsterdam', 'BOWL')).stocked_quantity).toBe(3);
+  });
+
+  test('is restocked when no more than a cent is owed, for which Medusa takes no credit line', async () => {
+    const order = await channel.checkOut({ lines: [{ sku: 'PEG', qty: 2, price: 0.01 }] });
+    const aCase = await closed(await shop.bringBack(await ours(order, ({ status }) => status === 'delivered')));
+    expect([aCase.attention, (await channel.level('Amsterdam', 'PEG')).stocked_quantity]).toEqual([[], 1]);
   });
 
   test("has a refund from Medusa's admin in our ledger, though the order's own stamp did not move", async () => {

@@ -73,3 +73,16 @@ export async function similarProducts(db: Db, tenant_id: string, sku: string): P
 export async function lockProduct(trx: Db, tenant_id: string, sku: string): Promise<ProductRow | undefined> {
   return trx('products').where({ tenant_id, sku }).forNoKeyUpdate().first();
 }
+
+const MOST_VARIANTS = 500;
+
+/** These products, and every other of their styles. */
+export const variantsOf = (db: Db, tenant_id: string, skus: string[]): Promise<ProductRow[]> =>
+  rowsOf(
+    db,
+    `with own as (select * from products where tenant_id = :tenant_id and sku = any(:skus))
+     select * from own
+     union select * from products where tenant_id = :tenant_id and style_id in (select style_id from own)
+     order by sku limit :limit`,
+    { tenant_id, skus, limit: MOST_VARIANTS },
+  );

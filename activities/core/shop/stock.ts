@@ -1,9 +1,11 @@
+import type { StockView } from '../../../policy/contracts/retail.ts';
 import type { ClaimedLine } from '../../../policy/ledger/claims.ts';
 import type { StockLevel } from '../../../policy/stock/sources.ts';
 import type { LineUnits } from '../../connectors/capabilities/sales.ts';
 import type { StockSystem } from '../../connectors/capabilities/stock.ts';
 import { rethrowIfOurs } from '../../connectors/own-faults.ts';
 import type { Db } from '../../db/database.ts';
+import { stockOf } from '../retail/stock.ts';
 import { connected } from './systems.ts';
 
 /** Our stock table follows each answer of a connected system, because holds are taken against it. */
@@ -28,6 +30,12 @@ export async function refreshStock(db: Db, tenant: { id: string }, skus: string[
   if (!system || skus.length === 0) return;
   const levels = await system.available(tenant.id, skus).catch(rethrowIfOurs);
   if (levels) await copyLevels(db, tenant.id, skus, levels);
+}
+
+/** For a person who asks. Not every connected system tells us when a level changes. */
+export async function currentStock(db: Db, tenant_id: string, sku: string): Promise<StockView> {
+  await refreshStock(db, { id: tenant_id }, [sku]);
+  return { sku, locations: await stockOf(db, tenant_id, sku) };
 }
 
 /**

@@ -29,6 +29,7 @@ import { locationName } from '../../core/retail/locations.ts';
 import { findOrder, ordersCalled, searchOrders } from '../../core/retail/orders.ts';
 import { productsBySku } from '../../core/retail/products.ts';
 import { stockOf } from '../../core/retail/stock.ts';
+import { refreshStock } from '../../core/shop/stock.ts';
 import { catchUpOnOrder, fetchSales, queriesFor } from '../../core/shop/sales.ts';
 import { loadTenant } from '../../core/tenants/policies.ts';
 import type { Db } from '../../db/database.ts';
@@ -102,6 +103,11 @@ export async function findProducts(
       .orderByRaw(`${is_scanned} is true desc`, { search, codes });
   }
   const products = await query.orderBy(['name', 'size', 'sku']).limit(MOST_FOUND);
+  await refreshStock(
+    db,
+    { id: tenant_id },
+    products.map(({ sku }) => sku),
+  );
   return Promise.all(
     products.map(async (product) => ({ ...product, locations: await stockOf(db, tenant_id, product.sku) })),
   );

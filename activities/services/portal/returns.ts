@@ -25,9 +25,10 @@ import { readLedger } from '../../core/ledger/accounts.ts';
 import { readOpenLedger } from '../../core/ledger/unconfirmed.ts';
 import { returnLocationOf } from '../../core/parcels/labels.ts';
 import { findOrder } from '../../core/retail/orders.ts';
-import { productsBySku } from '../../core/retail/products.ts';
+import { productsBySku, variantsOf } from '../../core/retail/products.ts';
 import { AVAILABLE } from '../../core/retail/stock.ts';
-import { prepareForOrder } from '../../core/shop/prepare.ts';
+import { catchUpOnOrder } from '../../core/shop/sales.ts';
+import { refreshStock } from '../../core/shop/stock.ts';
 import { type Db, rowsOf } from '../../db/database.ts';
 import { hashOf } from '../../files/hashes.ts';
 import { quoteFor } from '../../kinds/returns/commands.ts';
@@ -60,11 +61,16 @@ const sizesInStock = (db: Db, tenant_id: string, { channel }: Order, skus: strin
 
 export async function viewPortalOrder(db: Db, visit: Visit): Promise<PortalOrder> {
   const { id: tenant_id, policy } = visit.tenant;
-  await prepareForOrder(db, visit.tenant, visit.order_id);
+  await catchUpOnOrder(db, visit.tenant, visit.order_id);
   const order = await orderOf(db, visit);
   const gift = visit.gift_hash !== null;
   const sold = paidLines(order);
   const skus = sold.map(({ sku }) => sku);
+  await refreshStock(
+    db,
+    visit.tenant,
+    (await variantsOf(db, tenant_id, skus)).map(({ sku }) => sku),
+  );
   const [ledger, products, sizes, cases] = await Promise.all([
     (gift ? readLedger : readOpenLedger)(db, tenant_id, order),
     productsBySku(db, tenant_id, skus),

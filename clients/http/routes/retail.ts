@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { listLocations, requireLocation } from '../../../activities/core/retail/locations.ts';
 import { saveStock, stockOf } from '../../../activities/core/retail/stock.ts';
+import { currentStock } from '../../../activities/core/shop/stock.ts';
 import { allSuppliers } from '../../../activities/core/retail/suppliers.ts';
 import { loadTenant } from '../../../activities/core/tenants/policies.ts';
 import { lookUpOrders } from '../../../activities/services/cases/orders.ts';
@@ -125,6 +126,6 @@ export function retailRoutes(api: Api, services: HttpServices): void {
   routes.get('/v1/stock/:sku', 'read', 'Stock in every location', {
     returns: retail.stockView,
     params: z.object({ sku: id }),
-    handle: async ({ staff, params: { sku } }) => ({ sku, locations: await stockOf(db, staff.tenant_id, sku) }),
+    handle: ({ staff, params: { sku } }) => currentStock(db, staff.tenant_id, sku),
   });
 }

@@ -49,13 +49,3 @@ export async function productsLike(db: Db, tenant_id: string, query: string): Pr
     MOST_PRODUCTS,
   );
 }
-
-/** The product and every other of its style. */
-export const variantsOf = (db: Db, tenant_id: string, sku: string): Promise<ProductRow[]> =>
-  rowsOf(
-    db,
-    `select other.* from products one join products other using (tenant_id)
-      where tenant_id = :tenant_id and one.sku = :sku and (other.sku = one.sku or other.style_id = one.style_id)
-      order by other.sku limit :limit`,
-    { tenant_id, sku, limit: MOST_CANDIDATES },
-  );

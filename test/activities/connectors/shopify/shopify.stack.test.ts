@@ -1,6 +1,8 @@
 import { describe, expect, test, vi } from 'vitest';
 import { readOrder } from '../../../../activities/connectors/shopify/reading.ts';
+import { stockOf } from '../../../../activities/core/retail/stock.ts';
 import { verifyLedger } from '../../../../activities/services/books/verify.ts';
+import { viewPortalOrder } from '../../../../activities/services/portal/returns.ts';
 import { relayProviderEvents } from '../../../../activities/services/provider-webhooks/receive.ts';
 import { catchUpWithPlatform } from '../../../../activities/services/setup/catch-up.ts';
 import { connectShopify } from '../../../../activities/services/shopify/index.ts';
@@ -83,10 +85,7 @@ describe('makegood shopify import', () => {
       options: { colour: 'Blue' },
       allergens: ['latex'],
     });
-    const levels = (await shop.get('/v1/stock/RUN-42')).locations.map(({ location_id, available }) => [
-      location_id,
-      available,
-    ]);
+    const levels = (await stockOf(db, shop.id, 'RUN-42')).map(({ location_id, available }) => [location_id, available]);
     expect(levels).toEqual([
       ['amsterdam', 3],
       ['outlet-roermond', 2],
@@ -128,7 +127,7 @@ describe('makegood shopify import', () => {
     store.addVariant({ sku: 'RUN-42', stock: { Amsterdam: 3 } });
     await shop.put('/v1/stock/amsterdam/RUN-42', { on_hand: 7 });
     expect((await runImport(shop.id, { ...env(), STOCK_SYSTEM: 'builtin' })).printed).toContain('products: 1 created');
-    expect((await shop.get('/v1/stock/RUN-42')).locations).toMatchObject([{ on_hand: 7 }]);
+    expect(await stockOf(db, shop.id, 'RUN-42')).toMatchObject([{ on_hand: 7 }]);
   });
 
   test("takes the settings' pairs of locations, and refuses another tenant's store or currency", async () => {
@@ -235,7 +234,7 @@ describe.concurrent('a webhook', () => {
       never_substitute: true,
     });
 
-    const available = async () => (await shop.get('/v1/stock/RUN-42')).locations[0].available;
+    const available = async () => (await stockOf(db, shop.id, 'RUN-42'))[0].available;
     variant.inventoryItem.levels[0].available = 1;
     await handled('inventory_levels/update', { inventory_item_id: numberOf(variant.inventoryItem.id), available: 2 });
     expect(await available()).toBe(1);
@@ -245,6 +244,25 @@ describe.concurrent('a webhook', () => {
     store.nodes.delete(variant.id);
     await handled('products/delete', { id: numberOf(variant.product.id) });
     expect(await available()).toBe(0);
+  });
+
+  test('is not needed for the portal, the till and the API to show the stock as it is', async () => {
+    const { shop, store, tenant, importAll, ours } = await connected();
+    const [small, large] = ['42', '43'].map((Size) =>
+      store.addVariant({ sku: `RUN-${Size}`, options: { Size }, stock: { Warehouse: 0 } }),
+    );
+    large.product = small.product;
+    const order = store.addOrder({ lines: [{ variant: small }] });
+    await importAll();
+    const [level] = large.inventoryItem.levels;
+
+    level.available = 1;
+    const { lines } = await viewPortalOrder(db, { tenant, order_id: (await ours(order)).id, gift_hash: null });
+    expect(lines[0].sizes).toMatchObject([{ sku: 'RUN-43' }]);
+    level.available = 2;
+    expect((await shop.get('/v1/products?search=RUN-43')).items[0].locations).toMatchObject([{ available: 2 }]);
+    level.available = 3;
+    expect((await shop.get('/v1/stock/RUN-43')).locations).toMatchObject([{ available: 3 }]);
   });
 
   test('that never came is made up for, and a deleted subscription is restored', async () => {

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { id, text } from '../../../../../policy/contracts/common.ts';
-import { productsLike, variantsOf } from '../../record/catalogue.ts';
+import { variantsOf } from '../../../../core/retail/products.ts';
+import { productsLike } from '../../record/catalogue.ts';
 import { showMoney } from '../own-orders.ts';
 import { readTool, ToolError } from '../tool.ts';
 
@@ -21,7 +22,7 @@ export const findProducts = readTool({
     const { db, tenant } = reading;
     if (!query && !variants_of) throw new ToolError('invalid_input', 'Give query or variants_of.');
     const found = await (variants_of
-      ? variantsOf(db, tenant.id, variants_of)
+      ? variantsOf(db, tenant.id, [variants_of])
       : productsLike(db, tenant.id, query ?? ''));
     return {
       products: found.map(({ sku, name, price_minor, style_id = null, size = null, options = {} }) => ({
