@@ -2,6 +2,9 @@
 
 import type { KindsEntryStatus } from '../case-kinds.ts';
 
+/** In one approval. */
+export const MOST_ENTRIES = 50_000;
+
 export type EntryStatus = 'pending' | 'approved' | 'rejected' | 'expired' | KindsEntryStatus;
 
 /** Which of a case's entries. */

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { LIMITS } from '../limits.ts';
 import { resolution } from '../returns/contracts.ts';
-import { MOST_LINES } from '../sweeps/lines.ts';
+import { MOST_ENTRIES } from '../batches/protocol.ts';
 import { approvalStatus, approvalView, caseSummary } from './cases.ts';
 import { id, minor, pageQuery, text } from './common.ts';
 import { role } from './staff.ts';
@@ -23,7 +23,7 @@ export const decisionInput = z.strictObject({
     .describe('The entries of a bulk approval that are approved or rejected; all if absent. The others are left out'),
   undecided_entry_ids: z
     .array(id)
-    .max(MOST_LINES)
+    .max(MOST_ENTRIES)
     .nullish()
     .describe('Entries that the decision does not touch. They get a new approval'),
   made_good: text().min(1).nullish().describe('How owed money was otherwise made good; needed to lower or reject it'),

@@ -25,6 +25,8 @@ export const recallState = z.object({
   stopped_at: z.string().nullable(),
   /** When a person let a product of which every lot was recalled be sold again. */
   lifted_at: z.string().nullable(),
+  /** When it first closed. A sale that is stored later reopens it, and takes nothing off sale but at its own location. */
+  concluded_at: z.string().nullable().default(null),
   /** When new sales were last read. */
   looked_at: z.string().nullable(),
   /** A round warns and prices the sales that are new or free since the last. */
@@ -80,6 +82,7 @@ export const recallView = z.object({
   ...recallRequest.shape,
   name: z.string(),
   supplier_id: z.string().nullable(),
+  found_all: z.boolean().describe('False while a connected sales system may have more sales than it gave'),
   awaits_lift: z.boolean().describe('Every lot is recalled, so it stays off sale until the event `lift_stop`'),
   stock: z.array(
     z.object({

@@ -43,6 +43,9 @@ export const recallTemplates = {
   recall_unreached: {
     en: 'Recall {{reference}}: buyers who were not reached: {{count}}. They have no email or phone on record, or the message did not arrive. Its page lists them. Put up a notice in the stores.',
   },
+  recall_sales_missing: {
+    en: 'Recall {{reference}}: your sales system did not give all its sales, so some buyers may not know. Check its connection and finish its import. Each buyer is warned once their sale comes in.',
+  },
   recall_flagged: {
     en: 'Recall {{reference}}: {{count}} sales could not be processed, so their buyers may not know. Its page lists them.',
   },

@@ -7,7 +7,7 @@ const REFUND_IN_WORDS: Partial<Record<string, string>> = {
   applied: 'Refunded',
   elsewhere: 'Open: waits for another case',
   made_good: 'Made good in another case',
-  in_store: 'When they come to a till',
+  in_store: 'Left for a return at a till',
   rejected: 'Left out',
   flagged: 'Needs a look by hand',
 };

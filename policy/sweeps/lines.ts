@@ -1,9 +1,11 @@
+import { MOST_ENTRIES } from '../batches/protocol.ts';
 import { LIMITS } from '../limits.ts';
 import { fromThousandths, sum, toThousandths } from '../money.ts';
 import { listedIn } from '../names.ts';
 import type { ExportLine } from './contracts.ts';
 
-export const MOST_LINES = 50_000;
+/** A whole export fits one approval. */
+export const MOST_LINES = MOST_ENTRIES;
 
 /** Keeps the total of a full export exact. */
 const MOST_VALUE_MINOR = Math.floor(Number.MAX_SAFE_INTEGER / MOST_LINES);

@@ -40,3 +40,6 @@ export async function bindStore(db: Db, tenant_id: string, domain: string): Prom
 export async function updateStore(db: Db, tenant_id: string, changes: Partial<StoreRow>): Promise<void> {
   await db('platform_stores').where({ tenant_id }).update(changes);
 }
+
+export const hasImported = async (db: Db, tenant_id: string): Promise<boolean> =>
+  (await db('platform_stores').where({ tenant_id }).whereNotNull('synced_to').first('domain')) !== undefined;

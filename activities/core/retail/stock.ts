@@ -30,7 +30,11 @@ interface Units {
 }
 
 /** One conditional update, so of many who want the last unit exactly one gets it. Goods that were `seen` always count. */
-export async function holdUnits(trx: Db, { qty, ...place }: Units, { seen }: { seen: boolean }): Promise<boolean> {
+export async function holdUnits(
+  trx: Db,
+  { qty, ...place }: Units,
+  { seen, despite_stop = false }: { seen: boolean; despite_stop?: boolean },
+): Promise<boolean> {
   if (seen)
     await trx('stock')
       .insert({ ...place, on_hand: 0 })
@@ -39,9 +43,10 @@ export async function holdUnits(trx: Db, { qty, ...place }: Units, { seen }: { s
   const held = await rowsOf(
     trx,
     `update stock set held = held + :qty
-      where tenant_id = :tenant_id and sku = :sku and location_id = :location_id and stops = 0 and (:seen or on_hand - held >= :qty)
+      where tenant_id = :tenant_id and sku = :sku and location_id = :location_id
+        and (:despite_stop or stops = 0) and (:seen or on_hand - held >= :qty)
      returning sku`,
-    { ...place, qty, seen },
+    { ...place, qty, seen, despite_stop },
   );
   return held.length > 0;
 }

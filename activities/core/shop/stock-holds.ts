@@ -42,6 +42,8 @@ interface Wanted extends Pick<HoldRow, 'sku' | 'qty' | 'source_id'> {
   status: 'in_transit' | 'ready';
   /** A person has seen the goods, whatever our figures say. */
   confirmed?: boolean;
+  /** The hold is itself what keeps recalled goods from being sold. */
+  despite_stop?: boolean;
   /** Under which the case reads a connected stock system's answer. */
   request?: string;
 }
@@ -49,12 +51,12 @@ interface Wanted extends Pick<HoldRow, 'sku' | 'qty' | 'source_id'> {
 /** Null if there are too few. A connected stock system has the last word, so promise nothing until it has answered. */
 export async function takeHold(
   scope: CaseScope,
-  { confirmed = false, request, ...wanted }: Wanted,
+  { confirmed = false, despite_stop = false, request, ...wanted }: Wanted,
 ): Promise<HoldRow | null> {
   const { trx, tenant } = scope;
   const { sku, qty, source_id: location_id } = wanted;
   const place = { tenant_id: tenant.id, sku, location_id };
-  if (!(await holdUnits(trx, { ...place, qty }, { seen: confirmed }))) return null;
+  if (!(await holdUnits(trx, { ...place, qty }, { seen: confirmed, despite_stop }))) return null;
 
   const id = await nextId(scope, 'holds', 'hold');
   const [hold] = await trx('holds')

@@ -1,8 +1,8 @@
-import { taxCharged } from '../../../policy/books/tax.ts';
 import type { CaseStart } from '../../../policy/case-protocol.ts';
 import type { SupplierClaimRequest, SupplierClaimState } from '../../../policy/claims/contracts.ts';
+import { costOfGoods } from '../../../policy/claims/cost.ts';
 import type { ClaimedLine } from '../../../policy/ledger/claims.ts';
-import { extendedPrice, shareOf, sum } from '../../../policy/money.ts';
+import { sum } from '../../../policy/money.ts';
 import { paidLines } from '../../../policy/orders/paid-lines.ts';
 import { defer } from '../../core/cases/deferred.ts';
 import { caseStartOf, openCase } from '../../core/cases/open.ts';
@@ -30,14 +30,12 @@ export async function openSupplierClaims(
     claim.lines.map(({ sku }) => sku),
   );
   const order = await findOrder(trx, tenant.id, order_id);
-  /** Without a cost, it is what the customer paid, less the tax that we get back anyway. */
-  function costOf({ line_id, sku, qty, amount_minor }: ClaimedLine): number {
-    const { cost_minor, tax_rate_pct } = products.get(sku) ?? {};
-    if (cost_minor != null) return extendedPrice(cost_minor, qty);
-    const sold = order && paidLines(order).find((line) => line.line_id === line_id);
-    if (!sold?.paid_minor) return amount_minor;
-    return amount_minor - shareOf(taxCharged({ tax_rate_pct, ...sold }), amount_minor, sold.paid_minor);
-  }
+  const costOf = (line: ClaimedLine): number =>
+    costOfGoods(
+      line,
+      products.get(line.sku),
+      order && paidLines(order).find(({ line_id }) => line_id === line.line_id),
+    );
   const supplierOf = (sku: string) => products.get(sku)?.supplier_id ?? null;
   const starts: CaseStart[] = [];
   for (const supplier_id of new Set(claim.lines.map(({ sku }) => supplierOf(sku)))) {

@@ -3,7 +3,7 @@ import type { Staff } from '../../../policy/contracts/staff.ts';
 import { phrase } from '../../../policy/messages/render.ts';
 import type { RecallRequest, RecallState } from '../../../policy/recalls/contracts.ts';
 import { refuseField } from '../../../policy/refusal.ts';
-import { durationMs } from '../../../policy/time.ts';
+import { before, durationMs } from '../../../policy/time.ts';
 import type { CommandContext } from '../../core/cases/commands.ts';
 import { openCase } from '../../core/cases/open.ts';
 import { audit, withCase } from '../../core/cases/scope.ts';
@@ -18,6 +18,7 @@ import { approvedRecalls } from './record/reach.ts';
 import { watchRecall } from './record/rounds.ts';
 import { goodsInRecall, stateOf, updateState } from './record/state.ts';
 
+export { topicsOfSale } from './record/buyers.ts';
 export { recallsOfLots } from './record/reach.ts';
 
 export async function startRecall(context: CommandContext, staff: Staff, request: RecallRequest): Promise<string> {
@@ -30,6 +31,7 @@ export async function startRecall(context: CommandContext, staff: Staff, request
     found_all: true,
     stopped_at: null,
     lifted_at: null,
+    concluded_at: null,
     looked_at: null,
     rounds_done: 0,
     round_due: false,
@@ -83,7 +85,12 @@ export async function chaseRecallPulls({ db }: CommandContext): Promise<void> {
   }
 }
 
+/** A till that was offline, or an import, brings its sales late. */
+const WATCH_AFTER_CLOSING = '30d';
+
 /** No sale and no other case signals a recall, so this looks for those that have more to do. */
 export async function watchRecalls(context: CommandContext): Promise<void> {
-  for (const row of await approvedRecalls(context.db).whereNull('outcome')) await watchRecall(context, row);
+  const since = before(new Date(), WATCH_AFTER_CLOSING);
+  const watched = approvedRecalls(context.db).whereRaw('(closed_at is null or closed_at > ?)', [since]);
+  for (const row of await watched) await watchRecall(context, row);
 }

@@ -28,7 +28,7 @@ async function requireRecall(db: Db, staff: Staff, id: string): Promise<CaseRow>
 
 export async function viewRecall({ db }: CommandContext, staff: Staff, id: string): Promise<RecallView> {
   const of = { case: await requireRecall(db, staff, id) };
-  const { sku, name, stopped_at } = stateOf(of);
+  const { sku, name, stopped_at, found_all } = stateOf(of);
   const stock = stopped_at
     ? (await shelvesOf(db, id)).map((shelf) => ({ ...shelf, must_count: shelf.pulled_qty === null }))
     : (await stockOf(db, staff.tenant_id, sku)).map((level) => ({ ...level, pulled_qty: null, must_count: false }));
@@ -38,6 +38,7 @@ export async function viewRecall({ db }: CommandContext, staff: Staff, id: strin
     ...requestOf(of),
     name,
     supplier_id,
+    found_all,
     awaits_lift: awaitsLift(of),
     stock,
     pulled_qty,

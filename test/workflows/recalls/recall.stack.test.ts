@@ -284,3 +284,47 @@ test('quarantine shows the recall, and its lot cannot be restocked', async () =>
     (await shop.send('supervisor', 'POST', `/v1/quarantine/${id}/release`, { disposition: 'restock' })).status;
   expect([await restock(items[0]), await restock(items[1])]).toEqual([409, 200]);
 });
+
+test('a sale that comes in after the end reopens it, and its store gets a pull list', async () => {
+  const shop = await openGrocer();
+  const location_id = unique('store');
+  await shop.put(`/v1/locations/${location_id}`, { name: 'Was offline', kind: 'store' });
+  let aCase = await count(shop, await shop.decide(await recall(shop, { batch_id: 'L1' })), 5);
+  expect(aCase.status).toBe('closed');
+  await shop.put(`/v1/stock/${location_id}/YOG`, { on_hand: 8 });
+  const late = await shop.sell({ ...yoghurt({ batch_id: 'L1' }), location_id });
+  await shop.sell({ ...yoghurt(), placed_at: new Date().toISOString(), delivered_at: new Date().toISOString() });
+
+  aCase = await shop.decide(await asksAgain(shop, aCase, 2));
+  expect(await toldAbout(aCase, late)).toHaveLength(2);
+  expect(await shop.balance(late)).toMatchObject({ refunded_minor: 600 });
+  expect([await available(shop), (await levels(shop))[location_id].available]).toEqual([25, 0]);
+  aCase = await shop.event(aCase, 'pulled', { location_id, qty: 3 }, 'supervisor');
+  expect(aCase).toMatchObject({ status: 'closed', outcome: 'recalled' });
+  expect((await levels(shop))[location_id].available).toBe(5);
+  expect((await shop.get(`/v1/recalls/${aCase.id}`)).sales).toBe(1);
+});
+
+test('a cash buyer whose address is found later gets their refund', async () => {
+  const shop = await openGrocer();
+  const order = await shop.sell({ ...yoghurt(), customer: null, payments: [{ method: 'cash', amount_minor: 10_600 }] });
+  let aCase = await count(shop, await shop.decide(await recall(shop, { batch_id: 'L1' })), 0);
+  const [{ entry_id }] = await entriesOf(shop, aCase);
+  aCase = await shop.event(aCase, 'contact', { entry_id, contact: { email: 'found@example.com' } });
+  await shop.decide(aCase);
+  expect(await shop.balance(order)).toMatchObject({ reserved_minor: 600 });
+});
+
+test("without a cost on record, the supplier is not charged the sale's tax", async () => {
+  const shop = await openGrocer();
+  await shop.put('/v1/products/YOG', {
+    name: 'Plain yoghurt',
+    price_minor: 300,
+    cost_minor: null,
+    supplier_id: 'dairy',
+  });
+  await shop.sell(yoghurt({ batch_id: 'L1', tax_rate_pct: 20 }));
+  const aCase = await count(shop, await shop.decide(await shop.decide(await recall(shop, { batch_id: 'L1' }))), 4);
+  const claim = await shop.until({ id: aCase.state.supplier_claim_id }, ({ state }) => state.claimed_minor > 600);
+  expect(claim.state.claimed_minor).toBe(6 * 250);
+});

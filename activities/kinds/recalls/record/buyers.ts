@@ -13,10 +13,13 @@ import { normalised } from '../../../core/outbox/contact.ts';
 import { tellCustomer } from '../../../core/outbox/queue.ts';
 import { getMessage } from '../../../core/outbox/rows.ts';
 import { findCustomer } from '../../../core/retail/customers.ts';
+import { callRound } from './rounds.ts';
 import { entryIdOf, entryOfRemedy, findEntry, requestOf, stateOf } from './state.ts';
 
 /** The warning and the money have a topic each, so that news of one never replaces the other. */
 const topicsOf = (entry_id: string) => ({ warning: `recall ${entry_id}`, money: `refund ${entry_id}` });
+
+export const topicsOfSale = (order_id: string): string[] => Object.values(topicsOf(entryIdOf(order_id)));
 
 export async function contactOfSale(scope: CaseScope, { customer_id }: Order): Promise<Contact | null> {
   const customer = customer_id ? await findCustomer(scope.trx, scope.tenant.id, customer_id) : undefined;
@@ -114,6 +117,11 @@ export const applyToBuyer = forOneCustomer(async (scope, { entry_id }) => {
       if (stateOf(scope).stopped_at === null) throw conflict('Nobody is told until the recall is approved');
       if (notice_id === null)
         await note({ notice_id: await warnBuyer(scope, entry, contact, { refund_follows: false }) });
+      if (entry.status === 'in_store') {
+        // Cash or a code can get to them now.
+        await changeEntries(scope, [{ entry_id: entry.entry_id, status: 'elsewhere', fields: { reserved: null } }]);
+        callRound(scope);
+      }
       return contact;
     },
   };

@@ -1,7 +1,11 @@
 import type { CaseStart } from '../../../../policy/case-protocol.ts';
+import { costOfGoods } from '../../../../policy/claims/cost.ts';
 import { extendedPrice, fromThousandths, sum, toThousandths } from '../../../../policy/money.ts';
-import type { RecallState } from '../../../../policy/recalls/contracts.ts';
+import { paidLines } from '../../../../policy/orders/paid-lines.ts';
+import type { RecallEntry, RecallState } from '../../../../policy/recalls/contracts.ts';
+import { type Entry, selectEntries } from '../../../core/batches/entries.ts';
 import type { CaseScope } from '../../../core/cases/scope.ts';
+import { findOrder } from '../../../core/retail/orders.ts';
 import { findProduct, type ProductRow } from '../../../core/retail/products.ts';
 import { rowsOf } from '../../../db/database.ts';
 import { changeSupplierClaim, openSupplierClaim } from '../../claims/commands.ts';
@@ -25,13 +29,20 @@ async function lossesOf({ trx, case: { id: case_id } }: CaseScope): Promise<Clai
   };
 }
 
-/** Without a cost on record, the price less its tax. */
-function costsOf({ refunded_qty, paid_minor, pulled_qty }: Claimed, product: ProductRow | undefined) {
-  const { cost_minor, price_minor = 0, tax_rate_pct } = product ?? {};
-  const lessTax = (minor: number) => Math.round(minor / (1 + (tax_rate_pct ?? 0) / 100));
+/** One sale stands for the tax on all of them. */
+async function firstSoldLine(scope: CaseScope) {
+  const { trx, tenant } = scope;
+  const entry = await selectEntries(trx, scope.case.id).orderBy('position').first<Entry<RecallEntry> | undefined>();
+  const order = entry && (await findOrder(trx, tenant.id, entry.fields.order_id));
+  return order && paidLines(order).find(({ line_id }) => entry.fields.line_ids.includes(line_id));
+}
+
+function costsOf(losses: Claimed, product: ProductRow | undefined, sold: Parameters<typeof costOfGoods>[2]) {
+  const on_shelf = extendedPrice(product?.price_minor ?? 0, losses.pulled_qty);
+  const as_priced = { paid_minor: on_shelf, tax_minor: 0, tax_rate_pct: sold?.tax_rate_pct };
   return {
-    refunded: cost_minor == null ? lessTax(paid_minor) : extendedPrice(cost_minor, refunded_qty),
-    pulled: extendedPrice(cost_minor ?? lessTax(price_minor), pulled_qty),
+    refunded: costOfGoods({ qty: losses.refunded_qty, amount_minor: losses.paid_minor }, product, sold),
+    pulled: costOfGoods({ qty: losses.pulled_qty, amount_minor: on_shelf }, product, as_priced),
   };
 }
 
@@ -40,7 +51,8 @@ export async function claimFromSupplier(scope: CaseScope): Promise<CaseStart | n
   const { sku, name, batch_id, supplier_claim_id, claimed } = stateOf(scope);
   const losses = await lossesOf(scope);
   const product = await findProduct(scope.trx, scope.tenant.id, sku);
-  const [costs, before] = [costsOf(losses, product), costsOf(claimed, product)];
+  const sold = await firstSoldLine(scope);
+  const [costs, before] = [costsOf(losses, product, sold), costsOf(claimed, product, sold)];
   updateState(scope, { claimed: losses });
   if (supplier_claim_id) {
     const change_minor = costs.refunded + costs.pulled - before.refunded - before.pulled;

@@ -8,7 +8,7 @@ import type { CaseScope } from '../../../core/cases/scope.ts';
 import { assignTask } from '../../../core/outbox/tasks.ts';
 import { locationName } from '../../../core/retail/locations.ts';
 import { findProduct } from '../../../core/retail/products.ts';
-import { resumeSale, stopSale } from '../../../core/retail/stock.ts';
+import { resumeSale } from '../../../core/retail/stock.ts';
 import { tellShop } from '../../../core/shop/queue.ts';
 import { endHolds, liveHolds } from '../../../core/shop/stock-holds.ts';
 import { takerOf } from '../../../core/shop/systems.ts';
@@ -67,12 +67,8 @@ export async function countPulled(
       location_id,
     });
 
-  if (earlier === null || awaitsLift(scope)) await resumeSale(trx, tenant.id, sku).where({ location_id });
-  if (awaitsLift(scope)) {
-    // Nothing can be held while it is stopped, hence the resuming above.
-    await holdInShop(scope, { location_id, on_hand });
-    await stopSale(trx, tenant.id, sku, location_id);
-  }
+  if (awaitsLift(scope)) await holdInShop(scope, { location_id, on_hand });
+  else if (earlier === null) await resumeSale(trx, tenant.id, sku).where({ location_id });
   // While there is a workflow, it opens the claim, with the refunds in it. The relay starts one that opens here.
   if (supplier_claim_id || aCase.outcome !== null) await claimFromSupplier(scope);
   return `Pulled ${qty} × ${sku} at ${location}${earlier === null ? '' : `, and not ${earlier}`}`;

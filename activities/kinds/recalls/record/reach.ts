@@ -18,18 +18,20 @@ export const approvedRecalls = (db: Db) =>
 const recallsOf = async (db: Db, tenant_id: string, skus: string[]): Promise<CaseRow[]> =>
   approvedRecalls(db).where({ tenant_id }).whereRaw("request ->> 'sku' = any(?)", [skus]);
 
-const covering = (row: CaseRow, lot: string | null) =>
-  coversLot(
-    { ...requestOf({ case: row }), lifted_at: stateOf({ case: row }).lifted_at, is_open: row.outcome === null },
-    lot,
-  );
+function covering(row: CaseRow, lot: string | null) {
+  const { lifted_at, concluded_at } = stateOf({ case: row });
+  return coversLot({ ...requestOf({ case: row }), lifted_at, is_open: concluded_at === null }, lot);
+}
 
 async function reachOf(db: Db, row: CaseRow): Promise<Reach> {
-  const [request, { lifted_at }] = [requestOf({ case: row }), stateOf({ case: row })];
+  const [request, { lifted_at, concluded_at }] = [requestOf({ case: row }), stateOf({ case: row })];
   const zone = (await loadTenant(db, row.tenant_id, row.policy_version)).policy.time_zone;
   if (recallsAll(request)) return { ...request, zone, resumedAt: () => (lifted_at ? new Date(lifted_at) : null) };
   const shelves = await db('recall_stock').where({ case_id: row.id });
-  const resumedAt = (id: string) => shelves.find(({ location_id }) => location_id === id)?.pulled_at ?? row.closed_at;
+  const resumedAt = (id: string) => {
+    const pulled_at = shelves.find(({ location_id }) => location_id === id)?.pulled_at;
+    return pulled_at ?? (concluded_at ? new Date(concluded_at) : null);
+  };
   return { ...request, zone, resumedAt };
 }
 

@@ -3,12 +3,13 @@ import { selectEntries } from '../../../core/batches/entries.ts';
 import { commandCase, type CommandContext } from '../../../core/cases/commands.ts';
 import { applyEvent } from '../../../core/cases/events.ts';
 import { type CaseRow, type CaseScope, withCase } from '../../../core/cases/scope.ts';
+import { reopenCase } from '../../../core/outbox/conclude.ts';
 import { ordersStoredSince } from '../../../core/retail/orders.ts';
 import type { Db } from '../../../db/database.ts';
 import { newEntriesFor } from './reach.ts';
 import { stateOf, updateState } from './state.ts';
 
-// Sales keep coming in, and other cases let go of money, so a recall works in rounds for as long as it is open.
+// Sales keep coming in, and other cases let go of money, so a recall works in rounds.
 
 /** Some sale is new, or the case that had its money reserved has paid or released it. */
 async function hasWork(db: Db, { id, tenant_id }: CaseRow): Promise<boolean> {
@@ -25,6 +26,11 @@ export async function needsRound(scope: CaseScope): Promise<boolean> {
   return stateOf(scope).round_due;
 }
 
+export function callRound(scope: CaseScope): void {
+  reopenCase(scope);
+  updateState(scope, { round_due: true });
+}
+
 export async function dueRound(scope: CaseScope): Promise<{ name: string } | null> {
   const { round_due, rounds_done } = stateOf(scope);
   return round_due ? { name: `round ${rounds_done + 1}` } : null;
@@ -33,7 +39,7 @@ export async function dueRound(scope: CaseScope): Promise<{ name: string } | nul
 /** An order is dated from when its transaction began, and seen only once that has committed. */
 const OVERLAP = '2m';
 
-/** Wakes an open recall that has more to do. */
+/** Wakes a recall that has more to do. */
 export async function watchRecall(context: CommandContext, row: CaseRow): Promise<void> {
   const { db } = context;
   const { sku, looked_at, round_due, rounds_done } = stateOf({ case: row });
@@ -43,8 +49,7 @@ export async function watchRecall(context: CommandContext, row: CaseRow): Promis
   if ((await newEntriesFor(db, row, stored)).length > 0 || (await hasWork(db, row))) {
     await commandCase(context, row.id, (scope) =>
       applyEvent(scope, { key: `news after round ${rounds_done}`, type: 'news' }, async () => {
-        if (scope.case.outcome === null && stateOf(scope).rounds_done === rounds_done)
-          updateState(scope, { round_due: true });
+        if (stateOf(scope).rounds_done === rounds_done) callRound(scope);
       }),
     );
   } else if (stored.length > 0) await withCase(db, row.id, async (scope) => updateState(scope, { looked_at: now }));

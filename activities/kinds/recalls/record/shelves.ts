@@ -29,38 +29,50 @@ export function awaitsLift(of: Pick<CaseScope, 'case'>): boolean {
 export async function holdInShop(scope: CaseScope, { location_id, on_hand }: { location_id: string; on_hand: number }) {
   const { sku } = stateOf(scope);
   if (on_hand > 0 && takerOf(scope, 'place_hold'))
-    await takeHold(scope, { sku, qty: on_hand, source_id: location_id, status: 'ready', confirmed: true });
+    await takeHold(scope, {
+      sku,
+      qty: on_hand,
+      source_id: location_id,
+      status: 'ready',
+      confirmed: true,
+      despite_stop: true,
+    });
 }
 
 /** Stock is not kept by lot, so all of the product stays off sale at a location until its floor has sorted it. */
 export async function takeOffSale(scope: CaseScope): Promise<void> {
-  const {
-    trx,
-    tenant,
-    now,
-    case: { id: case_id },
-  } = scope;
+  const { trx, tenant, now } = scope;
   const { sku } = stateOf(scope);
   const holds = (await trx('holds').where({ tenant_id: tenant.id, sku })).filter(isLive);
   for (const { id: subject_id } of holds)
     await defer(trx, { tenant_id: tenant.id, type: 'end_recalled_hold', subject_id });
+  await stopSale(trx, tenant.id, sku);
+  const floors = await givePullLists(scope);
+  updateState(scope, { stopped_at: now.toISOString(), round_due: true });
+  await audit(scope, { action: 'recall.stopped', summary: `Took ${sku} off sale; floors told: ${floors}` });
+}
+
+/** To each location that has the product or has sold it, and has no list yet. Returns how many those were. */
+export async function givePullLists(scope: CaseScope): Promise<number> {
+  const { trx, tenant, case: aCase } = scope;
+  const case_id = aCase.id;
+  const { sku, concluded_at, lifted_at } = stateOf(scope);
+  const is_back_on_sale = (recallsAll(requestOf(scope)) ? lifted_at : concluded_at) !== null;
   const sold_at = await rowsOf<{ id: string }>(
     trx,
     "select distinct fields ->> 'location_id' as id from case_entries where case_id = :case_id",
     { case_id },
   );
   const levels = await stockOf(trx, tenant.id, sku);
-
-  for (const level of levels) await holdInShop(scope, level);
-  await stopSale(trx, tenant.id, sku);
+  const stocked = is_back_on_sale ? [] : levels.filter(({ on_hand }) => on_hand > 0);
+  const listed = new Set(await shelvesOf(trx, case_id).pluck('location_id'));
   const floors = [
-    ...new Set([
-      ...levels.flatMap(({ location_id, on_hand }) => (on_hand > 0 ? location_id : [])),
-      ...sold_at.map(({ id }) => id),
-    ]),
-  ];
+    ...new Set([...stocked.map(({ location_id }) => location_id), ...sold_at.map(({ id }) => id)]),
+  ].filter((id) => !listed.has(id));
   for (const location_id of floors) {
     const on_hand = levels.find((level) => level.location_id === location_id)?.on_hand ?? 0;
+    await holdInShop(scope, { location_id, on_hand });
+    if (is_back_on_sale) await stopSale(trx, tenant.id, sku, location_id);
     await trx('recall_stock').insert({ tenant_id: tenant.id, case_id, location_id, sku, on_hand });
     const location = await locationName(trx, tenant.id, location_id);
     const list = phrase('recall_pull', { location, goods: goodsInRecall(scope), sku, on_hand });
@@ -70,8 +82,7 @@ export async function takeOffSale(scope: CaseScope): Promise<void> {
     scope,
     floors.map((location_id) => ({ kind: 'flag_out_of_stock', location_id, sku })),
   );
-  updateState(scope, { stopped_at: now.toISOString(), round_due: true });
-  await audit(scope, { action: 'recall.stopped', summary: `Took ${sku} off sale; floors told: ${floors.length}` });
+  return floors.length;
 }
 
 export async function liftStop(scope: CaseScope, _event: object, _actor: string, staff?: Staff): Promise<string> {

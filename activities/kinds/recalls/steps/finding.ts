@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { shorten } from '../../../../policy/messages/shorten.ts';
 import { Refusal } from '../../../../policy/refusal.ts';
 import { boundOf } from '../../../../policy/time.ts';
+import { hasImported } from '../../../connectors/stored/stores.ts';
 import { requestApproval } from '../../../core/approvals/requests.ts';
 import { addEntries } from '../../../core/batches/entries.ts';
 import type { Dependencies } from '../../../core/cases/dependencies.ts';
@@ -39,8 +40,10 @@ export const findingActivities = ({ db }: Dependencies) => ({
           to: sold_to ? boundOf(sold_to, zone, 'end').toISOString() : undefined,
         };
     // A sales system that is down must not hold up the warning to those whom we know of.
-    const found_all = await fetchSales(db, tenant, [{ skus: [sku], ...days }]).catch((error: unknown) =>
-      error instanceof Refusal ? false : Promise.reject(error),
+    const found_all = await fetchSales(db, tenant, [{ skus: [sku], ...days }]).then(
+      // A search gives only the newest, and the rest came with the import.
+      async (was_all) => was_all || hasImported(db, tenant.id),
+      (error: unknown) => (error instanceof Refusal ? false : Promise.reject(error)),
     );
     await refreshStock(db, tenant, [sku]);
 

@@ -10,7 +10,7 @@ import { step, whileUnderway } from '../../../core/steps/step.ts';
 import { claimFromSupplier } from '../record/claim.ts';
 import { needsRound } from '../record/rounds.ts';
 import { shelvesOf, takeOffSale, uncounted } from '../record/shelves.ts';
-import { requestOf, stateOf } from '../record/state.ts';
+import { requestOf, stateOf, updateState } from '../record/state.ts';
 import { findingActivities } from './finding.ts';
 import { refundingActivities } from './refunding.ts';
 
@@ -45,8 +45,10 @@ export function recallActivities(dependencies: Dependencies) {
         whileUnderway(db, case_id, async (scope) => {
           if (await needsRound(scope)) return false;
           const counted = shelvesOf(scope.trx, case_id).clearOrder().select('location_id');
-          if (!recallsAll(requestOf(scope)))
-            await resumeSale(scope.trx, scope.tenant.id, stateOf(scope).sku).whereNotIn('location_id', counted);
+          const { sku, concluded_at } = stateOf(scope);
+          if (concluded_at === null && !recallsAll(requestOf(scope)))
+            await resumeSale(scope.trx, scope.tenant.id, sku).whereNotIn('location_id', counted);
+          updateState(scope, { concluded_at: concluded_at ?? scope.now.toISOString() });
           await concludeCase(scope, 'recalled', null);
           return true;
         }),

@@ -1,9 +1,8 @@
 import type { Reason } from '../../../../policy/approvals/reasons.ts';
-import type { PageRef } from '../../../../policy/batches/protocol.ts';
+import { MOST_ENTRIES, type PageRef } from '../../../../policy/batches/protocol.ts';
 import { chunksOf } from '../../../../policy/chunks.ts';
 import { phrase } from '../../../../policy/messages/render.ts';
 import type { RecallEntry } from '../../../../policy/recalls/contracts.ts';
-import { MOST_LINES } from '../../../../policy/sweeps/lines.ts';
 import { askAboutEntries } from '../../../core/batches/approvals.ts';
 import { type ChangeOf, countByStatus, type Entry, readEntries } from '../../../core/batches/entries.ts';
 import type { Dependencies } from '../../../core/cases/dependencies.ts';
@@ -18,6 +17,7 @@ import { step } from '../../../core/steps/step.ts';
 import { approversWords, contactOfSale, tellOfMoney, warnBuyer } from '../record/buyers.ts';
 import { reserveRefund } from '../record/refunds.ts';
 import { totalsOf } from '../record/sales.ts';
+import { givePullLists } from '../record/shelves.ts';
 import { stateOf, updateState } from '../record/state.ts';
 
 const REFUNDS: Reason = {
@@ -39,7 +39,7 @@ async function askInBulk(scope: CaseScope, entries: Entry<RecallEntry>[], reason
     amount_minor,
     remedy_id,
   }));
-  for (const some of chunksOf(lines, MOST_LINES)) await askAboutEntries(scope, some, { reasons });
+  for (const some of chunksOf(lines, MOST_ENTRIES)) await askAboutEntries(scope, some, { reasons });
 }
 
 export function refundingActivities(dependencies: Dependencies) {
@@ -92,6 +92,7 @@ export function refundingActivities(dependencies: Dependencies) {
         );
         if (expired && waiting.length > 0) await flag(scope, 'overdue');
         if (expired) return;
+        await givePullLists(scope);
         await listUnreached(scope);
         updateState(scope, { rounds_done: stateOf(scope).rounds_done + 1, round_due: false });
       }),
@@ -122,7 +123,9 @@ async function listUnreached(scope: CaseScope): Promise<void> {
     await totalsOf(scope.trx, scope.case.id),
     await countByStatus(scope.trx, scope.case.id),
   ];
-  const { listed } = stateOf(scope);
+  const { listed, found_all, rounds_done } = stateOf(scope);
+  if (!found_all && rounds_done === 0)
+    await assignTask(scope, phrase('recall_sales_missing', {}), { role: 'supervisor' });
   updateState(scope, { listed: { unreached, flagged } });
   if (unreached > listed.unreached)
     await assignTask(scope, phrase('recall_unreached', { count: unreached }), { role: 'supervisor' });

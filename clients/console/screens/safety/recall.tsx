@@ -1,4 +1,4 @@
-import { Button, Checkbox, Group, Progress, SegmentedControl, SimpleGrid } from '@mantine/core';
+import { Alert, Button, Checkbox, Group, Progress, SegmentedControl, SimpleGrid } from '@mantine/core';
 import { useState } from 'react';
 import { countOf } from '../../../../policy/words.ts';
 import type { BatchProgress } from '../../../../policy/batches/protocol.ts';
@@ -69,6 +69,12 @@ export function Recall({ of }: { of: CaseView }) {
             description={<span className="typed">{recall.reason}</span>}
             actions={sees_buyers && <Downloads title="the recall" url={path`/v1/recalls/${of.id}/report`} query={{}} />}
           >
+            {!recall.found_all && (
+              <Alert color="yellow">
+                Your sales system did not give all its sales, so there may be more buyers. Check its connection and
+                finish its import.
+              </Alert>
+            )}
             <SimpleGrid cols={2} role="group" aria-label="Figures of the recall">
               <Stat
                 label="Sales"
