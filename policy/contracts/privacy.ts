@@ -7,7 +7,9 @@ const days = z.int().min(1).max(36_500).default(365);
 export const retentionPolicy = z.strictObject({
   at: dailyAt.default('03:30').describe("When, in the tenant's zone, what has had its time is deleted"),
   photo_days: days.describe('Photos and receipts are kept this long after their case has closed'),
-  transcript_days: days.describe('What was said in a conversation is kept this long after it has closed'),
+  transcript_days: days.describe(
+    'What was said in a conversation, or in a safety report with no known customer, is kept this long after it has closed',
+  ),
 });
 
 /** Who a request is about. Only the first names someone with a customer id. */

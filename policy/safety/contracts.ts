@@ -43,6 +43,7 @@ const caseLink = z.object({
 
 export const safetyReportView = z.object({
   text: z.string(),
+  said_since: z.array(z.object({ text: z.string(), at: z.string() })).describe('Where they reported it; the latest 20'),
   photo_file_ids: z.array(z.string()),
   source_case_id: z.string().nullable(),
   customer: z

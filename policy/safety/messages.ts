@@ -18,5 +18,9 @@ export const safetyTemplates = {
   safety_escalated: {
     en: 'SAFETY REPORT {{reference}} (possible {{harm}}) has waited since {{since}}, and nobody has taken it.',
   },
+  safety_more: { en: 'SAFETY REPORT {{reference}}: the customer has written more. Read it on the report.' },
+  safety_unscreened: {
+    en: 'The model has not answered for an hour, so only the rules have read some complaints and messages for harm. Read those that came in today.',
+  },
   safety_taken: { en: 'Safety report {{reference}} was taken by {{who}}.' },
 } as const;

@@ -59,7 +59,9 @@ export async function storeInbound(
 /** Answers the case's open question, if the reply plainly does. Returns what to note about it. */
 export async function receiveReply(scope: CaseScope, reply: Reply): Promise<string> {
   const subject_id = await storeInbound(scope, reply);
-  if (harmIn(reply.text)) await defer(scope.trx, { tenant_id: scope.tenant.id, type: 'report_harm', subject_id });
+  // A bare "yes" or "2" is not worth a model's time.
+  if (harmIn(reply.text) || /\S\s+\S+\s+\S/.test(reply.text))
+    await defer(scope.trx, { tenant_id: scope.tenant.id, type: 'report_harm', subject_id });
   const heard = kindOf(scope.case).onReply?.(scope, reply.read_as ?? reply.text);
   if (heard) return heard;
   const question = (await questionsOfCase(scope.trx, scope.case.id)).at(-1);

@@ -5,7 +5,7 @@ import { openSafetyReport } from './record/open.ts';
 import type { Account } from './record/sources.ts';
 
 export { openSafetyReport } from './record/open.ts';
-export { accountOfCase, accountOfIssue } from './record/sources.ts';
+export { accountOfCase, accountOfIssue, accountOfText } from './record/sources.ts';
 
 /** Opens a report if the rules find harm in the words, and says whether they did. */
 export async function reportIfHarm(
@@ -24,8 +24,9 @@ export async function screenForHarm(
   account: Account,
   how?: { answered: boolean },
 ): Promise<boolean> {
-  const { source, source_id, text } = account;
+  const { message_id, text } = account;
   if (!text.trim()) return false;
+  const { source, source_id } = message_id ? { source: 'message', source_id: message_id } : account;
   const found = await reportIfHarm(scope, account, how);
   if (!found) await writeBehind(scope.trx('harm_screenings').insert({ tenant_id: scope.tenant.id, source, source_id }));
   return found;

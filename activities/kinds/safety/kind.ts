@@ -3,12 +3,12 @@ import { conflict } from '../../../policy/refusal.ts';
 import type { SafetyReportRequest, SafetyReportState } from '../../../policy/safety/contracts.ts';
 import type { KindModule } from '../../core/cases/kind.ts';
 import { findCase } from '../../core/cases/queries.ts';
-import { getMessage } from '../../core/outbox/rows.ts';
 import { loadTenant } from '../../core/tenants/policies.ts';
-import { reportIfHarm } from './commands.ts';
+import { screenForHarm } from './commands.ts';
 import { closeReport, take } from './record/events.ts';
 import { reportsOnGoods } from './record/goods.ts';
-import { accountOfCase } from './record/sources.ts';
+import { hearMore } from './record/more.ts';
+import { findAccount } from './record/sources.ts';
 import { record, stateOf } from './record/state.ts';
 import { safetyActivities } from './steps/index.ts';
 import { screenTask } from './steps/screen-task.ts';
@@ -26,11 +26,11 @@ export const safetyReports = {
   concernsAbout: reportsOnGoods,
   deferred: {
     async report_harm(trx, { tenant_id, subject_id }) {
-      const { case_id, text } = await getMessage(trx, subject_id);
-      const from = await findCase(trx, case_id ?? '');
-      if (from && from.kind !== 'safety_report')
-        await reportIfHarm({ trx, tenant: await loadTenant(trx, tenant_id) }, accountOfCase(from, text));
+      const account = await findAccount(trx, { source: 'message', source_id: subject_id });
+      if (account && (await findCase(trx, account.source_id))?.kind !== 'safety_report')
+        await screenForHarm({ trx, tenant: await loadTenant(trx, tenant_id) }, account);
       return null;
     },
+    more_on_harm: hearMore,
   },
 } satisfies KindModule<SafetyReportRequest, SafetyReportState>;

@@ -17,7 +17,7 @@ import type { Db } from '../../db/database.ts';
 import { findAccount, goodsMeant, type Source } from './record/sources.ts';
 import { requestOf, stateOf } from './record/state.ts';
 
-const [MOST_OTHERS, MOST_ORDERS, MOST_ANSWERS] = [20, 5, 3];
+const [MOST_OTHERS, MOST_ORDERS, MOST_ANSWERS, MOST_SAID] = [20, 5, 3, 20];
 
 const linkTo = ({ id, opened_at, outcome }: CaseRow) => ({
   id,
@@ -36,6 +36,15 @@ async function answersAt(db: Db, { source, source_id }: Source): Promise<SafetyR
   if (source === 'case') void told.where({ case_id: source_id });
   else void told.whereIn('id', db('issues').where({ entry_id: source_id }).select('acknowledgement_id'));
   const latest = await told.whereNotIn('status', ['dropped', 'failed']).orderBy('position', 'desc').limit(MOST_ANSWERS);
+  return latest.toReversed().map(({ text, created_at }) => ({ text, at: created_at.toISOString() }));
+}
+
+async function saidSince(db: Db, aCase: CaseRow): Promise<SafetyReportView['said_since']> {
+  const latest = await db('messages')
+    .where({ case_id: requestOf({ case: aCase }).source_id, audience: 'customer', direction: 'in' })
+    .where('created_at', '>', aCase.opened_at)
+    .orderBy('position', 'desc')
+    .limit(MOST_SAID);
   return latest.toReversed().map(({ text, created_at }) => ({ text, at: created_at.toISOString() }));
 }
 
@@ -99,6 +108,7 @@ export async function viewSafetyReport({ db }: CommandContext, staff: Staff, id:
       : await searchOrders(db, tenant_id, { customer_ids: [customer_id] }, MOST_ORDERS);
   return {
     text: request.text,
+    said_since: await saidSince(db, aCase),
     photo_file_ids: source?.photo_file_ids ?? [],
     source_case_id,
     customer: { id: customer_id, name: known('name'), email: known('email'), phone: known('phone') },

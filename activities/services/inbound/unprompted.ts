@@ -5,13 +5,12 @@ import { shorten } from '../../../policy/messages/shorten.ts';
 import { before } from '../../../policy/time.ts';
 import type { InboxRow } from '../../connectors/capabilities/message.ts';
 import type { CaseRow } from '../../core/cases/scope.ts';
-import { countShownSince, senderOf, updateInbound } from '../../core/inbox/rows.ts';
+import { countShownSince, updateInbound } from '../../core/inbox/rows.ts';
 import type { SenderScope } from '../../core/inbox/sender-scope.ts';
 import { tellStaff } from '../../core/outbox/queue.ts';
-import { customerIdsByContact } from '../../core/retail/customers.ts';
 import { takeIntoConversation } from '../../kinds/conversations/record/by-message.ts';
 import { takeAsIssue } from '../../kinds/issues/record/by-message.ts';
-import { reportIfHarm } from '../../kinds/safety/commands.ts';
+import { accountOfText, screenForHarm } from '../../kinds/safety/commands.ts';
 import { contextOf } from './awaited.ts';
 
 /**
@@ -49,19 +48,7 @@ export async function showToStaff(scope: SenderScope, message: InboxRow): Promis
   const { id, channel, sender: address, text, english, file_ids, media_urls } = message;
   const shown = await countShownSince(trx, message, before(now, '1h'));
   await updateInbound(trx, message, { status: 'for_staff' });
-  const [customer_id = null, another] = await customerIdsByContact(trx, scope.tenant, senderOf(message));
-  const sender = {
-    order_id: null,
-    location_id: null,
-    customer_id: another ? null : customer_id,
-    contact: senderOf(message),
-  };
-  await reportIfHarm(scope, {
-    source: 'text',
-    source_id: id,
-    text: [text, english].filter(Boolean).join('\n'),
-    ...sender,
-  });
+  await screenForHarm(scope, await accountOfText(trx, scope.tenant, message));
   if (shown >= ALERTS_PER_HOUR) return;
 
   const said = `${shorten(english ?? text, 500)} ${'📎'.repeat(media_urls.length || file_ids.length)}`.trim();

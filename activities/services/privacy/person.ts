@@ -6,7 +6,7 @@ import type { Tenant } from '../../../policy/tenant.ts';
 import { customerIdsByContact, type CustomerRow, guestId } from '../../core/retail/customers.ts';
 import { type Db, rowsOf } from '../../db/database.ts';
 import { hashOf } from '../../files/hashes.ts';
-import { entryIdOf } from '../../kinds/recalls/record/state.ts';
+import { topicsOfSale } from '../../kinds/recalls/commands.ts';
 
 /** Everything that is about one person, by id. Erasure and export both start here, so they cannot disagree. */
 export interface Person {
@@ -117,6 +117,11 @@ export async function findPerson(db: Db, tenant: Tenant, subject: Subject, earli
     ...messages.map(({ case_id }) => case_id),
     ...(await typedBy(db, tenant, addresses, `${CONTACTS_OF_CASES} union all ${CONTACTS_IN_CHATS}`)),
   ]);
+  const issue_entry_ids = await idsOf(
+    `select entry_id as id from issues
+      where tenant_id = :tenant_id and (customer_id = any(:customer_ids) or order_id = any(:order_ids) or entry_id = any(:typed))`,
+    { order_ids, typed: await typedBy(db, tenant, addresses, CONTACTS_OF_ISSUES) },
+  );
   const case_ids = await idsOf(
     `with own as (
        select id, state from cases
@@ -130,14 +135,10 @@ export async function findPerson(db: Db, tenant: Tenant, subject: Subject, earli
           and (kind <> 'conversation' or id = :case_id or order_id = any(:order_ids)
                or coalesce(customer_id = any(:customer_ids), true)))
      select id from own
-     union select id from cases where tenant_id = :tenant_id and kind = 'safety_report' and request ->> 'source_id' in (select id from own)
+     union select id from cases where tenant_id = :tenant_id and kind = 'safety_report'
+              and request ->> 'source_id' = any(array(select id from own) || cast(:issue_entry_ids as text[]))
      union select jsonb_array_elements_text(state -> 'supplier_claim_ids') from own`,
-    { named_ids, order_ids, case_id: subject.case_id ?? null },
-  );
-  const issue_entry_ids = await idsOf(
-    `select entry_id as id from issues
-      where tenant_id = :tenant_id and (customer_id = any(:customer_ids) or order_id = any(:order_ids) or entry_id = any(:typed))`,
-    { order_ids, typed: await typedBy(db, tenant, addresses, CONTACTS_OF_ISSUES) },
+    { named_ids, order_ids, issue_entry_ids, case_id: subject.case_id ?? null },
   );
   const inbox_ids = await idsOf(
     `select id from inbox where tenant_id = :tenant_id
@@ -151,11 +152,9 @@ export async function findPerson(db: Db, tenant: Tenant, subject: Subject, earli
      union select m.id from issues i join messages m on m.case_id = i.case_id and m.topic = 'issue ' || i.entry_id
             where i.entry_id = any(:issue_entry_ids)
      -- A recall may have reached them at an address that only its staff knew.
-     union select m.id from cases c
-             join case_entries e on e.case_id = c.id and e.entry_id = any(:recall_entry_ids)
-             join messages m on m.case_id = c.id and m.topic in ('recall ' || e.entry_id, 'refund ' || e.entry_id)
+     union select m.id from cases c join messages m on m.case_id = c.id and m.topic = any(:recall_topics)
             where c.tenant_id = :tenant_id and c.kind = 'recall'`,
-    { issue_entry_ids, recall_entry_ids: order_ids.map(entryIdOf) },
+    { issue_entry_ids, recall_topics: order_ids.flatMap(topicsOfSale) },
   );
   const message_ids = distinct([...messages.map(({ id, case_id }) => (case_id ? null : id)), ...on_record]);
   return { subject, customer_ids, addresses, order_ids, case_ids, issue_entry_ids, inbox_ids, message_ids };

@@ -25,12 +25,16 @@ export async function deleteOldPhotos(trx: Db, tenant_id: string, cutoff: Date):
   return deleted.length;
 }
 
-/** Conversations, and texts that went to no case. A conversation that is written to after its end starts afresh. */
+/**
+ * Conversations, texts that went to no case, and safety reports that no erasure could find. A conversation that is
+ * written to after its end starts afresh.
+ */
 export async function deleteOldTranscripts(trx: Db, tenant_id: string, cutoff: Date): Promise<number> {
   const case_ids = await idsOf(
     trx,
     `select id from cases
-      where tenant_id = :tenant_id and kind = 'conversation' and status = 'closed' and handled_seq = last_seq
+      where tenant_id = :tenant_id and status = 'closed' and handled_seq = last_seq
+        and (kind = 'conversation' or kind = 'safety_report' and num_nonnulls(customer_id, order_id, contact) = 0)
         and greatest(closed_at, last_event_at) < :cutoff and (erased_at is null or erased_at < last_event_at)
       limit 200 for no key update skip locked`,
     tenant_id,

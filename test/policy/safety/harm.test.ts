@@ -33,6 +33,11 @@ test.each([
   ['de accu wordt gloeiend heet', 'fire'],
   ['my dog died after eating this food', 'illness'],
   ['I was up all night on the toilet after the prawns', 'illness'],
+  ['It smoked and burned', 'fire'],
+  ['the kettle shocked me', 'fire'],
+  ['I was burned by the kettle', 'injury'],
+  ['My son is in the ER', 'illness'],
+  ['we took her to A&E', 'illness'],
   ['onze kat is doodgegaan na dit voer', 'illness'],
 ])('%s is a report of %s', (text, harm) => expect(harmIn(text)).toBe(harm));
 

@@ -142,6 +142,39 @@ test('a model finds what the rules miss, without waiting for a batch', async () 
   });
   expect(chat.state.handoff.reason).toBe('safety');
   expect(await reportsOf(shop)).toHaveLength(2);
+
+  const returned = await shop.sell({ lines: [{ unit_price_minor: 900_000 }] });
+  await shop.event(await shop.bringBack(returned), 'reply', { text: 'I could not leave the bathroom afterwards' });
+  expect((await reportOn(shop, returned)).state.recognised_by).toContain('haiku');
+});
+
+test('staff are told when the model has been given up on', async () => {
+  const shop = await with_model.shop('zipcart');
+  anthropic.respond(() => replies.json({ no: 'findings' }));
+  await complain(shop, await shop.sell({ lines: LINES }), 'The yoghurt is missing');
+  const alert = await eventually(async () => {
+    await shop.db('harm_screenings').where({ tenant_id: shop.id }).update({ tries: 7, due_at: new Date() });
+    return shop.db('messages').where({ tenant_id: shop.id, template: 'safety_unscreened' }).first();
+  });
+  expect(alert.recipient.role).toBe('supervisor');
+});
+
+test('whoever has a report hears what the customer adds', async () => {
+  const shop = await stack.shop('harborline');
+  const start = { conversation_id: 'c', text: 'My kettle caught fire' };
+  const chat = await shop.call('integration', 'POST', '/v1/conversations?wait=45', start);
+  const [report] = await reportsOf(shop);
+  await shop.event(report, 'take', {}, 'supervisor');
+  await shop.event(chat, 'reply', { text: 'Now my son is in hospital' });
+
+  const alert = await eventually(async () =>
+    (await alertsOf(shop, report)).find((each) => each.template === 'safety_more'),
+  );
+  expect(alert.recipient.staff_ids).toEqual(['supervisor']);
+  expect((await shop.get(`/v1/safety-reports/${report.id}`)).said_since).toMatchObject([
+    { text: 'Now my son is in hospital' },
+  ]);
+  expect(await reportsOf(shop)).toHaveLength(1);
 });
 
 test("harm in an item's own reason is read, and those goods go into quarantine", async () => {

@@ -13,7 +13,7 @@ import { askStaffToAnswer } from '../../../core/outbox/tasks.ts';
 import { type Reply, storeInbound } from '../../../core/questions/replies.ts';
 import { requireLocation } from '../../../core/retail/locations.ts';
 import type { Db } from '../../../db/database.ts';
-import { accountOfCase, reportIfHarm } from '../../safety/commands.ts';
+import { accountOfCase, reportIfHarm, screenForHarm } from '../../safety/commands.ts';
 import { markShown } from './shown.ts';
 import { insertConversation, openingState, stateOf, updateState } from './state.ts';
 
@@ -62,13 +62,16 @@ export async function receiveInConversation(scope: CaseScope, reply: Reply): Pro
   const asked = await lastAnswer(scope.trx, scope.case.id);
   // A number that answers an earlier list would mean something else in this one.
   const choices = (reply.answers_position ?? Infinity) >= (asked?.position ?? 0) ? stateOf(scope).reply?.choices : [];
-  await storeInbound(scope, { ...reply, text: choices?.length ? spelledOut(reply.text, choices) : reply.text });
+  const message_id = await storeInbound(scope, {
+    ...reply,
+    text: choices?.length ? spelledOut(reply.text, choices) : reply.text,
+  });
   if (reply.channel === 'api') await markShown(scope);
   if (scope.case.outcome === null) return 'The customer wrote';
 
   const rated = await takeRating(scope, reply.text);
   if (!rated) await askStaffToAnswer(scope, 'specialist');
-  await reportIfHarm(scope, accountOfCase(scope.case, reply.text));
+  await (rated ? reportIfHarm : screenForHarm)(scope, { ...accountOfCase(scope.case, reply.text), message_id });
   if (stateOf(scope).mode === 'agent')
     await tellCustomer(scope, phrase(rated ? 'rating_thanks' : 'conversation_over', {}), { topic: null });
   return 'The customer wrote after the end';

@@ -5,7 +5,7 @@ import { phrase } from '../../../../policy/messages/render.ts';
 import { after } from '../../../../policy/time.ts';
 import { audit } from '../../../core/cases/scope.ts';
 import { tellStaff } from '../../../core/outbox/queue.ts';
-import { accountOfCase, reportIfHarm } from '../../safety/commands.ts';
+import { accountOfCase, reportIfHarm, screenForHarm } from '../../safety/commands.ts';
 import { announce, noteHandled, questionOf } from '../record/answers.ts';
 import { handOff } from '../record/handoff.ts';
 import { takeRating } from '../record/incoming.ts';
@@ -39,7 +39,9 @@ export async function beginTurn(scope: ConversationScope, message: Said): Promis
   Object.assign(memory, { heard_position: message.position, over: false, last_activity_at: now.toISOString() });
   Object.assign(memory, { failures: 0, by_email: message.channel === 'email' });
   const angry = isAngry(message.text);
-  const harmed = await reportIfHarm(scope, accountOfCase(scope.case, message.text), { answered: true });
+  // The agent's own model looks for harm, but reads nothing that is for a specialist.
+  const account = { ...accountOfCase(scope.case, message.text), message_id: message.id };
+  const harmed = await (withSpecialist(scope) ? screenForHarm : reportIfHarm)(scope, account, { answered: true });
   const photos_taken = await passOnPhotos(scope, message);
   if (withSpecialist(scope)) return passToSpecialist(scope, angry, await checkCode(scope, message));
   if (harmed) return handOff(scope, { reason: 'safety' });

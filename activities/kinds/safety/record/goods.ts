@@ -1,11 +1,25 @@
 import { referenceOf } from '../../../../policy/case-protocol.ts';
+import { goodsOf } from '../../../../policy/issues/facts.ts';
 import { phrase } from '../../../../policy/messages/render.ts';
 import type { KindModule } from '../../../core/cases/kind.ts';
 import type { CaseScope } from '../../../core/cases/scope.ts';
 import { assignTask } from '../../../core/outbox/tasks.ts';
+import { findOrder } from '../../../core/retail/orders.ts';
+import { productsBySku } from '../../../core/retail/products.ts';
+import type { Db } from '../../../db/database.ts';
+import { type Account, goodsMeant } from './sources.ts';
 import { stateOf } from './state.ts';
 
-// Goods that came back, and that a report may be about.
+// The goods that a report may be about.
+
+export async function goodsIn(db: Db, tenant_id: string, account: Account) {
+  const order = account.order_id === null ? undefined : await findOrder(db, tenant_id, account.order_id);
+  const skus = goodsMeant(order, account);
+  const catalogue = await productsBySku(db, tenant_id, skus);
+  const sold = order ? goodsOf(order) : [];
+  const names = skus.map((sku) => sold.find((each) => each.sku === sku)?.name ?? catalogue.get(sku)?.name ?? sku);
+  return { order, skus, names };
+}
 
 export const reportsOnGoods: NonNullable<KindModule['concernsAbout']> = async (db, aCase, { sku, order_id }) => {
   const { tenant_id, id, parent_id } = aCase;

@@ -1,35 +1,30 @@
-import { goodsOf } from '../../../../policy/issues/facts.ts';
 import { phrase } from '../../../../policy/messages/render.ts';
 import { shorten } from '../../../../policy/messages/shorten.ts';
 import type { SafetyReportRequest, SafetyReportState } from '../../../../policy/safety/contracts.ts';
+import { defer } from '../../../core/cases/deferred.ts';
 import type { Recorded } from '../../../core/cases/events.ts';
 import { openCase } from '../../../core/cases/open.ts';
 import type { TenantScope } from '../../../core/cases/scope.ts';
 import { contactOf } from '../../../core/outbox/contact.ts';
 import { tellCustomer } from '../../../core/outbox/queue.ts';
 import { assignTask } from '../../../core/outbox/tasks.ts';
-import { findOrder } from '../../../core/retail/orders.ts';
-import { productsBySku } from '../../../core/retail/products.ts';
 import { loadTenant } from '../../../core/tenants/policies.ts';
 import type { Db } from '../../../db/database.ts';
 import { hashOf } from '../../../files/hashes.ts';
-import { fetchBackRestocked } from './goods.ts';
-import { type Account, goodsMeant } from './sources.ts';
-import { harmInWords } from './state.ts';
+import { fetchBackRestocked, goodsIn } from './goods.ts';
+import type { Account } from './sources.ts';
+import { harmInWords, requestOf } from './state.ts';
 
 export interface Finding extends Pick<SafetyReportState, 'harm' | 'recognised_by'> {
   /** The caller gives the customer `safety_received` itself. */
   answered?: boolean;
 }
 
-/** A chat may report harm again after its first report was closed, so the words are part of what a report is. */
-async function callerIdOf(trx: Db, tenant_id: string, { source_id, text }: Account): Promise<string | null> {
-  const open = await trx('cases')
+const openReportFrom = (trx: Db, tenant_id: string, { source_id }: Account) =>
+  trx('cases')
     .where({ tenant_id, outcome: null })
     .whereRaw("kind = 'safety_report' and request ->> 'source_id' = ?", [source_id])
-    .first('id');
-  return open ? null : `${source_id} ${hashOf(text)}`;
-}
+    .first();
 
 /** Opens the report and queues its alert. Null if these words, or an open report from the same source, have one. */
 export async function openSafetyReport(
@@ -38,16 +33,15 @@ export async function openSafetyReport(
   { answered = false, ...finding }: Finding,
 ): Promise<Recorded | null> {
   const { source, source_id, text, order_id, customer_id, contact } = account;
-  const caller_id = await callerIdOf(trx, tenant.id, account);
-  if (caller_id === null) return null;
-  const order = order_id === null ? undefined : await findOrder(trx, tenant.id, order_id);
-  const skus = goodsMeant(order, account);
-  const catalogue = await productsBySku(trx, tenant.id, skus);
-  const sold = order ? goodsOf(order) : [];
-  const names = skus.map((sku) => sold.find((each) => each.sku === sku)?.name ?? catalogue.get(sku)?.name ?? sku);
+  const open = await openReportFrom(trx, tenant.id, account);
+  if (open && source === 'case' && requestOf({ case: open }).text !== text)
+    await defer(trx, { tenant_id: tenant.id, type: 'more_on_harm', subject_id: open.id });
+  if (open) return null;
+  const { order, skus, names } = await goodsIn(trx, tenant.id, account);
   const opening = {
     kind: 'safety_report',
-    caller_id,
+    // A chat may report harm again after its first report was closed, so the words are part of what a report is.
+    caller_id: `${source_id} ${hashOf(text)}`,
     location_id: account.location_id ?? order?.location_id ?? null,
     opened_by: null,
     request: { source, source_id, text } satisfies SafetyReportRequest,

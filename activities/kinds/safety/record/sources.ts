@@ -4,8 +4,14 @@ import { goodsOf } from '../../../../policy/issues/facts.ts';
 import { goodsNamedIn } from '../../../../policy/issues/read-complaint.ts';
 import type { SafetyReportRequest } from '../../../../policy/safety/contracts.ts';
 import { harmIn } from '../../../../policy/safety/harm.ts';
+import type { Tenant } from '../../../../policy/tenant.ts';
+import type { InboxRow } from '../../../connectors/capabilities/message.ts';
 import { findCase } from '../../../core/cases/queries.ts';
 import type { CaseRow } from '../../../core/cases/scope.ts';
+import { senderOf } from '../../../core/inbox/rows.ts';
+import { getMessage } from '../../../core/outbox/rows.ts';
+import { customerIdsByContact } from '../../../core/retail/customers.ts';
+import { loadTenant } from '../../../core/tenants/policies.ts';
 import type { Db } from '../../../db/database.ts';
 import type { Row } from '../../../db/rows.ts';
 
@@ -14,6 +20,8 @@ export type Source = Pick<SafetyReportRequest, 'source' | 'source_id'>;
 /** A customer's words, and whose they are. */
 export interface Account extends Source, Pick<CaseRow, 'order_id' | 'customer_id' | 'location_id' | 'contact'> {
   text: string;
+  /** Where the words are one message of a case. */
+  message_id?: string;
   /** The goods, where the customer has picked them. */
   skus?: string[];
   photo_file_ids?: string[];
@@ -69,11 +77,36 @@ export function accountOfCase(aCase: CaseRow, said?: string): Account {
   };
 }
 
+export async function accountOfText(db: Db, tenant: Tenant, message: InboxRow): Promise<Account> {
+  const contact = senderOf(message);
+  const [customer_id = null, another] = await customerIdsByContact(db, tenant, contact);
+  return {
+    source: 'text',
+    source_id: message.id,
+    text: [message.text, message.english].filter(Boolean).join('\n'),
+    order_id: null,
+    location_id: null,
+    customer_id: another ? null : customer_id,
+    contact,
+  };
+}
+
 /** As it stands now, which may be with an order that was not known at first. */
-export async function findAccount(db: Db, { source, source_id }: Source): Promise<Account | undefined> {
-  const issue = source === 'issue' ? await db('issues').where({ entry_id: source_id }).first() : undefined;
-  const aCase = source === 'case' ? await findCase(db, source_id) : undefined;
-  return issue ? accountOfIssue(issue) : aCase && accountOfCase(aCase);
+export async function findAccount(
+  db: Db,
+  { source, source_id: id }: { source: string; source_id: string },
+): Promise<Account | undefined> {
+  if (source === 'issue') {
+    const issue = await db('issues').where({ entry_id: id }).first();
+    return issue && accountOfIssue(issue);
+  }
+  if (source === 'text') {
+    const text = await db('inbox').where({ id }).first();
+    return text && accountOfText(db, await loadTenant(db, text.tenant_id), text);
+  }
+  const message = source === 'message' ? await getMessage(db, id) : undefined;
+  const aCase = await findCase(db, message?.case_id ?? id);
+  return aCase && { ...accountOfCase(aCase, message?.text), message_id: message?.id };
 }
 
 /** Those that the words name, or else all that it could be. */

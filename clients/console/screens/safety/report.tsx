@@ -30,12 +30,17 @@ export function SafetyReport({ of }: { of: CaseView }) {
 
   return (
     <Loaded query={query}>
-      {({ text, photo_file_ids, source_case_id, customer, answers, recent_orders, products }) => (
+      {({ text, said_since, photo_file_ids, source_case_id, customer, answers, recent_orders, products }) => (
         <>
           <Step color={of.outcome ? 'gray' : 'red'} title={`Possible ${words(harm).toLowerCase()}`}>
             <Text className="typed" dir="auto">
               “{text}”
             </Text>
+            {said_since.map(({ text: more, at }, index) => (
+              <Typed key={index}>
+                {dateTime(at)}: “{more}”
+              </Typed>
+            ))}
             {photo_file_ids.length > 0 && <Photos ids={photo_file_ids} />}
             {source_case_id && (
               <Text size="sm">
