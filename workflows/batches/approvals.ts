@@ -1,3 +1,4 @@
+import { patched } from '@temporalio/workflow';
 import type { Verdict } from '../../activities/core/approvals/apply.ts';
 import type { RunningCase } from '../cases/running-case.ts';
 import { coreProxies } from '../shared/activities.ts';
@@ -21,7 +22,7 @@ export async function awaitApprovals(
     );
     if ('fallen_due' in ended) {
       await actWhenDue?.(ended.fallen_due);
-      await aCase.keepHistoryShort();
+      if (patched('short-history-between-due-work')) await aCase.keepHistoryShort();
       continue;
     }
     if (ended.length === 0) return;
