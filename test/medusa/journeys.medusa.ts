@@ -1,12 +1,15 @@
 import { describe, expect, inject, test } from 'vitest';
 import { loadTenant } from '../../activities/core/tenants/policies.ts';
 import { verifyLedger } from '../../activities/services/books/verify.ts';
+import { catchUpWithPlatform } from '../../activities/services/setup/catch-up.ts';
+import { platformOf } from '../../activities/services/setup/platforms.ts';
 import { unique } from '../support/database.ts';
 import { eventually } from '../support/eventually.ts';
 import { settledMinor } from '../support/shop.ts';
 import { useSmtp } from '../support/smtp-server.ts';
 import { useStack } from '../support/stack.ts';
 import { openWebshop } from '../support/webshop.ts';
+import { UNANSWERED_AMOUNT } from './server.ts';
 import { driveMedusa, paymentOf } from './shop.ts';
 
 const server = inject('medusa');
@@ -182,6 +185,24 @@ describe.concurrent("an order from Medusa's checkout", () => {
     expect((await shop.until(aCase, ({ attention }) => attention.length > 0)).attention).toContain('payment_failed');
   });
 
+  test("goes to a person, and is not sent again, when Medusa's provider gives no answer", async () => {
+    const order = await channel.checkOut({ lines: [{ sku: 'VASE', price: UNANSWERED_AMOUNT }] });
+    const aCase = await shop.bringBack(await ours(order, ({ status }) => status === 'delivered'));
+    await shop.until(aCase, ({ attention }) => attention.includes('payment_failed'));
+    expect(await stack.db('payment_attempts').where({ case_id: aCase.id }).pluck('code')).toEqual([
+      expect.stringContaining('unconfirmed'),
+    ]);
+  });
+
+  test('is not cancelled when Medusa would pay back more than is owed', async () => {
+    const order = await channel.checkOut({ lines: [{ sku: 'DESK', qty: 2 }], status: 'placed' });
+    const { id: order_id } = await ours(order);
+    const { sales } = platformOf(stack.db, shop.id, stack.services.connectors.settingsOf(shop.id));
+    const cancel = { key: unique('cancel'), tenant_id: shop.id, case_id: 'none', order_id, may_refund_minor: 7000 };
+    expect(await sales.operations.cancel_order.send(cancel)).toMatchObject({ code: 'needs_approval' });
+    expect(await amounts(order)).toEqual([]);
+  });
+
   test('that was paid by hand is paid back by a person, and Medusa hears of it', async () => {
     const order = await channel.checkOut({ lines: [{ sku: 'MAT', qty: 2 }], provider_id: 'pp_system_default' });
     const waiting = await shop.bringBack(await ours(order, ({ status }) => status === 'delivered'));
@@ -216,6 +237,9 @@ test('reconciliation finds no difference, and then a refund that Medusa has lost
 test('doctor names the store and its locations, or a refused key', async () => {
   const findings = async (id) => (await stack.services.checkTenant(await loadTenant(stack.db, id))).Medusa;
   expect((await findings('web')).map(({ status }) => status)).toEqual(['ok', 'ok', 'ok', 'ok']);
-  await stack.shop('sallie', { id: 'locked' });
+  await stack.shop('sallie', { id: 'locked', demo: false });
   expect(await findings('locked')).toMatchObject([{ status: 'fault', says: 'The key is refused' }]);
+  // Wrong settings must neither bind the tenant for good nor take the store from another.
+  await catchUpWithPlatform(stack.services, 'locked');
+  expect(await stack.db('platform_stores').pluck('tenant_id')).toEqual(['web']);
 });

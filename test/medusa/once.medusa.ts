@@ -1,5 +1,7 @@
 import { setTimeout } from 'node:timers/promises';
 import { afterAll, expect, inject, test } from 'vitest';
+import { installKinds } from '../../activities/core/cases/kind.ts';
+import * as kinds from '../../activities/kinds/index.ts';
 import { verifyLedger } from '../../activities/services/books/verify.ts';
 import { timeEach } from '../bench/rounds.ts';
 import { unique, useDatabase } from '../support/database.ts';
@@ -7,6 +9,8 @@ import { deployment } from '../support/processes.ts';
 import { openShop } from '../support/shop.ts';
 import { useProxy } from './proxy.ts';
 import { driveMedusa } from './shop.ts';
+
+installKinds(kinds);
 
 const [ORDERS, UNITS] = [20, 10];
 const server = inject('medusa');

@@ -10,6 +10,8 @@ import { installOnce, userCache } from '../../workers/embedded/cache.ts';
 import { reservePort } from '../../workers/embedded/ports.ts';
 
 const MEDUSA_VERSION = '2.21.2';
+/** The card provider gives Medusa no answer to a refund of this much. */
+export const UNANSWERED_AMOUNT = 13.13;
 
 const CONFIG = `const { defineConfig } = require('@medusajs/framework/utils');
 const { DATABASE_URL: databaseUrl, SECRET } = process.env;
@@ -27,7 +29,13 @@ module.exports = defineConfig({
 /** Medusa's built-in provider under another name, because we take that one for payment by hand. */
 const CARD = `const { ModuleProvider, Modules } = require('@medusajs/framework/utils');
 const { SystemPaymentProvider } = require('../node_modules/@medusajs/payment/dist/providers/system');
-class Card extends SystemPaymentProvider { static identifier = 'card'; }
+class Card extends SystemPaymentProvider {
+  static identifier = 'card';
+  async refundPayment(input) {
+    if (Number(input.amount.value ?? input.amount) === ${UNANSWERED_AMOUNT}) throw new Error('The connection was reset');
+    return super.refundPayment(input);
+  }
+}
 exports.default = ModuleProvider(Modules.PAYMENT, { services: [Card] });
 `;
 

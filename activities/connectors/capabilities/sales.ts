@@ -38,8 +38,8 @@ export interface SalesOperations {
   /** Refused once the order has left. An order that is already cancelled counts as applied. */
   cancel_order: {
     order_id: string;
-    /** Its refund must wait for a person, so a system that refunds as it cancels must refuse. */
-    needs_approval?: boolean;
+    /** What is owed and needs no person. A system that refunds as it cancels must refuse if it would pay more. */
+    may_refund_minor?: number;
   };
   /** Refused once the order has left. */
   change_address: { order_id: string; address: Address };
@@ -59,6 +59,8 @@ export interface SalesSystem {
   reports_refunds?: boolean;
   /** In every store and online, newest first. It throws when it cannot answer. */
   search(tenant_id: string, query: SaleQuery): Promise<Sale[]>;
+  /** Whether we hold a copy of every sale since `from`, or else of all time. */
+  hasGivenAll?(tenant_id: string, from?: string): Promise<boolean>;
   operations: Handlers<SalesOperations>;
 }
 

@@ -17,8 +17,8 @@ function resultOf(outcome: Outcome): OperationResult {
 
 function handlerFor<Name extends OperationTool>(server: McpServer, tool: Name): Handler<Details<Name>> {
   return {
-    async send(operation: Keyed & { needs_approval?: boolean }) {
-      const { key: idempotency_key, case_id: _, recorded_at: __, needs_approval: ___, ...details } = operation;
+    async send(operation: Keyed & { may_refund_minor?: number }) {
+      const { key: idempotency_key, case_id: _, recorded_at: __, may_refund_minor: ___, ...details } = operation;
       return resultOf(await server.call<OperationTool>(tool, { ...details, idempotency_key } as Input<Name>));
     },
     async find({ key: idempotency_key, tenant_id }) {

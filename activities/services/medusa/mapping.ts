@@ -158,7 +158,8 @@ export const paymentRef = (order: MedusaOrder, payment: MedusaPayment): string =
 function toPayments(order: MedusaOrder, total_minor: number): Payment[] {
   const payments = paymentsIn(order);
   const amounts = partsInMinor(
-    payments.map(({ amount }) => amount),
+    // The manual provider authorises every checkout, with no money behind it.
+    payments.map((payment) => (isManual(payment) ? sum(payment.captures.map(({ amount }) => amount)) : payment.amount)),
     order.currency_code,
   );
   let left = total_minor;

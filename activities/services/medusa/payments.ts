@@ -17,6 +17,15 @@ const settled = ({ provider_ref }: { provider_ref: string }): RefundResult => ({
 const voidRef = (key: string) => `void-${key}`;
 const orderIdOf = (payment_ref: string | null | undefined) => /^medusa:(\w+):\w+$/.exec(payment_ref ?? '')?.[1];
 
+/**
+ * Where its provider fails to answer, Medusa forgets the refund and would send another under a new key. The first may have
+ * been paid all the same, so a person looks before it is tried again.
+ */
+const failureCodeOf = (error: unknown): string =>
+  error instanceof MedusaError && error.code === 'HTTP_MEDUSA_500'
+    ? 'unconfirmed_check_at_medusas_payment_provider_first'
+    : asRefusal(error).code;
+
 export function medusaPayments(medusa: Medusa): PaymentProvider {
   const { db, tenant_id } = medusa;
 
@@ -64,13 +73,14 @@ export function medusaPayments(medusa: Medusa): PaymentProvider {
         const amount = amountToSend(payment, request.amount_minor, request.currency);
         if (amount === null) return { status: 'failed', code: 'already_refunded' };
 
-        const refusal = await send(() =>
+        const code = await send(() =>
           post(medusa, `payments/${payment.id}/refund`, { amount, note: paymentNote(request.key) }),
-        ).then(() => null, asRefusal);
+        ).then(() => null, failureCodeOf);
         // A 400 can mean paid.
         const made = (await lookUp(request)).own;
-        if (!made && !refusal) throw new MedusaError('NO_REFUND');
-        return made ? settled(made) : { status: 'failed', code: 'refused_by_medusa' };
+        if (made) return settled(made);
+        if (code === null) throw new MedusaError('NO_REFUND');
+        return { status: 'failed', code };
       }),
 
     refundsOfPayment: async (request) => (await look(request)).refunds,

@@ -24,7 +24,7 @@ export function refundsIn(order: MedusaOrder, ours: Pick<OrderInput, 'payments'>
   const is_foreign = ours.payments.some(({ provider_ref }) => !provider_ref?.startsWith(MEDUSA));
   return order.payment_collections.flatMap(({ payments, refunded_amount }) => {
     const all = payments.flatMap(({ refunds }) => refunds);
-    const is_counted = exactly(sum(all.map(({ amount }) => amount)) - (refunded_amount ?? 0)) <= 0;
+    const is_counted = exactly(totalOf(all) - (refunded_amount ?? 0)) <= 0;
     return payments.flatMap((payment) => {
       const ref = paymentRef(order, payment);
       const refunds = payment.refunds.toSorted((a, b) => a.id.localeCompare(b.id));
@@ -59,17 +59,18 @@ export function refundsIn(order: MedusaOrder, ours: Pick<OrderInput, 'payments'>
   });
 }
 
+const totalOf = (parts: { amount: number }[]): number => sum(parts.map(({ amount }) => amount));
+
+/** Captured and not refunded. */
+export const leftMinor = ({ captures, refunds }: MedusaPayment, currency: string): number =>
+  toMinor(totalOf(captures), currency) - toMinor(totalOf(refunds), currency);
+
 /** What to send for `amount_minor`: exactly what is left, if that is what it rounds to. Null if less is left. */
-export function amountToSend(
-  { captures, refunds }: MedusaPayment,
-  amount_minor: number,
-  currency: string,
-): number | null {
-  const [captured, refunded] = [sum(captures.map(({ amount }) => amount)), sum(refunds.map(({ amount }) => amount))];
-  const left_minor = toMinor(captured, currency) - toMinor(refunded, currency);
+export function amountToSend(payment: MedusaPayment, amount_minor: number, currency: string): number | null {
+  const left_minor = leftMinor(payment, currency);
   if (amount_minor > left_minor) return null;
   return amount_minor === left_minor
-    ? exactly(captured - refunded)
+    ? exactly(totalOf(payment.captures) - totalOf(payment.refunds))
     : Number(toDecimal(amount_minor, currency.toUpperCase()));
 }
 

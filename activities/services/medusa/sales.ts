@@ -1,3 +1,4 @@
+import { sum } from '../../../policy/money.ts';
 import type { Tenant } from '../../../policy/tenant.ts';
 import {
   APPLIED,
@@ -9,7 +10,7 @@ import {
 } from '../../connectors/capabilities/operations.ts';
 import type { SaleQuery, SalesOperations, SalesSystem } from '../../connectors/capabilities/sales.ts';
 import { findRecord } from '../../connectors/stored/records.ts';
-import { ownStore } from '../../connectors/stored/stores.ts';
+import { hasImported, ownStore } from '../../connectors/stored/stores.ts';
 import { insertWrite, updateWrite } from '../../connectors/stored/writes.ts';
 import { searchOrders } from '../../core/retail/orders.ts';
 import { searchStoredSales } from '../../core/shop/stored-sales.ts';
@@ -18,7 +19,7 @@ import { withOverlap } from '../mirror/import.ts';
 import { type Medusa, MEDUSA, MedusaError, pagesOf, post, type Query, readAll } from './client.ts';
 import { isManual, numberOf, parcelsOf, paymentsIn } from './mapping.ts';
 import { type MedusaOrder, ORDER_NAMES, ORDERS } from './records.ts';
-import { cancellationKey } from './refunds.ts';
+import { cancellationKey, leftMinor } from './refunds.ts';
 import { changedSince, inChannel, keepOrders, readMedusaOrder, theirOrderId } from './sync.ts';
 import { asRefusal, endTurn, inTurn } from './turns.ts';
 
@@ -68,10 +69,10 @@ function cancelOrder(medusa: Medusa): Handler<SalesOperations['cancel_order']> {
   return onOrder(
     medusa,
     ({ status }) => status === 'canceled',
-    async (order, { case_id, needs_approval }) => {
+    async (order, { case_id, may_refund_minor = Infinity }) => {
       const payments = paymentsIn(order);
       // Cancelling refunds at once, so there is no later moment at which a person could be asked.
-      if (needs_approval && payments.some(({ captures }) => captures.length > 0))
+      if (sum(payments.map((payment) => leftMinor(payment, order.currency_code))) > may_refund_minor)
         return refused(
           'needs_approval',
           "Cancelling in Medusa refunds at once, and this refund needs a person. Cancel it in Medusa's admin",
@@ -171,5 +172,6 @@ export const medusaSales = (medusa: Medusa): SalesSystem => ({
       (query.reference && (await findRecord(medusa.db, { tenant_id, kind: 'order', their_id: query.reference }))) || {};
     return searchStoredSales(medusa.db, tenant_id, { ...query, reference: our_id ?? query.reference });
   },
+  hasGivenAll: (tenant_id) => hasImported(medusa.db, tenant_id),
   operations: { cancel_order: cancelOrder(medusa), change_address: changeAddress(medusa) },
 });

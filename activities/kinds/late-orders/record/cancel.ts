@@ -51,7 +51,7 @@ export async function cancelForCustomer(scope: CaseScope): Promise<string> {
     await askShop(scope, `cancel ${scope.case.last_seq}`, {
       kind: 'cancel_order',
       order_id: order.id,
-      needs_approval: true,
+      may_refund_minor: 0,
     })
   )
     return 'The customer wants to cancel, and the sales system is being asked';

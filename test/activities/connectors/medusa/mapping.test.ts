@@ -24,7 +24,7 @@ function saleOf(order) {
   return { ...sale, lines: sale.lines.toSorted((a, b) => a.sku.localeCompare(b.sku)) };
 }
 
-test.each(Object.keys(answers))('%s adds up to what Medusa charged', (name) => {
+test.each(Object.keys(answers).filter((name) => name !== 'by_hand'))('%s adds up to what Medusa charged', (name) => {
   const sale = saleOf(read(name));
   expect(orderProblems(sale, 'EUR')).toEqual([]);
   expect(sale.payments[0].amount_minor).toBe(Math.round(answers[name].payment_collections[0].amount * 100));
@@ -57,8 +57,11 @@ test('a return changes nothing of what was sold, and unrounded refunds add up', 
   expect([100, 961, 962].map((minor) => amountToSend(payment, minor, 'EUR'))).toEqual([1, 9.61587, null]);
 });
 
-test("a manual payment is no card's, and a cancellation has refunded", () => {
-  expect(saleOf(read('by_hand'))).toMatchObject({
+test("a manual payment counts once it is captured and is no card's, and a cancellation has refunded", () => {
+  const by_hand = read('by_hand');
+  expect(saleOf(by_hand).payments).toEqual([]);
+  paymentsIn(by_hand)[0].captures = [{ amount: 100 }];
+  expect(saleOf(by_hand)).toMatchObject({
     status: 'placed',
     payments: [{ method: 'other', provider_ref: expect.stringMatching(/^medusa-manual:/) }],
   });

@@ -43,7 +43,11 @@ export const cancelOrder = writeTool({
     if ((await whyNotStop(scope, ledger.order)) || hashOf(owed) !== hashOf(claim ?? null))
       throw new ToolError('terms_changed', 'The order has changed since the customer was asked.');
     const needs_approval = owed !== null && (await wouldNeedApproval(scope, details.order_id, owed));
-    return { kind: 'cancel_order', order_id: details.order_id, needs_approval };
+    return {
+      kind: 'cancel_order',
+      order_id: details.order_id,
+      may_refund_minor: owed && !needs_approval ? owed.amount_minor : 0,
+    };
   },
 
   async execute(scope, { plan: { details } }) {
