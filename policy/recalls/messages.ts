@@ -33,6 +33,9 @@ export const recallTemplates = {
   recall_pull: {
     en: 'RECALL {{reference}} at {{location}}: take {{goods}} ({{sku}}) off every shelf and out of every open order now, and keep it apart. Stock on record, of all lots: {{on_hand}}. Then record how many you pulled. None can be sold before that.',
   },
+  recall_sold_since: {
+    en: 'RECALL {{reference}}: {{location}} has sold {{goods}} since its count. Look through every shelf again now, and correct the count.',
+  },
   recall_pull_overdue: { en: 'RECALL {{recall}}: {{location}} has not yet said how much of {{goods}} it pulled.' },
   recall_recounted: {
     en: 'Recall {{reference}}: {{location}} pulled {{qty}} fewer of {{sku}} than it first counted. Your stock system has written them off, so add them back there.',

@@ -19,6 +19,7 @@ export const asking = (store: Store, run: Run): Store => ({ ...store, run });
 
 /** Without `read_all_orders`, Shopify acts as if an older order did not exist. */
 export const VISIBLE_FOR = '60d';
+export const seesOldOrders = ({ scopes }: { scopes: string[] }): boolean => scopes.includes('read_all_orders');
 
 /** Undefined if the order did not come from Shopify, and null if Shopify no longer shows it. */
 export async function readOurOrder(

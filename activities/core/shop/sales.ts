@@ -69,6 +69,17 @@ export async function fetchSales(db: Db, tenant: Tenant, queries: Query[]): Prom
   return found.every((sales) => sales.length < MOST_FETCHED);
 }
 
+/** Brings in the newest sales of a product. Returns whether we now hold all of them, and never throws a Refusal. */
+export async function fetchSalesOf(db: Db, tenant: Tenant, query: Query): Promise<boolean> {
+  try {
+    const was_all = await fetchSales(db, tenant, [query]);
+    return (await connected({ trx: db, tenant }, 'sales')?.hasGivenAll?.(tenant.id, query.from)) ?? was_all;
+  } catch (error) {
+    rethrowIfOurs(error);
+    return false;
+  }
+}
+
 /**
  * For an order id or a receipt number that may not have reached us, or not since it was delivered or refunded. Our copy stands if
  * the system does not answer.

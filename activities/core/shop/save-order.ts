@@ -72,6 +72,8 @@ export async function saveOrder(trx: Db, tenant: Tenant, id: string, sent: Order
       skus: [...new Set(lines.map((line) => line.sku))],
       cards: order.payments.flatMap((payment) => payment.card_last_four ?? []),
       ...(erased_at && { erased_at }),
+      // A recall looks at it again.
+      ...(stored && lotsIn(stored) !== lotsIn(order) && { stored_at: new Date() }),
     },
   );
   await enterEarlierRefunds(
@@ -82,6 +84,8 @@ export async function saveOrder(trx: Db, tenant: Tenant, id: string, sent: Order
   if (is_corrected || statesMoreThan(order, stored)) await enterStatedRefunds(trx, tenant.id, id);
   return saved;
 }
+
+const lotsIn = ({ lines }: OrderInput): string => lines.map(({ sku, batch_id }) => `${sku} ${batch_id ?? ''}`).join();
 
 /** An order that was erased, or whose customer was, is stored as the erasure would have left it. */
 async function withoutErased(trx: Db, tenant_id: string, id: string, sent: OrderInput) {

@@ -107,7 +107,8 @@ export async function viewSafetyReport({ db }: CommandContext, staff: Staff, id:
       ? []
       : await searchOrders(db, tenant_id, { customer_ids: [customer_id] }, MOST_ORDERS);
   return {
-    text: request.text,
+    // A complaint grows as its pieces come in.
+    text: (request.source === 'issue' && source?.text) || request.text,
     said_since: await saidSince(db, aCase),
     photo_file_ids: source?.photo_file_ids ?? [],
     source_case_id,

@@ -6,7 +6,7 @@ import { hasCode, ShopifyError } from '../../connectors/shopify/errors.ts';
 import { CUSTOMERS } from '../../connectors/shopify/graphql/catalogue.ts';
 import { SHOP } from '../../connectors/shopify/graphql/shop.ts';
 import { readLocations } from '../../connectors/shopify/reading.ts';
-import type { Store } from '../../connectors/shopify/store.ts';
+import { seesOldOrders, type Store } from '../../connectors/shopify/store.ts';
 import { checkImport, checkLocations } from '../mirror/check.ts';
 import { missingTopics, NEEDS_HTTPS, webhookUrl } from '../shopify/subscriptions.ts';
 import { mirrorOf, toLocation } from './sync.ts';
@@ -53,7 +53,7 @@ function checkScopes(granted: string[]): Finding[] {
     missing.length > 0
       ? fault(`The app lacks ${missing.join(', ')}`, 'Add them to the app, and approve that in the store')
       : ok('The app has every scope that it needs'),
-    granted.includes('read_all_orders')
+    seesOldOrders({ scopes: granted })
       ? ok('Orders of any age can be read')
       : warning(
           'Orders over 60 days old cannot be found, or refunded through Shopify',

@@ -1,4 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
+import { before } from '../../../policy/time.ts';
 import {
   APPLIED,
   type Handler,
@@ -12,12 +13,14 @@ import { ShopifyError } from '../../connectors/shopify/errors.ts';
 import { CANCEL_ORDER, CANCELLATION, CREATE_ORDER, UPDATE_ORDER } from '../../connectors/shopify/graphql/mutations.ts';
 import { gid } from '../../connectors/shopify/graphql/operation.ts';
 import type { ShopifyOrder } from '../../connectors/shopify/graphql/orders.ts';
+import { SHOP } from '../../connectors/shopify/graphql/shop.ts';
 import { fromAddress } from '../../connectors/shopify/mapping/catalogue.ts';
 import { progressOf, RESHIPMENT } from '../../connectors/shopify/mapping/order.ts';
 import { orderPages, quoted } from '../../connectors/shopify/reading.ts';
-import { readOurOrder, SHOPIFY, type Store } from '../../connectors/shopify/store.ts';
+import { readOurOrder, seesOldOrders, SHOPIFY, type Store, VISIBLE_FOR } from '../../connectors/shopify/store.ts';
 import { noSuchSku, variantsBySku } from '../../connectors/shopify/variants.ts';
 import { certainRefusal, mayStillLand, sendStored } from '../../connectors/shopify/writing.ts';
+import { hasImported } from '../../connectors/stored/stores.ts';
 import { dropWrite, findWrite, insertWrite, updateWrite } from '../../connectors/stored/writes.ts';
 import { derivedId } from '../../files/hashes.ts';
 import { searchSales } from './search.ts';
@@ -173,5 +176,10 @@ export const shopifySales = (store: Store): SalesSystem => ({
   name: SHOPIFY,
   reports_refunds: true,
   search: (_, query) => searchSales(store, query),
+  async hasGivenAll(tenant_id, from) {
+    if (!(await hasImported(store.db, tenant_id))) return false;
+    const is_recent = from !== undefined && new Date(from) >= before(new Date(), VISIBLE_FOR);
+    return is_recent || seesOldOrders(await store.run(SHOP));
+  },
   operations: { cancel_order: cancelOrder(store), change_address: changeAddress(store), reship: reship(store) },
 });

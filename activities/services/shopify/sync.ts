@@ -17,7 +17,7 @@ import {
   readLocations,
   variantPages,
 } from '../../connectors/shopify/reading.ts';
-import { asking, SHOPIFY, type Store } from '../../connectors/shopify/store.ts';
+import { seesOldOrders, asking, SHOPIFY, type Store } from '../../connectors/shopify/store.ts';
 import { bindStore } from '../../connectors/stored/stores.ts';
 import { copyLevels } from '../../core/shop/stock.ts';
 import * as catalogue from '../mirror/catalogue.ts';
@@ -135,5 +135,5 @@ export async function admitStore({ db, run, settings }: Store, { id, policy }: T
   if (currencyCode !== policy.currency)
     throw conflict(`${settings.domain} sells in ${currencyCode}, and ${id} in ${policy.currency}`);
   await bindStore(db, id, settings.domain);
-  return { sees_old_orders: scopes.includes('read_all_orders'), counts: await run(COUNTS) };
+  return { sees_old_orders: seesOldOrders({ scopes }), counts: await run(COUNTS) };
 }

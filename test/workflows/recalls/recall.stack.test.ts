@@ -328,3 +328,22 @@ test("without a cost on record, the supplier is not charged the sale's tax", asy
   const claim = await shop.until({ id: aCase.state.supplier_claim_id }, ({ state }) => state.claimed_minor > 600);
   expect(claim.state.claimed_minor).toBe(6 * 250);
 });
+
+test('a lot that is recorded afterwards is seen, and a floor that sold it since its count looks again', async () => {
+  const shop = await openGrocer();
+  const aCase = await count(shop, await shop.decide(await recall(shop, { batch_id: 'L1' })), 5);
+  const now = new Date().toISOString();
+  const order = await shop.sell({ ...yoghurt({ batch_id: 'L2' }), placed_at: now, delivered_at: now });
+  await stack
+    .db('orders')
+    .where({ tenant_id: shop.id })
+    .update({ stored_at: daysAgo(1) });
+  const { lines, ...sale } = await shop.get(`/v1/orders/${order.id}`);
+  await shop.put(`/v1/orders/${order.id}`, { ...sale, lines: [{ ...lines[0], batch_id: 'L1' }, lines[1]] });
+
+  await asksAgain(shop, aCase, 2);
+  expect(await toldAbout(aCase, order)).toHaveLength(1);
+  expect(await stack.db('tasks').where({ case_id: aCase.id, done_at: null })).toMatchObject([
+    { role: 'floor', subject: 'recall_sold_since' },
+  ]);
+});

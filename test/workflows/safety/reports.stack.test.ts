@@ -231,3 +231,12 @@ test('a complaint about an unknown order is refused, and its harm is still repor
   expect(reports).toHaveLength(1);
   expect(await alertsOf(shop, reports[0])).toMatchObject([{ text: expect.stringMatching(/Glass in the jam.*X9/s) }]);
 });
+
+test('harm that is told while waiting for a specialist gets the safety answer', async () => {
+  const shop = await stack.shop('harborline');
+  const start = { conversation_id: 'c', text: 'I want to speak to a person' };
+  const chat = await shop.call('integration', 'POST', '/v1/conversations?wait=45', start);
+  expect(chat.waiting_for).toBe('specialist');
+  const { state } = await shop.event(chat, 'reply', { text: 'My son is in hospital' });
+  expect(state.reply.text).toContain('emergency number');
+});

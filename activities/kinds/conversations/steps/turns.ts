@@ -43,6 +43,8 @@ export async function beginTurn(scope: ConversationScope, message: Said): Promis
   const account = { ...accountOfCase(scope.case, message.text), message_id: message.id };
   const harmed = await (withSpecialist(scope) ? screenForHarm : reportIfHarm)(scope, account, { answered: true });
   const photos_taken = await passOnPhotos(scope, message);
+  if (harmed && withSpecialist(scope) && stateOf(scope).handoff?.reason !== 'safety')
+    announce(scope, phrase('safety_received', {}));
   if (withSpecialist(scope)) return passToSpecialist(scope, angry, await checkCode(scope, message));
   if (harmed) return handOff(scope, { reason: 'safety' });
   if (message.file_ids.length > 0 && (!message.text.trim() || (photos_taken && !readIntent(message.text).confident)))

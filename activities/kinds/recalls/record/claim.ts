@@ -39,7 +39,8 @@ async function firstSoldLine(scope: CaseScope) {
 
 function costsOf(losses: Claimed, product: ProductRow | undefined, sold: Parameters<typeof costOfGoods>[2]) {
   const on_shelf = extendedPrice(product?.price_minor ?? 0, losses.pulled_qty);
-  const as_priced = { paid_minor: on_shelf, tax_minor: 0, tax_rate_pct: sold?.tax_rate_pct };
+  // Tax that is added at the till is not in the price.
+  const as_priced = { paid_minor: on_shelf, tax_minor: 0, tax_rate_pct: sold?.tax_minor ? 0 : sold?.tax_rate_pct };
   return {
     refunded: costOfGoods({ qty: losses.refunded_qty, amount_minor: losses.paid_minor }, product, sold),
     pulled: costOfGoods({ qty: losses.pulled_qty, amount_minor: on_shelf }, product, as_priced),

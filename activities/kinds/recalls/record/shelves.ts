@@ -1,6 +1,7 @@
 import type { Staff } from '../../../../policy/contracts/staff.ts';
 import { phrase } from '../../../../policy/messages/render.ts';
 import { recallsAll } from '../../../../policy/recalls/affected.ts';
+import type { RecallEntry } from '../../../../policy/recalls/contracts.ts';
 import { conflict } from '../../../../policy/refusal.ts';
 import { requirePermission } from '../../../../policy/staff/permissions.ts';
 import { defer, type DeferredWork } from '../../../core/cases/deferred.ts';
@@ -39,14 +40,19 @@ export async function holdInShop(scope: CaseScope, { location_id, on_hand }: { l
     });
 }
 
+async function stop(scope: CaseScope, location_id?: string): Promise<void> {
+  const [{ trx, tenant }, { sku }] = [scope, stateOf(scope)];
+  const holds = await trx('holds').where({ tenant_id: tenant.id, sku, ...(location_id && { location_id }) });
+  for (const { id: subject_id } of holds.filter(isLive))
+    await defer(trx, { tenant_id: tenant.id, type: 'end_recalled_hold', subject_id });
+  await stopSale(trx, tenant.id, sku, location_id);
+}
+
 /** Stock is not kept by lot, so all of the product stays off sale at a location until its floor has sorted it. */
 export async function takeOffSale(scope: CaseScope): Promise<void> {
   const { trx, tenant, now } = scope;
   const { sku } = stateOf(scope);
-  const holds = (await trx('holds').where({ tenant_id: tenant.id, sku })).filter(isLive);
-  for (const { id: subject_id } of holds)
-    await defer(trx, { tenant_id: tenant.id, type: 'end_recalled_hold', subject_id });
-  await stopSale(trx, tenant.id, sku);
+  await stop(scope);
   const floors = await givePullLists(scope);
   updateState(scope, { stopped_at: now.toISOString(), round_due: true });
   await audit(scope, { action: 'recall.stopped', summary: `Took ${sku} off sale; floors told: ${floors}` });
@@ -71,8 +77,8 @@ export async function givePullLists(scope: CaseScope): Promise<number> {
   ].filter((id) => !listed.has(id));
   for (const location_id of floors) {
     const on_hand = levels.find((level) => level.location_id === location_id)?.on_hand ?? 0;
+    if (is_back_on_sale) await stop(scope, location_id);
     await holdInShop(scope, { location_id, on_hand });
-    if (is_back_on_sale) await stopSale(trx, tenant.id, sku, location_id);
     await trx('recall_stock').insert({ tenant_id: tenant.id, case_id, location_id, sku, on_hand });
     const location = await locationName(trx, tenant.id, location_id);
     const list = phrase('recall_pull', { location, goods: goodsInRecall(scope), sku, on_hand });
@@ -83,6 +89,23 @@ export async function givePullLists(scope: CaseScope): Promise<number> {
     floors.map((location_id) => ({ kind: 'flag_out_of_stock', location_id, sku })),
   );
   return floors.length;
+}
+
+/** A floor that has sold the goods since its count has missed some. */
+export async function askToLookAgain(scope: CaseScope, found: { fields: RecallEntry }[]): Promise<void> {
+  const { trx, tenant } = scope;
+  for (const { location_id, pulled_at } of await shelvesOf(trx, scope.case.id).whereNotNull('pulled_at')) {
+    const order_ids = found.flatMap(({ fields }) => (fields.location_id === location_id ? fields.order_id : []));
+    const sold_since = trx('orders')
+      .where({ tenant_id: tenant.id })
+      .whereRaw('id = any(?) and placed_at > ?', [order_ids, pulled_at]);
+    if (!(await sold_since.first('id'))) continue;
+    const work = phrase('recall_sold_since', {
+      location: await locationName(trx, tenant.id, location_id),
+      goods: goodsInRecall(scope),
+    });
+    await assignTask(scope, work, { role: 'floor', location_id, urgent: true });
+  }
 }
 
 export async function liftStop(scope: CaseScope, _event: object, _actor: string, staff?: Staff): Promise<string> {

@@ -1,8 +1,6 @@
 import { z } from 'zod';
 import { shorten } from '../../../../policy/messages/shorten.ts';
-import { Refusal } from '../../../../policy/refusal.ts';
 import { boundOf } from '../../../../policy/time.ts';
-import { hasImported } from '../../../connectors/stored/stores.ts';
 import { requestApproval } from '../../../core/approvals/requests.ts';
 import { addEntries } from '../../../core/batches/entries.ts';
 import type { Dependencies } from '../../../core/cases/dependencies.ts';
@@ -11,12 +9,13 @@ import { flag } from '../../../core/outbox/attention.ts';
 import { allLocations } from '../../../core/retail/locations.ts';
 import { ordersWithSku } from '../../../core/retail/orders.ts';
 import { stockOf } from '../../../core/retail/stock.ts';
-import { fetchSales } from '../../../core/shop/sales.ts';
+import { fetchSalesOf } from '../../../core/shop/sales.ts';
 import { refreshStock } from '../../../core/shop/stock.ts';
 import { reportProgress } from '../../../core/steps/heartbeat.ts';
 import { step, storedResult, whileUnderway } from '../../../core/steps/step.ts';
 import { newEntriesFor } from '../record/reach.ts';
 import { totalsOf } from '../record/sales.ts';
+import { askToLookAgain } from '../record/shelves.ts';
 import { goodsInRecall, requestOf, stateOf, updateState } from '../record/state.ts';
 
 export const findingActivities = ({ db }: Dependencies) => ({
@@ -40,11 +39,7 @@ export const findingActivities = ({ db }: Dependencies) => ({
           to: sold_to ? boundOf(sold_to, zone, 'end').toISOString() : undefined,
         };
     // A sales system that is down must not hold up the warning to those whom we know of.
-    const found_all = await fetchSales(db, tenant, [{ skus: [sku], ...days }]).then(
-      // A search gives only the newest, and the rest came with the import.
-      async (was_all) => was_all || hasImported(db, tenant.id),
-      (error: unknown) => (error instanceof Refusal ? false : Promise.reject(error)),
-    );
+    const found_all = await fetchSalesOf(db, tenant, { skus: [sku], ...days });
     await refreshStock(db, tenant, [sku]);
 
     const entries = await newEntriesFor(db, row, await ordersWithSku(db, tenant.id, sku), reportProgress);
@@ -54,6 +49,7 @@ export const findingActivities = ({ db }: Dependencies) => ({
         scope,
         entries.toSorted((a, b) => b.fields.sold_on.localeCompare(a.fields.sold_on)),
       );
+      await askToLookAgain(scope, entries);
       updateState(scope, { found_all, looked_at: now.toISOString() });
       if (entries.length > 0)
         await audit(scope, { action: 'recall.sales_found', summary: `Sales found: ${entries.length}` });

@@ -34,7 +34,7 @@ export async function openSafetyReport(
 ): Promise<Recorded | null> {
   const { source, source_id, text, order_id, customer_id, contact } = account;
   const open = await openReportFrom(trx, tenant.id, account);
-  if (open && source === 'case' && requestOf({ case: open }).text !== text)
+  if (open && requestOf({ case: open }).text !== text)
     await defer(trx, { tenant_id: tenant.id, type: 'more_on_harm', subject_id: open.id });
   if (open) return null;
   const { order, skus, names } = await goodsIn(trx, tenant.id, account);

@@ -1,6 +1,7 @@
 import { describe, expect, test, vi } from 'vitest';
 import { readOrder } from '../../../../activities/connectors/shopify/reading.ts';
 import { stockOf } from '../../../../activities/core/retail/stock.ts';
+import { fetchSalesOf } from '../../../../activities/core/shop/sales.ts';
 import { verifyLedger } from '../../../../activities/services/books/verify.ts';
 import { viewPortalOrder } from '../../../../activities/services/portal/returns.ts';
 import { relayProviderEvents } from '../../../../activities/services/provider-webhooks/receive.ts';
@@ -12,12 +13,12 @@ import { shopifyCommand } from '../../../../clients/cli/shopify.ts';
 import { readSettings } from '../../../../workers/settings.ts';
 import { unique } from '../../../support/database.ts';
 import { eventually } from '../../../support/eventually.ts';
-import { pendingApproval } from '../../../support/shop.ts';
+import { daysAgo, pendingApproval } from '../../../support/shop.ts';
 import { numberOf } from '../../../support/shopify-server.ts';
 import { useShopifyShops } from '../../../support/shopify-shops.ts';
 
 const PUBLIC_URL = 'https://makegood.example';
-const { stack, connected } = await useShopifyShops({ sallie: 40 }, { PUBLIC_URL });
+const { stack, connected } = await useShopifyShops({ sallie: 41 }, { PUBLIC_URL });
 const { db } = stack;
 
 const idOf = (node) => `${numberOf(node.id)}`;
@@ -554,4 +555,16 @@ describe.concurrent('the connector', () => {
     expect(await sales.search(shop.id, { reference: '100', limit: 10 })).toEqual([]);
     expect((await shop.balance({ id: '1002' })).refundable_minor).toBe(10_000);
   });
+});
+
+test('a recall learns that Shopify hides its older sales', async () => {
+  const { tenant, store, sell, importAll } = await connected();
+  const [, { lines }] = await sell({});
+  const foundAll = (from?: string) => fetchSalesOf(db, tenant, { skus: [lines[0].sku], from });
+  const yesterday = daysAgo(1);
+  expect(await foundAll(yesterday)).toBe(false);
+  await importAll();
+  expect([await foundAll(yesterday), await foundAll()]).toEqual([true, false]);
+  store.scopes.push('read_all_orders');
+  expect(await foundAll()).toBe(true);
 });
