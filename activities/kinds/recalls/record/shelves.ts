@@ -50,11 +50,10 @@ async function stop(scope: CaseScope, location_id?: string): Promise<void> {
 
 /** Stock is not kept by lot, so all of the product stays off sale at a location until its floor has sorted it. */
 export async function takeOffSale(scope: CaseScope): Promise<void> {
-  const { trx, tenant, now } = scope;
   const { sku } = stateOf(scope);
   await stop(scope);
   const floors = await givePullLists(scope);
-  updateState(scope, { stopped_at: now.toISOString(), round_due: true });
+  updateState(scope, { stopped_at: scope.now.toISOString(), round_due: true });
   await audit(scope, { action: 'recall.stopped', summary: `Took ${sku} off sale; floors told: ${floors}` });
 }
 
