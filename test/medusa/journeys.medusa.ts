@@ -186,7 +186,7 @@ describe.concurrent("an order from Medusa's checkout", () => {
   });
 
   test("goes to a person, and is not sent again, when Medusa's provider gives no answer", async () => {
-    const order = await channel.checkOut({ lines: [{ sku: 'VASE', price: UNANSWERED_AMOUNT }] });
+    const order = await channel.checkOut({ lines: [{ sku: 'URN', price: UNANSWERED_AMOUNT }] });
     const aCase = await shop.bringBack(await ours(order, ({ status }) => status === 'delivered'));
     await shop.until(aCase, ({ attention }) => attention.includes('payment_failed'));
     expect(await stack.db('payment_attempts').where({ case_id: aCase.id }).pluck('code')).toEqual([
