@@ -23,3 +23,5 @@ export function charged(price: number, taxed: Taxed): { total: number; before_ta
   const before_tax = net(price, taxed.is_tax_inclusive) - discount;
   return { total: before_tax * factor, before_tax };
 }
+
+export const totalOf = (parts: { amount: number }[]): number => sum(parts.map(({ amount }) => amount));

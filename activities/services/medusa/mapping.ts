@@ -8,7 +8,7 @@ import { Refusal } from '../../../policy/refusal.ts';
 import { after } from '../../../policy/time.ts';
 import type { Fulfilment } from '../../connectors/capabilities/sales.ts';
 import type { ReadCustomer, ReadVariant } from '../mirror/catalogue.ts';
-import { charged, partsInMinor, rateOf, toMinor } from './amounts.ts';
+import { charged, partsInMinor, rateOf, toMinor, totalOf } from './amounts.ts';
 import { MEDUSA } from './client.ts';
 import type {
   MedusaAddress,
@@ -159,7 +159,7 @@ function toPayments(order: MedusaOrder, total_minor: number): Payment[] {
   const payments = paymentsIn(order);
   const amounts = partsInMinor(
     // The manual provider authorises every checkout, with no money behind it.
-    payments.map((payment) => (isManual(payment) ? sum(payment.captures.map(({ amount }) => amount)) : payment.amount)),
+    payments.map((payment) => (isManual(payment) ? totalOf(payment.captures) : payment.amount)),
     order.currency_code,
   );
   let left = total_minor;

@@ -1,10 +1,10 @@
 import type { OrderInput } from '../../../policy/contracts/retail.ts';
-import { sum, toDecimal } from '../../../policy/money.ts';
+import { toDecimal } from '../../../policy/money.ts';
 import { type DatedRefund, isRecord, keyIn } from '../../connectors/capabilities/refund-notes.ts';
 import { findWrite } from '../../connectors/stored/writes.ts';
 import { findCase } from '../../core/cases/queries.ts';
 import type { Db } from '../../db/database.ts';
-import { exactly, partsInMinor, toMinor } from './amounts.ts';
+import { exactly, partsInMinor, toMinor, totalOf } from './amounts.ts';
 import { MEDUSA } from './client.ts';
 import { paymentRef } from './mapping.ts';
 import type { MedusaOrder, MedusaPayment } from './records.ts';
@@ -58,8 +58,6 @@ export function refundsIn(order: MedusaOrder, ours: Pick<OrderInput, 'payments'>
     });
   });
 }
-
-const totalOf = (parts: { amount: number }[]): number => sum(parts.map(({ amount }) => amount));
 
 /** Captured and not refunded. */
 export const leftMinor = ({ captures, refunds }: MedusaPayment, currency: string): number =>
