@@ -43,7 +43,8 @@ export const WORKER_OPTIONS = {
     workflowTaskSlotSupplier: {
       type: 'resource-based',
       tunerOptions: { targetCpuUsage: 0.9, targetMemoryUsage: 0.95 },
-      minimumSlots: 32,
+      minimumSlots: 12,
+      rampThrottle: '50ms',
       maximumSlots: 300,
     },
     localActivityTaskSlotSupplier: { type: 'fixed-size', numSlots: 600 },

@@ -16,6 +16,7 @@ type Access = Pick<ConnectionOptions, 'tls' | 'apiKey'>;
 
 const KEYWORD = 2;
 const GRPC = { NOT_FOUND: 5, PERMISSION_DENIED: 7, UNAUTHENTICATED: 16 };
+const LEARN_WITHIN_MS = 90_000;
 const CHECK_WITHIN_MS = 5000;
 
 /** Why Temporal cannot be used, and what to do about it. */
@@ -161,6 +162,12 @@ export async function registerSearchAttributes(client: Client): Promise<void> {
     // Another instance may have added them at the same moment.
     const listed = await operatorService.listSearchAttributes({ namespace }).catch(() => undefined);
     if (!missing.every((name) => listed?.customAttributes[name])) throw lacksSearchAttributes(namespace, missing);
+  }
+  // The server's caches learn of them a little later.
+  const deadline_ms = Date.now() + LEARN_WITHIN_MS;
+  while ((await missingSearchAttributes(client)).length > 0) {
+    if (Date.now() > deadline_ms) throw lacksSearchAttributes(namespace, missing);
+    await setTimeout(200);
   }
 }
 

@@ -25,6 +25,7 @@ export interface ChildOptions {
   command: string;
   args: string[];
   cwd: string;
+  env?: Record<string, string>;
   /** How long a clean stop may take before the child is killed. */
   stop_timeout_ms: number;
   account?: { uid: number; gid: number };
@@ -54,7 +55,13 @@ export async function startChild(options: ChildOptions): Promise<Child> {
     // In a session of its own it misses the terminal's Ctrl-C, and outlasts the workers that still need it.
     detached: true,
     // Neither our secrets nor the user's PG* and TEMPORAL_* settings reach the servers.
-    env: { PATH: process.env.PATH, HOME: process.env.HOME, LD_LIBRARY_PATH: process.env.LD_LIBRARY_PATH, LC_ALL: 'C' },
+    env: {
+      PATH: process.env.PATH,
+      HOME: process.env.HOME,
+      LD_LIBRARY_PATH: process.env.LD_LIBRARY_PATH,
+      LC_ALL: 'C',
+      ...options.env,
+    },
     stdio: ['pipe', logFd, logFd, ...shared],
   });
   for (const fd of [logFd, ...shared]) closeSync(fd);

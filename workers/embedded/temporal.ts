@@ -29,14 +29,18 @@ const DATABASE = 'temporal.db';
 const RETENTION = '30 days';
 
 const PRAGMAS = ['journal_mode=WAL', 'synchronous=FULL'];
+/** Collects garbage less often, until memory nears the limit. */
+const GO_RUNTIME = { GOGC: '400', GOMEMLIMIT: '600MiB' };
 const DYNAMIC_CONFIG = {
   // The defaults pace a cluster. One small server is quicker with prompt polls and single partitions.
   'history.transferProcessorMaxPollRPS': 2000,
-  'history.timerProcessorMaxPollRPS': 2000,
   'history.timerProcessorMaxTimeShift': '10ms',
   'system.enableActivityEagerExecution': true,
   'matching.numTaskqueueReadPartitions': 1,
   'matching.numTaskqueueWritePartitions': 1,
+  // The dev server would read the search attributes from its database several times for each workflow.
+  'system.forceSearchAttributesCacheRefreshOnRead': false,
+  'system.namespaceCacheRefreshInterval': '1s',
   // Tenants take turns within each priority.
   'matching.enableFairness': true,
   // Otherwise the server reports its version to Temporal over the internet.
@@ -87,7 +91,8 @@ async function startDevServer(command: string, folder: string, port?: number): P
         `${key}=${JSON.stringify(value)}`,
       ]),
     ].flat();
-    const child = await startChild({ name: 'Temporal', folder, command, args, cwd: folder, stop_timeout_ms: 5000 });
+    const place = { folder, cwd: folder, env: GO_RUNTIME };
+    const child = await startChild({ name: 'Temporal', command, args, ...place, stop_timeout_ms: 5000 });
     const address = `${LOOPBACK}:${grpc.port}`;
     const ui_url = `http://${LOOPBACK}:${ui.port}`;
     // Its own banner proves that the port is ours; a connection that succeeds would not.

@@ -100,16 +100,21 @@ describe.concurrent('with a link', async () => {
 });
 
 describe.concurrent('with no link', async () => {
-  const [shoes, groceries] = await Promise.all([
+  const [shoes, groceries, patient] = await Promise.all([
     linkless.shop('sallie', { policy: { returns: { offer_window: '4s', photo_deadline: '4s' } } }),
     openDarkStore(linkless, { policy: { substitution: { reply_window: '4s' } } }),
+    openDarkStore(linkless, { policy: { substitution: { reply_window: '10m' } } }),
   ]);
 
-  test('a substitute is not offered, staff are asked to ring, and the customer is not blamed', async () => {
-    const phone = inIndia();
-    const aCase = await pickFail(groceries, { phone });
+  test('a substitute is not offered, and staff are asked to ring while there is time', async () => {
+    const aCase = await pickFail(patient, { phone: inIndia() });
     expect(aCase.attention).toEqual(['customer_untold']);
     expect(await attemptsOf(linkless, aCase.messages[0])).toContain('sms failed needs_link');
+  });
+
+  test('a customer who was never offered the substitute is not blamed for not answering', async () => {
+    const phone = inIndia();
+    const aCase = await pickFail(groceries, { phone });
     const skipped = await groceries.until(aCase, ({ waiting_for }) => waiting_for === 'approval');
     expect(skipped.state).toMatchObject({ picker_instruction: 'skip', reason: 'not_asked' });
     expect(twilio.to(phone).map(({ text }) => text)).toEqual([toldCustomer(skipped).at(-1)]);
