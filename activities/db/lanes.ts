@@ -2,6 +2,7 @@ import { AsyncLocalStorage } from 'node:async_hooks';
 import { setImmediate } from 'node:timers/promises';
 import { Semaphore, withTimeout } from 'async-mutex';
 import type { Knex } from 'knex';
+import { LRUCache } from 'lru-cache';
 import type { WorkLane } from '../../policy/lanes.ts';
 import { PreparingConnection, type Timeouts } from './connection.ts';
 import { RANKS, RightOfWay } from './right-of-way.ts';
@@ -9,19 +10,19 @@ import { RANKS, RightOfWay } from './right-of-way.ts';
 // A tenant has a few of a process's connections for each sort of work. Its flood, or its locked row, then fills only
 // its own lane, and leaves both the pool and the event loop to the others.
 
-export type Lane = WorkLane | 'request' | 'visitor';
+export type Lane = WorkLane | 'request' | 'visitor' | 'webhook';
 
-const LANES: Record<Lane, Timeouts & { connections: number }> = {
-  request: { connections: 5, lock: '2s', statement: '30s' },
-  visitor: { connections: 3, lock: '2s', statement: '30s' },
+const LANES: Record<Lane, Timeouts & { connections: number; waits_ms?: number }> = {
+  request: { connections: 5, lock: '2s', statement: '30s', waits_ms: 10_000 },
+  visitor: { connections: 3, lock: '2s', statement: '30s', waits_ms: 10_000 },
+  // Patient, because Twilio does not send a refused message again.
+  webhook: { connections: 3, lock: '20s', statement: '30s', waits_ms: 120_000 },
   counter: { connections: 6, lock: '5s', statement: '20s' },
   live: { connections: 3, lock: '10s', statement: '20s' },
   batch: { connections: 2, lock: '20s', statement: '10min' },
 };
 /** Commands and background jobs. */
 const OUTSIDE_A_LANE: Timeouts = { lock: '20s', statement: '10min' };
-
-const REQUEST_WAITS_MS = 10_000;
 
 class LaneFull extends Error {}
 
@@ -46,10 +47,9 @@ const FLOODED_FOR_MS = 500;
 
 /** One tenant's share of one pool. Returns a function that waits for a turn, and gives the one that ends it. */
 function openLane(tenant_id: string, lane: Lane): () => Promise<() => void> {
-  const { connections } = LANES[lane];
+  const { connections, waits_ms } = LANES[lane];
   const semaphore = new Semaphore(connections);
-  const turns =
-    lane === 'request' || lane === 'visitor' ? withTimeout(semaphore, REQUEST_WAITS_MS, new LaneFull()) : semaphore;
+  const turns = waits_ms ? withTimeout(semaphore, waits_ms, new LaneFull()) : semaphore;
   let flooded_until = 0;
   const rank = () => (Date.now() < flooded_until ? RANKS.flood : lane === 'batch' ? RANKS.batch : RANKS.live);
 
@@ -68,7 +68,8 @@ function openLane(tenant_id: string, lane: Lane): () => Promise<() => void> {
 
 /** Returns the function that waits for a turn in a tenant's lane. */
 export function createLanes(): (tenant_id: string, lane: Lane) => Promise<() => void> {
-  const lanes = new Map<string, ReturnType<typeof openLane>>();
+  // Anyone can name a tenant that does not exist.
+  const lanes = new LRUCache<string, ReturnType<typeof openLane>>({ max: 10_000 });
   return (tenant_id, lane) => {
     const takeTurn = lanes.get(`${tenant_id} ${lane}`) ?? openLane(tenant_id, lane);
     lanes.set(`${tenant_id} ${lane}`, takeTurn);

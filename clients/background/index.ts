@@ -4,6 +4,9 @@ import { wakeOverslept } from '../../activities/core/cases/dormant.ts';
 import { watchIssues } from '../../activities/kinds/issues/commands.ts';
 import { chaseRecallPulls, watchRecalls } from '../../activities/kinds/recalls/commands.ts';
 import { chaseUntickedPulls } from '../../activities/kinds/sweeps/commands.ts';
+import { tenantsWithDueWork } from '../../activities/core/cases/deferred.ts';
+import { tenantsWithDueInbound } from '../../activities/core/inbox/rows.ts';
+import { tenantsWithDueProviderEvents } from '../../activities/services/provider-webhooks/events.ts';
 import { doDeferredWork } from '../../activities/services/cases/deferred-work.ts';
 import { readMailbox } from '../../activities/services/inbound/mailboxes.ts';
 import { relayInbox } from '../../activities/services/inbound/receive.ts';
@@ -31,14 +34,14 @@ export function startBackground(services: Services, { schedules = true } = {}): 
     }
   }
 
-  const visits = [readMailbox, catchUpWithPlatform].map((visit) =>
-    forEachTenant((context, tenant_id) => visit(context, tenant_id, stopping.signal)),
-  );
+  const repeatVisits = ({ visitTenants, ended }: ReturnType<typeof forEachTenant>, pause_ms: number) =>
+    repeat(visitTenants, pause_ms).then(ended);
+
   const jobs = [
     repeat(relayEvents, 500),
-    repeat(relayInbox, 500),
-    repeat(doDeferredWork, 500),
-    repeat(relayProviderEvents, 2000),
+    repeatVisits(forEachTenant(relayInbox, tenantsWithDueInbound), 500),
+    repeatVisits(forEachTenant(doDeferredWork, tenantsWithDueWork), 500),
+    repeatVisits(forEachTenant(relayProviderEvents, tenantsWithDueProviderEvents), 2000),
     repeat(relayMessages, 2000),
     repeat(wakeOverslept, 2000),
     repeat(completeErasures, 2000),
@@ -51,7 +54,12 @@ export function startBackground(services: Services, { schedules = true } = {}): 
     repeat(watchRecalls, 15_000),
     repeat(relayWebhooks, 500),
     repeat(endpointKeeper(), 2000),
-    ...visits.map(({ visitTenants, ended }) => repeat(visitTenants, 1000).then(ended)),
+    ...[readMailbox, catchUpWithPlatform].map((visit) =>
+      repeatVisits(
+        forEachTenant((context, tenant_id) => visit(context, tenant_id, stopping.signal)),
+        1000,
+      ),
+    ),
   ];
   if (schedules) jobs.push(repeat(scheduleKeeper(), 5000));
   return {

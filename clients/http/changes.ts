@@ -1,5 +1,6 @@
 import { PassThrough, type Readable } from 'node:stream';
 import type { Db } from '../../activities/db/database.ts';
+import { inLane } from '../../activities/db/lanes.ts';
 import { Listener } from '../../activities/db/listen.ts';
 
 /** A tenant's changes are gathered for this long after each event, so a busy shop costs its consoles little. */
@@ -50,7 +51,8 @@ export class ChangeFeed {
       audience.streams.delete(stream);
     });
     this.listener.start();
-    this.timer ??= setInterval(() => this.tick(), TICK_MS);
+    // It would otherwise stay in the lane of whoever opened the first stream.
+    this.timer ??= inLane(null, 'request', () => setInterval(() => this.tick(), TICK_MS));
     // Whatever changed before the stream opened is unknown to its reader.
     stream.write('data: all\n\n');
     return stream;

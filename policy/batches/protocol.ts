@@ -46,3 +46,6 @@ export interface ScheduledRun {
   at: string;
   time_zone: string;
 }
+
+/** The work that falls due when a batch has nothing left to wait for but a connected system. */
+export const CARRY_OVER_EARLY = 'carry over early';

@@ -243,6 +243,7 @@ export const caseFilter = pageQuery.extend({
   status: caseStatus.optional(),
   waiting_for: waitingFor.optional(),
   location_id: id.optional(),
+  involves: id.optional().describe('A location that has a part in it: its own, or one that sends or hands over goods'),
   order_id: id.optional(),
   customer_id: id.optional(),
   needs_attention: z.stringbool().optional(),

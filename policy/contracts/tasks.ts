@@ -3,7 +3,11 @@ import { caseKind } from './cases.ts';
 import { id, language, pageQuery, text } from './common.ts';
 import { staffAudience } from './retail.ts';
 
-export const taskFilter = pageQuery.extend({ case_id: id.optional(), role: staffAudience.optional() });
+export const taskFilter = pageQuery.extend({
+  case_id: id.optional(),
+  role: staffAudience.optional(),
+  location_id: id.optional(),
+});
 export type TaskFilter = z.infer<typeof taskFilter>;
 
 export const taskView = z.object({

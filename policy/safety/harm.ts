@@ -37,7 +37,7 @@ const CUES: Record<Harm, RegExp> = {
     'sick(?! (?:of|and tired))|sickness|illness|unwell|(?:fell|fallen|got|became|feel\\S*|felt|is|was|were|been|are|am|very|seriously|violently|made \\S+(?: \\S+)?) ill',
     'vom+it\\S*|(?:threw|throw\\S*) up|puk(?:e|ed|ing)|d[iy]a?r+h?o?ea|loose motions?|nause\\S+|cramps?|fever|dizzy|faint(?:ed|ing)|collapsed? after|unconscious',
     '(?:stomach|tummy|belly) ?(?:ache|pain|upset|infection|bug)\\S*|upset (?:stomach|tummy)|(?:stomach|tummy|belly) ... (?:hurt\\S*|ach\\S+|pain\\S*|upset)|pois[oi]n\\S*|salmonella|listeria|e ?coli',
-    'hospital(?! (?:road|rd|street|st|lane))|hospitali[sz]ed|ambulance|emergency room|(?:in|at|to) (?:the er|a e|a and e)|urgent care|icu|doctors?|paramedics?|the vet',
+    'hospital(?! (?:road|rd|street|st|lane))|hospitali[sz]ed|ambulance|emergency room|(?:in|at|to) (?:the er|a e(?! (?:mail|gift|voucher|wallet|bike))|a and e)|urgent care|icu|doctors?|paramedics?|the vet',
     '(?:night|day|hours?|morning|evening|weekend|stuck|running) ... (?:on|in|to) the (?:toilet|loo)|the runs|seizures?|convuls\\S+|passed out|blacked out',
     `(?:${PET}|baby|child|son|daughter|mother|father|wife|husband|he|she) ... (?:died|dying|dead|passed away|put down)|died (?:after|from) (?:eating|drinking|taking|swallowing)`,
     'overleden|gestorven|(?:hond|kat|poes|konijn)\\S* ... (?:dood\\S*|stierf)|dierenarts|(?:nacht|dag|uren) ... (?:op|naar) (?:de wc|het toilet)',

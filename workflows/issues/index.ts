@@ -1,7 +1,7 @@
 import { patched, sleep } from '@temporalio/workflow';
 import type { Verdict } from '../../activities/core/approvals/apply.ts';
 import { backOffMs } from '../../policy/back-off.ts';
-import type { EntryStatus, Pass, ScheduledRun } from '../../policy/batches/protocol.ts';
+import { CARRY_OVER_EARLY, type EntryStatus, type ScheduledRun } from '../../policy/batches/protocol.ts';
 import type { CaseResult, CaseStart } from '../../policy/case-protocol.ts';
 import { answering, letAnswersLeave } from '../batches/answering.ts';
 import { awaitApprovals } from '../batches/approvals.ts';
@@ -32,14 +32,11 @@ export function issueBatch(start: CaseStart): Promise<CaseResult> {
     await awaitApprovals(
       aCase,
       (verdict) => carryOut(aCase, verdict),
-      async () => {
-        await database.shipNextReplacement(aCase.id);
-        await letAnswersLeave(aCase);
-      },
+      (due) => (due === CARRY_OVER_EARLY ? carryOverEarly(aCase) : shipNextReplacement(aCase)),
     );
 
-    const undecided: Pass = { name: 'carry over', statuses: ['queued', 'deferred', 'flagged'], page_size };
-    await answering(aCase, undecided, database.leaveForNextBatch);
+    await carryOver(aCase, 'carry over');
+
     await database.concludeIssueBatch(aCase.id);
   });
 }
@@ -66,6 +63,19 @@ async function carryOut(aCase: RunningCase, { approval_id, status }: Verdict): P
     await database.announceCarriedOut(aCase.id, approval_id);
   }
   if (status !== 'expired') await database.askAboutMoreIssues(aCase.id, approval_id);
+}
+
+async function shipNextReplacement(aCase: RunningCase): Promise<void> {
+  await database.shipNextReplacement(aCase.id);
+  await letAnswersLeave(aCase);
+}
+
+const carryOver = (aCase: RunningCase, name: string) =>
+  answering(aCase, { name, statuses: ['queued', 'deferred', 'flagged'], page_size }, database.leaveForNextBatch);
+
+async function carryOverEarly(aCase: RunningCase): Promise<void> {
+  await carryOver(aCase, CARRY_OVER_EARLY);
+  await database.markActedOn(aCase.id, CARRY_OVER_EARLY);
 }
 
 export const scheduledIssueBatch = (run: ScheduledRun): Promise<void> =>

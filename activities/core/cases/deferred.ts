@@ -18,15 +18,18 @@ export const defer = (
   work: Pick<DeferredWork, 'tenant_id' | 'type' | 'subject_id'> & { amount_minor?: number },
 ): Promise<void> => writeBehind(trx('deferred_work').insert(work));
 
+export const tenantsWithDueWork = (db: Db): Promise<string[]> =>
+  db('deferred_work').whereRaw('due_at <= now()').distinct().pluck('tenant_id');
+
 /** Whatever is taken and not finished is due again after ten seconds. */
-export const takeDueWork = (db: Db, limit: number): Promise<DeferredWork[]> =>
+export const takeDueWork = (db: Db, tenant_id: string, limit: number): Promise<DeferredWork[]> =>
   rowsOf(
     db,
     `update deferred_work set due_at = now() + interval '10s'
-      where position in (select position from deferred_work where due_at <= now()
+      where position in (select position from deferred_work where tenant_id = :tenant_id and due_at <= now()
                           order by due_at limit :limit for update skip locked)
      returning *`,
-    { limit },
+    { tenant_id, limit },
   );
 
 /** Call it first in the transaction that does the work. False if another has done it. */

@@ -37,6 +37,8 @@ export type CustomerPart = Partial<
   >
 >;
 
+export type DueWork = { approval_id: string } | { name: string } | 'shop' | null;
+
 /** What shared code may ask of a kind of case. Each hook runs in the transaction that causes it. */
 export interface KindModule<Request = object, State = object> {
   record: { requestOf(of: { case: CaseRow }): Request; stateOf(of: { case: CaseRow }): State };
@@ -77,7 +79,7 @@ export interface KindModule<Request = object, State = object> {
   onCancel?(scope: CaseScope): Promise<void>;
   onApprovalApplied?(scope: CaseScope): Promise<void>;
   /** Of a batch: an approval with work left over, or other work, that can go on now. `shop` while it waits for a connected system. */
-  dueWork?(scope: CaseScope): Promise<{ approval_id: string } | { name: string } | 'shop' | null>;
+  dueWork?(scope: CaseScope): Promise<DueWork>;
   /** In place of telling the customer that a payment which had failed is made after all. */
   onRemedySettled?(scope: CaseScope, remedy: RemedyRow, tenders: TenderView[]): Promise<void>;
   /** A connected system has done, or will not do, what the case asked of it. */

@@ -24,9 +24,10 @@ export async function casesById(db: Db, tenant_id: string, ids: string[]): Promi
 }
 
 export async function listCases(db: Db, staff: Staff, filter: CaseFilter): Promise<Page<CaseRow>> {
-  const { limit, cursor, needs_attention, return_id, reference, search, ...columns } = filter;
+  const { limit, cursor, needs_attention, return_id, reference, search, involves, ...columns } = filter;
   const query = casesSeenBy(db, staff).where(columns);
   if (filter.waiting_for) void query.where({ status: 'waiting' });
+  if (involves) void query.whereRaw('? = any(other_location_ids || location_id)', [involves]);
   if (reference) void query.whereRaw('upper(right(id, 8)) = upper(?)', [reference]);
   if (return_id) void query.where({ id: caseIdFor(staff.tenant_id, 'return', return_id) });
   if (search) {

@@ -67,12 +67,17 @@ export async function countShownSince(db: Db, { tenant_id, sender_key }: Sender,
   return (await shown.count<{ count: number }[]>())[0]?.count ?? 0;
 }
 
+const IS_DUE = "status in ('new', 'asked_which') and due_at <= now()";
+
+export const tenantsWithDueInbound = (db: Db): Promise<string[]> =>
+  db('inbox').whereRaw(IS_DUE).distinct().pluck('tenant_id');
+
 /** Takes messages that are due, with any attachments that their senders have sent since. Oldest first. */
-export const leaseDueInbound = (db: Db, limit: number): Promise<InboxRow[]> =>
+export const leaseDueInbound = (db: Db, tenant_id: string, limit: number): Promise<InboxRow[]> =>
   rowsOf(
     db,
     `with due as (
-       select id, tenant_id, sender_key from inbox where status in ('new', 'asked_which') and due_at <= now()
+       select id, tenant_id, sender_key from inbox where tenant_id = :tenant_id and ${IS_DUE}
         order by due_at limit :limit for no key update skip locked),
      claimed as (
        update inbox set tries = tries + 1, due_at = now() + interval '15s'
@@ -82,7 +87,7 @@ export const leaseDueInbound = (db: Db, limit: number): Promise<InboxRow[]> =>
                         for no key update skip locked)
        returning *)
      select * from claimed order by position`,
-    { limit },
+    { tenant_id, limit },
   );
 
 export async function lastMailOn(db: Db, case_id: string | null, sender_key: string) {

@@ -36,9 +36,12 @@ export async function refundedSinceAuthorised(trx: Db, remedy: RemedyRow): Promi
   return unexplainedRefunds(trx, remedy, await factsKnownAt(trx, remedy));
 }
 
+export const isInDoubt = async (trx: Db, remedy: RemedyRow): Promise<boolean> =>
+  remedy.amount_minor > 0 && (await refundedSinceAuthorised(trx, remedy)) > 0;
+
 /** For goods that would be shipped with nobody at a counter. Returns whether a person must now approve them again. */
 export async function withdrawAuthorityIfInDoubt(trx: Db, remedy: RemedyRow): Promise<boolean> {
-  if (remedy.amount_minor === 0 || (await refundedSinceAuthorised(trx, remedy)) === 0) return false;
+  if (!(await isInDoubt(trx, remedy))) return false;
   await updateRemedy(trx, remedy, { decision_position: null, approval_id: null, authorised_at: null });
   return true;
 }

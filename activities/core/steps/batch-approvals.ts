@@ -16,6 +16,11 @@ import { step } from './step.ts';
 const AT_ONCE = 50;
 const ACTED_ON = 'acted on ';
 
+export const wasActedOn = async ({ trx, case: { id: case_id } }: CaseScope, due: string): Promise<boolean> =>
+  (await trx('case_steps')
+    .where({ case_id, name: ACTED_ON + due })
+    .first('name')) !== undefined;
+
 /** An approved entry that is `scheduled` waits for the start of its `due_on`. This finds the next approval with some. */
 async function nextScheduled({ trx, time_zone, case: { id: case_id } }: CaseScope) {
   const [next] = await rowsOf<{ approval_id: string; due_on: string }>(

@@ -4,9 +4,9 @@ import { allKinds } from '../../core/cases/kind.ts';
 
 const BATCH = 50;
 
-export async function doDeferredWork(context: CommandContext): Promise<void> {
+export async function doDeferredWork(context: CommandContext, tenant_id: string): Promise<void> {
   const { db, log } = context;
-  for (const work of await takeDueWork(db, BATCH)) {
+  for (const work of await takeDueWork(db, tenant_id, BATCH)) {
     const handler = allKinds().find(({ deferred }) => deferred?.[work.type])?.deferred?.[work.type];
     const recorded = await db
       .transaction(async (trx) => (handler && (await finishWork(trx, work)) ? handler(trx, work) : null))

@@ -1,5 +1,5 @@
 import { figuresIn, indianLanguageOf, keepsFigures } from '../../../policy/messages/translation.ts';
-import { Refusal } from '../../../policy/refusal.ts';
+import { isFinalRefusal } from '../../../policy/refusal.ts';
 import type { Tenant } from '../../../policy/tenant.ts';
 import type { InboxRow } from '../../connectors/capabilities/message.ts';
 import { fetchMedia } from '../../connectors/twilio/media.ts';
@@ -37,7 +37,7 @@ async function fetchAttachments(
       const bytes = await fetchMedia(account, url);
       file_ids.push(await uploadFile(db, tenant.id, `${message.channel}-attachment-${index + 1}`, bytes, 'image'));
     } catch (err) {
-      const refused = err instanceof Refusal;
+      const refused = isFinalRefusal(err);
       if (!refused) log.warn({ err, message_id: message.id }, 'Could not fetch an attachment');
       if (!refused && message.tries < TRIES_FOR_MEDIA) return false;
       media_problems.push(`Attachment ${index + 1}: ${refused ? err.message : 'Twilio did not hand it over'}`);

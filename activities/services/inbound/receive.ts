@@ -51,16 +51,12 @@ export async function receiveMessage(context: CommandContext, tenant: Tenant, in
 }
 
 /** Routes messages with attachments and those that a crash left behind, and ends the wait for an answer to "which?". */
-export async function relayInbox(context: CommandContext): Promise<void> {
-  const due = await leaseDueInbound(context.db, SENDERS_AT_ONCE);
-  const senders = new Map<string, InboxRow[]>();
-  for (const message of due) {
-    const sender = `${message.tenant_id} ${message.sender_key}`;
-    senders.set(sender, [...(senders.get(sender) ?? []), message]);
-  }
+export async function relayInbox(context: CommandContext, tenant_id: string): Promise<void> {
+  const tenant = await loadTenant(context.db, tenant_id);
+  const due = await leaseDueInbound(context.db, tenant_id, SENDERS_AT_ONCE);
   await Promise.all(
-    [...senders.values()].map(async (messages) => {
-      const tenant = await loadTenant(context.db, messages[0]?.tenant_id ?? '');
+    [...new Set(due.map(({ sender_key }) => sender_key))].map(async (sender) => {
+      const messages = due.filter(({ sender_key }) => sender_key === sender);
       const album = messages.filter((message) => isToRoute(message) && message.media_urls.length > 0);
       if (album.length > 0) await dealWith(context, tenant, album);
       for (const message of messages.filter((other) => !album.includes(other)))

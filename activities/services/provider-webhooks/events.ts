@@ -23,12 +23,16 @@ export async function insertProviderEvent(
   return row;
 }
 
+const dueEvents = (db: Db) => db('provider_events').where('due_at', '<=', new Date());
+
+export const tenantsWithDueProviderEvents = (db: Db): Promise<string[]> => dueEvents(db).distinct().pluck('tenant_id');
+
 /** Each lease doubles the pause before the next, up to an hour. None is ever given up. */
-export const leaseDueProviderEvents = (db: Db, limit: number): Promise<ProviderEventRow[]> =>
+export const leaseDueProviderEvents = (db: Db, tenant_id: string, limit: number): Promise<ProviderEventRow[]> =>
   db.transaction(async (trx) => {
-    const due = trx('provider_events').where('due_at', '<=', new Date()).orderBy('due_at').limit(limit);
+    const due = dueEvents(trx).where({ tenant_id }).orderBy('due_at').limit(limit);
     const events = await due.forUpdate().skipLocked().select<ProviderEventRow[]>();
-    for (const { tenant_id, provider, id, tries } of events) {
+    for (const { provider, id, tries } of events) {
       const due_at = new Date(Date.now() + backOffMs(tries + 1, 10_000, 3_600_000));
       await trx('provider_events')
         .where({ tenant_id, provider, id })

@@ -32,8 +32,8 @@ export async function receiveWebhook(
 }
 
 /** Handles again what failed, or was cut short. */
-export async function relayProviderEvents(context: CommandContext): Promise<void> {
-  for (const event of await leaseDueProviderEvents(context.db, BATCH)) await handle(context, event);
+export async function relayProviderEvents(context: CommandContext, tenant_id: string): Promise<void> {
+  for (const event of await leaseDueProviderEvents(context.db, tenant_id, BATCH)) await handle(context, event);
 }
 
 async function handle(context: CommandContext, event: ProviderEventRow): Promise<void> {

@@ -10,6 +10,7 @@ import {
   requireSigned,
   type WebhookReader,
 } from '../../connectors/capabilities/webhooks.ts';
+import { createGuards, guarded } from '../../connectors/guard.ts';
 import { ShopifyError } from '../../connectors/shopify/errors.ts';
 import { decimal } from '../../connectors/shopify/graphql/operation.ts';
 import type { ShopifyOrder } from '../../connectors/shopify/graphql/orders.ts';
@@ -152,8 +153,12 @@ async function refresh(store: Store, tenant: Tenant, pointer: Pointer): Promise<
   }
 }
 
+/** Apart from the refunds' guards, so that a flood of webhooks takes none of their turns. */
+const guards = createGuards();
+
 export async function handleWebhook(store: Store, tenant: Tenant, { payload }: ProviderEvent): Promise<void> {
   const pointer = payload as Pointer & { heard_at: number };
-  const is_shown = await refresh(asking(store, store.runAside), tenant, pointer);
+  const { runAside } = guarded(guards(tenant.id, SHOPIFY), store, 'runAside');
+  const is_shown = await refresh(asking(store, runAside), tenant, pointer);
   if (!is_shown && Date.now() - pointer.heard_at < EARLY_FOR_MS) throw new ShopifyError('NOT_SHOWN_YET');
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { inLane } from '../../../activities/db/lanes.ts';
 import { receiveWebhook } from '../../../activities/services/provider-webhooks/receive.ts';
 import { id } from '../../../policy/contracts/common.ts';
 import { takeRawBodies } from '../../raw-bodies.ts';
@@ -20,7 +21,9 @@ export function providerWebhookRoutes(api: Api, services: Services): void {
     },
     async ({ params: { provider, tenant }, headers, body }) => {
       const bytes = Buffer.isBuffer(body) ? body : Buffer.alloc(0);
-      await receiveWebhook(services, { provider, tenant_id: tenant }, { headers, body: bytes });
+      await inLane(tenant, 'webhook', () =>
+        receiveWebhook(services, { provider, tenant_id: tenant }, { headers, body: bytes }),
+      );
       return { received: true };
     },
   );

@@ -2,6 +2,7 @@ import formBody from '@fastify/formbody';
 import { z } from 'zod';
 import { readWebhook } from '../../../activities/connectors/twilio/webhooks.ts';
 import { loadTenant } from '../../../activities/core/tenants/policies.ts';
+import { inLane } from '../../../activities/db/lanes.ts';
 import { receiveReceipt } from '../../../activities/services/inbound/receipts.ts';
 import { receiveMessage } from '../../../activities/services/inbound/receive.ts';
 import { id } from '../../../policy/contracts/common.ts';
@@ -34,8 +35,10 @@ export async function webhookRoutes(api: Api, services: Services): Promise<void>
       if (!account) throw notFound('webhook: Twilio is not set up for this tenant');
 
       const event = readWebhook(account, { url, headers, form: { ...(body as object | undefined) } });
-      if (event && 'receipt' in event) await receiveReceipt(services, tenant, event.receipt);
-      if (event && 'inbound' in event) await receiveMessage(services, tenant, event.inbound);
+      await inLane(tenant.id, 'webhook', async () => {
+        if (event && 'receipt' in event) await receiveReceipt(services, tenant, event.receipt);
+        if (event && 'inbound' in event) await receiveMessage(services, tenant, event.inbound);
+      });
       return reply.type('text/xml').send(SAY_NOTHING);
     },
   );

@@ -1,7 +1,10 @@
+import { setImmediate } from 'node:timers/promises';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { wakeOverslept } from '../../../activities/core/cases/dormant.ts';
+import { forEachTenant } from '../../../clients/background/each-tenant.ts';
 import { ON_TIME, placeOrder } from '../../support/dark-store.ts';
 import { eventually } from '../../support/eventually.ts';
+import { exchangeOf, stockProduct } from '../../support/shoes.ts';
 import { settledMinor } from '../../support/shop.ts';
 import { useStack } from '../../support/stack.ts';
 import { openStore } from '../../workflows/issues/store.ts';
@@ -25,6 +28,27 @@ describe.concurrent('a locked order', () => {
     expect(await shop.get(`/v1/orders/${order.id}`)).toEqual(order);
     expect(await shop.put(`/v1/orders/${order.id}`, changed)).toMatchObject({ receipt_number: 'R-2' });
   });
+});
+
+test("a tenant's background work is done while another's hangs", async () => {
+  const [stuck, other] = [await stack.shop(), await stack.shop()];
+  const visited = [];
+  let release;
+  const { visitTenants, ended } = forEachTenant(
+    async (_services, tenant_id) => {
+      if (tenant_id === stuck.id) await new Promise((resolve) => (release = resolve));
+      visited.push(tenant_id);
+    },
+    async () => [stuck.id, other.id],
+  );
+  for (const times of [1, 2]) {
+    await visitTenants(stack.services);
+    await setImmediate();
+    expect(visited).toEqual(Array(times).fill(other.id));
+  }
+  release();
+  await ended();
+  expect(visited).toEqual([other.id, other.id, stuck.id]);
 });
 
 describe.concurrent('a workflow', () => {
@@ -81,6 +105,22 @@ describe('the console', () => {
     await (await placeOrder(shop, 0)).report();
     const listed = async (query) => (await shop.get(`/v1/cases?kind=late_order${query}`)).items.length;
     expect([await listed(''), await listed('&dormant=false')]).toEqual([1, 0]);
+  });
+
+  test('lists for a till only the returns that its store has a part in', async () => {
+    const shop = await stack.shop();
+    const order = await shop.sell();
+    const exchange = await shop.bringBack(order, exchangeOf(order, await stockProduct(shop, { utrecht: 1 })));
+    const own = await shop.bringBack(await shop.sell(OVER_CAP));
+    const listed = async (store) => (await shop.get(`/v1/cases?involves=${store}`)).items.map(({ id }) => id);
+    expect([await listed(shop.location_id), await listed('utrecht'), await listed('elsewhere')]).toEqual([
+      [own.id, exchange.id],
+      [exchange.id],
+      [],
+    ]);
+    const tasksAt = async (store) => (await shop.call('admin', 'GET', `/v1/tasks?location_id=${store}`)).items;
+    expect(await tasksAt('utrecht')).toMatchObject([{ subject: 'transfer_requested' }]);
+    expect(await tasksAt('elsewhere')).toEqual([]);
   });
 
   test('counts what each person may decide, and pages the queue by urgency', async () => {

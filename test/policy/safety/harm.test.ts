@@ -47,6 +47,7 @@ test.each([
   'blood oranges are missing',
   'smoked salmon and hair oil were not in the bag',
   'The milk was sour',
+  'please send the label to a e-mail address',
   'do you have the wireless mouse in black?',
   'Deliver to 4 Hospital Road',
   'de melk is bedorven',

@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { saveFile } from '../../../activities/core/cases/files.ts';
 import { tellCustomer, tellSupplier } from '../../../activities/core/outbox/queue.ts';
 import { freeText } from '../../../policy/messages/render.ts';
+import { eventually } from '../../support/eventually.ts';
 import { useSmtp } from '../../support/smtp-server.ts';
 import { useStack } from '../../support/stack.ts';
 import { useTwilio } from '../../support/twilio-server.ts';
@@ -126,6 +127,22 @@ describe.concurrent('timeouts', () => {
     answer();
     expect((await closed(patient, aCase)).messages).toMatchObject([{ status: 'sent' }, { status: 'sent' }]);
   });
+});
+
+test('receipts for a locked case take three connections, and leave the rest to other tenants', async () => {
+  const customer = newContact();
+  const aCase = await refund(shop, customer);
+  const trx = await stack.db.transaction();
+  await trx('cases').where({ id: aCase.id }).forUpdate();
+  const receipts = Array.from({ length: 30 }, () => twilio.receipt(twilio.to(customer.phone)[0], 'delivered'));
+  const blocked = async () =>
+    (await stack.db('pg_stat_activity').whereRaw("datname = current_database() and wait_event_type = 'Lock'")).length;
+  await eventually(blocked, (count) => count >= 3);
+  expect((await refund(await stack.shop(), newContact())).status).toBe('closed');
+  expect(await blocked()).toBe(3);
+  await trx.rollback();
+  await Promise.all(receipts);
+  expect((await shop.read(aCase)).messages).toMatchObject([{ status: 'delivered' }]);
 });
 
 describe.concurrent('receipts', () => {

@@ -1,6 +1,7 @@
 import { afterAll, expect, test } from 'vitest';
 import { routeMessage } from '../../../activities/kinds/conversations/steps/route-message.ts';
 import { screenTask } from '../../../activities/kinds/safety/steps/screen-task.ts';
+import { deleteOldTranscripts } from '../../../activities/services/privacy/retention.ts';
 import { replies, startAnthropicServer } from '../../support/anthropic-server.ts';
 import { unique } from '../../support/database.ts';
 import { eventually } from '../../support/eventually.ts';
@@ -230,6 +231,14 @@ test('a complaint about an unknown order is refused, and its harm is still repor
   const reports = await reportsOf(shop);
   expect(reports).toHaveLength(1);
   expect(await alertsOf(shop, reports[0])).toMatchObject([{ text: expect.stringMatching(/Glass in the jam.*X9/s) }]);
+
+  // No erasure could find whose it is, so it goes with the old transcripts.
+  const forget = () => stack.db.transaction((trx) => deleteOldTranscripts(trx, shop.id, new Date(Date.now() + 60_000)));
+  expect(await forget()).toBe(0);
+  await shop.event(reports[0], 'dealt_with', { finding: 'No such order' }, 'admin');
+  await eventually(forget);
+  const left = [await shop.get(`/v1/cases/${reports[0].id}`), await alertsOf(shop, reports[0])];
+  expect(JSON.stringify(left)).not.toContain('the jam');
 });
 
 test('harm that is told while waiting for a specialist gets the safety answer', async () => {

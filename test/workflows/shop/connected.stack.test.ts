@@ -11,7 +11,7 @@ import { pendingApproval, settledMinor } from '../../support/shop.ts';
 import { useStack } from '../../support/stack.ts';
 import { useReceivers } from '../../support/webhook-receiver.ts';
 import { openDesk } from '../conversations/desk.ts';
-import { GHEE, openStore as openIssueStore } from '../issues/store.ts';
+import { GHEE, minutesAgo, openStore as openIssueStore } from '../issues/store.ts';
 import { openDarkStore, toldFloor } from '../substitutions/shelves.ts';
 import { dated, DAY, entriesOf, line, openStore } from '../sweeps/exports.ts';
 
@@ -280,6 +280,40 @@ describe.concurrent('batches', () => {
     shop.down.clear();
     await shop.closed(batch);
     expect(shop.tools()).toEqual(['place_hold', 'reship', 'take_hold']);
+  });
+
+  test('a replacement that queues behind another is not shipped once its order is refunded elsewhere', async () => {
+    const shop = connect(await stack.shop('zipcart'));
+    const store = await openIssueStore(shop);
+    shop.retailer.setStock(store.location_id, 'MILK', 2);
+    const orders = [shop.share(await store.sell()), shop.share(await store.sell())];
+    for (const order of orders) await store.complain(order, 'wrong milk');
+    shop.down.add('place_hold');
+    const stuck = await shop.flagged(await shop.decide(await store.batch()));
+    await shop.refundElsewhere(orders[1], orders[1].balance.paid_minor);
+    shop.down.clear();
+    expect(pendingApproval(await shop.until(stuck, pendingApproval))).toMatchObject({ reasons: ['outside_refund'] });
+    expect(shop.applied('reship').map(({ order_id }) => order_id)).toEqual([orders[0].id]);
+  });
+
+  test('while a replacement waits for the system, the next batch gets the complaints that were put off', async () => {
+    const shop = connect(await stack.shop('zipcart'));
+    const store = await openIssueStore(shop);
+    shop.retailer.setStock(store.location_id, 'MILK', 1);
+    await store.complain(shop.share(await store.sell()), 'wrong milk');
+    const put_off = await store.issue('very late');
+    const late = await store.track(shop.share(put_off.order), { delivered_at: minutesAgo(40) });
+    shop.down.add('place_hold');
+    const stuck = await shop.flagged(await shop.decide(await store.batch()));
+    const row = () => stack.db('issues').where({ entry_id: put_off.entry_id }).first('held', 'case_id');
+    await eventually(row, ({ held }) => !held);
+    await shop.decide(late, 'reject');
+    const next = await store.batch();
+    expect(await store.entries(next)).toMatchObject([{ entry_id: put_off.entry_id, status: 'proposed' }]);
+
+    shop.down.clear();
+    await shop.closed(stuck);
+    expect(await row()).toEqual({ held: true, case_id: next.id });
   });
 
   test('a replacement is reshipped there, and becomes a refund if that is refused', async () => {

@@ -8,10 +8,8 @@ import type { ChangeOf, Entry } from '../../../core/batches/entries.ts';
 import type { Dependencies } from '../../../core/cases/dependencies.ts';
 import type { CaseScope } from '../../../core/cases/scope.ts';
 import { lockLedger } from '../../../core/ledger/accounts.ts';
-import { withDoubts } from '../../../core/ledger/doubts.ts';
 import { getRemedy, releaseRemedy } from '../../../core/ledger/remedies.ts';
 import { tellCustomer } from '../../../core/outbox/queue.ts';
-import { withdrawAuthorityIfInDoubt } from '../../../core/payments/held-payments.ts';
 import { orderByOrder } from '../../../core/steps/many-customers.ts';
 import { pageStep, type PageWork } from '../../../core/steps/pages.ts';
 import { addressing, answerIssue } from '../record/answers.ts';
@@ -45,8 +43,6 @@ export function decidingActivities(dependencies: Dependencies) {
             await decline(scope, entry, issue);
             return { status: 'declined' };
           }
-          if (replacing && (await withdrawAuthorityIfInDoubt(scope.trx, remedy)))
-            return { status: 'queued', fields: { review: await withDoubts(scope.trx, remedy, entry.fields.review) } };
           await updateIssue(scope.trx, issue, { status: 'approved' });
           return { status: replacing ? 'replacing' : 'paying', fields: { granted: { kind, amount_minor } } };
         }
@@ -59,6 +55,8 @@ export function decidingActivities(dependencies: Dependencies) {
     /** For entries that nobody was asked about. */
     leaveForNextBatch: (page: PageRef) =>
       eachEntry(page, async (scope, entry, issue) => {
+        // It was left early, and the next batch has it already.
+        if (issue.case_id !== scope.case.id) return {};
         await release(scope, entry);
         if (issue.status === 'approved') await updateIssue(scope.trx, issue, { status: 'open' });
         await carryOver(scope, issue, { overdue: entry.status === 'queued' });

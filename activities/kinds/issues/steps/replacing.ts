@@ -1,18 +1,21 @@
 import type { Reason } from '../../../../policy/approvals/reasons.ts';
-import type { PageRef } from '../../../../policy/batches/protocol.ts';
+import { CARRY_OVER_EARLY, type PageRef } from '../../../../policy/batches/protocol.ts';
 import type { IssueEntry } from '../../../../policy/issues/contracts.ts';
 import { OUT_OF_STOCK } from '../../../../policy/issues/terms.ts';
 import { type Entry, readEntries, selectEntries } from '../../../core/batches/entries.ts';
 import type { Dependencies } from '../../../core/cases/dependencies.ts';
+import type { DueWork } from '../../../core/cases/kind.ts';
 import type { CaseScope } from '../../../core/cases/scope.ts';
 import { lockLedger } from '../../../core/ledger/accounts.ts';
-import { unexplainedRefunds } from '../../../core/ledger/doubts.ts';
+import { unexplainedRefunds, withDoubts } from '../../../core/ledger/doubts.ts';
 import { getRemedy, releaseRemedy, reserveRemedy } from '../../../core/ledger/remedies.ts';
 import { announceApproval } from '../../../core/outbox/approval-cards.ts';
+import { isInDoubt, withdrawAuthorityIfInDoubt } from '../../../core/payments/held-payments.ts';
 import { answerTo, askShop, awaitsAnswer } from '../../../core/shop/queue.ts';
 import { holdToShip, reship, reshipment, sameGoodsAgain } from '../../../core/shop/reship.ts';
 import { endHolds, liveHolds } from '../../../core/shop/stock-holds.ts';
 import { takerOf } from '../../../core/shop/systems.ts';
+import { wasActedOn } from '../../../core/steps/batch-approvals.ts';
 import { askingPageStep, workPage } from '../../../core/steps/pages.ts';
 import { whileUnderway } from '../../../core/steps/step.ts';
 import { type IssueRow, updateIssue } from '../record/rows.ts';
@@ -32,10 +35,13 @@ const replacing = ({ trx, case: { id } }: CaseScope) =>
       "exists (select from shop_operations o where o.case_id = case_entries.case_id and request = fields ->> 'remedy_id') desc, position",
     );
 
-export async function dueReplacement(scope: CaseScope): Promise<{ approval_id: string } | 'shop' | null> {
+export async function dueReplacement(scope: CaseScope): Promise<DueWork> {
   const next = await replacing(scope).first<Entry | undefined>();
   if (!next) return null;
-  return (await awaitsAnswer(scope)) ? 'shop' : { approval_id: next.approval_id ?? '' };
+  if (!(await awaitsAnswer(scope))) return { approval_id: next.approval_id ?? '' };
+  // The system may be away for days, and the next batch needs the complaints that this one will not decide.
+  const pending = await scope.trx('approvals').where({ case_id: scope.case.id, status: 'pending' }).first('id');
+  return pending || (await wasActedOn(scope, CARRY_OVER_EARLY)) ? 'shop' : { name: CARRY_OVER_EARLY };
 }
 
 export const replacingActivities = (dependencies: Dependencies) => ({
@@ -68,9 +74,10 @@ async function askToReplace(scope: CaseScope, { case_id, pass, range }: PageRef)
   const answer = await answerTo(scope, remedy_id);
   if (answer) return answer === 'pending';
 
-  const { order_id, claim } = await getRemedy(trx, remedy_id);
-  const { order } = await lockLedger(trx, tenant.id, order_id);
-  const held = await holdToShip(scope, sameGoodsAgain(order, claim), scope.case.location_id, remedy_id);
+  const remedy = await getRemedy(trx, remedy_id);
+  const { order } = await lockLedger(trx, tenant.id, remedy.order_id);
+  if (await isInDoubt(trx, remedy)) return false;
+  const held = await holdToShip(scope, sameGoodsAgain(order, remedy.claim), scope.case.location_id, remedy_id);
   if ('holds' in held) await askShop(scope, remedy_id, reshipment(order, held.holds));
   return 'holds' in held;
 }
@@ -82,6 +89,11 @@ async function replace(scope: CaseScope, { fields }: Entry<IssueEntry>, issue: I
   const remedy = await getRemedy(trx, fields.remedy_id ?? '');
   const goods = sameGoodsAgain(ledger.order, remedy.claim);
   const answer = await answerTo(scope, remedy.id);
+  // Goods that a connected system has already been asked for cannot be stopped.
+  if (!answer && (await withdrawAuthorityIfInDoubt(trx, remedy))) {
+    await updateIssue(trx, issue, { status: 'open' });
+    return { status: 'queued', fields: { review: await withDoubts(trx, remedy, fields.review), granted: null } };
+  }
   const held = answer
     ? { holds: await liveHolds(trx, scope.case.id) }
     : await holdToShip(scope, goods, scope.case.location_id);

@@ -31,9 +31,8 @@ function isAt(location_id: string, item: CaseSummary): boolean {
 
 /** What decided returns ask of this till, whether or not their case has closed. */
 function useTasks(location_id: string) {
-  const tasks = useAll<TaskView>('/v1/tasks', {}, { live: true });
-  const isHere = (task: TaskView) => task.case.kind === 'return' && task.location_id === location_id;
-  return { ...tasks, data: tasks.data?.filter((task) => isHere(task) && task.subject in TASKS) };
+  const tasks = useAll<TaskView>('/v1/tasks', { location_id }, { live: true });
+  return { ...tasks, data: tasks.data?.filter((task) => task.case.kind === 'return' && task.subject in TASKS) };
 }
 
 export function ToDoHere({ location_id }: { location_id: string }) {
@@ -48,7 +47,11 @@ export function ToDoHere({ location_id }: { location_id: string }) {
 /** `but` is the return that the till shows already. */
 export function OpenReturns({ location_id, but }: { location_id: string; but?: string }) {
   const tasks = useTasks(location_id);
-  const waiting = useAll<CaseSummary>('/v1/cases', { kind: 'return', status: 'waiting' }, { live: true });
+  const waiting = useAll<CaseSummary>(
+    '/v1/cases',
+    { kind: 'return', status: 'waiting', involves: location_id },
+    { live: true },
+  );
   const rows = tasks.data &&
     waiting.data && [
       ...tasks.data.map(({ case: { id, reference }, subject, assigned_at }) => ({

@@ -217,7 +217,7 @@ describe.concurrent('a webhook', () => {
       await db('provider_events')
         .where({ tenant_id: tenant.id, handled_at: null })
         .update({ due_at: new Date(0) });
-      await relayProviderEvents(stack.services);
+      await relayProviderEvents(stack.services, tenant.id);
       return !(await isWaiting());
     });
     expect((await ours(order)).status).toBe('delivered');

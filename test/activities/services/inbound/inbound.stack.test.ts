@@ -1,6 +1,8 @@
+import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
 import { MAX_MEDIA_BYTES } from '../../../../activities/connectors/twilio/media.ts';
 import { askCustomer } from '../../../../activities/core/questions/questions.ts';
+import { withinPixelBudget } from '../../../../activities/files/pixel-budget.ts';
 import { drawShoePhoto } from '../../../../clients/cli/demo/photos.ts';
 import { freeText } from '../../../../policy/messages/render.ts';
 import { eventually } from '../../../support/eventually.ts';
@@ -194,6 +196,25 @@ describe.concurrent('WhatsApp', () => {
     await ask(chatty, aCase, 'D', 'E', 'F');
     expect((await atLeast(3, () => twilio.to(customer.phone)))[2].buttons).toHaveLength(3);
   });
+});
+
+test("a large photo is kept though others' photos fill the budget when it comes", async () => {
+  const customer = newContact();
+  const aCase = await openReturn(shop, customer);
+  const url = twilio.addMedia(await sharp(photos[0]).resize(3000, 2000).toBuffer());
+  let finish;
+  const decoding = new Promise((resolve) => (finish = resolve));
+  const flood = Array.from({ length: 13 }, () => withinPixelBudget(60e6, () => decoding));
+  await write(customer.phone, '', { media_urls: [url] });
+  const row = () => stack.db('inbox').where({ sender: customer.phone });
+  await eventually(async () => (await row().first()).tries === 1);
+  await row().update({ due_at: new Date(0) });
+  await eventually(async () => (await row().first()).tries === 2);
+  finish();
+  await Promise.all(flood);
+  await row().update({ due_at: new Date(0) });
+  expect(await settledInbox(customer.phone)).toMatchObject([{ status: 'routed', case_id: aCase.id }]);
+  expect((await shop.read(aCase)).approvals[0].photo_file_ids).toHaveLength(1);
 });
 
 describe.concurrent('photos', () => {
