@@ -43,8 +43,7 @@ export const WORKER_OPTIONS = {
     workflowTaskSlotSupplier: {
       type: 'resource-based',
       tunerOptions: { targetCpuUsage: 0.9, targetMemoryUsage: 0.95 },
-      minimumSlots: 12,
-      rampThrottle: '50ms',
+      minimumSlots: 16,
       maximumSlots: 300,
     },
     localActivityTaskSlotSupplier: { type: 'fixed-size', numSlots: 600 },

@@ -9,17 +9,23 @@ import {
   noJitterGenerator,
 } from 'cockatiel';
 
+const LEAST_SPREAD_MS = 10_000;
+const MOST_SPREAD_MS = 120_000;
+/** Each retry costs a workflow task, so the more work waits for a provider that is down, the less often each tries. */
+const SPREAD_PER_REFUSAL_MS = 1000;
+
 /** The call was not made. */
 export class ProviderAway extends Error {
   readonly code: 'provider_down' | 'provider_busy';
-  /** Spread out, so that all that was refused together does not come back together. */
-  readonly retry_after_ms = Math.round(5000 + Math.random() * 10_000);
+  readonly retry_after_ms: number;
 
-  constructor(code: ProviderAway['code']) {
+  /** What was refused together comes back spread over `spread_ms`. */
+  constructor(code: ProviderAway['code'], spread_ms = LEAST_SPREAD_MS) {
     super(
       code === 'provider_down' ? 'The provider has stopped answering' : 'The provider has too many calls under way',
     );
     this.code = code;
+    this.retry_after_ms = Math.round(5000 + Math.random() * spread_ms);
   }
 }
 
@@ -55,6 +61,9 @@ function createGuard({ at_once, may_wait, longest_wait_ms, failures, first_pause
     },
   );
   let admitted = 0;
+  let refused = 0;
+  breaker.onReset(() => (refused = 0));
+  const spread = () => Math.min(LEAST_SPREAD_MS + refused++ * SPREAD_PER_REFUSAL_MS, MOST_SPREAD_MS);
 
   return async (call, failed) => {
     if (admitted >= at_once + may_wait) throw new ProviderAway('provider_busy');
@@ -71,7 +80,7 @@ function createGuard({ at_once, may_wait, longest_wait_ms, failures, first_pause
       });
     } catch (error) {
       if (error instanceof ProviderAway) throw new ProviderAway(error.code);
-      throw error instanceof BrokenCircuitError ? new ProviderAway('provider_down') : error;
+      throw error instanceof BrokenCircuitError ? new ProviderAway('provider_down', spread()) : error;
     } finally {
       admitted--;
     }
