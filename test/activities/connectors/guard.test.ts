@@ -64,3 +64,13 @@ test('the breaker opens after failures in a row, lets one trial through, and clo
   await trial;
   expect(await guard(async () => 'sent')).toBe('sent');
 });
+
+test('the more is refused in an outage, the later some of it is asked back, up to two minutes', async () => {
+  const guard = createGuards({ failures: 1, first_pause_ms: 30_000 })('a', 'smtp');
+  await codeOf(guard(fail));
+  const waits = [];
+  while (waits.length < 400) waits.push(await guard(fail).catch(({ retry_after_ms }) => retry_after_ms));
+  expect(Math.max(...waits.slice(0, 5))).toBeLessThan(20_000);
+  expect(Math.max(...waits)).toBeGreaterThan(60_000);
+  expect(Math.max(...waits)).toBeLessThanOrEqual(125_000);
+});
