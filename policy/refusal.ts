@@ -27,10 +27,6 @@ export class Refusal extends Error {
   }
 }
 
-/** Whether the same would be refused again. */
-export const isFinalRefusal = (error: unknown): error is Refusal =>
-  error instanceof Refusal && error.kind !== 'unavailable';
-
 export function refuseFields(problems: FieldProblem[], kind: RefusalKind = 'invalid'): Refusal {
   return new Refusal(kind, problems.map(({ field, cause }) => `${field}: ${cause}`).join('; '), problems);
 }

@@ -10,13 +10,14 @@ import { RANKS, RightOfWay } from './right-of-way.ts';
 // A tenant has a few of a process's connections for each sort of work. Its flood, or its locked row, then fills only
 // its own lane, and leaves both the pool and the event loop to the others.
 
-export type Lane = WorkLane | 'request' | 'visitor' | 'webhook';
+export type Lane = WorkLane | 'request' | 'visitor' | 'webhook' | 'inbound';
 
 const LANES: Record<Lane, Timeouts & { connections: number; waits_ms?: number }> = {
   request: { connections: 5, lock: '2s', statement: '30s', waits_ms: 10_000 },
   visitor: { connections: 3, lock: '2s', statement: '30s', waits_ms: 10_000 },
-  // Patient, because Twilio does not send a refused message again.
   webhook: { connections: 3, lock: '20s', statement: '30s', waits_ms: 120_000 },
+  // Twilio does not send a refused message again, so it must not queue behind receipts for a locked case.
+  inbound: { connections: 3, lock: '20s', statement: '30s', waits_ms: 120_000 },
   counter: { connections: 6, lock: '5s', statement: '20s' },
   live: { connections: 3, lock: '10s', statement: '20s' },
   batch: { connections: 2, lock: '20s', statement: '10min' },

@@ -132,12 +132,24 @@ export async function sendCardLater(scope: MessageScope, message: MessageRow, ro
   if (last?.status === 'busy') await announceApproval(scope, message.approval_id);
 }
 
+type Busy = Extract<SendResult, { status: 'busy' }>;
+const SWITCH_WITHIN_MS = 10_000;
+
+/** A breaker's long pause must not keep a question from another channel, which may work. */
+export function pauseAfter({ code, retry_after_ms = 0 }: Busy, tries: number, channels: number): number {
+  const may_switch = code === 'provider_down' && channels > 1 && tries < TRIES_PER_CHANNEL;
+  return Math.max(
+    may_switch ? Math.min(retry_after_ms, SWITCH_WITHIN_MS) : retry_after_ms,
+    backOffMs(tries, 1000, 300_000),
+  );
+}
+
 /** After a busy provider: on to a channel not yet tried, or else wait. */
 export async function backOff(
   { trx, now }: MessageScope,
   message: MessageRow,
   routes: Route[],
-  { retry_after_ms = 0 }: Extract<SendResult, { status: 'busy' }>,
+  busy: Busy,
 ): Promise<void> {
   const attempts = await attemptsOfMessage(trx, message.id);
   const next = nextRoute(message, routes, attempts);
@@ -146,6 +158,6 @@ export async function backOff(
   await updateMessage(trx, message, {
     attempted: true,
     held_for: tries < TRIES_PER_CHANNEL ? 'provider' : 'outage',
-    due_at: new Date(now.getTime() + Math.max(retry_after_ms, backOffMs(tries, 1000, 300_000))),
+    due_at: new Date(now.getTime() + pauseAfter(busy, tries, routes.length)),
   });
 }

@@ -1,6 +1,6 @@
 import { LIMITS } from '../../../policy/limits.ts';
 import { shorten } from '../../../policy/messages/shorten.ts';
-import { isFinalRefusal } from '../../../policy/refusal.ts';
+import { Refusal } from '../../../policy/refusal.ts';
 import type { Tenant } from '../../../policy/tenant.ts';
 import { after } from '../../../policy/time.ts';
 import type { MessageRow } from '../../connectors/capabilities/message.ts';
@@ -34,7 +34,8 @@ export async function receiveMail(context: CommandContext, tenant: Tenant, mail:
     try {
       file_ids.push(await uploadFile(db, tenant.id, name, bytes, 'image'));
     } catch (error) {
-      if (!isFinalRefusal(error)) throw error;
+      // Without room for a photo now, the mail is read again.
+      if (!(error instanceof Refusal) || error.kind === 'unavailable') throw error;
       media_problems.push(`${name}: ${error.message}`);
     }
   }

@@ -1,5 +1,5 @@
 import { figuresIn, indianLanguageOf, keepsFigures } from '../../../policy/messages/translation.ts';
-import { isFinalRefusal } from '../../../policy/refusal.ts';
+import { Refusal } from '../../../policy/refusal.ts';
 import type { Tenant } from '../../../policy/tenant.ts';
 import type { InboxRow } from '../../connectors/capabilities/message.ts';
 import { fetchMedia } from '../../connectors/twilio/media.ts';
@@ -37,7 +37,12 @@ async function fetchAttachments(
       const bytes = await fetchMedia(account, url);
       file_ids.push(await uploadFile(db, tenant.id, `${message.channel}-attachment-${index + 1}`, bytes, 'image'));
     } catch (err) {
-      const refused = isFinalRefusal(err);
+      const refused = err instanceof Refusal;
+      if (refused && err.kind === 'unavailable') {
+        // We had no room for it, which is no try.
+        await updateInbound(db, message, { tries: message.tries - 1 });
+        return false;
+      }
       if (!refused) log.warn({ err, message_id: message.id }, 'Could not fetch an attachment');
       if (!refused && message.tries < TRIES_FOR_MEDIA) return false;
       media_problems.push(`Attachment ${index + 1}: ${refused ? err.message : 'Twilio did not hand it over'}`);

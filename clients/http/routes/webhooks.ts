@@ -35,10 +35,10 @@ export async function webhookRoutes(api: Api, services: Services): Promise<void>
       if (!account) throw notFound('webhook: Twilio is not set up for this tenant');
 
       const event = readWebhook(account, { url, headers, form: { ...(body as object | undefined) } });
-      await inLane(tenant.id, 'webhook', async () => {
-        if (event && 'receipt' in event) await receiveReceipt(services, tenant, event.receipt);
-        if (event && 'inbound' in event) await receiveMessage(services, tenant, event.inbound);
-      });
+      if (event && 'receipt' in event)
+        await inLane(tenant.id, 'webhook', () => receiveReceipt(services, tenant, event.receipt));
+      if (event && 'inbound' in event)
+        await inLane(tenant.id, 'inbound', () => receiveMessage(services, tenant, event.inbound));
       return reply.type('text/xml').send(SAY_NOTHING);
     },
   );

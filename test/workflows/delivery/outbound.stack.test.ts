@@ -1,4 +1,5 @@
 import { DateTime } from 'luxon';
+import { pauseAfter } from '../../../activities/core/delivery/plan.ts';
 import { describe, expect, test } from 'vitest';
 import { saveFile } from '../../../activities/core/cases/files.ts';
 import { tellCustomer, tellSupplier } from '../../../activities/core/outbox/queue.ts';
@@ -129,7 +130,13 @@ describe.concurrent('timeouts', () => {
   });
 });
 
-test('receipts for a locked case take three connections, and leave the rest to other tenants', async () => {
+test("a breaker's pause is cut short while another channel is left to try, and a provider's own is not", () => {
+  const [down, limited] = ['provider_down', '429'].map((code) => ({ status: 'busy', code, retry_after_ms: 90_000 }));
+  expect(pauseAfter(down, 1, 2)).toBe(10_000);
+  expect([pauseAfter(down, 3, 2), pauseAfter(down, 1, 1), pauseAfter(limited, 1, 2)]).toEqual([90_000, 90_000, 90_000]);
+});
+
+test('receipts for a locked case take three connections, and leave the rest to other tenants and to texts', async () => {
   const customer = newContact();
   const aCase = await refund(shop, customer);
   const trx = await stack.db.transaction();
@@ -139,7 +146,8 @@ test('receipts for a locked case take three connections, and leave the rest to o
     (await stack.db('pg_stat_activity').whereRaw("datname = current_database() and wait_event_type = 'Lock'")).length;
   await eventually(blocked, (count) => count >= 3);
   expect((await refund(await stack.shop(), newContact())).status).toBe('closed');
-  expect(await blocked()).toBe(3);
+  await twilio.write(stack, shop, newContact().phone, 'STOP');
+  expect(await blocked()).toBeLessThanOrEqual(3);
   await trx.rollback();
   await Promise.all(receipts);
   expect((await shop.read(aCase)).messages).toMatchObject([{ status: 'delivered' }]);

@@ -24,6 +24,7 @@ const env = {
   ...BUILTIN,
   ...HOOKED,
   SHOP_RETRY_PAUSE: '20ms',
+  STOCKED_SALES_SYSTEM: 'builtin',
   PAYING_MCP_PAYS: 'card, store_credit',
 };
 const stack = await useStack({ batches: true, env });
@@ -294,6 +295,19 @@ describe.concurrent('batches', () => {
     shop.down.clear();
     expect(pendingApproval(await shop.until(stuck, pendingApproval))).toMatchObject({ reasons: ['outside_refund'] });
     expect(shop.applied('reship').map(({ order_id }) => order_id)).toEqual([orders[0].id]);
+  });
+
+  test('goods that the system only holds are not sent once the order is refunded elsewhere', async () => {
+    const shop = connect(await stack.shop('zipcart', { id: 'stocked' }));
+    const store = await openIssueStore(shop);
+    shop.retailer.setStock(store.location_id, 'MILK', 1);
+    const issue = await store.issue('wrong milk');
+    shop.down.add('place_hold');
+    const stuck = await shop.flagged(await shop.decide(await store.batch()));
+    await shop.refundElsewhere(issue.order, issue.order.balance.paid_minor);
+    shop.down.clear();
+    await shop.closed(stuck);
+    expect([shop.tools(), (await store.read(issue)).status]).toEqual([['place_hold', 'release_hold'], 'open']);
   });
 
   test('while a replacement waits for the system, the next batch gets the complaints that were put off', async () => {

@@ -55,8 +55,8 @@ export function decidingActivities(dependencies: Dependencies) {
     /** For entries that nobody was asked about. */
     leaveForNextBatch: (page: PageRef) =>
       eachEntry(page, async (scope, entry, issue) => {
-        // It was left early, and the next batch has it already.
-        if (issue.case_id !== scope.case.id) return {};
+        // It was left early, and the next batch may have it already.
+        if (!issue.held || issue.case_id !== scope.case.id) return {};
         await release(scope, entry);
         if (issue.status === 'approved') await updateIssue(scope.trx, issue, { status: 'open' });
         await carryOver(scope, issue, { overdue: entry.status === 'queued' });

@@ -25,8 +25,8 @@ import { type Change, oneByOne } from './deciding.ts';
 // Replacements go out one at a time, between a batch's other work, so one that waits for a connected system holds up
 // no refund and no deadline.
 
-const GONE_AND_REFUNDED =
-  'The stock has gone, and the order was refunded elsewhere. The next batch will price it again.';
+const UNSENT_AND_REFUNDED =
+  'The goods were not sent, and the order was refunded elsewhere. The next batch will price it again.';
 
 const replacing = ({ trx, case: { id } }: CaseScope) =>
   selectEntries(trx, id, { statuses: ['replacing'] })
@@ -89,7 +89,6 @@ async function replace(scope: CaseScope, { fields }: Entry<IssueEntry>, issue: I
   const remedy = await getRemedy(trx, fields.remedy_id ?? '');
   const goods = sameGoodsAgain(ledger.order, remedy.claim);
   const answer = await answerTo(scope, remedy.id);
-  // Goods that a connected system has already been asked for cannot be stopped.
   if (!answer && (await withdrawAuthorityIfInDoubt(trx, remedy))) {
     await updateIssue(trx, issue, { status: 'open' });
     return { status: 'queued', fields: { review: await withDoubts(trx, remedy, fields.review), granted: null } };
@@ -97,7 +96,9 @@ async function replace(scope: CaseScope, { fields }: Entry<IssueEntry>, issue: I
   const held = answer
     ? { holds: await liveHolds(trx, scope.case.id) }
     : await holdToShip(scope, goods, scope.case.location_id);
-  if ('holds' in held && answer === 'declined') await endHolds(scope, held.holds, 'released');
+  // Goods that a connected system has been asked to send cannot be stopped. Those that it only holds can.
+  const stopped = answer === 'confirmed' && !takerOf(scope, 'reship') && (await isInDoubt(trx, remedy));
+  if ('holds' in held && (answer === 'declined' || stopped)) await endHolds(scope, held.holds, 'released');
   else if ('holds' in held) {
     await reship(scope, remedy, { goods, holds: held.holds });
     await endHolds(scope, held.holds, 'taken');
@@ -107,7 +108,7 @@ async function replace(scope: CaseScope, { fields }: Entry<IssueEntry>, issue: I
   await releaseRemedy(scope, remedy);
   // An outside refund takes what the release has freed, so the next batch must price this afresh.
   if (in_doubt)
-    return { status: 'deferred', fields: { reason: `${fields.reason} ${GONE_AND_REFUNDED}`, granted: null } };
+    return { status: 'deferred', fields: { reason: `${fields.reason} ${UNSENT_AND_REFUNDED}`, granted: null } };
   const { id: remedy_id, amount_minor } = await reserveRemedy(scope, ledger, { kind: 'refund', claim: remedy.claim });
   await updateIssue(trx, issue, { status: 'open', resolution: 'REFUND_ITEM', remedy_id });
   const review: Reason[] = [{ code: 'out_of_stock', policy_line: OUT_OF_STOCK }];

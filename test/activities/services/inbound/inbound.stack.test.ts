@@ -207,9 +207,14 @@ test("a large photo is kept though others' photos fill the budget when it comes"
   const flood = Array.from({ length: 13 }, () => withinPixelBudget(60e6, () => decoding));
   await write(customer.phone, '', { media_urls: [url] });
   const row = () => stack.db('inbox').where({ sender: customer.phone });
-  await eventually(async () => (await row().first()).tries === 1);
-  await row().update({ due_at: new Date(0) });
-  await eventually(async () => (await row().first()).tries === 2);
+  const isPutOff = async () => {
+    const { tries, due_at } = await row().first();
+    return tries === 0 && due_at - Date.now() > 3000;
+  };
+  for (let rounds = 0; rounds < 4; rounds++) {
+    await row().update({ due_at: new Date(0) });
+    await eventually(isPutOff);
+  }
   finish();
   await Promise.all(flood);
   await row().update({ due_at: new Date(0) });
