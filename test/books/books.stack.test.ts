@@ -137,6 +137,9 @@ describe.concurrent('worked examples', () => {
       exchange_sales: -5000,
       card: -6650,
     });
+    expect(new Set((await journalOf(shop, order)).map(({ location_id }) => location_id))).toEqual(
+      new Set([shop.location_id]),
+    );
     await shop.bringBack(order, { items: [{ sku: cheaper, qty: 1 }] });
     expect(byAccount(await journalOf(shop, order))).toEqual({
       returns: 15_000,

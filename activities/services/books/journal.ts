@@ -4,7 +4,7 @@ import { rateInWords } from '../../../policy/books/tax.ts';
 import type { JournalLine } from '../../../policy/contracts/books.ts';
 import { type Db, rowsOf } from '../../db/database.ts';
 import { derivedId } from '../../files/hashes.ts';
-import { TENDERS, WRITE_OFFS } from './lists.ts';
+import { EXCHANGED_AT, TENDERS, WRITE_OFFS } from './lists.ts';
 import type { Book, Source } from './paging.ts';
 
 const source = (
@@ -47,7 +47,7 @@ const SOURCES = [
     },
     "'amendment ' || position",
     "'type', 'amended', 'amendment', document",
-    { order_id: 'order_id' },
+    { order_id: 'order_id', location_id: `(select ${EXCHANGED_AT} from cases c where c.id = document ->> 'case_id')` },
   ),
   source(
     { from: 'credit_entries e where tenant_id = :tenant_id and (amount_minor < 0 or reverses is not null)', at: 'at' },

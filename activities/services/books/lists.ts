@@ -9,6 +9,9 @@ export const TENDERS = [
   { from: 'payment_attempts where tenant_id = :tenant_id', at: 'reversed_at', amount: '-amount_minor' },
 ];
 
+/** Where the case `c` handed over an exchange. */
+export const EXCHANGED_AT = "coalesce(c.state #>> '{exchange,collect_location_id}', c.location_id)";
+
 export const REFUNDS: Book<Omit<RefundPaid, 'settled_at'>, RefundPaid> = {
   sources: TENDERS.map(({ from, at, amount }) => ({
     from,

@@ -7,7 +7,7 @@ import { type Db, rowsOf } from '../../db/database.ts';
 import { type Layout, reportOf } from '../reports/tables.ts';
 import { creditLiability } from './credit.ts';
 import { JOURNAL } from './journal.ts';
-import { WRITE_OFFS } from './lists.ts';
+import { EXCHANGED_AT, WRITE_OFFS } from './lists.ts';
 import { allOf, boundsOf } from './paging.ts';
 
 const ACCOUNTS: Layout = {
@@ -87,7 +87,7 @@ export async function cashPaidOut(db: Db, tenant: Tenant, days: Days): Promise<R
                from payment_attempts
               where tenant_id = :tenant_id and paid_by = 'person' and settled_at >= :start and settled_at < :end
               union all
-             select instant(a.document ->> 'at'), coalesce(c.state #>> '{exchange,collect_location_id}', c.location_id),
+             select instant(a.document ->> 'at'), ${EXCHANGED_AT},
                     (select substr(actor, 7) from case_events where case_id = c.id and type = 'collected' order by seq desc limit 1),
                     0, 'cash', (a.document #>> '{payment,amount_minor}')::bigint
                from order_amendments a join cases c on c.id = a.document ->> 'case_id'

@@ -1,6 +1,6 @@
 import { DateTime } from 'luxon';
-import { pauseAfter } from '../../../activities/core/delivery/plan.ts';
 import { describe, expect, test } from 'vitest';
+import { pauseAfter } from '../../../activities/core/delivery/plan.ts';
 import { saveFile } from '../../../activities/core/cases/files.ts';
 import { tellCustomer, tellSupplier } from '../../../activities/core/outbox/queue.ts';
 import { freeText } from '../../../policy/messages/render.ts';

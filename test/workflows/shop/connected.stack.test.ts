@@ -350,6 +350,18 @@ describe.concurrent('batches', () => {
   });
 });
 
+test('each of two recalls holds the goods there, so that the first count does not put them back on sale', async () => {
+  const shop = await openSallie();
+  const sku = await stockProduct(shop, { amsterdam: 5 });
+  shop.retailer.setStock('amsterdam', sku, 5);
+  for (const [earlier, batch_id] of ['L1', 'L2'].entries()) {
+    const recall = { recall_id: unique('recall'), sku, batch_id, reason: 'The sole comes loose' };
+    const aCase = await shop.decide(await shop.call('supervisor', 'POST', '/v1/recalls?wait=45', recall));
+    await eventually(() => shop.applied('place_hold').length === earlier + 1);
+    expect(await stack.db('holds').where({ case_id: aCase.id })).toMatchObject([{ qty: 5, status: 'ready' }]);
+  }
+});
+
 describe.concurrent('cancellations and changes', () => {
   test('a late order is stopped and refunded only if the system cancels it', async () => {
     const shop = connect(await stack.shop('zipcart'));
