@@ -1,6 +1,7 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { comesTo } from './checker/due.ts';
 import { check } from './checker/index.ts';
 import { edited, PLANTS, SHORT_TIMEOUTS } from './plants.ts';
 import { soundBooks, WARNING } from './sound-books.ts';
@@ -216,4 +217,15 @@ test('every planted fault still fits the build', async () => {
   const files = await edited([...Object.values(PLANTS).flatMap(({ edits }) => edits), ...SHORT_TIMEOUTS]);
   expect(files.size).toBe(8);
   await expect(edited([['workers/log.js', 'no such code', '']])).rejects.toThrow('no longer has');
+});
+
+test('only the cash part of a refund may be rounded, and only to the nearest step', () => {
+  const order = { tenant_id: 'shop', payments: [{ method: 'card' }, { method: 'cash' }] };
+  const paysFor3122 = (card, cash, sale = order) => {
+    const theirs = { tenants: { shop: { cash_step_minor: 5 } }, cash: [{ amount_minor: cash }] };
+    return comesTo(theirs, sale, [{ parts: [{ amount_minor: card }, ...theirs.cash] }], 3122);
+  };
+  expect([paysFor3122(2864, 260), paysFor3122(0, 3120), paysFor3122(3122, 0)]).toEqual([true, true, true]);
+  expect([paysFor3122(2864, 255), paysFor3122(2864, 259), paysFor3122(3125, 0)]).toEqual([false, false, false]);
+  expect(paysFor3122(0, 3120, { ...order, payments: [{ method: 'card' }] })).toBe(false);
 });

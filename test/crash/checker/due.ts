@@ -2,12 +2,16 @@ import { indexed, sum } from './rows.ts';
 
 const isRefund = ({ kind, status }) => status === 'settled' && kind !== 'goodwill';
 
-/** A price as the drawer pays it. */
-export function inCash(theirs, { tenant_id, payments }, price) {
-  const { cash_step_minor: step = 1 } = payments.some(({ method }) => method === 'cash')
-    ? theirs.tenants[tenant_id]
-    : {};
-  return Math.round(price / step) * step;
+/** What the drawer rounds this order's cash to. */
+export const cashStep = (theirs, { tenant_id, payments }) =>
+  (payments.some(({ method }) => method === 'cash') && theirs.tenants[tenant_id].cash_step_minor) || 1;
+
+/** Whether what was paid is `due`, as it stands or with its cash part rounded. */
+export function comesTo(theirs, order, remedies, due) {
+  const parts = remedies.flatMap((remedy) => remedy.parts);
+  const [paid, cash] = [sum(parts), sum(parts.filter((part) => theirs.cash.includes(part)))];
+  const step = order ? cashStep(theirs, order) : 1;
+  return paid === due || cash === Math.round((due - (paid - cash)) / step) * step;
 }
 
 /** A remedy's amount is our own figure. Here the prices are the till's. `remedies` are as they were paid. */
@@ -28,8 +32,9 @@ export function* shortOfDue(theirs, ours, remedies) {
     if (['refunded', 'store_credit', 'skipped'].includes(outcome) || (theirs.agreed.includes(id) && !refused)) {
       const price = order?.lines.find(({ sku }) => sku === refunds[0]?.lines[0]?.sku)?.unit_price_minor;
       const lowered = refunds.flatMap(({ approval_id }) => decisionsOn(approval_id));
-      const due = [price, order && inCash(theirs, order, price), ...lowered.map(({ amount_minor }) => amount_minor)];
-      if (!due.includes(paid)) yield `${id} ended as ${outcome} with ${paid} paid, for goods that cost ${price}`;
+      const due = [price, ...lowered.map(({ amount_minor }) => amount_minor)];
+      if (!due.some((amount) => comesTo(theirs, order, refunds, amount)))
+        yield `${id} ended as ${outcome} with ${paid} paid, for goods that cost ${price}`;
     }
 
     const reviewed = refunds.some(({ approval_id }) => approval_id !== null);

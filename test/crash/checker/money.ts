@@ -1,4 +1,4 @@
-import { inCash, shortOfDue } from './due.ts';
+import { cashStep, shortOfDue } from './due.ts';
 import { indexed, sum } from './rows.ts';
 
 const left = ({ status }) => status !== 'failed';
@@ -118,7 +118,7 @@ export function* overpaid(theirs, ours) {
   for (const { id, tenant_id, lines, payments, claimed } of theirs.orders) {
     const remedies = remediesOn(id).filter(({ kind }) => kind !== 'goodwill');
     const paid = sum(remedies, 'paid_minor') + sum(payments.flatMap(({ provider_ref }) => straysOf(provider_ref)));
-    const most = (price) => Math.max(price, inCash(theirs, { tenant_id, payments }, price));
+    const most = (price) => price + Math.floor(cashStep(theirs, { tenant_id, payments }) / 2);
     const due = lines.reduce(
       (total, { sku, unit_price_minor }) => total + (claimed[sku] ?? 0) * most(unit_price_minor),
       0,

@@ -4,8 +4,10 @@ import { indexed } from './rows.ts';
 export function awaitedBy(theirs, ours) {
   const approvalsOf = indexed(ours.approvals, 'case_id');
   const cards = new Set(theirs.cards);
-  return ({ id }) =>
-    approvalsOf(id)
+  // A chat waits for the approval of the return that it opened.
+  return ({ id, child_ids = [] }) =>
+    [id, ...child_ids]
+      .flatMap(approvalsOf)
       .filter((approval) => approval.status === 'pending' && cards.has(approval.id))
       .flatMap(({ roles }) => Object.keys(theirs.staff).filter((name) => roles.includes(theirs.staff[name].role)));
 }

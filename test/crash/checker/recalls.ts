@@ -1,3 +1,4 @@
+import { comesTo } from './due.ts';
 import { asPaid } from './money.ts';
 import { indexed, sum } from './rows.ts';
 import { addressesOf, heardBy } from './told.ts';
@@ -30,7 +31,7 @@ export function* unwarned(theirs, ours) {
       const [remedies, price] = [remediesOn(order.id), order.lines[0].unit_price_minor];
       const is_due =
         affected && caseOf(case_id)[0].status === 'closed' && !remedies.some(({ id }) => refused.includes(id));
-      if (is_due && sum(remedies, 'paid_minor') !== price)
+      if (is_due && !comesTo(theirs, order, remedies, price))
         yield `${case_id} closed, and ${order.id} got ${sum(remedies, 'paid_minor')} for recalled goods that cost ${price}`;
     }
   }

@@ -1,6 +1,6 @@
 import { replyTo } from '../../support/dovecot.ts';
 import { attend } from './attend.ts';
-import { buyKettle, complaintAbout } from './support.ts';
+import { buyKettle, chatWindow, complaintAbout } from './support.ts';
 import { waitFor } from './wait.ts';
 
 /** A customer mails about a broken kettle, proves who they are with a code, and answers only what has reached them. */
@@ -9,7 +9,8 @@ export async function supportMail(run, id, roll) {
   const order = await buyKettle(shop, id, roll, { reach: roll.weighted({ email: 70, both: 30 }) });
   const agrees = roll.chance(0.8);
   const answered = new Set();
-  let [written, silent_since] = [1, null];
+  const { window, show } = chatWindow(id);
+  let [written, silent_since, in_app] = [1, null, false];
 
   function wordsFor({ text }, { id: case_id }) {
     const code = /your code is (\d{6})/.exec(text)?.[1];
@@ -32,8 +33,11 @@ export async function supportMail(run, id, roll) {
     silent_since = null;
     for (const mail of inbox) answered.add(mail);
     // With nothing to answer, only the shop's own app leads back to the conversation.
-    if (inbox.length === 0) await shop.event('integration', now, `line-${written}`, 'reply', { text: 'Hello?' });
-    else if (!fresh) await run.mail.write(shop, replyTo(inbox.at(-1), order.email, 'I have heard nothing.'), roll);
+    in_app = inbox.length === 0;
+    if (in_app) {
+      show(now);
+      await shop.event('integration', now, `line-${written}`, 'reply', { text: 'Hello?' });
+    } else if (!fresh) await run.mail.write(shop, replyTo(inbox.at(-1), order.email, 'I have heard nothing.'), roll);
     else {
       const away = { headers: { 'Auto-Submitted': 'auto-replied' } };
       if (!agrees) await run.mail.write(shop, replyTo(fresh, order.email, 'Yes', away), roll);
@@ -49,6 +53,7 @@ export async function supportMail(run, id, roll) {
       (message) => message.from === order.email && message.case_id,
     ),
   );
-  run.diary.chats.push({ case_id, order_id: id, shown: [] });
-  await attend(run, shop, await shop.follow(case_id), { customer });
+  run.diary.chats.push(Object.assign(window, { case_id }));
+  const last = await attend(run, shop, await shop.follow(case_id), { customer });
+  if (in_app) show(last);
 }

@@ -13,14 +13,20 @@ export async function buyKettle(shop, id, roll, buyer = {}) {
 
 export const complaintAbout = ({ id, lines }) => `My kettle (${lines[0].sku}) from order ${id} is broken.`;
 
+/** What the shop's app has shown of a conversation. */
+export function chatWindow(order_id) {
+  const window = { order_id, shown: [] };
+  const show = ({ messages }) =>
+    (window.shown = messages.flatMap(({ direction, text }) => (direction === 'out' ? text : [])));
+  return { window, show };
+}
+
 /** A customer writes about a broken kettle, and may take it to a store in the meantime. */
 export async function supportChat(run, id, roll) {
   const shop = run.shops.harborline;
   const order = await buyKettle(shop, id, roll);
   const [kettle] = order.lines;
-  const window = { order_id: id, shown: [] };
-  const show = ({ messages }) =>
-    (window.shown = messages.flatMap(({ direction, text }) => (direction === 'out' ? text : [])));
+  const { window, show } = chatWindow(id);
   const plan = roll.weighted({ agrees: 65, declines: 15, 'wants a person': 20 });
   const in_store_after_ms = roll.chance(0.4) ? roll.between(0, 3000) : null;
 

@@ -171,6 +171,15 @@ describe.concurrent('specialists', () => {
   });
 });
 
+test('a customer who takes leave again instead of rating is not kept, and may still rate', async () => {
+  const shop = await openDesk(stack);
+  const asked = await shop.say(await shop.chat(await shop.order(), 'Where is my order?'), 'Thanks, bye');
+  expect(asked).toMatchObject({ waiting_for: 'customer', state: { reply: { asks_rating: true } } });
+  const ended = await shop.say(asked, 'Thanks, that is all');
+  expect(ended).toMatchObject({ status: 'closed', outcome: 'resolved', state: { handoff: null, rating: null } });
+  expect((await shop.say(ended, '4')).state.rating).toBe(4);
+});
+
 describe.concurrent('time', () => {
   test('an idle conversation closes, and releases what was never confirmed', async () => {
     const shop = await openDesk(stack, { policy: { conversations: { idle_after: '2s' } } });
