@@ -42,6 +42,8 @@ export interface Turn {
   routed: boolean;
   /** It asks where an order is, and nothing else. */
   only_status?: boolean;
+  /** The customer's own words are a goodbye. */
+  takes_leave?: boolean;
   /** The agent has once ended with nothing said. */
   nudged?: boolean;
   briefed: boolean;

@@ -21,6 +21,7 @@ import {
 } from '../record/state.ts';
 import { codesOf, holderOfCode, markVerified } from '../record/verification.ts';
 import { withdrawProposal, writesOf } from '../record/writes.ts';
+import { isFarewell } from './offline-agent/reading.ts';
 import { confirmProposal } from './gate.ts';
 import { appendToolResults } from './tool-calls.ts';
 import { ToolError } from './tool.ts';
@@ -73,6 +74,7 @@ export async function beginTurn(scope: ConversationScope, message: Said): Promis
     consent,
     // A yes or a code belongs to the request before it.
     routed: consent === 'yes' || code === 'right',
+    takes_leave: isFarewell(message.text),
     briefed: false,
     answered: false,
     must_hand_off: escalating ? { reason: 'angry' } : null,

@@ -12,8 +12,8 @@ export const endConversation = controlTool({
     if (currentTurn(scope).consent === 'yes')
       throw new ToolError('agreed_first', 'Let the customer hear the outcome first.');
     await withdrawProposal(scope);
-    // Whoever was asked for a rating, and takes leave instead, is not waited for.
-    scope.memory.over ||= scope.memory.rating_asked;
+    // Whoever was asked for a rating, and takes leave instead, is not waited for. A model alone cuts nobody off.
+    if (scope.memory.rating_asked && currentTurn(scope).takes_leave) scope.memory.over = true;
     askRating(scope);
     return { status: 'ending' };
   },
