@@ -11,7 +11,7 @@ import {
 
 const LEAST_SPREAD_MS = 10_000;
 const MOST_SPREAD_MS = 120_000;
-/** Each retry costs a workflow task, so the more work waits for a provider that is down, the less often each tries. */
+/** Each retry costs a workflow task, so the more calls an outage has refused, the less often each tries. */
 const SPREAD_PER_REFUSAL_MS = 1000;
 
 /** The call was not made. */

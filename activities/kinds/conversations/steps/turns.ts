@@ -1,4 +1,5 @@
 import { readCode, withoutCode } from '../../../../policy/conversations/digits.ts';
+import { isFarewell } from '../../../../policy/conversations/language/farewell.ts';
 import { isAngry, readConsent } from '../../../../policy/conversations/language/index.ts';
 import { readIntent } from '../../../../policy/conversations/language/intent.ts';
 import { phrase } from '../../../../policy/messages/render.ts';
@@ -21,7 +22,6 @@ import {
 } from '../record/state.ts';
 import { codesOf, holderOfCode, markVerified } from '../record/verification.ts';
 import { withdrawProposal, writesOf } from '../record/writes.ts';
-import { isFarewell } from './offline-agent/reading.ts';
 import { confirmProposal } from './gate.ts';
 import { appendToolResults } from './tool-calls.ts';
 import { ToolError } from './tool.ts';

@@ -75,11 +75,6 @@ export const saysWrongCharge = (text: string) =>
 export const saysUsed = (text: string) =>
   /(?<!(?:never|not|n't|n’t|barely|hardly)(?: \w+)? )\b(?:wore|worn|used (?:it|them)|washed)\b/i.test(text);
 
-export const isFarewell = (text: string) =>
-  /^(?:(?:ok(?:ay)?|no(?:pe)?|great|perfect|thanks?|thank you|thx|(?:so|very) much|a lot|for (?:your|the) help|(?:good)?bye|cheers|that(?:'s|’s|s| is| was| will be) (?:all|it|everything)|nothing else|all good|have a \w+ day|for (?:now|today))[\s,.!]*)+$/i.test(
-    text.trim().slice(0, 120),
-  ) && /thank|thx|bye|cheers|that|nothing/i.test(text);
-
 /** Each part has a longest length, or a long message without a postcode would be tried in every way. */
 const ADDRESS =
   /(?:(?<unit>(?:\b(?:[Aa]pt|[Aa]partment|[Ss]uite|[Uu]nit|[Ff]loor|[Ff]lat)\.? ?|#)[\w-]+),? +)?(?<line1>\b\d+[a-zA-Z]?(?:[-–/]\d+[a-zA-Z]?){0,5} (?:(?!\bto\b)[^,\n]){1,150})[,\n] *(?:(?<line2>(?:[Aa]pt|[Aa]partment|[Ss]uite|[Uu]nit|[Ff]loor|[Ff]lat|#)[^,\n]{0,100})[,\n] *)?(?<city>\p{L}[\p{L} .'-]{0,60}?)(?:,? +(?<region>[A-Z]{2})|, *(?<state>\p{L}[\p{L} ]{0,40}?))?,? +(?<postal_code>\d{5,6}(?:-\d{4})?|\d{4} ?[A-Z]{2})\b(?:, *(?<country>\p{Lu}\p{L}*(?: \p{Lu}\p{L}*)*))?/gu;

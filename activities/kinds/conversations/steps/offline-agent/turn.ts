@@ -1,3 +1,4 @@
+import { isFarewell } from '../../../../../policy/conversations/language/farewell.ts';
 import { mentionsDefect, readConsent, readIntent } from '../../../../../policy/conversations/language/index.ts';
 import { INTENT_WORDS } from '../../../../../policy/conversations/wording.ts';
 import type { StockShown } from '../tools/check-inventory.ts';
@@ -10,7 +11,6 @@ import {
   emailIn,
   featuresOf,
   hasTerm,
-  isFarewell,
   namedIn,
   nameOf,
   orderIdIn,
