@@ -46,7 +46,10 @@ export const WEBHOOK_EVENTS = {
   'remedy.submitted': event('Payment has begun', remedy),
   'remedy.unknown': event('A provider has not said whether it paid', remedy),
   'remedy.settled': event('The money has moved, or for an exchange the goods', remedy),
-  'remedy.failed': event('A payment failed, perhaps after it had settled. The money is still owed', remedy),
+  'remedy.failed': event(
+    'A payment failed, perhaps after it had settled, or cannot be confirmed. Staff settle it on the case',
+    remedy,
+  ),
 
   'hold.placed': event('Stock was set aside, and any connected stock system has confirmed it', hold),
   'hold.arrived': event('Held goods have reached the store where they are collected', hold),

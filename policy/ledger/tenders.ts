@@ -16,6 +16,10 @@ export type AttemptStatus =
   | 'failed'
   | 'withdrawn';
 
+/** The code of a failure that may have been a payment. Only a person who looks at the provider can tell. */
+export const UNCONFIRMED = 'unconfirmed';
+export const isUnconfirmed = ({ code }: Pick<TenderView, 'code'>): boolean => code === UNCONFIRMED;
+
 /** Whether all of a payment is still for a person to hand over, so that no money has moved and none can by itself. */
 export const onlyAwaitsPayout = (tenders: readonly Pick<TenderView, 'paid_by' | 'status'>[]): boolean =>
   tenders.length > 0 &&

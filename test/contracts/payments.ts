@@ -14,7 +14,8 @@ const requestFor = (payment, amount_minor) => ({
   amount_minor,
 });
 
-export function paymentsContract({ open, faultless, cannot_list }) {
+/** `cannot_tell`: the faults after which the provider cannot show that it paid nothing. */
+export function paymentsContract({ open, faultless, cannot_list, cannot_tell = [] }) {
   test('refunds a part of a payment, and finds it again by our key', async () => {
     const { provider, payment, paid } = await open(PATIENT);
     const request = requestFor(payment, 4000);
@@ -60,7 +61,19 @@ export function paymentsContract({ open, faultless, cannot_list }) {
     expect(await paid()).toEqual([]);
   });
 
-  test.skipIf(faultless).each(FAULTS)('does not know after "%s", and then pays once', async (fault) => {
+  test.each(cannot_tell)('does not send again after "%s", until a person has it tried anew', async (fault) => {
+    const { provider, payment, paid, misbehave, forgetKeys } = await open(fault === 'hang' ? HURRIED : PATIENT);
+    const request = requestFor(payment, 4000);
+    misbehave(fault);
+    await expect(provider.refund(request)).rejects.toBeInstanceOf(Error);
+    await forgetKeys();
+    expect([await provider.refund(request), await paid()]).toEqual([{ status: 'failed', code: 'unconfirmed' }, []]);
+    await provider.refund(requestFor(payment, 4000));
+    expect(await paid()).toEqual([4000]);
+  });
+
+  const can_tell = FAULTS.filter((fault) => !cannot_tell.includes(fault));
+  test.skipIf(faultless).each(can_tell)('does not know after "%s", and then pays once', async (fault) => {
     const { provider, payment, paid, misbehave, forgetKeys } = await open(fault === 'hang' ? HURRIED : PATIENT);
     const request = requestFor(payment, 4000);
     misbehave(fault);

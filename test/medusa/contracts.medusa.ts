@@ -61,6 +61,7 @@ shopContracts(db, 'medusa', {
 
 describe.concurrent('medusa: payments', () => {
   paymentsContract({
+    cannot_tell: ['503', 'hang'],
     async open(timeout) {
       const { id: tenant_id } = await newTenant(db, 'sallie', { demo: false });
       const { channel, platform, anHourLater } = await connect(tenant_id, timeout === '2s' ? '4s' : timeout);

@@ -189,9 +189,18 @@ describe.concurrent("an order from Medusa's checkout", () => {
     const order = await channel.checkOut({ lines: [{ sku: 'URN', price: UNANSWERED_AMOUNT }] });
     const aCase = await shop.bringBack(await ours(order, ({ status }) => status === 'delivered'));
     await shop.until(aCase, ({ attention }) => attention.includes('payment_failed'));
-    expect(await stack.db('payment_attempts').where({ case_id: aCase.id }).pluck('code')).toEqual([
-      expect.stringContaining('unconfirmed'),
-    ]);
+    expect(await stack.db('payment_attempts').where({ case_id: aCase.id }).pluck('code')).toEqual(['unconfirmed']);
+  });
+
+  test('is not refunded again, until a person says so, when cancelling got no answer from the provider', async () => {
+    const order = await channel.checkOut({ lines: [{ sku: 'JAR', price: UNANSWERED_AMOUNT }], status: 'placed' });
+    const chat = await shop.until(await cancelInChat(order), ({ attention }) => attention.includes('payment_failed'));
+    const attempts = () => stack.db('payment_attempts').where({ case_id: chat.id }).orderBy('id');
+    const sent = () => stack.db('platform_writes').whereIn('key', attempts().select('id')).pluck('key');
+    expect([await attempts().pluck('code'), await sent()]).toEqual([['unconfirmed'], []]);
+
+    await shop.event(chat, 'pay_another_way', { way: 'original' }, 'supervisor');
+    expect(await eventually(sent, ({ length }) => length > 0)).toEqual([expect.stringMatching(/-try-2$/)]);
   });
 
   test('is not cancelled when Medusa would pay back more than is owed', async () => {

@@ -53,7 +53,10 @@ test('200 refunds each pay once, through lost replies and killed workers', { tim
   });
   const open = () => db('cases').where({ tenant_id: shop.id }).whereNot({ status: 'closed' });
   while ((await open()).length > 0) {
-    expect(await open().whereRaw("waiting_for = 'approval' or attention && '{payment_failed}'")).toEqual([]);
+    expect(await open().where({ waiting_for: 'approval' })).toEqual([]);
+    // A worker that is killed between noting a refund and sending it leaves that one to a person.
+    for (const aCase of await open().whereRaw("attention && '{payment_failed}'"))
+      await shop.event(aCase, 'pay_another_way', { way: 'original' }, 'supervisor');
     expect(await db('shop_operations').where({ status: 'refused' })).toEqual([]);
     await setTimeout(2000);
   }
@@ -73,5 +76,7 @@ test('200 refunds each pay once, through lost replies and killed workers', { tim
   });
   expect([await db('outside_refunds'), (await verifyLedger(db, shop.id)).findings]).toEqual([[], []]);
   expect((await channel.level('Amsterdam', 'PIN')).stocked_quantity).toBe(ORDERS * UNITS);
+  const failures = await db('payment_attempts').where({ status: 'failed' }).pluck('code');
+  expect([failures.filter((code) => code !== 'unconfirmed'), failures.length <= kills]).toEqual([[], true]);
   expect([lost >= 50, kills >= 4]).toEqual([true, true]);
 });

@@ -22,6 +22,7 @@ export async function useProvider() {
 
     const behaviour = scripts.get(asked.payment_ref)?.shift();
     if (behaviour === 'drop the request') return response.destroy();
+    if (behaviour === 'leave unconfirmed') return answer({ status: 'failed', code: 'unconfirmed' });
     const status = { refuse: 'failed', 'leave pending': 'pending' }[behaviour] ?? 'settled';
     const refund = { ...asked, status, provider_ref: `re_${refunds.length}`, code: 'card_closed' };
     refunds.push(refund);
@@ -39,7 +40,7 @@ export async function useProvider() {
     adjust: withProviderAt(url),
     /**
      * A card payment for an order. Its refunds meet `behaviours` in turn, and settle after that: `drop the request`,
-     * `lose the reply`, `never reply`, `leave pending` or `refuse`.
+     * `lose the reply`, `never reply`, `leave pending`, `leave unconfirmed` or `refuse`.
      */
     card(amount_minor, ...behaviours) {
       const provider_ref = unique('pi');

@@ -1,4 +1,5 @@
 import { isNews, type ProviderRefund } from '../../../policy/ledger/provider-refunds.ts';
+import { UNCONFIRMED } from '../../../policy/ledger/tenders.ts';
 import { phrase } from '../../../policy/messages/render.ts';
 import type { PaymentProvider } from '../../connectors/capabilities/payments.ts';
 import type { Db } from '../../db/database.ts';
@@ -142,7 +143,7 @@ export async function advanceAttempt(scope: CaseScope, attempt: AttemptRow, prog
   if (status === 'pending') await tellPayee(scope, remedy, phrase('payment_pending', { amount }));
   if (status === 'failed' && (await holdIfInDoubt(scope, refreshed)).length === 0) {
     await flag(scope, 'payment_failed', { again: true });
-    await tellPayee(scope, remedy, phrase('payment_failed', { amount }));
+    await tellPayee(scope, remedy, phrase(code === UNCONFIRMED ? 'payment_pending' : 'payment_failed', { amount }));
   }
   return true;
 }

@@ -45,11 +45,17 @@ export class SaidNo extends MedusaError {
   }
 }
 
+/** True where the call was turned away before Medusa began on it. */
+export const wasNotRun = (error: unknown): boolean =>
+  error instanceof MedusaError &&
+  !(error instanceof SaidNo) &&
+  (/^HTTP_4\d\d$/.test(error.code) || NEVER_CONNECTED.test(error.code));
+
 /** True where nothing can still be running in Medusa. */
 export const hasEnded = (error: unknown): boolean =>
+  wasNotRun(error) ||
   error instanceof SaidNo ||
-  (error instanceof MedusaError &&
-    (/^HTTP_(4\d\d|503|MEDUSA_500)$/.test(error.code) || NEVER_CONNECTED.test(error.code)));
+  (error instanceof MedusaError && /^HTTP_(503|MEDUSA_500)$/.test(error.code));
 
 export type Query = Record<string, string | number | string[] | undefined>;
 

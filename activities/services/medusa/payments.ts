@@ -1,3 +1,4 @@
+import { UNCONFIRMED } from '../../../policy/ledger/tenders.ts';
 import type { PaymentProvider, RefundRequest, RefundResult } from '../../connectors/capabilities/payments.ts';
 import { paymentNote, recordNote } from '../../connectors/capabilities/refund-notes.ts';
 import { findRecord } from '../../connectors/stored/records.ts';
@@ -12,19 +13,14 @@ import type { MedusaOrder } from './records.ts';
 import { amountToSend, ownedRefunds } from './refunds.ts';
 import { keepOrders, ordersPaidSince, readMedusaOrder } from './sync.ts';
 import { asRefusal, endTurn, inTurn } from './turns.ts';
+import { mayHaveBeenPaid, sendNoted } from './unlisted-refunds.ts';
 
 const settled = ({ provider_ref }: { provider_ref: string }): RefundResult => ({ status: 'settled', provider_ref });
 const voidRef = (key: string) => `void-${key}`;
 const orderIdOf = (payment_ref: string | null | undefined) => /^medusa:(\w+):\w+$/.exec(payment_ref ?? '')?.[1];
 
-/**
- * Where its provider fails to answer, Medusa forgets the refund and would send another under a new key. The first may have
- * been paid all the same, so a person looks before it is tried again.
- */
 const failureCodeOf = (error: unknown): string =>
-  error instanceof MedusaError && error.code === 'HTTP_MEDUSA_500'
-    ? 'unconfirmed_check_at_medusas_payment_provider_first'
-    : asRefusal(error).code;
+  error instanceof MedusaError && error.code === 'HTTP_MEDUSA_500' ? UNCONFIRMED : asRefusal(error).code;
 
 export function medusaPayments(medusa: Medusa): PaymentProvider {
   const { db, tenant_id } = medusa;
@@ -66,15 +62,18 @@ export function medusaPayments(medusa: Medusa): PaymentProvider {
 
     refund: (request) =>
       inTurn(medusa, orderIdOf(request.payment_ref) ?? '', request.key, async ({ send }) => {
-        const { payment, own } = await lookUp(request);
+        const { order, payment, own } = await lookUp(request);
         if (own) return settled(own);
+        if (await mayHaveBeenPaid(medusa, order, payment, request.key)) return { status: 'failed', code: UNCONFIRMED };
         // A person captures it and tries again, or voids it, which then counts as the refund.
         if (payment.captures.length === 0) return { status: 'failed', code: 'not_captured_in_medusa_yet' };
         const amount = amountToSend(payment, request.amount_minor, request.currency);
         if (amount === null) return { status: 'failed', code: 'already_refunded' };
 
         const code = await send(() =>
-          post(medusa, `payments/${payment.id}/refund`, { amount, note: paymentNote(request.key) }),
+          sendNoted(medusa, request.key, () =>
+            post(medusa, `payments/${payment.id}/refund`, { amount, note: paymentNote(request.key) }),
+          ),
         ).then(() => null, failureCodeOf);
         // A 400 can mean paid.
         const made = (await lookUp(request)).own;

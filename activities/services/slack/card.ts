@@ -219,7 +219,7 @@ const MONEY_NEWS: Record<RemedyStatus, string> = {
   submitted: 'On its way, not yet confirmed',
   unknown: 'Sent, but the provider has not answered',
   settled: 'Paid',
-  failed: 'Refused by the provider, and still owed',
+  failed: 'Refused or left unconfirmed by the provider, so see the case',
   released: 'Released, so no money moved',
 };
 

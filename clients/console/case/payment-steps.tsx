@@ -1,6 +1,7 @@
 import { Group } from '@mantine/core';
 import type { CaseView, RemedyView, TenderView } from '../../../policy/contracts/cases.ts';
 import type { WayToPay } from '../../../policy/contracts/events.ts';
+import { isUnconfirmed } from '../../../policy/ledger/tenders.ts';
 import { sum } from '../../../policy/money.ts';
 import { permissionsOf } from '../../../policy/staff/permissions.ts';
 import { useFormat } from '../lib/format.ts';
@@ -26,6 +27,22 @@ const tendersThatAre = (remedies: RemedyView[], ...statuses: string[]) =>
 export const waitsForPerson = (remedy: RemedyView): boolean =>
   tendersThatAre([remedy], 'awaiting_person', 'failed', 'held').length > 0;
 
+function whatToDo(due: TenderView[], money: (minor: number) => string): string {
+  const parts = due
+    .map(({ amount_minor, method, code }) => {
+      const why = code ? ` (${words(code).toLowerCase()})` : '';
+      return `${money(amount_minor)} ${words(method).toLowerCase()}${why}`;
+    })
+    .join(', ');
+  if (due.some(isUnconfirmed))
+    return `The payment provider gave no answer, and may have paid: ${parts}. Look there before you pay anything. If it paid, mark it. If not, have a supervisor try again.`;
+  if (due.some(({ status }) => status === 'failed'))
+    return `The refund failed, so this is still owed: ${parts}. Pay it yourself and mark it, or have a supervisor choose another way.`;
+  return due.every(({ method }) => method === 'cash')
+    ? `Hand this over yourself: ${parts}.`
+    : `No provider pays this. Refund it yourself, then mark it: ${parts}.`;
+}
+
 /** Money that no provider will pay until a person has acted. */
 export function PaymentSteps({ of, remedies, entry, at_till = false, location_id }: Props) {
   const { money } = useFormat();
@@ -33,12 +50,7 @@ export function PaymentSteps({ of, remedies, entry, at_till = false, location_id
   const failed = due.some(({ status }) => status === 'failed');
   const total = (tenders: TenderView[]) =>
     money(sum(tenders.map(({ amount_minor }) => amount_minor))) + (entry ? ` on order ${entry.order_id}` : '');
-  const parts = due
-    .map(({ amount_minor, method, code }) => {
-      const why = code ? ` (${words(code).toLowerCase()})` : '';
-      return `${money(amount_minor)} ${words(method).toLowerCase()}${why}`;
-    })
-    .join(', ');
+
   const entry_id = entry?.entry_id;
   return (
     <>
@@ -56,14 +68,8 @@ export function PaymentSteps({ of, remedies, entry, at_till = false, location_id
       {due.length > 0 && (
         <Step
           color={failed ? 'red' : 'yellow'}
-          title={`Pay out ${total(due)}`}
-          says={
-            failed
-              ? `The refund failed, so this is still owed: ${parts}. Pay it yourself and mark it, or have a supervisor choose another way.`
-              : due.every(({ method }) => method === 'cash')
-                ? `Hand this over yourself: ${parts}.`
-                : `No provider pays this. Refund it yourself, then mark it: ${parts}.`
-          }
+          title={due.some(isUnconfirmed) ? `Check whether ${total(due)} was paid` : `Pay out ${total(due)}`}
+          says={whatToDo(due, money)}
         >
           <Group gap="xs">
             <EventButton

@@ -2,6 +2,7 @@ import { Badge, Box, Button, Group, Paper, Stack, Text, Timeline } from '@mantin
 import { useState } from 'react';
 import { countOf } from '../../../policy/words.ts';
 import type { CaseView, RemedyStatus, RemedyView, TenderView } from '../../../policy/contracts/cases.ts';
+import { isUnconfirmed } from '../../../policy/ledger/tenders.ts';
 import { useFormat } from '../lib/format.ts';
 import { useNames } from '../lib/names.ts';
 import { useProse } from '../lib/prose.ts';
@@ -39,6 +40,7 @@ function totalsOf(remedies: RemedyView[]): RemedyView[] {
 /** Where the remedy's own status would mislead, its tenders say more. */
 function standingOf({ status, tenders }: RemedyView): [label: string, color: string] {
   if (tenders.some((tender) => tender.status === 'held')) return ['Held', 'red'];
+  if (status === 'failed' && tenders.some(isUnconfirmed)) return ['May have been paid', 'red'];
   if (status === 'submitted' && tenders.some((tender) => tender.status === 'awaiting_person'))
     return ['To pay out', 'yellow'];
   return REMEDY[status] ?? [words(status), 'gray'];

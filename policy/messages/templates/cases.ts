@@ -68,7 +68,7 @@ export const caseTemplates = {
     en: 'Case {{reference}}: the customer could not be reached. Tell them in person, or add a way to reach them.',
   },
   attention_payment_failed: {
-    en: 'Case {{reference}}: a refund has failed and is still owed. Open the case and choose another way to pay it.',
+    en: 'Case {{reference}}: a refund has failed, or cannot be confirmed. Open the case to settle it.',
   },
   attention_overdue: { en: 'Case {{reference}} is overdue and still waits for {{waiting_for}}.' },
   attention_no_workflow: { en: 'Case {{reference}} is open but has no running workflow. Resume it.' },

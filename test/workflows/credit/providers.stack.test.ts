@@ -77,6 +77,14 @@ describe.concurrent('a provider that has forgotten our keys', () => {
     },
   );
 
+  test('may leave a refund unconfirmed: a person looks, and the customer is not told that it failed', async () => {
+    const card = provider.card(4000, 'leave unconfirmed');
+    const flagged = await shop.until(await refundTo(card), ({ attention }) => attention.includes('payment_failed'));
+    expect(flagged.messages.at(-1).text).toContain('we have asked your bank');
+    expect(await shop.event(flagged, 'paid_out')).toMatchObject({ status: 'closed', attention: [] });
+    expect(provider.callsAbout(card).filter(({ operation }) => operation !== 'find')).toHaveLength(1);
+  });
+
   test('may fail its part while staff hand over the cash part, which then does not count as both', async () => {
     const card = provider.card(4000, 'leave pending');
     const waiting = await shop.bringBack(await shop.sell({ payments: [card, { method: 'cash', amount_minor: 6000 }] }));

@@ -1,0 +1,24 @@
+import { expect, test } from 'vitest';
+import { useProvider } from '../support/payment-provider.ts';
+import { useStack } from '../support/stack.ts';
+import { inspect, useBrowser } from './browser.ts';
+
+const provider = await useProvider();
+const stack = await useStack({ adjust: provider.adjust });
+const { visitAs } = await useBrowser(stack);
+
+test('a supervisor is told to look at the provider before an unconfirmed refund is sent again', async () => {
+  const shop = await stack.shop();
+  const card = provider.card(10_000, 'leave unconfirmed');
+  const opened = await shop.bringBack(await shop.sell({ payments: [card] }));
+  await shop.until(opened, ({ attention }) => attention.includes('payment_failed'));
+
+  const page = await visitAs(shop, 'supervisor', `/cases/${opened.id}`);
+  await page.getByText('Look there before you pay anything').waitFor();
+  expect(await page.getByText(/still owed|^Pay out/).count()).toBe(0);
+  await inspect(page, 'refund-unconfirmed');
+  await page.getByRole('button', { name: 'Try the refund again' }).click();
+  await page.getByRole('dialog').getByRole('button', { name: 'Try the refund again' }).click();
+  await shop.until(opened, ({ status }) => status === 'closed');
+  expect(provider.paid(card)).toEqual([10_000]);
+});
