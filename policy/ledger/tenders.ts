@@ -18,7 +18,13 @@ export type AttemptStatus =
 
 /** The code of a failure that may have been a payment. Only a person who looks at the provider can tell. */
 export const UNCONFIRMED = 'unconfirmed';
-export const isUnconfirmed = ({ code }: Pick<TenderView, 'code'>): boolean => code === UNCONFIRMED;
+export const isUnconfirmed = ({ code }: { code?: string | null }): boolean => code === UNCONFIRMED;
+
+/** Never what a provider may yet pay, nor what is held, unless that may have been paid before the hold. */
+export const canBeMarkedPaid = (tender: { status?: string; code?: string | null }): boolean =>
+  tender.status === 'awaiting_person' ||
+  tender.status === 'failed' ||
+  (tender.status === 'held' && isUnconfirmed(tender));
 
 /** Whether all of a payment is still for a person to hand over, so that no money has moved and none can by itself. */
 export const onlyAwaitsPayout = (tenders: readonly Pick<TenderView, 'paid_by' | 'status'>[]): boolean =>

@@ -14,10 +14,11 @@ test('a supervisor is told to look at the provider before an unconfirmed refund 
   await shop.until(opened, ({ attention }) => attention.includes('payment_failed'));
 
   const page = await visitAs(shop, 'supervisor', `/cases/${opened.id}`);
-  await page.getByText('Look there before you pay anything').waitFor();
+  await page.getByText('Look at the payment provider before you pay anything').waitFor();
   expect(await page.getByText(/still owed|^Pay out/).count()).toBe(0);
   await inspect(page, 'refund-unconfirmed');
   await page.getByRole('button', { name: 'Try the refund again' }).click();
+  await page.getByText('this pays twice').waitFor();
   await page.getByRole('dialog').getByRole('button', { name: 'Try the refund again' }).click();
   await shop.until(opened, ({ status }) => status === 'closed');
   expect(provider.paid(card)).toEqual([10_000]);

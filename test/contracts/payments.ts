@@ -67,6 +67,7 @@ export function paymentsContract({ open, faultless, cannot_list, cannot_tell = [
     misbehave(fault);
     await expect(provider.refund(request)).rejects.toBeInstanceOf(Error);
     await forgetKeys();
+    expect(await provider.refundsOfPayment(request)).toMatchObject([{ key: request.key, code: 'unconfirmed' }]);
     expect([await provider.refund(request), await paid()]).toEqual([{ status: 'failed', code: 'unconfirmed' }, []]);
     await provider.refund(requestFor(payment, 4000));
     expect(await paid()).toEqual([4000]);

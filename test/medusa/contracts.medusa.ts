@@ -1,4 +1,4 @@
-import { describe, inject } from 'vitest';
+import { describe, expect, inject, test } from 'vitest';
 import { platformOf } from '../../activities/services/setup/platforms.ts';
 import { readSettings } from '../../workers/settings.ts';
 import { paymentsContract } from '../contracts/payments.ts';
@@ -80,4 +80,23 @@ describe.concurrent('medusa: payments', () => {
       };
     },
   });
+});
+
+test('a refund that Medusa stored and never counted, as when it crashes before its provider answers, is unconfirmed', async () => {
+  const { id: tenant_id } = await newTenant(db, 'sallie', { demo: false });
+  const { channel, platform } = await connect(tenant_id, '10s');
+  const order = await channel.checkOut({ status: 'placed' });
+  const payment_ref = `medusa:${order.id}:${paymentOf(order).id}`;
+  const [first, second] = ['first', 'second'].map((key) => ({ key, payment_ref, amount_minor: 1000, currency: 'EUR' }));
+  await platform.payments.refund(first);
+  const { provider_ref } = await platform.payments.refund(second);
+  await medusa.sql(`update refund set created_at = now() - interval '1 hour' where id = $1`, [provider_ref]);
+  await medusa.sql(
+    `update payment_collection set refunded_amount = 10, raw_refunded_amount = '{"value": "10", "precision": 20}' where id = $1`,
+    [order.payment_collections[0].id],
+  );
+  expect(await Promise.all([first, second].map((request) => platform.payments.findRefund(request)))).toMatchObject([
+    { status: 'settled' },
+    { status: 'failed', code: 'unconfirmed' },
+  ]);
 });

@@ -35,7 +35,7 @@ export interface RefundRequest {
 
 export type RefundResult =
   | { status: 'settled' | 'pending'; provider_ref: string }
-  /** The provider has said for certain that it did not pay and will not. */
+  /** The provider will not pay. It has not paid either, unless the code is `unconfirmed`. */
   | { status: 'failed'; code: string; provider_ref?: string };
 
 export interface LinkRequest {

@@ -1,3 +1,4 @@
+import { isUnconfirmed } from '../../../policy/ledger/tenders.ts';
 import { phrase } from '../../../policy/messages/render.ts';
 import { sum } from '../../../policy/money.ts';
 import type { Db } from '../../db/database.ts';
@@ -68,7 +69,9 @@ export async function holdIfInDoubt(scope: CaseScope, remedy: RemedyRow, not_fou
     if (!canStillBeStopped(attempt, not_found_id)) continue;
     if ((await unexplainedRefunds(trx, remedy, attempt.chosen_at ?? known_at)) === 0) continue;
     // A failure is final, so it is the next try that is held. The outside refund may well have been its repair.
-    held.push(attempt.status === 'failed' ? await replaceAttempt(scope, attempt) : attempt);
+    const next = attempt.status === 'failed' ? await replaceAttempt(scope, attempt) : attempt;
+    if (isUnconfirmed(attempt)) await trx('payment_attempts').where({ id: next.id }).update({ code: attempt.code });
+    held.push(next);
   }
   if (held.length === 0) return [];
 

@@ -1,5 +1,6 @@
 import type { CaseEventOf } from '../../../policy/contracts/events.ts';
 import type { Staff } from '../../../policy/contracts/staff.ts';
+import { canBeMarkedPaid } from '../../../policy/ledger/tenders.ts';
 import { formatMoney, sum } from '../../../policy/money.ts';
 import { conflict, forbidden } from '../../../policy/refusal.ts';
 import { worksAt } from '../../../policy/staff/permissions.ts';
@@ -10,7 +11,7 @@ import { currentAttempts, refreshRemedy, replaceAttempt, unflagPayments, updateA
 
 const BY_PERSON = { method: 'other', paid_by: 'person' } as const;
 
-/** A person has paid what was theirs to pay, and what a provider refused. Never what a provider may yet pay. */
+/** A person has paid what was theirs to pay, and what a provider refused. */
 export async function confirmPaidOut(
   scope: CaseScope,
   { amount_minor: handed_minor, location_id: given_id }: CaseEventOf<'paid_out'>,
@@ -22,7 +23,7 @@ export async function confirmPaidOut(
   const location_id = given_id ?? (staff?.location_ids?.length === 1 ? staff.location_ids[0] : undefined);
 
   const attempts = await currentAttempts(scope.trx, only ?? { case_id: scope.case.id });
-  const due = attempts.filter(({ status }) => status === 'awaiting_person' || status === 'failed');
+  const due = attempts.filter(canBeMarkedPaid);
   if (due.length === 0) throw conflict('Nothing on this case is waiting to be paid out by a person');
   // Another part may have failed since they looked, and nobody has handed that over.
   const due_minor = sum(due.map(({ amount_minor }) => amount_minor));
@@ -33,7 +34,7 @@ export async function confirmPaidOut(
 
   for (const attempt of due) {
     const remedy = await getRemedy(scope.trx, attempt.remedy_id);
-    const byPerson = attempt.status === 'failed' ? await replaceAttempt(scope, attempt, BY_PERSON) : attempt;
+    const byPerson = attempt.status === 'awaiting_person' ? attempt : await replaceAttempt(scope, attempt, BY_PERSON);
     await updateAttempt(scope, remedy, byPerson, {
       status: 'settled',
       handed_over_by: staff?.id ?? null,

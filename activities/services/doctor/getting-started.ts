@@ -57,7 +57,7 @@ export async function stepsToGoLive(
       ? ok(`Refunds go through ${payers.join(', ')}`)
       : warning(
           'No payment provider is connected, so staff pay each refund by hand and mark it as paid',
-          'Set the STRIPE_, RAZORPAY_ or SHOPIFY_ variables',
+          'Set the STRIPE_, RAZORPAY_, SHOPIFY_ or MEDUSA_ variables',
         ),
   ];
 

@@ -7,20 +7,23 @@ import { currentAttempts } from '../../core/payments/attempts.ts';
 import { findOrder } from '../../core/retail/orders.ts';
 import { loadTenant } from '../../core/tenants/policies.ts';
 import { remediesToRecord } from '../mirror/queries.ts';
-import { type Medusa, MEDUSA, MedusaError, post } from './client.ts';
+import { type Medusa, MEDUSA, MedusaError, post, SaidNo } from './client.ts';
 import { isManual, paymentRef, paymentsIn, toSale } from './mapping.ts';
 import type { MedusaOrder } from './records.ts';
 import { amountToSend, ownedRefunds } from './refunds.ts';
 import { keepOrders, ordersPaidSince, readMedusaOrder } from './sync.ts';
-import { asRefusal, endTurn, inTurn } from './turns.ts';
+import { asRefusal, endTurn, hasTurn, inTurn } from './turns.ts';
 import { mayHaveBeenPaid, sendNoted } from './unlisted-refunds.ts';
 
-const settled = ({ provider_ref }: { provider_ref: string }): RefundResult => ({ status: 'settled', provider_ref });
+const resultOf = ({ provider_ref, code }: { provider_ref: string; code?: string }): RefundResult =>
+  code ? { status: 'failed', provider_ref, code } : { status: 'settled', provider_ref };
 const voidRef = (key: string) => `void-${key}`;
 const orderIdOf = (payment_ref: string | null | undefined) => /^medusa:(\w+):\w+$/.exec(payment_ref ?? '')?.[1];
 
-const failureCodeOf = (error: unknown): string =>
-  error instanceof MedusaError && error.code === 'HTTP_MEDUSA_500' ? UNCONFIRMED : asRefusal(error).code;
+/** After an error of Medusa's own, a lookup shows all that it will ever know. */
+function rethrowIfUnanswered(error: unknown): void {
+  if (!(error instanceof SaidNo || (error instanceof MedusaError && error.code === 'HTTP_MEDUSA_500'))) throw error;
+}
 
 export function medusaPayments(medusa: Medusa): PaymentProvider {
   const { db, tenant_id } = medusa;
@@ -63,29 +66,46 @@ export function medusaPayments(medusa: Medusa): PaymentProvider {
     refund: (request) =>
       inTurn(medusa, orderIdOf(request.payment_ref) ?? '', request.key, async ({ send }) => {
         const { order, payment, own } = await lookUp(request);
-        if (own) return settled(own);
+        if (own) return resultOf(own);
         if (await mayHaveBeenPaid(medusa, order, payment, request.key)) return { status: 'failed', code: UNCONFIRMED };
         // A person captures it and tries again, or voids it, which then counts as the refund.
         if (payment.captures.length === 0) return { status: 'failed', code: 'not_captured_in_medusa_yet' };
         const amount = amountToSend(payment, request.amount_minor, request.currency);
         if (amount === null) return { status: 'failed', code: 'already_refunded' };
 
-        const code = await send(() =>
-          sendNoted(medusa, request.key, () =>
-            post(medusa, `payments/${payment.id}/refund`, { amount, note: paymentNote(request.key) }),
-          ),
-        ).then(() => null, failureCodeOf);
-        // A 400 can mean paid.
+        const body = { amount, note: paymentNote(request.key) };
+        await send(() =>
+          sendNoted(medusa, request.key, () => post(medusa, `payments/${payment.id}/refund`, body)),
+        ).catch(rethrowIfUnanswered);
+        // Any error can mean paid, whether or not Medusa lists the refund.
         const made = (await lookUp(request)).own;
-        if (made) return settled(made);
-        if (code === null) throw new MedusaError('NO_REFUND');
-        return { status: 'failed', code };
+        return made ? resultOf(made) : { status: 'failed', code: UNCONFIRMED };
       }),
 
-    refundsOfPayment: async (request) => (await look(request)).refunds,
+    async refundsOfPayment(request) {
+      const { key } = request;
+      const { order, payment, refunds, own } = await look(request);
+      if (own || !(await mayHaveBeenPaid(medusa, order, payment, key))) return refunds;
+      if (await hasTurn(medusa, order.id, key)) throw new MedusaError('UNDECIDED');
+      // Said here too, or a hold would take it for a refund that never left.
+      const { amount_minor, currency } = request;
+      const payment_refs = [paymentRef(order, payment)];
+      return [
+        ...refunds,
+        {
+          key,
+          provider_ref: `unlisted-${key}`,
+          payment_refs,
+          amount_minor,
+          currency,
+          status: 'failed',
+          code: UNCONFIRMED,
+        },
+      ];
+    },
     async findRefund(request) {
       const { own } = await look(request);
-      return own ? settled(own) : null;
+      return own ? resultOf(own) : null;
     },
 
     /** Medusa has no list of refunds. One on an order that we left out is no business of the ledger's. */

@@ -1,4 +1,5 @@
 import type { OrderInput } from '../../../policy/contracts/retail.ts';
+import { UNCONFIRMED } from '../../../policy/ledger/tenders.ts';
 import { toDecimal } from '../../../policy/money.ts';
 import { type DatedRefund, isRecord, keyIn } from '../../connectors/capabilities/refund-notes.ts';
 import { findWrite } from '../../connectors/stored/writes.ts';
@@ -15,6 +16,8 @@ const PROVIDER_ANSWERS_MS = 120_000;
 export interface MedusaRefund extends DatedRefund {
   /** Its provider may yet refuse it. */
   is_undecided: boolean;
+  /** Medusa counts a refund once its provider has paid. One that stays uncounted was cut short by a crash there. */
+  is_counted: boolean;
   has_note: boolean;
 }
 
@@ -24,7 +27,8 @@ export function refundsIn(order: MedusaOrder, ours: Pick<OrderInput, 'payments'>
   const is_foreign = ours.payments.some(({ provider_ref }) => !provider_ref?.startsWith(MEDUSA));
   return order.payment_collections.flatMap(({ payments, refunded_amount }) => {
     const all = payments.flatMap(({ refunds }) => refunds);
-    const is_counted = exactly(totalOf(all) - (refunded_amount ?? 0)) <= 0;
+    const isCounted = (id: string) =>
+      exactly(totalOf(all.filter((refund) => refund.id <= id)) - (refunded_amount ?? 0)) <= 0;
     return payments.flatMap((payment) => {
       const ref = paymentRef(order, payment);
       const refunds = payment.refunds.toSorted((a, b) => a.id.localeCompare(b.id));
@@ -40,6 +44,7 @@ export function refundsIn(order: MedusaOrder, ours: Pick<OrderInput, 'payments'>
         surplus -= given_back;
         const amount_minor = (amounts[index] ?? 0) - given_back;
         if (isRecord(note) || amount_minor <= 0) return [];
+        const is_counted = isCounted(id);
         const is_undecided = !is_counted && Date.now() - Date.parse(created_at) < PROVIDER_ANSWERS_MS;
         return [
           {
@@ -51,6 +56,7 @@ export function refundsIn(order: MedusaOrder, ours: Pick<OrderInput, 'payments'>
             status: 'settled',
             made_at: created_at,
             is_undecided,
+            is_counted,
             has_note: Boolean(note),
           },
         ];
@@ -72,6 +78,14 @@ export function amountToSend(payment: MedusaPayment, amount_minor: number, curre
     : Number(toDecimal(amount_minor, currency.toUpperCase()));
 }
 
+type OwnedRefund = MedusaRefund & { unclaimed?: boolean };
+
+/** Someone else's stands as paid, so that it still keeps us from paying the same. */
+const doubtIfUncounted = (refund: OwnedRefund): OwnedRefund =>
+  refund.is_counted || (refund.key === null && !refund.unclaimed)
+    ? refund
+    : { ...refund, status: 'failed', code: UNCONFIRMED };
+
 export const cancellationKey = (order: MedusaOrder): string => `cancellation ${order.id}`;
 
 /**
@@ -79,9 +93,9 @@ export const cancellationKey = (order: MedusaOrder): string => `cancellation ${o
  * gets the key of the attempt that took it over, or is `unclaimed` for as long as the case may yet do so.
  */
 export async function ownedRefunds(db: Db, tenant_id: string, order: MedusaOrder, ours: Pick<OrderInput, 'payments'>) {
-  const refunds: (MedusaRefund & { unclaimed?: boolean })[] = refundsIn(order, ours);
+  const refunds: OwnedRefund[] = refundsIn(order, ours);
   const cancelled = refunds.length > 0 ? await findWrite(db, { tenant_id, key: cancellationKey(order) }) : undefined;
-  if (!cancelled?.ref) return refunds;
+  if (!cancelled?.ref) return refunds.map(doubtIfUncounted);
   const { earlier = [] } = cancelled.input as { earlier?: string[] };
   const is_open = (await findCase(db, cancelled.ref))?.outcome === null;
   for (const refund of refunds.filter(({ has_note, provider_ref }) => !has_note && !earlier.includes(provider_ref))) {
@@ -90,5 +104,5 @@ export async function ownedRefunds(db: Db, tenant_id: string, order: MedusaOrder
       .first('id');
     Object.assign(refund, attempt ? { key: attempt.id } : { unclaimed: is_open });
   }
-  return refunds;
+  return refunds.map(doubtIfUncounted);
 }

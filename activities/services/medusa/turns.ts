@@ -32,8 +32,7 @@ export async function inTurn<Result>(
       .whereRaw('platform_turns.until < now()')
       .returning('key');
     if (taken.length > 0) break;
-    if (Date.now() > give_up_at || (await turnOf(medusa, subject).where({ key }).first('key')))
-      throw new MedusaError('UNDECIDED');
+    if (Date.now() > give_up_at || (await hasTurn(medusa, subject, key))) throw new MedusaError('UNDECIDED');
   }
 
   let may_still_land = false;
@@ -57,6 +56,10 @@ export async function inTurn<Result>(
     if (!may_still_land) await endTurn(medusa, subject, key);
   }
 }
+
+/** Whether the write with this key is under way, or may still land. */
+export const hasTurn = async (medusa: Medusa, subject: string, key: string): Promise<boolean> =>
+  Boolean(await turnOf(medusa, subject).where({ key }).whereRaw('until > now()').first('key'));
 
 /** Also for a write whose answer was lost, once a lookup has shown that it landed. */
 export async function endTurn(medusa: Medusa, subject: string, key: string): Promise<void> {

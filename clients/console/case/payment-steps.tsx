@@ -1,7 +1,7 @@
 import { Group } from '@mantine/core';
 import type { CaseView, RemedyView, TenderView } from '../../../policy/contracts/cases.ts';
 import type { WayToPay } from '../../../policy/contracts/events.ts';
-import { isUnconfirmed } from '../../../policy/ledger/tenders.ts';
+import { canBeMarkedPaid, isUnconfirmed } from '../../../policy/ledger/tenders.ts';
 import { sum } from '../../../policy/money.ts';
 import { permissionsOf } from '../../../policy/staff/permissions.ts';
 import { useFormat } from '../lib/format.ts';
@@ -35,7 +35,7 @@ function whatToDo(due: TenderView[], money: (minor: number) => string): string {
     })
     .join(', ');
   if (due.some(isUnconfirmed))
-    return `The payment provider gave no answer, and may have paid: ${parts}. Look there before you pay anything. If it paid, mark it. If not, have a supervisor try again.`;
+    return `An unconfirmed refund may have been paid. Look at the payment provider before you pay anything. Mark this once all of it has been paid: ${parts}. If none has, a supervisor can send it again.`;
   if (due.some(({ status }) => status === 'failed'))
     return `The refund failed, so this is still owed: ${parts}. Pay it yourself and mark it, or have a supervisor choose another way.`;
   return due.every(({ method }) => method === 'cash')
@@ -46,11 +46,15 @@ function whatToDo(due: TenderView[], money: (minor: number) => string): string {
 /** Money that no provider will pay until a person has acted. */
 export function PaymentSteps({ of, remedies, entry, at_till = false, location_id }: Props) {
   const { money } = useFormat();
-  const [due, held] = [tendersThatAre(remedies, 'awaiting_person', 'failed'), tendersThatAre(remedies, 'held')];
-  const failed = due.some(({ status }) => status === 'failed');
+  const [due, held] = [
+    remedies.flatMap(({ tenders }) => tenders).filter(canBeMarkedPaid),
+    tendersThatAre(remedies, 'held'),
+  ];
+  const failed = due.some(({ status }) => status !== 'awaiting_person');
   const total = (tenders: TenderView[]) =>
     money(sum(tenders.map(({ amount_minor }) => amount_minor))) + (entry ? ` on order ${entry.order_id}` : '');
 
+  const unconfirmed = due.some(isUnconfirmed);
   const entry_id = entry?.entry_id;
   return (
     <>
@@ -61,14 +65,14 @@ export function PaymentSteps({ of, remedies, entry, at_till = false, location_id
           says="This order was refunded outside Makegood. A supervisor must check whether that was for the same thing."
         >
           <Group gap="xs">
-            <OtherWays of={of} entry_id={entry_id} seen="held" />
+            <OtherWays of={of} entry_id={entry_id} seen="held" unconfirmed={unconfirmed} />
           </Group>
         </Step>
       )}
       {due.length > 0 && (
         <Step
           color={failed ? 'red' : 'yellow'}
-          title={due.some(isUnconfirmed) ? `Check whether ${total(due)} was paid` : `Pay out ${total(due)}`}
+          title={unconfirmed ? `Check whether ${total(due)} was paid` : `Pay out ${total(due)}`}
           says={whatToDo(due, money)}
         >
           <Group gap="xs">
@@ -85,7 +89,9 @@ export function PaymentSteps({ of, remedies, entry, at_till = false, location_id
             >
               Mark as paid
             </EventButton>
-            {failed && held.length === 0 && <OtherWays of={of} entry_id={entry_id} seen="failed" />}
+            {failed && held.length === 0 && (
+              <OtherWays of={of} entry_id={entry_id} seen="failed" unconfirmed={unconfirmed} />
+            )}
           </Group>
         </Step>
       )}
@@ -93,7 +99,14 @@ export function PaymentSteps({ of, remedies, entry, at_till = false, location_id
   );
 }
 
-function OtherWays({ of, entry_id, seen }: { of: CaseView; entry_id: string | undefined; seen: 'failed' | 'held' }) {
+interface OtherWaysProps {
+  of: CaseView;
+  entry_id: string | undefined;
+  seen: 'failed' | 'held';
+  unconfirmed: boolean;
+}
+
+function OtherWays({ of, entry_id, seen, unconfirmed }: OtherWaysProps) {
   const send = useCaseEvent(of, `pay_another_way ${entry_id}`);
   if (!permissionsOf(useStaff()).includes('mend_payments')) return null;
   const ways: [WayToPay, label: string, warning: string][] = [
@@ -114,7 +127,9 @@ function OtherWays({ of, entry_id, seen }: { of: CaseView; entry_id: string | un
       key={way}
       variant="default"
       label={label}
-      warning={warning}
+      warning={
+        unconfirmed && way !== 'outside_refund' ? `${warning} If the first refund was paid, this pays twice.` : warning
+      }
       loading={send.pending}
       onConfirm={() => send.run({ type: 'pay_another_way', way, seen, entry_id })}
     />

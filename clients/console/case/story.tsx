@@ -26,13 +26,16 @@ export const tenderName = ({ method, paid_by }: TenderView): string =>
 const MOST_REMEDIES = 5;
 const MOST_STEPS = 25;
 
-/** A batch's remedies are too many to list, so they are added up by kind and status. */
-function totalsOf(remedies: RemedyView[]): RemedyView[] {
-  const totals = new Map<string, RemedyView>();
+type Shown = RemedyView & { standing?: [label: string, color: string] };
+
+/** A batch's remedies are too many to list, so they are added up by kind and standing. */
+function totalsOf(remedies: RemedyView[]): Shown[] {
+  const totals = new Map<string, Shown>();
   for (const remedy of remedies) {
-    const id = `${remedy.kind} ${remedy.status}`;
+    const standing = standingOf(remedy);
+    const id = `${remedy.kind} ${standing[0]}`;
     const amount_minor = (totals.get(id)?.amount_minor ?? 0) + remedy.amount_minor;
-    totals.set(id, { ...remedy, id, amount_minor, tenders: [] });
+    totals.set(id, { ...remedy, id, amount_minor, tenders: [], standing });
   }
   return [...totals.values()];
 }
@@ -46,10 +49,10 @@ function standingOf({ status, tenders }: RemedyView): [label: string, color: str
   return REMEDY[status] ?? [words(status), 'gray'];
 }
 
-function Remedy({ remedy }: { remedy: RemedyView }) {
+function Remedy({ remedy }: { remedy: Shown }) {
   const { money } = useFormat();
   const { kind, status, amount_minor, currency } = remedy;
-  const [label, color] = standingOf(remedy);
+  const [label, color] = remedy.standing ?? standingOf(remedy);
   const released = status === 'released';
   const tenders = released ? [] : remedy.tenders;
   return (

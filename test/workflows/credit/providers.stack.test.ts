@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { takeRefundNews } from '../../../activities/core/payments/refund-news.ts';
 import { verifyLedger } from '../../../activities/services/books/verify.ts';
 import { watchCases } from '../../../clients/background/watchdog.ts';
 import { prorate, sum } from '../../../policy/money.ts';
@@ -83,6 +84,18 @@ describe.concurrent('a provider that has forgotten our keys', () => {
     expect(flagged.messages.at(-1).text).toContain('we have asked your bank');
     expect(await shop.event(flagged, 'paid_out')).toMatchObject({ status: 'closed', attention: [] });
     expect(provider.callsAbout(card).filter(({ operation }) => operation !== 'find')).toHaveLength(1);
+  });
+
+  test('keeps a refund unconfirmed when an outside refund holds it, so that it can still be marked as paid', async () => {
+    const card = provider.card(4000, 'leave unconfirmed');
+    const flagged = await shop.until(await refundTo(card), ({ attention }) => attention.includes('payment_failed'));
+    const outside = { key: null, provider_ref: `re_${card.provider_ref}`, payment_refs: [card.provider_ref] };
+    const money = { amount_minor: 500, currency: 'EUR', status: 'settled' };
+    await takeRefundNews(stack.db, shop.id, flagged.remedies[0].tenders[0].paid_by, { ...outside, ...money });
+    const held = await shop.until(flagged, ({ attention }) => attention.includes('payment_held'));
+    expect(held.remedies[0].tenders).toMatchObject([{ status: 'held', code: 'unconfirmed' }]);
+    await shop.event(held, 'paid_out');
+    expect([(await closed(held)).attention, provider.paid(card)]).toEqual([[], []]);
   });
 
   test('may fail its part while staff hand over the cash part, which then does not count as both', async () => {

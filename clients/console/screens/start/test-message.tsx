@@ -17,9 +17,8 @@ function fateOf({ status, attempts }: TestMessageView, channel: string): [text: 
   const why = code ? ` (${words(code).toLowerCase()})` : '';
   if (carried?.channel === channel) return ['Sent. See that it has arrived.', 'green'];
   if (carried) return [`It went by ${words(carried.channel)} instead${why}.`, 'red'];
-  return status === 'queued'
-    ? [`Sending${why}…`, 'dimmed']
-    : [`It was not sent${why || ': no address is named for it'}.`, 'red'];
+  if (status !== 'queued') return [`It was not sent${why || ': no address is named for it'}.`, 'red'];
+  return code ? [`It has not gone yet${why}. Makegood keeps trying.`, 'red'] : ['Sending…', 'dimmed'];
 }
 
 export function TestMessage({ audience, channel }: { audience: 'customer' | 'staff'; channel: string }) {
