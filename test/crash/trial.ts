@@ -53,6 +53,7 @@ function beginRun(options) {
       clicked: new Set(),
       ...Object.fromEntries(DIARY_LISTS.map((name) => [name, []])),
     },
+    seen_closed: new Set(),
     kills: [],
     counts: {},
     surprises: [],
@@ -86,7 +87,11 @@ export async function holdTrial(options, folder, say) {
     const watch = setInterval(() => (run.given_up ||= Date.now() - run.progressed_at > run.timers.patience_ms), 500);
     const news = setInterval(() => say(`${run.diary.cases.size} cases, ${run.kills.length} kills`), 15_000);
     say('Makegood is running');
+    let playing = true;
+    const rounds = makeRounds(run, servers, () => playing);
     await playStories(run, site);
+    playing = false;
+    await rounds;
     await site.whole();
     say(run.given_up ? 'Nothing moves any more' : 'The stories have ended');
     await settle(run, servers);
@@ -149,11 +154,26 @@ async function settle(run, { DATABASE_URL }) {
     if (calm && !unread && run.under_way === 0 && moving === '' && for_staff.length === 0) return;
     if (moving !== last) run.progressed();
     last = moving;
-    for (const { id, tenant_id } of for_staff) {
-      const shop = run.shops[tenant_id];
-      const turn = shop.call('anna', 'GET', `/v1/cases/${id}`);
-      await run.track(turn.then((aCase) => aCase.status === 'waiting' && staffTurn(run, shop, aCase)));
-    }
+    await seeTo(run, for_staff);
+  }
+}
+
+/** A case may reopen after its story has left it, and another story may be waiting for it, as a recall does for a till. */
+async function makeRounds(run, { DATABASE_URL }, isPlaying) {
+  for (; isPlaying() && !run.given_up; await setTimeout(2 * run.timers.look_ms)) {
+    const { for_staff } = await whatStillMoves(DATABASE_URL).catch(() => ({ for_staff: [] }));
+    await seeTo(
+      run,
+      for_staff.filter(({ id }) => run.seen_closed.has(id)),
+    );
+  }
+}
+
+async function seeTo(run, cases) {
+  for (const { id, tenant_id } of cases) {
+    const shop = run.shops[tenant_id];
+    const turn = shop.call('anna', 'GET', `/v1/cases/${id}`);
+    await run.track(turn.then((aCase) => aCase.status === 'waiting' && staffTurn(run, shop, aCase)));
   }
 }
 

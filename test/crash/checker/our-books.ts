@@ -31,7 +31,8 @@ const TABLES = {
 };
 
 async function reading(url, read) {
-  const client = new pg.Client(url);
+  // If Postgres is killed meanwhile, the query fails too.
+  const client = new pg.Client(url).on('error', () => {});
   await client.connect();
   try {
     await client.query('begin isolation level repeatable read read only');

@@ -13,9 +13,11 @@ const MOST_TURNS = 25;
  */
 export async function attend(run, shop, aCase, { customer = async (_now) => false, until = (_now) => false } = {}) {
   let [idle, turns] = [0, 0];
+  run.seen_closed.delete(aCase.id);
   for (let now = aCase; ; now = await shop.call('integration', 'GET', `/v1/cases/${aCase.id}?wait=20`)) {
     if (run.given_up) throw new GivenUp();
     if (now.status === 'running') continue;
+    if (now.status === 'closed') run.seen_closed.add(now.id);
     if (now.status === 'closed' || until(now)) {
       run.progressed();
       return now;
@@ -36,6 +38,10 @@ const isLeftUndecided = (run, aCase) =>
       (approval.owed || Date.parse(approval.deadline_at) > Date.now() + 60_000),
   );
 
+/** Past its deadline it takes no decision, though it stays pending while the workers are down. */
+const wasTriedTooLate = ({ diary }, { id, owed, deadline_at }) =>
+  !owed && Date.parse(deadline_at) < Date.now() && diary.decisions.some(({ approval_id }) => approval_id === id);
+
 const entriesOf = async (shop, { id, kind }) =>
   (await shop.call('anna', 'GET', kind === 'recall' ? `/v1/recalls/${id}/sales` : `/v1/cases/${id}/entries`)).items;
 
@@ -53,7 +59,9 @@ export async function staffTurn(run, shop, aCase) {
   const { diary } = run;
   const event_id = `staff-${aCase.timeline.length}-${aCase.messages.length}`;
 
-  const approvals = pendingOf(aCase).filter((approval) => habitFor(run, approval) !== 'ignores');
+  const approvals = pendingOf(aCase).filter(
+    (approval) => habitFor(run, approval) !== 'ignores' && !wasTriedTooLate(run, approval),
+  );
   if (approvals.length > 0) {
     await Promise.all(approvals.map((approval) => decide(run, shop, approval)));
     return true;
