@@ -6,7 +6,7 @@ import { Refusal } from '../../../policy/refusal.ts';
 import { requireMayWork, requirePermission } from '../../../policy/staff/permissions.ts';
 import type { CommandContext } from '../../core/cases/commands.ts';
 import { applyEvent, type Recorded } from '../../core/cases/events.ts';
-import { requireCase } from '../../core/cases/queries.ts';
+import { casesById, requireCase } from '../../core/cases/queries.ts';
 import { type CaseScope, withCase } from '../../core/cases/scope.ts';
 import { staffActor } from '../../core/tenants/audit.ts';
 import { hashOf } from '../../files/hashes.ts';
@@ -23,6 +23,14 @@ const FOR_A_CHILD: CaseEvent['type'][] = [
   'label',
   'shop',
 ];
+
+/** A conversation shows its returns' flags, so what mends that flag on it must reach them too. */
+const FOR_THE_UNTOLD: CaseEvent['type'][] = ['told_in_person', 'contact'];
+
+async function untoldChildren({ trx, tenant, case: { child_ids } }: CaseScope): Promise<string[]> {
+  const children = child_ids.length > 0 ? await casesById(trx, tenant.id, child_ids) : [];
+  return [...children.values()].flatMap(({ id, attention }) => (attention.includes('customer_untold') ? id : []));
+}
 
 /** Offers the event to each child in turn. One that is in no state for it is left as it was. */
 async function firstToTake({ trx, case: { child_ids } }: CaseScope, applyTo: (child: CaseScope) => Promise<Recorded>) {
@@ -46,6 +54,7 @@ export async function sendEvent(
   const mends_payment = event.type === 'pay_another_way';
   if (mends_payment) requirePermission(staff, 'mend_payments');
   let taken_by: Recorded | undefined;
+  const also_told: Recorded[] = [];
   const recorded = await withCase(context.db, case_id, async (scope) => {
     const { kind, location_id, other_location_ids } = scope.case;
     if (event.type === 'arrived' && KINDS[kind].receives_parcels) requirePermission(staff, 'receive_goods');
@@ -53,15 +62,16 @@ export async function sendEvent(
     const actor = staffActor(staff);
     const recording = { key: `event:${hashOf(event.event_id)}`, type: event.type, actor, body: event };
     const applyTo = (to: CaseScope) => applyEvent(to, recording, () => takeEffect(to, event, actor, staff));
-    if (!FOR_A_CHILD.includes(event.type) || scope.case.child_ids.length === 0) return applyTo(scope);
     return applyEvent(scope, recording, async () => {
-      taken_by = await firstToTake(scope, applyTo);
+      if (FOR_THE_UNTOLD.includes(event.type))
+        for (const id of await untoldChildren(scope)) also_told.push(await withCase(scope.trx, id, applyTo));
+      if (FOR_A_CHILD.includes(event.type)) taken_by = await firstToTake(scope, applyTo);
       return taken_by
         ? `Passed ${event.type.replaceAll('_', ' ')} on to ${referenceOf(taken_by.case.id)}`
         : takeEffect(scope, event, actor, staff);
     });
   });
-  if (taken_by) context.signal(taken_by);
+  for (const child of taken_by ? [taken_by] : also_told) context.signal(child);
   if (mends_payment || event.type === 'resume') await context.wakePayments((taken_by ?? recorded).case);
   return context.signal(recorded);
 }

@@ -312,3 +312,34 @@ describe.concurrent('goods that have not come back', () => {
     expect((await pageOf(chat).read()).documents).toEqual([]);
   });
 });
+
+describe.concurrent("a chat's return that goes on by itself, as one does that closed and then reopened", () => {
+  async function leftAlone(customer) {
+    const payments = [{ method: 'cash', amount_minor: KETTLE.unit_price_minor }];
+    const order = await desk.order({ customer, payments });
+    const chat = await desk.say(await desk.chat(order, 'The kettle is broken, I want a refund'), 'yes');
+    const [id] = chat.state.return_case_ids;
+    await stack.db('cases').where({ id }).update({ parent_id: null });
+    return { chat, own: { id } };
+  }
+
+  test('does not keep the chat waiting', async () => {
+    const { chat, own } = await leftAlone({ email: newEmail() });
+    await stack.db('cases').where(own).update({ outcome: 'refunded' });
+    expect((await desk.say(chat, 'Hello')).state.writes[0]).toMatchObject({ tool: 'prepare_refund', status: 'done' });
+  });
+
+  test.each([
+    ['told_in_person', {}],
+    ['contact', { contact: { email: newEmail() } }],
+  ])('takes %s from the chat, which shows its flag', async (type, fields) => {
+    const email = newEmail();
+    smtp.script(email, ...Array(10).fill(550));
+    const { chat, own } = await leftAlone({ email, phone: null });
+    await desk.event(chat, 'paid_out');
+    await desk.until(own, ({ attention }) => attention.includes('customer_untold'));
+    expect((await desk.read(chat)).attention).toContain('customer_untold');
+    await desk.event(chat, type, fields);
+    expect((await desk.until(own, ({ status }) => status === 'closed')).attention).toEqual([]);
+  });
+});

@@ -164,8 +164,10 @@ export async function reportOnReturn(
       busy: true,
       alarm: { at_ms: until.getTime(), number: 0, summary: 'Answer without the outcome of the return' },
     };
-  if (own.status === 'closed') {
-    await updateWrite(scope, write, { status: stageOf(own) === 'done' ? 'done' : 'declined', waiting_for: null });
+  // One that closed and reopened before the chat looked, as when its refund fails, tells the chat nothing more.
+  if (own.status === 'closed' || own.parent_id === null) {
+    const is_done = stageOf({ ...own, status: 'closed' }) === 'done';
+    await updateWrite(scope, write, { status: is_done ? 'done' : 'declined', waiting_for: null });
     return null;
   }
   if (write.waiting_for !== waiting_for) await updateWrite(scope, write, { waiting_for });
