@@ -23,6 +23,11 @@ const { db } = stack;
 
 const idOf = (node) => `${numberOf(node.id)}`;
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
+/** The API catches up with a store as soon as it is bound, and then not for five minutes. */
+const firstCatchUpEnded = (tenant_id) =>
+  eventually(() =>
+    db('platform_stores').where({ tenant_id }).whereRaw("catch_up_at > now() + interval '3min'").first(),
+  );
 
 describe('makegood shopify import', () => {
   async function runImport(tenant_id, env) {
@@ -99,10 +104,8 @@ describe('makegood shopify import', () => {
       { status: 'warning', says: expect.stringContaining('2 orders could not be used') },
     ]);
 
-    // The API's first catch-up would otherwise race the command for the old order. Its next is five minutes away.
-    await eventually(() =>
-      db('platform_stores').where({ tenant_id: shop.id }).whereRaw("catch_up_at > now() + interval '3min'").first(),
-    );
+    // It would otherwise race the command for the old order.
+    await firstCatchUpEnded(shop.id);
     store.scopes.push('read_all_orders');
     expect((await runImport(shop.id, env())).printed).toContain(
       'orders: 1 created, 0 updated, 1 unchanged, 2 left out',
@@ -269,6 +272,9 @@ describe.concurrent('a webhook', () => {
   test('that never came is made up for, and a deleted subscription is restored', async () => {
     const { store, importAll, shop } = await connected();
     await importAll();
+    // One still under way would put off the turn that is made due here.
+    await firstCatchUpEnded(shop.id);
+    for (const { id } of store.all('WebhookSubscription')) store.nodes.delete(id);
     store.addOrder();
     await db('platform_stores')
       .where({ tenant_id: shop.id })
