@@ -53,8 +53,7 @@ export async function sendEvent(
   await requireCase(context.db, staff.tenant_id, case_id);
   const mends_payment = event.type === 'pay_another_way';
   if (mends_payment) requirePermission(staff, 'mend_payments');
-  let taken_by: Recorded | undefined;
-  const also_told: Recorded[] = [];
+  const passed_to: Recorded[] = [];
   const recorded = await withCase(context.db, case_id, async (scope) => {
     const { kind, location_id, other_location_ids } = scope.case;
     if (event.type === 'arrived' && KINDS[kind].receives_parcels) requirePermission(staff, 'receive_goods');
@@ -64,14 +63,14 @@ export async function sendEvent(
     const applyTo = (to: CaseScope) => applyEvent(to, recording, () => takeEffect(to, event, actor, staff));
     return applyEvent(scope, recording, async () => {
       if (FOR_THE_UNTOLD.includes(event.type))
-        for (const id of await untoldChildren(scope)) also_told.push(await withCase(scope.trx, id, applyTo));
-      if (FOR_A_CHILD.includes(event.type)) taken_by = await firstToTake(scope, applyTo);
-      return taken_by
-        ? `Passed ${event.type.replaceAll('_', ' ')} on to ${referenceOf(taken_by.case.id)}`
-        : takeEffect(scope, event, actor, staff);
+        for (const id of await untoldChildren(scope)) passed_to.push(await withCase(scope.trx, id, applyTo));
+      const taker = FOR_A_CHILD.includes(event.type) && (await firstToTake(scope, applyTo));
+      if (!taker) return takeEffect(scope, event, actor, staff);
+      passed_to.push(taker);
+      return `Passed ${event.type.replaceAll('_', ' ')} on to ${referenceOf(taker.case.id)}`;
     });
   });
-  for (const child of taken_by ? [taken_by] : also_told) context.signal(child);
-  if (mends_payment || event.type === 'resume') await context.wakePayments((taken_by ?? recorded).case);
+  for (const child of passed_to) context.signal(child);
+  if (mends_payment || event.type === 'resume') await context.wakePayments((passed_to[0] ?? recorded).case);
   return context.signal(recorded);
 }

@@ -51,11 +51,13 @@ export const wasNotRun = (error: unknown): boolean =>
   !(error instanceof SaidNo) &&
   (/^HTTP_4\d\d$/.test(error.code) || NEVER_CONNECTED.test(error.code));
 
+/** True where Medusa itself answered with an error, and not a proxy before it. */
+export const isOwnError = (error: unknown): boolean =>
+  error instanceof SaidNo || (error instanceof MedusaError && error.code === 'HTTP_MEDUSA_500');
+
 /** True where nothing can still be running in Medusa. */
 export const hasEnded = (error: unknown): boolean =>
-  wasNotRun(error) ||
-  error instanceof SaidNo ||
-  (error instanceof MedusaError && /^HTTP_(503|MEDUSA_500)$/.test(error.code));
+  wasNotRun(error) || isOwnError(error) || (error instanceof MedusaError && error.code === 'HTTP_503');
 
 export type Query = Record<string, string | number | string[] | undefined>;
 

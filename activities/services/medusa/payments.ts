@@ -7,7 +7,7 @@ import { currentAttempts } from '../../core/payments/attempts.ts';
 import { findOrder } from '../../core/retail/orders.ts';
 import { loadTenant } from '../../core/tenants/policies.ts';
 import { remediesToRecord } from '../mirror/queries.ts';
-import { type Medusa, MEDUSA, MedusaError, post, SaidNo } from './client.ts';
+import { isOwnError, type Medusa, MEDUSA, MedusaError, post } from './client.ts';
 import { isManual, paymentRef, paymentsIn, toSale } from './mapping.ts';
 import type { MedusaOrder } from './records.ts';
 import { amountToSend, ownedRefunds } from './refunds.ts';
@@ -22,7 +22,7 @@ const orderIdOf = (payment_ref: string | null | undefined) => /^medusa:(\w+):\w+
 
 /** After an error of Medusa's own, a lookup shows all that it will ever know. */
 function rethrowIfUnanswered(error: unknown): void {
-  if (!(error instanceof SaidNo || (error instanceof MedusaError && error.code === 'HTTP_MEDUSA_500'))) throw error;
+  if (!isOwnError(error)) throw error;
 }
 
 export function medusaPayments(medusa: Medusa): PaymentProvider {
