@@ -143,6 +143,15 @@ test('a new shop gets from init to a refund by the screens alone', async () => {
   await inspect(page, 'look-up');
 });
 
+test('a test message that the mail server puts off says so', async () => {
+  const page = await visitAs(await stack.shop('sallie', { demo: false }), 'admin', '/start');
+  smtp.script('busy@example.com', ...Array(20).fill(451));
+  await page.getByRole('region', { name: 'Reach your customers' }).getByLabel('Email to').fill('busy@example.com');
+  await page.keyboard.press('Enter');
+  await page.getByText(/^It has not gone yet \(.+\)\. Makegood keeps trying/).waitFor();
+  expect(smtp.to('busy@example.com')).toEqual([]);
+});
+
 test('a file that nothing knows is mapped by hand, checked, and imported while its tab is closed', async () => {
   const shop = await stack.shop();
   const page = await visitAs(shop, 'admin', '/import');

@@ -1,10 +1,11 @@
 import { expect, test } from 'vitest';
 import { useProvider } from '../support/payment-provider.ts';
 import { useStack } from '../support/stack.ts';
+import { openStore } from '../workflows/issues/store.ts';
 import { inspect, useBrowser } from './browser.ts';
 
 const provider = await useProvider();
-const stack = await useStack({ adjust: provider.adjust });
+const stack = await useStack({ adjust: provider.adjust, batches: true });
 const { visitAs } = await useBrowser(stack);
 
 test('a supervisor is told to look at the provider before an unconfirmed refund is sent again', async () => {
@@ -22,4 +23,17 @@ test('a supervisor is told to look at the provider before an unconfirmed refund 
   await page.getByRole('dialog').getByRole('button', { name: 'Try the refund again' }).click();
   await shop.until(opened, ({ status }) => status === 'closed');
   expect(provider.paid(card)).toEqual([10_000]);
+});
+
+test("a batch's totals keep what may have been paid apart from what is still owed", async () => {
+  const shop = await stack.shop('zipcart');
+  const store = await openStore(shop);
+  const fates = [['leave unconfirmed'], ['refuse'], ['refuse'], [], [], []];
+  for (const fate of fates) await store.issue('milk missing', { payments: [provider.card(17_000, ...fate)] });
+  const batch = await shop.decide(await store.batch());
+
+  const page = await visitAs(shop, 'supervisor', `/cases/${batch.id}`);
+  for (const total of [/May have been paid\s*₹80\.00/, /Failed, still owed\s*₹160\.00/, /Settled\s*₹240\.00/])
+    await page.getByText(total).waitFor();
+  await inspect(page, 'batch-totals');
 });

@@ -7,7 +7,7 @@ import { words } from '../lib/words.ts';
 export const ATTENTION: Record<Attention, string> = {
   customer_untold: 'Customer not told',
   staff_untold: 'Staff not told',
-  payment_failed: 'Payment failed',
+  payment_failed: 'Payment failed or unconfirmed',
   payment_held: 'Payment held',
   shop_failed: 'Not confirmed',
   overdue: 'Overdue',
