@@ -1,3 +1,4 @@
+import { readMailId } from '../../../activities/connectors/smtp/message-id.ts';
 import { replyTo } from '../../support/dovecot.ts';
 import { attend } from './attend.ts';
 import { buyKettle, chatWindow, complaintAbout } from './support.ts';
@@ -24,7 +25,10 @@ export async function supportMail(run, id, roll) {
   async function customer(now) {
     const heard = now.messages.filter(({ direction }) => direction === 'in').length;
     if (now.waiting_for !== 'customer' || heard < written) return false;
-    const inbox = run.mail.inboxOf(order.email);
+    // An answer to a return's own mail goes to that return, and the conversation would never hear it.
+    const isFromReturn = ({ messageId }) =>
+      now.state.return_case_ids.some((case_id) => readMailId(messageId).id.startsWith(case_id));
+    const inbox = run.mail.inboxOf(order.email).filter((mail) => !isFromReturn(mail));
     const has_code = ({ text }) => text.includes('your code is');
     const fresh = inbox.filter((mail) => !answered.has(mail) && has_code(mail) !== now.state.verified).at(-1);
     silent_since ??= Date.now();
