@@ -192,17 +192,21 @@ export async function openInPortal(
   if ((email ? giftHash(token, email) : null) !== visit.gift_hash)
     throw refuseField('gift_email', 'is not the address that the code went to');
   const return_id = `portal:${hashOf([token, request_id])}`;
-  const earlier = await findCase(db, caseIdFor(visit.tenant.id, 'return', return_id));
-  if (earlier) return { case: earlier, notice: null };
-
-  if (hashOf(await quoteInPortal(db, visit, asked)) !== hashOf(seen))
-    throw conflict('The amounts have changed since you saw them');
-  const request = returnRequest.parse({
-    ...(await requestFor(db, visit, asked)),
-    return_id,
-    fault_description,
-    photo_file_ids,
-    contact: { name, email, language },
-  });
-  return openRequested(context, visit.tenant, { request, opened_by: null, state: { door: 'portal' } });
+  try {
+    if (hashOf(await quoteInPortal(db, visit, asked)) !== hashOf(seen))
+      throw conflict('The amounts have changed since you saw them');
+    const request = returnRequest.parse({
+      ...(await requestFor(db, visit, asked)),
+      return_id,
+      fault_description,
+      photo_file_ids,
+      contact: { name, email, language },
+    });
+    return await openRequested(context, visit.tenant, { request, opened_by: null, state: { door: 'portal' } });
+  } catch (error) {
+    // The first press has taken the goods, perhaps while this one was being quoted.
+    const earlier = await findCase(db, caseIdFor(visit.tenant.id, 'return', return_id));
+    if (!earlier) throw error;
+    return { case: earlier, notice: null };
+  }
 }
