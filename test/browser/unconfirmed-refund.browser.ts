@@ -35,5 +35,6 @@ test("a batch's totals keep what may have been paid apart from what is still owe
   const page = await visitAs(shop, 'supervisor', `/cases/${batch.id}`);
   for (const total of [/May have been paid\s*₹80\.00/, /Failed, still owed\s*₹160\.00/, /Settled\s*₹240\.00/])
     await page.getByText(total).waitFor();
+  expect(await page.getByText('Failed, still owed').count()).toBe(1);
   await inspect(page, 'batch-totals');
 });
