@@ -1,5 +1,5 @@
 import { CancellationScope, condition, continueAsNew, setHandler, workflowInfo } from '@temporalio/workflow';
-import { backOffMs } from '../../policy/back-off.ts';
+import { pausesBetweenCalls } from '../../policy/back-off.ts';
 import type { RunningCase } from '../cases/running-case.ts';
 import { coreProxies, orElse } from '../shared/activities.ts';
 import { signalCase, startIndependent } from '../shared/children.ts';
@@ -17,7 +17,7 @@ interface Payment {
 }
 
 const WAITING = { summary: 'Wait before asking the provider again' };
-const LONGEST_PAUSE_MS = 3_600_000;
+const freshPauses = () => pausesBetweenCalls(1000, 3_600_000);
 
 /** Pays a reserved and authorised remedy, and returns once all of it has settled. */
 export async function pay(aCase: RunningCase, remedy_id: string): Promise<void> {
@@ -49,7 +49,7 @@ export function credit(payment: Payment): Promise<void> {
 
   return CancellationScope.nonCancellable(async () => {
     if (after_ms) await condition(() => changed, after_ms, WAITING);
-    for (let tries = 1; ; tries++) {
+    for (let nextPause = freshPauses(); ;) {
       changed = false;
       const { local, remote } = await database.beginPayment(case_id, remedy_id);
       const reports = await Promise.all(
@@ -60,11 +60,8 @@ export function credit(payment: Payment): Promise<void> {
         }),
       );
       if (!changed && !reports.some(({ status }) => status === 'pending' || status === 'unknown')) return;
-      const pause_ms = Math.max(
-        backOffMs(tries, 1000, LONGEST_PAUSE_MS),
-        ...reports.map(({ retry_after_ms = 0 }) => retry_after_ms),
-      );
-      if (await condition(() => changed, pause_ms, WAITING)) tries = 0;
+      const pause_ms = nextPause(Math.max(0, ...reports.map(({ retry_after_ms = 0 }) => retry_after_ms)));
+      if (await condition(() => changed, pause_ms, WAITING)) nextPause = freshPauses();
       if (workflowInfo().continueAsNewSuggested) await continueAsNew<typeof credit>({ case_id, remedy_id });
     }
   });
