@@ -35,7 +35,7 @@ function openAccount(url, { timeout = '5s', key = newId('sk_live') } = {}) {
   const sessions = [];
   const emit = (about, type, object) =>
     books.emit(about, { id: newId('evt'), object: 'event', type, created: seconds(), data: { object } });
-  const find = (ref) => [...books.payments.values()].find(({ id, charge }) => ref === id || ref === charge);
+  const find = (ref) => books.payments.get(ref) ?? [...books.payments.values()].find(({ charge }) => ref === charge);
 
   /** Takes `amount` in Stripe's units, and returns the payment as an order names it. */
   function pay(amount, { currency = 'EUR', disputed = false } = {}) {
@@ -66,10 +66,11 @@ function openAccount(url, { timeout = '5s', key = newId('sk_live') } = {}) {
 
   function listRefunds(params) {
     const ref = params.payment_intent ?? params.charge;
-    if (ref && !find(ref)) return missing(ref);
+    const payment = ref && find(ref);
+    if (ref && !payment) return missing(ref);
     const since = Number(params['created[gte]'] ?? 0);
     return page(
-      books.refunds.filter((one) => (!ref || one.payment_intent === find(ref).id) && one.created >= since),
+      books.refunds.filter((one) => (!ref || one.payment_intent === payment.id) && one.created >= since),
       params,
     );
   }
