@@ -61,12 +61,14 @@ function createGuard({ at_once, may_wait, longest_wait_ms, failures, first_pause
     },
   );
   let admitted = 0;
+  // Counted from the last answer, because a provider that hangs turns calls away long before its breaker opens.
   let refused = 0;
-  breaker.onReset(() => (refused = 0));
-  const spread = () => Math.min(LEAST_SPREAD_MS + refused++ * SPREAD_PER_REFUSAL_MS, MOST_SPREAD_MS);
+  breaker.onSuccess(() => (refused = 0));
+  const refuse = (code: ProviderAway['code']) =>
+    new ProviderAway(code, Math.min(LEAST_SPREAD_MS + refused++ * SPREAD_PER_REFUSAL_MS, MOST_SPREAD_MS));
 
   return async (call, failed) => {
-    if (admitted >= at_once + may_wait) throw new ProviderAway('provider_busy');
+    if (admitted >= at_once + may_wait) throw refuse('provider_busy');
     admitted++;
     try {
       return await turns.runExclusive(async () => {
@@ -79,8 +81,8 @@ function createGuard({ at_once, may_wait, longest_wait_ms, failures, first_pause
         return outcome.result;
       });
     } catch (error) {
-      if (error instanceof ProviderAway) throw new ProviderAway(error.code);
-      throw error instanceof BrokenCircuitError ? new ProviderAway('provider_down', spread()) : error;
+      if (error instanceof ProviderAway) throw refuse(error.code);
+      throw error instanceof BrokenCircuitError ? refuse('provider_down') : error;
     } finally {
       admitted--;
     }

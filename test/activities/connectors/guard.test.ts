@@ -74,3 +74,18 @@ test('the more is refused in an outage, the later some of it is asked back, up t
   expect(Math.max(...waits)).toBeGreaterThan(60_000);
   expect(Math.max(...waits)).toBeLessThanOrEqual(125_000);
 });
+
+test('what a hanging provider turns away is spread before its breaker opens, until it answers', async () => {
+  const guard = createGuards({ at_once: 1, may_wait: 0 })('a', 'smtp');
+  const { calls, call } = hanging();
+  const longestWaitOf = async (count) =>
+    Math.max(...(await Promise.all(Array.from({ length: count }, () => guard(call).catch((e) => e.retry_after_ms)))));
+
+  const first = guard(call);
+  expect(await longestWaitOf(400)).toBeGreaterThan(60_000);
+  calls[0].resolve();
+  await first;
+
+  void guard(call);
+  expect(await longestWaitOf(5)).toBeLessThan(20_000);
+});
